@@ -1,0 +1,58 @@
+MVN ?= mvn
+MAVEN = $(MVN) --batch-mode --no-transfer-progress
+PACKAGE = $(MAVEN) --quiet -Dmaven.test.skip package --also-make --projects
+VERSION := $(shell sed -n 's/^version: //p' charts/penstock/Chart.yaml)
+JAVA = $(if $(JAVA_HOME),$(JAVA_HOME)/bin/)java
+ARCH := $(if $(filter aarch64 arm64,$(shell uname -m)),arm64,amd64)
+WITH_MARIADB = worker-image/testing/with-mariadb
+classpath = $(1)/target/classes:$$(cat $(1)/target/classpath)
+
+.PHONY: demo test build images e2e faults bench format generate clean
+
+demo:
+	$(PACKAGE) examples/playground
+	@$(JAVA) -XX:TieredStopAtLevel=1 -Dorg.slf4j.simpleLogger.defaultLogLevel=error \
+	  -cp "$(call classpath,examples/playground)" io.penstock.playground.Demo examples/quickstart
+
+# Classes that another target compiled have not been through Error Prone.
+test:
+	rm -rf $(patsubst %/pom.xml,%/target/*classes,$(wildcard */pom.xml */*/pom.xml))
+	@[ -n "$$PENSTOCK_TEST_MYSQL" ] || echo "Left out: the MySQL suites. Set PENSTOCK_TEST_MYSQL=mysql://user:password@host:port to run them."
+	$(WITH_MARIADB) $(MAVEN) -Pchecks spotless:check test
+
+build:
+	$(PACKAGE) worker-image/cli
+	rm -rf dist/lib dist/penstock*
+	mkdir -p dist/lib
+	cp worker-image/cli/target/penstock-cli-$(VERSION).jar dist/lib/
+	tr : '\n' <worker-image/cli/target/classpath | xargs -I JAR cp JAR dist/lib/
+	cp worker-image/cli/src/main/sh/penstock LICENSE dist/
+	mkdir dist/penstock-$(VERSION)
+	cp -R dist/penstock dist/lib dist/LICENSE dist/penstock-$(VERSION)/
+	tar -C dist -czf dist/penstock-$(VERSION).tar.gz penstock-$(VERSION)
+	rm -r dist/penstock-$(VERSION)
+
+images:
+	$(PACKAGE) operator,worker-image/cli jib:buildTar -Djib.from.platforms=linux/$(ARCH) $(if $(BASE_IMAGE),-Dimage.base=$(BASE_IMAGE))
+
+e2e:
+	$(MAVEN) test --also-make --projects examples/playground -Dgroups=cluster -DexcludedGroups=
+
+FAULTS ?= 300
+SEED ?= 1
+faults:
+	$(WITH_MARIADB) $(MAVEN) test --also-make --projects worker-image/cli -Dtest=FaultTest -Dpenstock.faults=$(FAULTS) -Dpenstock.seed=$(SEED)
+
+bench: build
+	$(PACKAGE) worker-image/benchmark
+	@$(WITH_MARIADB) $(JAVA) -Dorg.slf4j.simpleLogger.defaultLogLevel=error \
+	  -cp "$(call classpath,worker-image/benchmark)" io.penstock.benchmark.Benchmark dist/penstock $(ONLY)
+
+format:
+	$(MAVEN) --quiet spotless:apply
+
+generate:
+	$(MAVEN) --quiet test --projects crds -Dtest=GeneratedFilesTest -Dpenstock.generate=true
+
+clean:
+	rm -rf dist target $(patsubst %/pom.xml,%/target,$(wildcard */pom.xml */*/pom.xml))

@@ -1,0 +1,7 @@
+apiVersion: v2
+name: penstock
+description: A Kubernetes operator that copies data between databases, within connection quotas.
+type: application
+version: 0.1.0
+appVersion: 0.1.0
+kubeVersion: ">=1.29.0-0"

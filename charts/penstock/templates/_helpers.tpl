@@ -1,0 +1,44 @@
+{{- define "penstock.selector" -}}
+app.kubernetes.io/name: penstock
+app.kubernetes.io/instance: {{ .Release.Name }}
+{{- end }}
+
+{{- define "penstock.labels" -}}
+{{ include "penstock.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{- define "penstock.settings" -}}
+workerImage:
+  name: "{{ .Values.worker.image.repository }}:{{ .Values.worker.image.tag | default .Chart.AppVersion }}"
+  pullPolicy: {{ .Values.imagePullPolicy }}
+  pullSecrets: {{ toJson .Values.imagePullSecrets }}
+jobDefaults:
+  threadsPerWorker: {{ int .Values.threadsPerWorker }}
+  {{- with .Values.bytesPerThread }}
+  bytesPerThread: {{ int64 . }}
+  {{- end }}
+  cpu: {{ quote .Values.worker.cpu }}
+  memory: {{ quote .Values.worker.memory }}
+  maxCpu: {{ quote .Values.worker.maxCpu }}
+  maxMemory: {{ quote .Values.worker.maxMemory }}
+quotaDefaults:
+  reads: {{ int .Values.defaultQuota.maxReadConnections }}
+  writes: {{ int .Values.defaultQuota.maxWriteConnections }}
+  required: {{ .Values.requireQuota }}
+startTimeoutSeconds: {{ int .Values.worker.startTimeoutSeconds }}
+watchNamespaces: {{ toJson .Values.watchNamespaces }}
+leaseNamespace: {{ quote .Release.Namespace }}
+{{- end }}
+
+{{- define "penstock.binding" -}}
+subjects:
+  - kind: ServiceAccount
+    name: {{ .root.Release.Name }}
+    namespace: {{ .root.Release.Namespace }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: {{ .kind }}
+  name: {{ .root.Release.Name }}-{{ .role }}
+{{- end }}

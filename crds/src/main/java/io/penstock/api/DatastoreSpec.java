@@ -1,0 +1,100 @@
+package io.penstock.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import org.jspecify.annotations.Nullable;
+
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@ValidationRule(
+    value = "has(self.postgres) != has(self.mysql)",
+    message = "set exactly one of postgres and mysql")
+public record DatastoreSpec(
+    @JsonPropertyDescription("A PostgreSQL database.") @Nullable Server postgres,
+    @JsonPropertyDescription("A MySQL or MariaDB database.") @Nullable Server mysql,
+    @Default("" + DEFAULT_CONNECT_RETRIES)
+        @Min(0)
+        @Max(MOST_CONNECT_RETRIES)
+        @JsonPropertyDescription(
+            "How often a failed connection is tried again. A refused login is never tried again.")
+        @Nullable Integer connectRetries,
+    @Default(DEFAULT_TIME_ZONE)
+        @JsonPropertyDescription(
+            "The zone of this database's zoneless times. It applies only where a value crosses"
+                + " between a zoned and a zoneless type.")
+        @Nullable String timeZone) {
+  public static final int DEFAULT_CONNECT_RETRIES = 1;
+  public static final int MOST_CONNECT_RETRIES = 10;
+  public static final String DEFAULT_TIME_ZONE = "UTC";
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Server(
+      @Required
+          @Size(max = 253)
+          @Pattern(HOST_PATTERN)
+          @JsonPropertyDescription("The server's name or address, without a port.")
+          @Nullable String host,
+      @Min(1)
+          @Max(65_535)
+          @JsonPropertyDescription(
+              "The server's port; 5432 for PostgreSQL and 3306 for MySQL if unset.")
+          @Nullable Integer port,
+      @Required @Size(min = 1) @JsonPropertyDescription("The database's name.")
+          @Nullable String database,
+      @Required @JsonPropertyDescription("The login, from a Secret in the same namespace.")
+          @Nullable Credentials credentials,
+      @JsonPropertyDescription("How the connection is encrypted; VerifyFull if unset.")
+          @Nullable Tls tls,
+      @JsonPropertyDescription(
+              "The schema that holds a destination's ledger; the login's default schema if unset.")
+          @Nullable String ledgerSchema) {
+    public static final String HOST_PATTERN =
+        "^([A-Za-z0-9._-]+|\\[?[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*\\]?)$";
+  }
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Credentials(
+      @Required @Size(min = 1) @JsonPropertyDescription("The Secret's name.")
+          @Nullable String secretName,
+      @Default(DEFAULT_USERNAME_KEY) @JsonPropertyDescription("The key that holds the user name.")
+          @Nullable String usernameKey,
+      @Default(DEFAULT_PASSWORD_KEY) @JsonPropertyDescription("The key that holds the password.")
+          @Nullable String passwordKey) {
+    public static final String DEFAULT_USERNAME_KEY = "username";
+    public static final String DEFAULT_PASSWORD_KEY = "password";
+  }
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Tls(
+      @Default("VerifyFull")
+          @JsonPropertyDescription(
+              "VerifyFull checks the certificate and the host name, VerifyCA the certificate alone."
+                  + " Require encrypts without checking, Prefer encrypts if the server can, Disable"
+                  + " never does.")
+          @Nullable TlsMode mode,
+      @JsonPropertyDescription("The PEM certificates to trust; the JVM's trust store if unset.")
+          @Nullable Authority ca) {}
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Authority(
+      @Required @Size(min = 1) @JsonPropertyDescription("The Secret's name.")
+          @Nullable String secretName,
+      @Default(DEFAULT_KEY) @JsonPropertyDescription("The key that holds the certificates.")
+          @Nullable String key) {
+    public static final String DEFAULT_KEY = "ca.crt";
+  }
+
+  public enum TlsMode {
+    VerifyFull,
+    VerifyCA,
+    Require,
+    Prefer,
+    Disable
+  }
+}

@@ -1,0 +1,63 @@
+package io.penstock.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@ValidationRule(
+    value = "!has(self.overwriteWhere) || (has(self.mode) && self.mode == 'Overwrite')",
+    message = "overwriteWhere needs mode Overwrite")
+public record DestinationSpec(
+    @Required @Size(min = 1) @JsonPropertyDescription("A Datastore in the same namespace.")
+        @Nullable String datastore,
+    @Size(min = 1) @JsonPropertyDescription("An existing table; the source's name if unset.")
+        @Nullable String table,
+    @JsonPropertyDescription("The table's schema; the login's default if unset.")
+        @Nullable String schema,
+    @JsonPropertyDescription(
+            "What happens to a row whose key is already there. Insert, the default: it is dirty."
+                + " Ignore: it is skipped. Upsert: the copied columns are updated. Replace: the"
+                + " other columns also go back to their defaults. Overwrite swaps the table's rows"
+                + " for the new ones in one transaction at the end.")
+        @Nullable Mode mode,
+    @Size(max = 32)
+        @JsonPropertyDescription(
+            "The conflict key of Ignore, Upsert and Replace: the columns of a unique index. The"
+                + " primary key if unset.")
+        @Nullable List<String> keys,
+    @JsonPropertyDescription(
+            "A SQL condition that selects the rows that Overwrite replaces; all rows if unset.")
+        @Nullable String overwriteWhere,
+    @Default("false")
+        @JsonPropertyDescription("Lets Overwrite go ahead when the source has no rows.")
+        @Nullable Boolean allowEmpty,
+    @Size(max = MOST_STATEMENTS)
+        @JsonPropertyDescription(
+            "Statements to run on the destination before the copy, once a run.")
+        @Nullable List<String> preSql,
+    @Size(max = MOST_STATEMENTS)
+        @JsonPropertyDescription("Statements to run on the destination after the copy, once a run.")
+        @Nullable List<String> postSql,
+    @Min(1)
+        @Max(ChannelSpec.LONGEST_TIMEOUT_MINUTES)
+        @JsonPropertyDescription(
+            "The time limit of each preSql and postSql statement. It wins over the channel's.")
+        @Nullable Integer sqlTimeoutMinutes) {
+  public static final int MOST_STATEMENTS = 1000;
+
+  public enum Mode {
+    Insert,
+    Ignore,
+    Upsert,
+    Replace,
+    Overwrite
+  }
+}

@@ -1,0 +1,27 @@
+package io.penstock.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import org.jspecify.annotations.Nullable;
+
+public record Progress(
+    @JsonPropertyDescription("Always rowsWritten + rowsDirty + rowsSkipped.") long rowsRead,
+    @JsonPropertyDescription(
+            "Rows written. While workers run, the counts include slices not yet committed.")
+        long rowsWritten,
+    @JsonPropertyDescription("Rows rejected and saved in penstock_rejects.") long rowsDirty,
+    @JsonPropertyDescription("Rows that mode Ignore left out.") long rowsSkipped,
+    @JsonPropertyDescription("The lengths of the values read.") long bytesRead,
+    @JsonPropertyDescription("Slices committed.") int slicesDone,
+    @JsonPropertyDescription("Slices planned.") int slicesTotal,
+    @JsonPropertyDescription("slicesDone/slicesTotal.") String slices,
+    @JsonPropertyDescription("The source's estimate of the rows to copy.") long rowsEstimated,
+    @JsonPropertyDescription("Values changed by spec.conversions.") Converted conversions,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @JsonPropertyDescription("When a row last moved.")
+        @Nullable String lastProgressTime) {
+
+  public record Converted(
+      @JsonPropertyDescription("Zero dates set to NULL.") long zeroDates,
+      @JsonPropertyDescription("Values stripped of NUL characters.") long nulCharacters,
+      @JsonPropertyDescription("Values rounded.") long excessPrecision) {}
+}

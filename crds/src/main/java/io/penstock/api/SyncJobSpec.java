@@ -1,0 +1,69 @@
+package io.penstock.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@ValidationRule(
+    value = "!has(self.source.query) || has(self.destination.table)",
+    message = "a source.query needs destination.table")
+@ValidationRule(
+    value =
+        "!has(self.destination.mode) || self.destination.mode != 'Overwrite' ||"
+            + " !has(self.source.where) || has(self.destination.overwriteWhere)",
+    message =
+        "Overwrite from a filtered source needs destination.overwriteWhere, which selects the rows"
+            + " to replace")
+public record SyncJobSpec(
+    @Required @JsonPropertyDescription("What to read.") @Nullable SourceSpec source,
+    @Required @JsonPropertyDescription("Where to write it.") @Nullable DestinationSpec destination,
+    @Size(min = 1, max = MOST_COLUMNS)
+        @JsonPropertyDescription(
+            "The destination columns to fill; every source column, matched by name, if unset.")
+        @Nullable List<ColumnSpec> columns,
+    @JsonPropertyDescription(
+            "Lossy changes to allow. Each is off unless named, and each is counted in status.")
+        @Nullable ConversionsSpec conversions,
+    @JsonPropertyDescription("Threads, rate, dirty rows and time limits.")
+        @Nullable ChannelSpec channel,
+    @JsonPropertyDescription("The worker pods' resources and placement.")
+        @Nullable WorkerSpec worker,
+    @JsonPropertyDescription(
+            "Values for ${name} in where, query, table names, value, overwriteWhere, preSql and"
+                + " postSql.")
+        @Nullable Map<String, String> parameters,
+    @Default("" + DEFAULT_RETRIES)
+        @Min(0)
+        @Max(MOST_RETRIES)
+        @JsonPropertyDescription(
+            "How many transient failures in a row, with no progress between them, are tried again."
+                + " Evictions do not count.")
+        @Nullable Integer retries,
+    @Min(1)
+        @Max(MOST_DEADLINE_MINUTES)
+        @JsonPropertyDescription(
+            "The run fails after working this long. Time queued or suspended does not count.")
+        @Nullable Integer deadlineMinutes,
+    @Default("false")
+        @JsonPropertyDescription(
+            "Stops the workers and frees the quota. The run carries on when this is false again.")
+        @Nullable Boolean suspend,
+    @Size(max = LONGEST_RUN_KEY)
+        @JsonPropertyDescription(
+            "Names the run. A finished run is never repeated; a new runKey starts a new one.")
+        @Nullable String runKey) {
+  public static final int MOST_COLUMNS = 4096;
+  public static final int DEFAULT_RETRIES = 3;
+  public static final int MOST_RETRIES = 1000;
+  public static final int MOST_DEADLINE_MINUTES = 525_600;
+  public static final int LONGEST_RUN_KEY = 253;
+}

@@ -1,0 +1,174 @@
+package io.penstock.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record SyncJobStatus(
+    @Default("-1")
+        @JsonPropertyDescription(
+            "The generation that this status describes; -1 until the operator has looked.")
+        long observedGeneration,
+    @JsonPropertyDescription("Where the job stands.") @Nullable Phase phase,
+    @JsonPropertyDescription("Why, as a stable word.") @Nullable String reason,
+    @JsonPropertyDescription("Why, and what to do about it.") @Nullable String message,
+    @JsonPropertyDescription("Admitted, Ready, Reconciling, Stalled, Complete and Failed.")
+        @Nullable List<JobCondition> conditions,
+    @JsonPropertyDescription("Threads asked for, granted and usable.")
+        @Nullable Concurrency concurrency,
+    @JsonPropertyDescription("The run's counts, over all its attempts.")
+        @Nullable Progress progress,
+    @JsonPropertyDescription("The rate limit in force and the current rate.")
+        @Nullable Rate throttle,
+    @JsonPropertyDescription("The pods of the latest attempt.") @Nullable List<Worker> workers,
+    @JsonPropertyDescription("The connections that the job holds now.") @Nullable Grant grant,
+    @JsonPropertyDescription("How many attempts have started.") int attempt,
+    @JsonPropertyDescription("The run that this status describes.") @Nullable String runKey,
+    @JsonPropertyDescription("The job's place in the queue.") @Nullable String queueTime,
+    @JsonPropertyDescription("When the run was first admitted.") @Nullable String startTime,
+    @JsonPropertyDescription("When the run succeeded or failed.") @Nullable String completionTime,
+    @JsonPropertyDescription("The operator's notes on the run.") @Nullable RunMemo run) {
+
+  public static final SyncJobStatus UNSEEN =
+      new SyncJobStatus(
+          -1, null, null, null, null, null, null, null, null, null, 0, null, null, null, null,
+          null);
+
+  private static final int LONGEST_MESSAGE = 2000;
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Concurrency(
+      @JsonPropertyDescription("channel.concurrency.") int requested,
+      @JsonPropertyDescription("The threads that admission allowed.") int granted,
+      @JsonPropertyDescription("The threads that the plan can use.") int actual,
+      @JsonPropertyDescription(
+              "Why actual is below requested: Quota, NoSplitKey, UnorderedSplitKey, Aggregate or"
+                  + " FewSlices.")
+          @Nullable String limitedBy) {
+
+    /**
+     * The threads that a grant and a plan leave of those requested. A plan may name what kept it
+     * small.
+     */
+    public static Concurrency of(
+        int requested, int granted, int slices, @Nullable String planLimit) {
+      int actual = Math.min(granted, slices);
+      if (actual == requested) {
+        return new Concurrency(requested, granted, actual, null);
+      }
+      String limit = slices > granted ? "Quota" : requireNonNullElse(planLimit, "FewSlices");
+      return new Concurrency(requested, granted, actual, limit);
+    }
+  }
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Rate(
+      @JsonPropertyDescription("The byte limit in force, over all workers; unset if there is none.")
+          @Nullable Long ceilingBytesPerSecond,
+      @JsonPropertyDescription("The row limit; unset if there is none.")
+          @Nullable Long ceilingRowsPerSecond,
+      @JsonPropertyDescription("Bytes read a second, over the last five seconds.")
+          long bytesPerSecond,
+      @JsonPropertyDescription("Rows read a second, over the last five seconds.")
+          long rowsPerSecond) {}
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Worker(
+      @JsonPropertyDescription("The pod's name.") String pod,
+      @JsonPropertyDescription("Its node.") @Nullable String node,
+      @JsonPropertyDescription("When it started.") @Nullable String startTime,
+      @JsonPropertyDescription("Its threads that hold a slice.") int threadsRunning,
+      @JsonPropertyDescription("Its threads.") int threadsTotal,
+      @JsonPropertyDescription("CPU in use, in percent of the request.") int cpuPercent,
+      @JsonPropertyDescription("Memory in use by the JVM, in percent of the request.")
+          int memoryPercent) {}
+
+  /** A copy with the given changes. */
+  public SyncJobStatus with(Consumer<Draft> changes) {
+    Draft draft = new Draft(this);
+    changes.accept(draft);
+    return draft.build();
+  }
+
+  /** A copy in another state. */
+  public SyncJobStatus in(Phase newPhase, String newReason, String newMessage) {
+    return with(
+        draft -> {
+          draft.phase = newPhase;
+          draft.reason = newReason;
+          draft.message =
+              newMessage.length() > LONGEST_MESSAGE
+                  ? newMessage.substring(0, LONGEST_MESSAGE) + "..."
+                  : newMessage;
+        });
+  }
+
+  public boolean finished() {
+    return phase == Phase.Succeeded || phase == Phase.Failed;
+  }
+
+  /** A status being edited. */
+  public static final class Draft {
+    public long observedGeneration;
+    public @Nullable Phase phase;
+    public @Nullable String reason;
+    public @Nullable String message;
+    public @Nullable List<JobCondition> conditions;
+    public @Nullable Concurrency concurrency;
+    public @Nullable Progress progress;
+    public @Nullable Rate throttle;
+    public @Nullable List<Worker> workers;
+    public @Nullable Grant grant;
+    public int attempt;
+    public @Nullable String runKey;
+    public @Nullable String queueTime;
+    public @Nullable String startTime;
+    public @Nullable String completionTime;
+    public @Nullable RunMemo run;
+
+    private Draft(SyncJobStatus from) {
+      observedGeneration = from.observedGeneration;
+      phase = from.phase;
+      reason = from.reason;
+      message = from.message;
+      conditions = from.conditions;
+      concurrency = from.concurrency;
+      progress = from.progress;
+      throttle = from.throttle;
+      workers = from.workers;
+      grant = from.grant;
+      attempt = from.attempt;
+      runKey = from.runKey;
+      queueTime = from.queueTime;
+      startTime = from.startTime;
+      completionTime = from.completionTime;
+      run = from.run;
+    }
+
+    private SyncJobStatus build() {
+      return new SyncJobStatus(
+          observedGeneration,
+          phase,
+          reason,
+          message,
+          conditions,
+          concurrency,
+          progress,
+          throttle,
+          workers,
+          grant,
+          attempt,
+          runKey,
+          queueTime,
+          startTime,
+          completionTime,
+          run);
+    }
+  }
+}

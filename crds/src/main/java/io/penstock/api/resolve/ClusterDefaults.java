@@ -1,0 +1,15 @@
+package io.penstock.api.resolve;
+
+import org.jspecify.annotations.Nullable;
+
+/** The administrator's defaults and ceilings, from the chart. */
+public record ClusterDefaults(
+    int threadsPerWorker,
+    @Nullable Long bytesPerThread,
+    String cpu,
+    String memory,
+    String maxCpu,
+    String maxMemory) {
+  public static final ClusterDefaults BUILT_IN =
+      new ClusterDefaults(5, null, "1", "512Mi", "4", "16Gi");
+}

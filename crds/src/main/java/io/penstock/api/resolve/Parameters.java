@@ -1,0 +1,123 @@
+package io.penstock.api.resolve;
+
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces {@code ${name}} so that a value stays a value. */
+final class Parameters {
+  private static final Pattern REFERENCE = Pattern.compile("\\$(\\$?)\\{([\\w.-]+)}");
+  private static final Pattern BARE_WORD = Pattern.compile("(?!.*(\\.\\.|--))[\\p{L}\\p{N}_.-]+");
+
+  private final Map<String, String> values;
+
+  Parameters(Map<String, String> values) {
+    this.values = values;
+  }
+
+  String inValue(String path, String text) {
+    return replace(path, text, (name, value) -> value);
+  }
+
+  /** A table or schema name, which is always quoted later. Blank means unset. */
+  @Nullable String inName(String path, @Nullable String text) {
+    return text == null || text.isBlank() ? null : inValue(path, text);
+  }
+
+  String inStatement(String path, String sql, ResolvedJob.Product product) {
+    StringBuilder result = new StringBuilder();
+    for (SqlText.Piece piece : SqlText.cut(path, sql, product)) {
+      result.append(replace(path, piece.text(), (name, value) -> embed(path, name, value, piece)));
+    }
+    return result.toString();
+  }
+
+  /**
+   * SQL that becomes part of a larger statement, and so must not reach out of its brackets. Blank
+   * means unset.
+   */
+  @Nullable String inFragment(String path, @Nullable String sql, ResolvedJob.Product product) {
+    if (sql == null || sql.isBlank()) {
+      return null;
+    }
+    StringBuilder result = new StringBuilder();
+    int depth = 0;
+    boolean ended = false;
+    for (SqlText.Piece piece : SqlText.cut(path, inStatement(path, sql, product), product)) {
+      boolean code = piece.kind() == SqlText.Kind.CODE;
+      for (int index = 0; index < piece.text().length(); index++) {
+        char next = piece.text().charAt(index);
+        ended |= code && next == ';';
+        if (ended) {
+          Fields.check(
+              next == ';' || Character.isWhitespace(next) || piece.kind() == SqlText.Kind.COMMENT,
+              path + " holds more than one statement");
+          continue;
+        }
+        if (code && (next == '(' || next == ')')) {
+          depth += next == '(' ? 1 : -1;
+          Fields.check(depth >= 0, path + " closes a bracket that it did not open");
+        }
+        result.append(next);
+      }
+    }
+    Fields.check(depth == 0, path + " has an unclosed bracket");
+    return result.toString().strip();
+  }
+
+  private static String embed(String path, String name, String value, SqlText.Piece piece) {
+    String text = piece.text();
+    int start = text.indexOf("${" + name + "}");
+    if (piece.kind() == SqlText.Kind.PLAIN_STRING) {
+      return value.replace("'", "''");
+    }
+    if (piece.kind() == SqlText.Kind.ESCAPED_STRING) {
+      Fields.check(
+          !Pattern.compile("(?<!\\\\)(\\\\\\\\)*+\\\\\\$\\{").matcher(text).find(),
+          path + " has a lone backslash before a parameter; write two");
+      String quote = text.substring(0, 1);
+      return value.replace("\\", "\\\\").replace(quote, quote + quote);
+    }
+    boolean startsComment =
+        piece.kind() == SqlText.Kind.CODE
+            && ((value.startsWith("-") && text.indexOf("-${" + name + "}", start - 1) >= 0)
+                || value.endsWith("-"));
+    Fields.check(
+        BARE_WORD.matcher(value).matches() && !startsComment,
+        path
+            + " uses parameter \""
+            + name
+            + "\" outside quotes, where it may hold only letters, digits, _ and single - and . and"
+            + " may not form a comment; write '${"
+            + name
+            + "}' in quotes");
+    return value;
+  }
+
+  private String replace(String path, String text, BinaryOperator<String> embed) {
+    return REFERENCE
+        .matcher(text)
+        .replaceAll(
+            reference -> {
+              if (!reference.group(1).isEmpty()) {
+                return Matcher.quoteReplacement(reference.group().substring(1));
+              }
+              String name = reference.group(2);
+              String value = values.get(name);
+              if (value == null) {
+                throw new InvalidSpecException(
+                    path
+                        + " uses ${"
+                        + name
+                        + "}, which is not defined; add it to spec.parameters, or write $${"
+                        + name
+                        + "} for that text itself");
+              }
+              Fields.check(
+                  value.indexOf(0) < 0, "parameter \"" + name + "\" holds a NUL character");
+              return Matcher.quoteReplacement(embed.apply(name, value));
+            });
+  }
+}

@@ -1,0 +1,142 @@
+package io.penstock.api.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.api.Phase;
+import io.penstock.api.Progress;
+import io.penstock.api.SyncJobStatus;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A worker's view of its run: served live over HTTP, and left as its termination message.
+ *
+ * @param committed the whole run's counts as this worker last read them from the ledger
+ * @param uncommitted this worker's counts that the ledger does not have
+ * @param plan unset until the run has one
+ */
+public record WorkerReport(
+    State state,
+    String reason,
+    String message,
+    @Nullable String runKey,
+    @Nullable Plan plan,
+    Counts committed,
+    Counts uncommitted,
+    Load load,
+    @Nullable String lastProgressTime) {
+
+  public enum State {
+    RUNNING,
+    SUCCEEDED,
+    /** Trying again would fail again. */
+    FAILED,
+    /** Another attempt may get further. */
+    FAILED_TRANSIENTLY,
+    /** It was told to stop. */
+    STOPPED
+  }
+
+  public record Plan(int slices, int slicesDone, long rowsEstimated, @Nullable String limitedBy) {}
+
+  public record Counts(
+      long written,
+      long dirty,
+      long skipped,
+      long bytes,
+      long zeroDates,
+      long nulCharacters,
+      long excessPrecision) {
+    Counts plus(Counts other) {
+      return new Counts(
+          written + other.written,
+          dirty + other.dirty,
+          skipped + other.skipped,
+          bytes + other.bytes,
+          zeroDates + other.zeroDates,
+          nulCharacters + other.nulCharacters,
+          excessPrecision + other.excessPrecision);
+    }
+  }
+
+  /** The ceilings are the whole job's; the rest is this worker's. */
+  public record Load(
+      int threadsRunning,
+      int cpuPercent,
+      int memoryPercent,
+      long bytesPerSecond,
+      long rowsPerSecond,
+      @Nullable Long ceilingBytesPerSecond,
+      @Nullable Long ceilingRowsPerSecond) {}
+
+  public WorkerReport withMessage(String newMessage) {
+    return new WorkerReport(
+        state, reason, newMessage, runKey, plan, committed, uncommitted, load, lastProgressTime);
+  }
+
+  /**
+   * The status with the figures of an attempt's reports. Without a plan among them, it is
+   * unchanged.
+   */
+  public static SyncJobStatus merge(SyncJobStatus status, List<WorkerReport> reports) {
+    WorkerReport freshest =
+        reports.stream()
+            .filter(report -> report.plan != null)
+            .max(Comparator.comparingInt(report -> requireNonNull(report.plan).slicesDone))
+            .orElse(null);
+    if (freshest == null) {
+      return status;
+    }
+    Plan plan = requireNonNull(freshest.plan);
+    // What workers still hold is rolled back, or already counted, once their attempt is over.
+    boolean over = status.finished() || status.phase() == Phase.Stopping;
+    Counts total =
+        reports.stream()
+            .filter(report -> !over)
+            .map(WorkerReport::uncommitted)
+            .reduce(freshest.committed, Counts::plus);
+    Progress before = status.progress();
+    String lastProgressTime =
+        reports.stream()
+            .map(WorkerReport::lastProgressTime)
+            .filter(Objects::nonNull)
+            .max(Comparator.naturalOrder())
+            .orElse(before == null ? null : before.lastProgressTime());
+    List<Load> loads =
+        reports.stream()
+            .filter(report -> !over && report.state == State.RUNNING)
+            .map(WorkerReport::load)
+            .toList();
+    return status.with(
+        draft -> {
+          draft.progress =
+              new Progress(
+                  total.written + total.dirty + total.skipped,
+                  total.written,
+                  total.dirty,
+                  total.skipped,
+                  total.bytes,
+                  plan.slicesDone,
+                  plan.slices,
+                  plan.slicesDone + "/" + plan.slices,
+                  plan.rowsEstimated,
+                  new Progress.Converted(
+                      total.zeroDates, total.nulCharacters, total.excessPrecision),
+                  lastProgressTime);
+          draft.throttle =
+              new SyncJobStatus.Rate(
+                  freshest.load.ceilingBytesPerSecond,
+                  freshest.load.ceilingRowsPerSecond,
+                  loads.stream().mapToLong(Load::bytesPerSecond).sum(),
+                  loads.stream().mapToLong(Load::rowsPerSecond).sum());
+          SyncJobStatus.Concurrency threads = draft.concurrency;
+          if (threads != null) {
+            draft.concurrency =
+                SyncJobStatus.Concurrency.of(
+                    threads.requested(), threads.granted(), plan.slices, plan.limitedBy);
+          }
+        });
+  }
+}

@@ -1,0 +1,95 @@
+package io.penstock.api;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.crdv2.generator.CRDGenerator;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Makes each resource's CRD from its Java type, and adds what annotations cannot say. */
+final class CrdGeneration {
+  private static final KubernetesSerialization YAML = new KubernetesSerialization();
+
+  private CrdGeneration() {}
+
+  static Map<String, ObjectNode> byFileName(Path scratch) throws IOException {
+    ObjectNode datastore = generate(Datastore.class, "Where data lives.", scratch);
+    columns(datastore, "PostgreSQL string .spec.postgres.host", "MySQL string .spec.mysql.host");
+
+    ObjectNode job = generate(SyncJob.class, "One copy from a source to a destination.", scratch);
+    columns(
+        job,
+        "Phase string .status.phase",
+        "Reason string .status.reason",
+        "Threads integer .status.concurrency.actual",
+        "Slices string .status.progress.slices",
+        "Rows integer .status.progress.rowsWritten");
+    // Flux and Helm take a resource with no status for healthy.
+    schema(job).withObject("/properties/status").putObject("default").put("observedGeneration", -1);
+
+    ObjectNode quota =
+        generate(
+            ConnectionQuota.class,
+            "A database server's budget of connections, shared by all namespaces.",
+            scratch);
+    columns(
+        quota,
+        "Max-Reads integer .spec.maxReadConnections",
+        "Reads integer .status.readInUse",
+        "Max-Writes integer .spec.maxWriteConnections",
+        "Writes integer .status.writeInUse",
+        "Waiting integer .status.waiting");
+    schema(quota)
+        .withObject("/properties/spec/properties/endpoints/items")
+        .put("pattern", ConnectionQuotaSpec.ENDPOINT_PATTERN);
+
+    Map<String, ObjectNode> files = new LinkedHashMap<>();
+    for (ObjectNode crd : List.of(datastore, job, quota)) {
+      files.put(crd.at("/spec/names/plural").asText() + ".yaml", crd);
+    }
+    return files;
+  }
+
+  static String yaml(ObjectNode crd) {
+    return "# Generated from the Java types by `make generate`.\n"
+        + YAML.asYaml(crd).replaceFirst("^---\n", "");
+  }
+
+  static ObjectNode schema(ObjectNode crd) {
+    return (ObjectNode) crd.at("/spec/versions/0/schema/openAPIV3Schema");
+  }
+
+  private static ObjectNode generate(
+      Class<? extends HasMetadata> type, String description, Path scratch) throws IOException {
+    new CRDGenerator()
+        .inOutputDir(scratch.toFile())
+        .customResourceClasses(type)
+        .forCRDVersions("v1")
+        .detailedGenerate();
+    ObjectNode crd =
+        YAML.unmarshal(
+            Files.readString(scratch.resolve(HasMetadata.getFullResourceName(type) + "-v1.yml")),
+            ObjectNode.class);
+    schema(crd).put("description", description).putArray("required").add("spec");
+    return crd;
+  }
+
+  private static void columns(ObjectNode crd, String... columns) {
+    ArrayNode list = ((ObjectNode) crd.at("/spec/versions/0")).putArray("additionalPrinterColumns");
+    Stream.concat(Stream.of(columns), Stream.of("Age date .metadata.creationTimestamp"))
+        .map(column -> column.split(" ", -1))
+        .forEach(
+            parts ->
+                list.addObject()
+                    .put("name", parts[0])
+                    .put("type", parts[1])
+                    .put("jsonPath", parts[2]));
+  }
+}

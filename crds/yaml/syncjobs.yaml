@@ -1,0 +1,1028 @@
+# Generated from the Java types by `make generate`.
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  name: "syncjobs.penstock.io"
+spec:
+  group: "penstock.io"
+  names:
+    kind: "SyncJob"
+    categories:
+    - "penstock"
+    plural: "syncjobs"
+    singular: "syncjob"
+  scope: "Namespaced"
+  versions:
+  - name: "v1alpha1"
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            properties:
+              channel:
+                description: "Threads, rate, dirty rows and time limits."
+                properties:
+                  concurrency:
+                    default: 3
+                    description: "The most threads. Each holds one source and one\
+                      \ destination connection."
+                    maximum: 256.0
+                    minimum: 1.0
+                    type: "integer"
+                  connectRetries:
+                    description: "How often a failed connection is tried again. It\
+                      \ wins over the Datastores'."
+                    properties:
+                      destination:
+                        description: "For the destination."
+                        maximum: 10.0
+                        minimum: 0.0
+                        type: "integer"
+                      source:
+                        description: "For the source."
+                        maximum: 10.0
+                        minimum: 0.0
+                        type: "integer"
+                    type: "object"
+                  distributed:
+                    default: false
+                    description: "Spreads the threads over several pods. Needs concurrency\
+                      \ of at least 8."
+                    type: "boolean"
+                  errorLimit:
+                    description: "How many dirty rows the run may have; none if unset."
+                    properties:
+                      records:
+                        description: "The run fails once dirty rows exceed this."
+                        minimum: 0.0
+                        type: "integer"
+                      unlimited:
+                        description: "Any number of rows may be dirty, but not all\
+                          \ of them."
+                        type: "boolean"
+                    type: "object"
+                    x-kubernetes-validations:
+                    - message: "set either records or unlimited"
+                      rule: "!(has(self.records) && has(self.unlimited) && self.unlimited)"
+                  minConcurrency:
+                    description: "Start with as few threads as this rather than wait\
+                      \ for quota."
+                    maximum: 256.0
+                    minimum: 1.0
+                    type: "integer"
+                  noTrafficTimeoutMinutes:
+                    default: 30
+                    description: "The run fails when no row has moved for this long.\
+                      \ Throttle waits, preSql and postSql do not count."
+                    maximum: 2880.0
+                    minimum: 5.0
+                    type: "integer"
+                  sqlTimeoutMinutes:
+                    default: 30
+                    description: "The time limit of each preSql and postSql statement."
+                    maximum: 2880.0
+                    minimum: 1.0
+                    type: "integer"
+                  threadsPerWorker:
+                    description: "The most threads in one pod of a distributed job;\
+                      \ the chart's value if unset."
+                    maximum: 256.0
+                    minimum: 1.0
+                    type: "integer"
+                  throttle:
+                    description: "Rate limits; the lowest that is set wins."
+                    properties:
+                      bytesPerThread:
+                        description: "Bytes a second for each thread. It wins over\
+                          \ the chart's cluster-wide value."
+                        minimum: 1.0
+                        type: "integer"
+                      mbps:
+                        description: "MB (2^20 bytes) of values read a second."
+                        maximum: 1000000.0
+                        minimum: 1.0
+                        type: "number"
+                      policy:
+                        default: "Total"
+                        description: "Total: mbps is the whole job's. PerSlice: each\
+                          \ thread gets mbps / concurrency rounded up to whole MB,\
+                          \ which can add up to more than mbps."
+                        enum:
+                        - "PerSlice"
+                        - "Total"
+                        type: "string"
+                      rowsPerSecond:
+                        description: "Rows read a second, by the whole job."
+                        minimum: 1.0
+                        type: "integer"
+                      windows:
+                        description: "Times at which another mbps applies. Where windows\
+                          \ overlap, the lowest applies."
+                        items:
+                          properties:
+                            days:
+                              description: "The days on which the window opens; every\
+                                \ day if unset."
+                              items:
+                                enum:
+                                - "Fri"
+                                - "Mon"
+                                - "Sat"
+                                - "Sun"
+                                - "Thu"
+                                - "Tue"
+                                - "Wed"
+                                type: "string"
+                              maxItems: 7
+                              type: "array"
+                            from:
+                              description: "When it opens, as HH:MM."
+                              pattern: "^(([01]?[0-9]|2[0-3]):[0-5][0-9]|24:00)$"
+                              type: "string"
+                            mbps:
+                              description: "The rate while it is open."
+                              maximum: 1000000.0
+                              minimum: 1.0
+                              type: "number"
+                            timeZone:
+                              default: "UTC"
+                              description: "The zone of days, from and to."
+                              type: "string"
+                            to:
+                              description: "When it closes, as HH:MM; on the next\
+                                \ day unless this is after from."
+                              pattern: "^(([01]?[0-9]|2[0-3]):[0-5][0-9]|24:00)$"
+                              type: "string"
+                          required:
+                          - "from"
+                          - "mbps"
+                          - "to"
+                          type: "object"
+                        maxItems: 64
+                        type: "array"
+                    type: "object"
+                  timeZone:
+                    description: "The zone of zoneless times at both ends, such as\
+                      \ Asia/Shanghai or GMT+5:30. It wins over the Datastores'."
+                    type: "string"
+                type: "object"
+                x-kubernetes-validations:
+                - message: "distributed needs concurrency of at least 8"
+                  rule: "!self.distributed || self.concurrency >= 8"
+                - message: "minConcurrency cannot exceed concurrency"
+                  rule: "!has(self.minConcurrency) || self.minConcurrency <= self.concurrency"
+              columns:
+                description: "The destination columns to fill; every source column,\
+                  \ matched by name, if unset."
+                items:
+                  properties:
+                    expression:
+                      description: "A SQL expression that the source evaluates. An\
+                        \ aggregate or window function runs as one slice."
+                      type: "string"
+                    from:
+                      description: "The source column; the same name if unset."
+                      type: "string"
+                    name:
+                      description: "The destination column."
+                      minLength: 1
+                      type: "string"
+                    value:
+                      anyOf:
+                      - type: "integer"
+                      - type: "string"
+                      description: "A constant, as text."
+                      x-kubernetes-int-or-string: true
+                  required:
+                  - "name"
+                  type: "object"
+                  x-kubernetes-validations:
+                  - message: "set at most one of from, value and expression"
+                    rule: "(has(self.from) ? 1 : 0) + (has(self.value) ? 1 : 0) +\
+                      \ (has(self.expression) ? 1 : 0) <= 1"
+                maxItems: 4096
+                minItems: 1
+                type: "array"
+              conversions:
+                description: "Lossy changes to allow. Each is off unless named, and\
+                  \ each is counted in status."
+                properties:
+                  excessPrecision:
+                    default: "Reject"
+                    description: "What to do with digits, of a number or of a second,\
+                      \ that the destination cannot hold."
+                    enum:
+                    - "Reject"
+                    - "Round"
+                    type: "string"
+                  nulCharacters:
+                    default: "Reject"
+                    description: "What to do with a NUL character that the destination\
+                      \ cannot hold."
+                    enum:
+                    - "Reject"
+                    - "Strip"
+                    type: "string"
+                  zeroDates:
+                    default: "Reject"
+                    description: "What to do with a MySQL zero date that the destination\
+                      \ cannot hold."
+                    enum:
+                    - "Reject"
+                    - "SetNull"
+                    type: "string"
+                type: "object"
+              deadlineMinutes:
+                description: "The run fails after working this long. Time queued or\
+                  \ suspended does not count."
+                maximum: 525600.0
+                minimum: 1.0
+                type: "integer"
+              destination:
+                description: "Where to write it."
+                properties:
+                  allowEmpty:
+                    default: false
+                    description: "Lets Overwrite go ahead when the source has no rows."
+                    type: "boolean"
+                  datastore:
+                    description: "A Datastore in the same namespace."
+                    minLength: 1
+                    type: "string"
+                  keys:
+                    description: "The conflict key of Ignore, Upsert and Replace:\
+                      \ the columns of a unique index. The primary key if unset."
+                    items:
+                      type: "string"
+                    maxItems: 32
+                    type: "array"
+                  mode:
+                    description: "What happens to a row whose key is already there.\
+                      \ Insert, the default: it is dirty. Ignore: it is skipped. Upsert:\
+                      \ the copied columns are updated. Replace: the other columns\
+                      \ also go back to their defaults. Overwrite swaps the table's\
+                      \ rows for the new ones in one transaction at the end."
+                    enum:
+                    - "Ignore"
+                    - "Insert"
+                    - "Overwrite"
+                    - "Replace"
+                    - "Upsert"
+                    type: "string"
+                  overwriteWhere:
+                    description: "A SQL condition that selects the rows that Overwrite\
+                      \ replaces; all rows if unset."
+                    type: "string"
+                  postSql:
+                    description: "Statements to run on the destination after the copy,\
+                      \ once a run."
+                    items:
+                      type: "string"
+                    maxItems: 1000
+                    type: "array"
+                  preSql:
+                    description: "Statements to run on the destination before the\
+                      \ copy, once a run."
+                    items:
+                      type: "string"
+                    maxItems: 1000
+                    type: "array"
+                  schema:
+                    description: "The table's schema; the login's default if unset."
+                    type: "string"
+                  sqlTimeoutMinutes:
+                    description: "The time limit of each preSql and postSql statement.\
+                      \ It wins over the channel's."
+                    maximum: 2880.0
+                    minimum: 1.0
+                    type: "integer"
+                  table:
+                    description: "An existing table; the source's name if unset."
+                    minLength: 1
+                    type: "string"
+                required:
+                - "datastore"
+                type: "object"
+                x-kubernetes-validations:
+                - message: "overwriteWhere needs mode Overwrite"
+                  rule: "!has(self.overwriteWhere) || (has(self.mode) && self.mode\
+                    \ == 'Overwrite')"
+              parameters:
+                additionalProperties:
+                  type: "string"
+                description: "Values for ${name} in where, query, table names, value,\
+                  \ overwriteWhere, preSql and postSql."
+                type: "object"
+              retries:
+                default: 3
+                description: "How many transient failures in a row, with no progress\
+                  \ between them, are tried again. Evictions do not count."
+                maximum: 1000.0
+                minimum: 0.0
+                type: "integer"
+              runKey:
+                description: "Names the run. A finished run is never repeated; a new\
+                  \ runKey starts a new one."
+                maxLength: 253
+                type: "string"
+              source:
+                description: "What to read."
+                properties:
+                  datastore:
+                    description: "A Datastore in the same namespace."
+                    minLength: 1
+                    type: "string"
+                  query:
+                    description: "A SELECT. It runs as one slice, unless splitKey\
+                      \ names one of its columns."
+                    minLength: 1
+                    type: "string"
+                  schema:
+                    description: "The table's schema; the login's default if unset."
+                    type: "string"
+                  splitKey:
+                    description: "The column to slice on; the primary key if unset.\
+                      \ It should be indexed."
+                    type: "string"
+                  table:
+                    description: "A table or view."
+                    minLength: 1
+                    type: "string"
+                  where:
+                    description: "A SQL condition that selects the rows to copy."
+                    type: "string"
+                required:
+                - "datastore"
+                type: "object"
+                x-kubernetes-validations:
+                - message: "set exactly one of table and query"
+                  rule: "has(self.table) != has(self.query)"
+              suspend:
+                default: false
+                description: "Stops the workers and frees the quota. The run carries\
+                  \ on when this is false again."
+                type: "boolean"
+              worker:
+                description: "The worker pods' resources and placement."
+                properties:
+                  affinity:
+                    description: "As on a pod."
+                    properties:
+                      nodeAffinity:
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                preference:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                          operator:
+                                            type: "string"
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                        type: "object"
+                                      type: "array"
+                                    matchFields:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                          operator:
+                                            type: "string"
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                        type: "object"
+                                      type: "array"
+                                  type: "object"
+                                weight:
+                                  type: "integer"
+                              type: "object"
+                            type: "array"
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            properties:
+                              nodeSelectorTerms:
+                                items:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                          operator:
+                                            type: "string"
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                        type: "object"
+                                      type: "array"
+                                    matchFields:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                          operator:
+                                            type: "string"
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                        type: "object"
+                                      type: "array"
+                                  type: "object"
+                                type: "array"
+                            type: "object"
+                        type: "object"
+                      podAffinity:
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                podAffinityTerm:
+                                  properties:
+                                    labelSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                              operator:
+                                                type: "string"
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                            type: "object"
+                                          type: "array"
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                      type: "object"
+                                    matchLabelKeys:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                    mismatchLabelKeys:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                    namespaceSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                              operator:
+                                                type: "string"
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                            type: "object"
+                                          type: "array"
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                      type: "object"
+                                    namespaces:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                    topologyKey:
+                                      type: "string"
+                                  type: "object"
+                                weight:
+                                  type: "integer"
+                              type: "object"
+                            type: "array"
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                labelSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                          operator:
+                                            type: "string"
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                        type: "object"
+                                      type: "array"
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: "string"
+                                      type: "object"
+                                  type: "object"
+                                matchLabelKeys:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                mismatchLabelKeys:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                namespaceSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                          operator:
+                                            type: "string"
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                        type: "object"
+                                      type: "array"
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: "string"
+                                      type: "object"
+                                  type: "object"
+                                namespaces:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                topologyKey:
+                                  type: "string"
+                              type: "object"
+                            type: "array"
+                        type: "object"
+                      podAntiAffinity:
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                podAffinityTerm:
+                                  properties:
+                                    labelSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                              operator:
+                                                type: "string"
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                            type: "object"
+                                          type: "array"
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                      type: "object"
+                                    matchLabelKeys:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                    mismatchLabelKeys:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                    namespaceSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                              operator:
+                                                type: "string"
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                            type: "object"
+                                          type: "array"
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                      type: "object"
+                                    namespaces:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                    topologyKey:
+                                      type: "string"
+                                  type: "object"
+                                weight:
+                                  type: "integer"
+                              type: "object"
+                            type: "array"
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                labelSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                          operator:
+                                            type: "string"
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                        type: "object"
+                                      type: "array"
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: "string"
+                                      type: "object"
+                                  type: "object"
+                                matchLabelKeys:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                mismatchLabelKeys:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                namespaceSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                          operator:
+                                            type: "string"
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                        type: "object"
+                                      type: "array"
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: "string"
+                                      type: "object"
+                                  type: "object"
+                                namespaces:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                topologyKey:
+                                  type: "string"
+                              type: "object"
+                            type: "array"
+                        type: "object"
+                    type: "object"
+                  annotations:
+                    additionalProperties:
+                      type: "string"
+                    description: "Annotations for the pods."
+                    type: "object"
+                  cpu:
+                    anyOf:
+                    - type: "integer"
+                    - type: "string"
+                    description: "Each pod's CPU request, at most 4 unless the chart\
+                      \ raises that; the chart's value (1) if unset."
+                    x-kubernetes-int-or-string: true
+                  labels:
+                    additionalProperties:
+                      type: "string"
+                    description: "More labels for the pods."
+                    type: "object"
+                  memory:
+                    description: "Each pod's memory in Mi or Gi, at most 16Gi unless\
+                      \ the chart raises that; the chart's value (512Mi) if unset.\
+                      \ It sizes the heap."
+                    maxLength: 16
+                    pattern: "^[0-9]+(Mi|(\\.(5|25|75))?Gi)$"
+                    type: "string"
+                  nodeSelector:
+                    additionalProperties:
+                      type: "string"
+                    description: "As on a pod."
+                    type: "object"
+                  priorityClassName:
+                    description: "As on a pod."
+                    type: "string"
+                  tolerations:
+                    description: "As on a pod."
+                    items:
+                      properties:
+                        effect:
+                          description: "The taint's effect."
+                          type: "string"
+                        key:
+                          description: "The taint's key."
+                          type: "string"
+                        operator:
+                          description: "Equal or Exists."
+                          type: "string"
+                        tolerationSeconds:
+                          description: "How long a NoExecute taint is tolerated."
+                          type: "integer"
+                        value:
+                          description: "The taint's value."
+                          type: "string"
+                      type: "object"
+                    type: "array"
+                type: "object"
+                x-kubernetes-validations:
+                - message: "cpu must be a positive quantity, such as 500m or 2"
+                  rule: "!has(self.cpu) || (type(self.cpu) == int ? self.cpu > 0 :\
+                    \ isQuantity(self.cpu) && quantity(self.cpu).isGreaterThan(quantity('0')))"
+                - message: "memory must be at least 256Mi"
+                  rule: "!has(self.memory) || (isQuantity(self.memory) && !quantity(self.memory).isLessThan(quantity('256Mi')))"
+            required:
+            - "destination"
+            - "source"
+            type: "object"
+            x-kubernetes-validations:
+            - message: "a source.query needs destination.table"
+              rule: "!has(self.source.query) || has(self.destination.table)"
+            - message: "Overwrite from a filtered source needs destination.overwriteWhere,\
+                \ which selects the rows to replace"
+              rule: "!has(self.destination.mode) || self.destination.mode != 'Overwrite'\
+                \ || !has(self.source.where) || has(self.destination.overwriteWhere)"
+          status:
+            properties:
+              attempt:
+                description: "How many attempts have started."
+                type: "integer"
+              completionTime:
+                description: "When the run succeeded or failed."
+                type: "string"
+              concurrency:
+                description: "Threads asked for, granted and usable."
+                properties:
+                  actual:
+                    description: "The threads that the plan can use."
+                    type: "integer"
+                  granted:
+                    description: "The threads that admission allowed."
+                    type: "integer"
+                  limitedBy:
+                    description: "Why actual is below requested: Quota, NoSplitKey,\
+                      \ UnorderedSplitKey, Aggregate or FewSlices."
+                    type: "string"
+                  requested:
+                    description: "channel.concurrency."
+                    type: "integer"
+                type: "object"
+              conditions:
+                description: "Admitted, Ready, Reconciling, Stalled, Complete and\
+                  \ Failed."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: "When its status last changed."
+                      type: "string"
+                    message:
+                      description: "Why, in words."
+                      type: "string"
+                    observedGeneration:
+                      description: "The generation that it describes."
+                      type: "integer"
+                    reason:
+                      description: "Why, as a stable word."
+                      type: "string"
+                    status:
+                      description: "True or False."
+                      type: "string"
+                    type:
+                      description: "The condition's name."
+                      type: "string"
+                  type: "object"
+                type: "array"
+              grant:
+                description: "The connections that the job holds now."
+                properties:
+                  quotas:
+                    description: "The ConnectionQuotas that applied at admission."
+                    items:
+                      type: "string"
+                    type: "array"
+                  readEndpoints:
+                    description: "The servers read."
+                    items:
+                      type: "string"
+                    type: "array"
+                  threads:
+                    description: "The connections held on each endpoint."
+                    type: "integer"
+                  time:
+                    description: "When it was given."
+                    type: "string"
+                  workerThreads:
+                    description: "The threads of each pod."
+                    items:
+                      type: "integer"
+                    type: "array"
+                  writeEndpoints:
+                    description: "The servers written."
+                    items:
+                      type: "string"
+                    type: "array"
+                type: "object"
+              message:
+                description: "Why, and what to do about it."
+                type: "string"
+              observedGeneration:
+                default: -1
+                description: "The generation that this status describes; -1 until\
+                  \ the operator has looked."
+                type: "integer"
+              phase:
+                description: "Where the job stands."
+                enum:
+                - "Failed"
+                - "Pending"
+                - "Running"
+                - "Stopping"
+                - "Succeeded"
+                - "Suspended"
+                type: "string"
+              progress:
+                description: "The run's counts, over all its attempts."
+                properties:
+                  bytesRead:
+                    description: "The lengths of the values read."
+                    type: "integer"
+                  conversions:
+                    description: "Values changed by spec.conversions."
+                    properties:
+                      excessPrecision:
+                        description: "Values rounded."
+                        type: "integer"
+                      nulCharacters:
+                        description: "Values stripped of NUL characters."
+                        type: "integer"
+                      zeroDates:
+                        description: "Zero dates set to NULL."
+                        type: "integer"
+                    type: "object"
+                  lastProgressTime:
+                    description: "When a row last moved."
+                    type: "string"
+                  rowsDirty:
+                    description: "Rows rejected and saved in penstock_rejects."
+                    type: "integer"
+                  rowsEstimated:
+                    description: "The source's estimate of the rows to copy."
+                    type: "integer"
+                  rowsRead:
+                    description: "Always rowsWritten + rowsDirty + rowsSkipped."
+                    type: "integer"
+                  rowsSkipped:
+                    description: "Rows that mode Ignore left out."
+                    type: "integer"
+                  rowsWritten:
+                    description: "Rows written. While workers run, the counts include\
+                      \ slices not yet committed."
+                    type: "integer"
+                  slices:
+                    description: "slicesDone/slicesTotal."
+                    type: "string"
+                  slicesDone:
+                    description: "Slices committed."
+                    type: "integer"
+                  slicesTotal:
+                    description: "Slices planned."
+                    type: "integer"
+                type: "object"
+              queueTime:
+                description: "The job's place in the queue."
+                type: "string"
+              reason:
+                description: "Why, as a stable word."
+                type: "string"
+              run:
+                description: "The operator's notes on the run."
+                properties:
+                  activeSeconds:
+                    description: "The time that earlier attempts count against deadlineMinutes."
+                    type: "integer"
+                  failures:
+                    description: "Transient failures in a row with no progress."
+                    type: "integer"
+                  fingerprint:
+                    description: "A digest of what the latest attempt copies."
+                    type: "string"
+                  planned:
+                    description: "Whether the run has a plan in its ledger."
+                    type: "boolean"
+                  retry:
+                    description: "The value of the annotation penstock.io/retry that\
+                      \ was last acted on."
+                    type: "string"
+                  retryTime:
+                    description: "When the back-off after it ends."
+                    type: "string"
+                  settings:
+                    description: "A digest of the latest attempt's settings."
+                    type: "string"
+                  slicesAtFailure:
+                    description: "The slices done at the last such failure."
+                    type: "integer"
+                type: "object"
+              runKey:
+                description: "The run that this status describes."
+                type: "string"
+              startTime:
+                description: "When the run was first admitted."
+                type: "string"
+              throttle:
+                description: "The rate limit in force and the current rate."
+                properties:
+                  bytesPerSecond:
+                    description: "Bytes read a second, over the last five seconds."
+                    type: "integer"
+                  ceilingBytesPerSecond:
+                    description: "The byte limit in force, over all workers; unset\
+                      \ if there is none."
+                    type: "integer"
+                  ceilingRowsPerSecond:
+                    description: "The row limit; unset if there is none."
+                    type: "integer"
+                  rowsPerSecond:
+                    description: "Rows read a second, over the last five seconds."
+                    type: "integer"
+                type: "object"
+              workers:
+                description: "The pods of the latest attempt."
+                items:
+                  properties:
+                    cpuPercent:
+                      description: "CPU in use, in percent of the request."
+                      type: "integer"
+                    memoryPercent:
+                      description: "Memory in use by the JVM, in percent of the request."
+                      type: "integer"
+                    node:
+                      description: "Its node."
+                      type: "string"
+                    pod:
+                      description: "The pod's name."
+                      type: "string"
+                    startTime:
+                      description: "When it started."
+                      type: "string"
+                    threadsRunning:
+                      description: "Its threads that hold a slice."
+                      type: "integer"
+                    threadsTotal:
+                      description: "Its threads."
+                      type: "integer"
+                  type: "object"
+                type: "array"
+            type: "object"
+            default:
+              observedGeneration: -1
+        type: "object"
+        description: "One copy from a source to a destination."
+        required:
+        - "spec"
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: "Phase"
+      type: "string"
+      jsonPath: ".status.phase"
+    - name: "Reason"
+      type: "string"
+      jsonPath: ".status.reason"
+    - name: "Threads"
+      type: "integer"
+      jsonPath: ".status.concurrency.actual"
+    - name: "Slices"
+      type: "string"
+      jsonPath: ".status.progress.slices"
+    - name: "Rows"
+      type: "integer"
+      jsonPath: ".status.progress.rowsWritten"
+    - name: "Age"
+      type: "date"
+      jsonPath: ".metadata.creationTimestamp"

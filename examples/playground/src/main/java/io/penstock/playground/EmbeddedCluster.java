@@ -1,0 +1,115 @@
+package io.penstock.playground;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.CustomResourceDefinitionContext;
+import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
+import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
+import io.fabric8.mockwebserver.Context;
+import io.fabric8.mockwebserver.MockWebServer;
+import io.penstock.api.ConnectionQuota;
+import io.penstock.api.Datastore;
+import io.penstock.api.SyncJob;
+import io.penstock.api.resolve.ClusterDefaults;
+import io.penstock.operator.OperatorSettings;
+import io.penstock.operator.PenstockOperator;
+import io.penstock.operator.admission.Quotas;
+import io.penstock.operator.job.WorkerImage;
+import java.io.ByteArrayInputStream;
+import java.net.InetAddress;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * The mock has no schemas, defaults, RBAC or garbage collection, so only the tests on a real
+ * cluster cover those.
+ */
+public final class EmbeddedCluster implements AutoCloseable {
+  /** Held, since the logging framework forgets the level of a logger that nobody holds. */
+  private static final java.util.logging.Logger REQUEST_LOG =
+      java.util.logging.Logger.getLogger(MockWebServer.class.getName());
+
+  private final KubernetesMockServer server;
+  private final KubernetesClient client;
+  private final ProcessKubelet kubelet;
+  private final OperatorSettings settings;
+  private PenstockOperator operator;
+
+  public EmbeddedCluster(ClusterDefaults jobDefaults, int startTimeoutSeconds) {
+    REQUEST_LOG.setLevel(java.util.logging.Level.WARNING);
+    List<CustomResourceDefinitionContext> types =
+        Stream.of(SyncJob.class, Datastore.class, ConnectionQuota.class)
+            .map(CustomResourceDefinitionContext::fromCustomResourceType)
+            .toList();
+    server =
+        new KubernetesMockServer(
+            new Context(),
+            new MockWebServer(),
+            new HashMap<>(),
+            new KubernetesCrudDispatcher(types),
+            false);
+    server.init(InetAddress.getLoopbackAddress(), 0);
+    client = server.createClient();
+    kubelet = new ProcessKubelet(client);
+    settings =
+        new OperatorSettings(
+            new WorkerImage("in-process", "Never", List.of()),
+            jobDefaults,
+            new Quotas.Defaults(15, 32, false),
+            startTimeoutSeconds,
+            List.of(),
+            null);
+    operator = startOperator();
+  }
+
+  public KubernetesClient client() {
+    return client;
+  }
+
+  public PenstockOperator operator() {
+    return operator;
+  }
+
+  public ProcessKubelet kubelet() {
+    return kubelet;
+  }
+
+  /** Creates the resources of a manifest, in a namespace. */
+  public List<HasMetadata> create(String namespace, String manifest) {
+    List<HasMetadata> resources =
+        client.load(new ByteArrayInputStream(manifest.getBytes(UTF_8))).items().stream()
+            .filter(Objects::nonNull)
+            .toList();
+    for (HasMetadata resource : resources) {
+      resource
+          .getMetadata()
+          .setNamespace(resource.getKind().equals("ConnectionQuota") ? null : namespace);
+      client.resource(resource).create();
+    }
+    return resources;
+  }
+
+  /** Replaces the operator with one that remembers nothing. */
+  public void restartOperator() {
+    operator.close();
+    operator = startOperator();
+  }
+
+  @Override
+  public void close() {
+    operator.close();
+    kubelet.close();
+    client.close();
+    server.destroy();
+  }
+
+  private PenstockOperator startOperator() {
+    PenstockOperator started = new PenstockOperator(server.createClient(), settings);
+    started.start();
+    return started;
+  }
+}

@@ -1,0 +1,45 @@
+package io.penstock.operator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.penstock.api.resolve.Wire;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+
+/** The operator image's entry point. */
+public final class OperatorMain {
+  private static final int PORT = 8080;
+
+  private OperatorMain() {}
+
+  public static void main(String[] arguments) throws IOException {
+    OperatorSettings settings =
+        Wire.read(
+            requireNonNull(
+                System.getenv("PENSTOCK_SETTINGS"),
+                "PENSTOCK_SETTINGS is not set; install with the chart"),
+            OperatorSettings.class);
+    PenstockOperator operator =
+        new PenstockOperator(new KubernetesClientBuilder().build(), settings);
+    operator.start();
+    HttpServer server = HttpServer.create(new InetSocketAddress(PORT), 0);
+    server.createContext("/healthz", exchange -> respond(exchange, 200, "ok"));
+    server.createContext(
+        "/readyz", exchange -> respond(exchange, operator.isHealthy() ? 200 : 503, "watches"));
+    server.createContext("/metrics", exchange -> respond(exchange, 200, operator.scrape()));
+    server.start();
+  }
+
+  private static void respond(HttpExchange exchange, int status, String body) throws IOException {
+    try (exchange) {
+      byte[] bytes = body.getBytes(UTF_8);
+      exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4");
+      exchange.sendResponseHeaders(status, bytes.length);
+      exchange.getResponseBody().write(bytes);
+    }
+  }
+}

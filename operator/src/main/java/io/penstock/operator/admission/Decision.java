@@ -1,0 +1,56 @@
+package io.penstock.operator.admission;
+
+import java.util.List;
+
+/** Admission's answer to a demand. */
+public sealed interface Decision {
+
+  record Granted(int threads, List<String> quotas) implements Decision {}
+
+  /** An earlier job has not been looked at yet. */
+  record Undecided() implements Decision {}
+
+  /** The chart requires a quota, and none names the endpoint. */
+  record Unquoted(String endpoint) implements Decision {
+
+    public String message() {
+      return "no ConnectionQuota names "
+          + endpoint
+          + ", and this cluster requires one; ask an administrator to create it";
+    }
+  }
+
+  /**
+   * The budget that holds the job up. With {@code ownNamespace}, the figures are those of its
+   * namespace's share.
+   */
+  record Waiting(Budget budget, boolean ownNamespace, int needed, int inUse, int ahead)
+      implements Decision {
+
+    public String message() {
+      String quota =
+          budget.isDefault()
+              ? "the default quota for " + budget.quota()
+              : "quota \"" + budget.quota() + "\"";
+      String use =
+          ownNamespace
+              ? inUse + " of this namespace's " + budget.perNamespace()
+              : inUse + " of " + budget.limit();
+      String field = ownNamespace ? "maxPerNamespace" : budget.direction().field();
+      return "waiting for "
+          + needed
+          + " "
+          + budget.direction().word()
+          + (needed == 1 ? " connection of " : " connections of ")
+          + quota
+          + ": "
+          + use
+          + " in use, "
+          + ahead
+          + (ahead == 1 ? " job" : " jobs")
+          + " ahead; stagger the jobs, or raise the limit ("
+          + field
+          + (budget.isDefault() ? " of a new ConnectionQuota)" : ")");
+    }
+  }
+}

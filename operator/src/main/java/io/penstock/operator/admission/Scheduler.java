@@ -1,0 +1,101 @@
+package io.penstock.operator.admission;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One pass over the queue, as a pure function. A job that must wait sets aside what it needs on
+ * each of its budgets, so later jobs pass it only where they cannot delay it.
+ */
+final class Scheduler {
+  private final Quotas quotas;
+  private final Map<Budget, Account> accounts = new HashMap<>();
+
+  private static final class Account {
+    int inUse;
+    int setAside;
+    int waiting;
+    final Map<String, Integer> inUseByNamespace = new HashMap<>();
+    final Map<String, Integer> setAsideByNamespace = new HashMap<>();
+  }
+
+  private Scheduler(Quotas quotas) {
+    this.quotas = quotas;
+  }
+
+  /** Decides each demand, in the order given. */
+  static Map<JobKey, Decision> decide(
+      Quotas quotas, Collection<Holding> holdings, Collection<Demand> queue) {
+    Scheduler pass = new Scheduler(quotas);
+    holdings.forEach(holding -> pass.charge(holding.footprint(), holding.threads()));
+    Map<JobKey, Decision> decisions = new LinkedHashMap<>();
+    queue.forEach(demand -> decisions.put(demand.job(), pass.decide(demand)));
+    return decisions;
+  }
+
+  private Decision decide(Demand demand) {
+    List<Budget> budgets = quotas.of(demand.footprint());
+    String namespace = demand.footprint().namespace();
+    int wanted = demand.threads();
+    for (Budget budget : budgets) {
+      if (budget.isDefault() && quotas.required()) {
+        return new Decision.Unquoted(budget.quota());
+      }
+      // A job on hold may wait for days, so it sets nothing aside.
+      if (budget.limit() == 0) {
+        return new Decision.Waiting(
+            budget, false, demand.threads(), account(budget).inUse, account(budget).waiting++);
+      }
+      wanted = Math.min(wanted, Math.min(budget.limit(), budget.perNamespace()));
+    }
+    int needed = Math.min(wanted, demand.fewestThreads());
+    int free = wanted;
+    Decision.Waiting obstacle = null;
+    for (Budget budget : budgets) {
+      Account account = account(budget);
+      int ownUse = account.inUseByNamespace.getOrDefault(namespace, 0);
+      int ownRoom =
+          budget.perNamespace() - ownUse - account.setAsideByNamespace.getOrDefault(namespace, 0);
+      int room = budget.limit() - account.inUse - account.setAside;
+      if (ownRoom < needed) {
+        obstacle = new Decision.Waiting(budget, true, needed, ownUse, account.waiting);
+      } else if (room < needed && obstacle == null) {
+        obstacle = new Decision.Waiting(budget, false, needed, account.inUse, account.waiting);
+      }
+      free = Math.min(free, Math.min(room, ownRoom));
+    }
+    if (obstacle == null) {
+      charge(demand.footprint(), free);
+      return new Decision.Granted(
+          free,
+          budgets.stream()
+              .filter(budget -> !budget.isDefault())
+              .map(Budget::quota)
+              .distinct()
+              .toList());
+    }
+    for (Budget budget : budgets) {
+      Account account = account(budget);
+      account.waiting++;
+      account.setAsideByNamespace.merge(namespace, needed, Integer::sum);
+      // A namespace that has used up its share must not hold back the others.
+      account.setAside += obstacle.ownNamespace() ? 0 : needed;
+    }
+    return obstacle;
+  }
+
+  private void charge(Footprint footprint, int threads) {
+    for (Budget budget : quotas.of(footprint)) {
+      Account account = account(budget);
+      account.inUse += threads;
+      account.inUseByNamespace.merge(footprint.namespace(), threads, Integer::sum);
+    }
+  }
+
+  private Account account(Budget budget) {
+    return accounts.computeIfAbsent(budget, unused -> new Account());
+  }
+}

@@ -1,0 +1,5 @@
+/** Decides who may run. */
+@NullMarked
+package io.penstock.operator.admission;
+
+import org.jspecify.annotations.NullMarked;

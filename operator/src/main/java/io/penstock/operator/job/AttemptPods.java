@@ -1,0 +1,215 @@
+package io.penstock.operator.job;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.penstock.api.Grant;
+import io.penstock.api.SyncJobStatus;
+import io.penstock.api.resolve.ResolvedJob;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads, creates and stops an attempt's pods. It reads them live: a stale cache could free a grant
+ * too early.
+ */
+final class AttemptPods {
+  private static final Logger LOG = LoggerFactory.getLogger(AttemptPods.class);
+  private static final Duration POLL_TIMEOUT = Duration.ofSeconds(1);
+
+  /** The pods of so many attempts are kept for their logs. */
+  private static final int ATTEMPTS_KEPT = 3;
+
+  private static final int MOST_REMEMBERED = 1000;
+  private static final int CONFLICT = 409;
+  private static final int UNPROCESSABLE = 422;
+
+  private final KubernetesClient client;
+  private final WorkerImage image;
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .proxy(HttpClient.Builder.NO_PROXY)
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(POLL_TIMEOUT)
+          .build();
+
+  /**
+   * A deleted pod shows its result only for a moment, which a watch sees and a later read does not.
+   */
+  private final Map<String, Pod> lastWords =
+      Collections.synchronizedMap(
+          new LinkedHashMap<>() {
+            @Override
+            protected boolean removeEldestEntry(Map.Entry<String, Pod> eldest) {
+              return size() > MOST_REMEMBERED;
+            }
+          });
+
+  AttemptPods(KubernetesClient client, WorkerImage image) {
+    this.client = client;
+    this.image = image;
+  }
+
+  void remember(Pod pod) {
+    if (pod.isMarkedForDeletion() && PodState.workerContainer(pod).getTerminated() != null) {
+      lastWords.put(pod.getMetadata().getNamespace() + "/" + pod.getMetadata().getName(), pod);
+    }
+  }
+
+  List<PodState> observe(WorkerPods attempt, SyncJobStatus status, Instant now) {
+    String namespace = attempt.job().getNamespace();
+    Set<String> created =
+        requireNonNullElse(status.workers(), List.<SyncJobStatus.Worker>of()).stream()
+            .map(SyncJobStatus.Worker::pod)
+            .collect(toSet());
+    List<CompletableFuture<PodState>> polls =
+        IntStream.range(0, requireNonNull(status.grant()).workerThreads().size())
+            .mapToObj(attempt::podName)
+            .map(
+                name -> {
+                  Pod live = client.pods().inNamespace(namespace).withName(name).get();
+                  return poll(
+                      PodState.of(
+                          name,
+                          live == null ? lastWords.get(namespace + "/" + name) : live,
+                          created.contains(name),
+                          now));
+                })
+            .toList();
+    return polls.stream().map(CompletableFuture::join).toList();
+  }
+
+  /**
+   * Creates the pods that have never been. One that is refused says why, and is tried again on the
+   * next pass.
+   */
+  List<PodState> createMissing(
+      WorkerPods attempt, ResolvedJob job, Grant grant, List<PodState> pods, Instant now) {
+    List<PodState> states = new ArrayList<>(pods);
+    boolean configured = false;
+    for (int index = 0; index < pods.size(); index++) {
+      PodState state = pods.get(index);
+      try {
+        if (state.stage() == PodState.Stage.NOT_CREATED) {
+          if (!configured) {
+            prepare(attempt, job, grant);
+            configured = true;
+          }
+          states.set(
+              index,
+              PodState.of(
+                  state.name(),
+                  client.resource(attempt.pod(job, grant, index, image)).create(),
+                  true,
+                  now));
+        }
+      } catch (KubernetesClientException e) {
+        if (e.getCode() < 400
+            || e.getCode() >= 500
+            || e.getCode() == CONFLICT
+            || e.getStatus() == null) {
+          throw e;
+        }
+        boolean invalid = e.getCode() == UNPROCESSABLE;
+        states.set(
+            index,
+            state.with(
+                invalid ? PodState.Stage.INVALID : PodState.Stage.NOT_CREATED,
+                (invalid ? "" : "cannot be created: ") + e.getStatus().getMessage()));
+      }
+    }
+    return states;
+  }
+
+  /**
+   * With {@code sparingRunning}, running workers are left to see the run's result and exit by
+   * themselves.
+   */
+  void stop(List<PodState> pods, boolean sparingRunning) {
+    for (PodState state : pods) {
+      Pod pod = state.pod();
+      if (pod == null
+          || pod.isMarkedForDeletion()
+          || (sparingRunning && state.stage() == PodState.Stage.RUNNING)) {
+        continue;
+      }
+      boolean sidecarRunsOn =
+          pod.getSpec().getContainers().size() > 1
+              && pod.getStatus() != null
+              && "Running".equals(pod.getStatus().getPhase());
+      if (state.isAlive() || sidecarRunsOn) {
+        client.resource(pod).delete();
+      }
+    }
+  }
+
+  private void prepare(WorkerPods attempt, ResolvedJob job, Grant grant) {
+    if (attempt.attempt() > ATTEMPTS_KEPT) {
+      WorkerPods old = new WorkerPods(attempt.job(), attempt.attempt() - ATTEMPTS_KEPT);
+      client.pods().inNamespace(job.namespace()).withLabels(old.selector()).delete();
+      client.configMaps().inNamespace(job.namespace()).withName(old.configName()).delete();
+    }
+    try {
+      client.resource(attempt.config(job, grant)).create();
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != CONFLICT) {
+        throw e;
+      }
+    }
+  }
+
+  /** A poll that fails costs only live figures. */
+  private CompletableFuture<PodState> poll(PodState state) {
+    Pod pod = state.pod();
+    if (pod == null
+        || state.stage() != PodState.Stage.RUNNING
+        || pod.getStatus().getPodIP() == null) {
+      return CompletableFuture.completedFuture(state);
+    }
+    String address = pod.getStatus().getPodIP();
+    int port =
+        pod.getSpec().getContainers().stream()
+            .filter(each -> each.getName().equals(WorkerPods.CONTAINER))
+            .findFirst()
+            .orElseThrow()
+            .getPorts()
+            .get(0)
+            .getContainerPort();
+    URI progress =
+        URI.create(
+            "http://"
+                + (address.contains(":") ? "[" + address + "]" : address)
+                + ":"
+                + port
+                + "/progress");
+    return http.sendAsync(
+            HttpRequest.newBuilder(progress).timeout(POLL_TIMEOUT).build(),
+            HttpResponse.BodyHandlers.ofString())
+        .thenApply(response -> state.reporting(PodState.parse(response.body())))
+        .completeOnTimeout(state, 2 * POLL_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+        .exceptionally(
+            error -> {
+              LOG.debug("{} did not answer: {}", state.name(), error.toString());
+              return state;
+            });
+  }
+}

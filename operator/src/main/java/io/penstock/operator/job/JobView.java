@@ -1,0 +1,89 @@
+package io.penstock.operator.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.penstock.api.DatastoreSpec;
+import io.penstock.api.Phase;
+import io.penstock.api.Reasons;
+import io.penstock.api.RunMemo;
+import io.penstock.api.SyncJob;
+import io.penstock.api.SyncJobSpec;
+import io.penstock.api.SyncJobStatus;
+import io.penstock.api.resolve.ClusterDefaults;
+import io.penstock.api.resolve.InvalidSpecException;
+import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.api.resolve.Resolver;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the pure decisions know of a job.
+ *
+ * @param resolved null if it cannot be resolved, and then {@code problem} says why
+ */
+record JobView(
+    long generation,
+    boolean deleting,
+    @Nullable String retryAnnotation,
+    SyncJobSpec spec,
+    @Nullable ResolvedJob resolved,
+    @Nullable InvalidSpecException problem,
+    Instant now) {
+
+  static JobView of(
+      SyncJob job,
+      Function<String, Optional<DatastoreSpec>> datastores,
+      ClusterDefaults defaults,
+      Instant now) {
+    ObjectMeta meta = job.getMetadata();
+    ResolvedJob resolved = null;
+    InvalidSpecException problem = null;
+    try {
+      resolved =
+          Resolver.resolve(
+              meta.getNamespace(), meta.getName(), job.getSpec(), datastores, defaults);
+    } catch (InvalidSpecException e) {
+      problem = e;
+    }
+    return new JobView(
+        requireNonNullElse(meta.getGeneration(), 1L),
+        job.isMarkedForDeletion(),
+        meta.getAnnotations().get(SyncJob.RETRY_ANNOTATION),
+        job.getSpec(),
+        resolved,
+        problem,
+        now);
+  }
+
+  @Nullable String runKey() {
+    return spec.runKey() == null || spec.runKey().isBlank() ? null : spec.runKey();
+  }
+
+  boolean suspended() {
+    return Boolean.TRUE.equals(spec.suspend());
+  }
+
+  boolean lacksDatastore() {
+    return problem != null && problem.reason().equals(Reasons.DATASTORE_NOT_FOUND);
+  }
+
+  @Nullable String settings() {
+    return resolved == null ? null : resolved.settingsDigest();
+  }
+
+  String timestamp() {
+    return now.truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+
+  SyncJobStatus conclude(SyncJobStatus status, Phase phase, String reason, String message) {
+    return status.in(phase, reason, message).with(draft -> draft.completionTime = timestamp());
+  }
+
+  static RunMemo memoOf(SyncJobStatus status) {
+    return requireNonNullElse(status.run(), RunMemo.fresh(null));
+  }
+}

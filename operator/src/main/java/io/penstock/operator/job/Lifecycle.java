@@ -1,0 +1,170 @@
+package io.penstock.operator.job;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.penstock.api.Grant;
+import io.penstock.api.Phase;
+import io.penstock.api.Reasons;
+import io.penstock.api.RunMemo;
+import io.penstock.api.SyncJobStatus;
+import io.penstock.api.resolve.InvalidSpecException;
+import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.operator.admission.Decision;
+import io.penstock.operator.admission.Footprint;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/** What becomes of a job that holds no grant. Pure. */
+final class Lifecycle {
+
+  /** The job's status, and whether it should now ask for admission. */
+  record Next(SyncJobStatus status, boolean wantsGrant) {}
+
+  private Lifecycle() {}
+
+  static Next next(JobView job, SyncJobStatus before) {
+    SyncJobStatus status =
+        reopen(job, before)
+            .with(
+                draft -> {
+                  draft.observedGeneration = job.generation();
+                  draft.run = requireNonNull(draft.run).withRetry(job.retryAnnotation());
+                });
+    if (status.finished()) {
+      return new Next(status, false);
+    }
+    if (job.deleting()) {
+      return new Next(
+          status.in(Phase.Stopping, Reasons.DELETING, "the job is being deleted"), false);
+    }
+    if (job.suspended()) {
+      return new Next(
+          status
+              .in(
+                  Phase.Suspended,
+                  Reasons.SUSPENDED,
+                  "the job holds no connections; set spec.suspend to false to carry on")
+              .with(draft -> draft.queueTime = null),
+          false);
+    }
+    InvalidSpecException problem = job.problem();
+    if (problem != null) {
+      return new Next(
+          job.lacksDatastore()
+              ? status.in(Phase.Pending, problem.reason(), problem.getMessage())
+              : refuse(job, status, problem.reason(), problem.getMessage()),
+          false);
+    }
+    if (copiesSomethingElse(job, status)) {
+      return new Next(
+          refuse(
+              job,
+              status,
+              Reasons.SPEC_CHANGED,
+              "what the job copies has changed since this run was planned; undo the edit to carry"
+                  + " on, or set a new spec.runKey to start a new run"),
+          false);
+    }
+    RunMemo memo = JobView.memoOf(status);
+    boolean backingOff =
+        memo.retryTime() != null
+            && job.now().isBefore(Instant.parse(memo.retryTime()))
+            && Objects.equals(memo.settings(), job.settings());
+    return new Next(status, !backingOff);
+  }
+
+  /** The status of a job that has just been granted some threads. */
+  static SyncJobStatus admit(
+      JobView job, SyncJobStatus status, Footprint footprint, Decision.Granted granted) {
+    ResolvedJob resolved = requireNonNull(job.resolved());
+    int threads = granted.threads();
+    int pods =
+        (threads + resolved.channel().threadsPerWorker() - 1)
+            / resolved.channel().threadsPerWorker();
+    List<Integer> workerThreads =
+        IntStream.range(0, pods)
+            .mapToObj(index -> threads / pods + (index < threads % pods ? 1 : 0))
+            .toList();
+    return status
+        .in(
+            Phase.Pending,
+            Reasons.STARTING,
+            "admitted with " + threads + (threads == 1 ? " thread" : " threads"))
+        .with(
+            draft -> {
+              draft.grant =
+                  new Grant(
+                      threads,
+                      workerThreads,
+                      footprint.reads(),
+                      footprint.writes(),
+                      granted.quotas(),
+                      job.timestamp());
+              draft.attempt++;
+              draft.workers = null;
+              draft.concurrency =
+                  SyncJobStatus.Concurrency.of(
+                      resolved.channel().concurrency(), threads, Integer.MAX_VALUE, null);
+              draft.startTime = requireNonNullElse(draft.startTime, job.timestamp());
+              draft.run = JobView.memoOf(status).attempting(resolved.fingerprint(), job.settings());
+            });
+  }
+
+  /** Starts a new run, or lets a concluded one go on, where the user has asked for that. */
+  private static SyncJobStatus reopen(JobView job, SyncJobStatus status) {
+    if (status.run() == null || !Objects.equals(status.runKey(), job.runKey())) {
+      return SyncJobStatus.UNSEEN.with(
+          draft -> {
+            draft.attempt = status.attempt();
+            draft.conditions = status.conditions();
+            draft.runKey = job.runKey();
+            draft.run = RunMemo.fresh(job.retryAnnotation());
+          });
+    }
+    boolean goesOn =
+        status.phase() == Phase.Succeeded
+            ? copiesSomethingElse(job, status)
+            : status.phase() == Phase.Failed && mayGoOn(job, status);
+    if (!goesOn) {
+      return status;
+    }
+    return status
+        .in(Phase.Pending, Reasons.RESTARTING, "the run goes on")
+        .with(
+            draft -> {
+              draft.completionTime = null;
+              draft.queueTime = null;
+              draft.run = JobView.memoOf(status).renewed();
+            });
+  }
+
+  private static boolean mayGoOn(JobView job, SyncJobStatus failed) {
+    RunMemo memo = JobView.memoOf(failed);
+    boolean edited =
+        failed.observedGeneration() != job.generation()
+            || (job.settings() != null && !Objects.equals(job.settings(), memo.settings()));
+    boolean aboutTheSpec =
+        Reasons.SPEC_CHANGED.equals(failed.reason())
+            || Reasons.INVALID_SPEC.equals(failed.reason());
+    boolean retried = job.retryAnnotation() != null && !job.retryAnnotation().equals(memo.retry());
+    return retried
+        || (edited && (!memo.planned() || aboutTheSpec || copiesSomethingElse(job, failed)));
+  }
+
+  /** The ledger notices this too, but not if the edit points at another destination. */
+  private static boolean copiesSomethingElse(JobView job, SyncJobStatus status) {
+    RunMemo memo = JobView.memoOf(status);
+    return memo.planned()
+        && job.resolved() != null
+        && !job.resolved().fingerprint().equals(memo.fingerprint());
+  }
+
+  private static SyncJobStatus refuse(
+      JobView job, SyncJobStatus status, String reason, String message) {
+    return job.conclude(status, Phase.Failed, reason, message)
+        .with(draft -> draft.run = JobView.memoOf(status).withSettings(job.settings()));
+  }
+}

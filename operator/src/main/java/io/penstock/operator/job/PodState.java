@@ -1,0 +1,148 @@
+package io.penstock.operator.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.penstock.api.resolve.Wire;
+import io.penstock.api.worker.WorkerReport;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of one of an attempt's pods.
+ *
+ * @param detail why it is waiting, or how it ended without a report
+ * @param report its result, or while it runs its answer to the last poll
+ */
+record PodState(
+    String name, Stage stage, String detail, @Nullable Pod pod, @Nullable WorkerReport report) {
+  /**
+   * After this its node is taken for lost. The next attempt ends whatever sessions it still has.
+   */
+  private static final Duration LOST_AFTER = Duration.ofMinutes(1);
+
+  enum Stage {
+    NOT_CREATED,
+    /** The API server will never accept it. */
+    INVALID,
+    WAITING,
+    RUNNING,
+    EXITED,
+    OUT_OF_MEMORY,
+    /** Deleted, evicted or lost, through no fault of the job's. */
+    EVICTED
+  }
+
+  /** {@code created} tells a pod that has gone from one that was never made. */
+  static PodState of(String name, @Nullable Pod pod, boolean created, Instant now) {
+    if (pod == null) {
+      return new PodState(
+          name,
+          created ? Stage.EVICTED : Stage.NOT_CREATED,
+          created ? "was deleted" : "is being created",
+          null,
+          null);
+    }
+    PodStatus status = requireNonNullElse(pod.getStatus(), new PodStatus());
+    ContainerState container = workerContainer(pod);
+    ContainerStateTerminated exit = container.getTerminated();
+    String deletion = pod.getMetadata().getDeletionTimestamp();
+    boolean lost = deletion != null && now.isAfter(Instant.parse(deletion).plus(LOST_AFTER));
+    if (exit == null && !lost && !"Failed".equals(status.getPhase())) {
+      return new PodState(
+          name,
+          container.getRunning() == null ? Stage.WAITING : Stage.RUNNING,
+          whyWaiting(status, container),
+          pod,
+          null);
+    }
+    WorkerReport report = exit == null ? null : parse(exit.getMessage());
+    boolean disrupted =
+        status.getConditions().stream()
+            .anyMatch(
+                each ->
+                    "DisruptionTarget".equals(each.getType()) && "True".equals(each.getStatus()));
+    if (deletion != null || disrupted || "Evicted".equals(status.getReason())) {
+      return new PodState(
+          name,
+          Stage.EVICTED,
+          lost ? "was lost with its node" : "was evicted or deleted",
+          pod,
+          report);
+    }
+    if (exit != null && "OOMKilled".equals(exit.getReason())) {
+      return new PodState(name, Stage.OUT_OF_MEMORY, "ran out of memory", pod, report);
+    }
+    return new PodState(
+        name,
+        Stage.EXITED,
+        exit == null
+            ? "failed: " + status.getReason() + ": " + status.getMessage()
+            : "exited with status " + exit.getExitCode(),
+        pod,
+        report);
+  }
+
+  /** Sidecars may run on, so only the worker's own container counts. */
+  static ContainerState workerContainer(Pod pod) {
+    return Optional.ofNullable(pod.getStatus()).stream()
+        .flatMap(status -> status.getContainerStatuses().stream())
+        .filter(each -> WorkerPods.CONTAINER.equals(each.getName()) && each.getState() != null)
+        .map(ContainerStatus::getState)
+        .findFirst()
+        .orElseGet(ContainerState::new);
+  }
+
+  static @Nullable WorkerReport parse(@Nullable String json) {
+    try {
+      WorkerReport report =
+          json == null || json.isBlank() ? null : Wire.read(json, WorkerReport.class);
+      return report == null || report.state() == null ? null : report;
+    } catch (JsonProcessingException e) {
+      return null;
+    }
+  }
+
+  PodState with(Stage newStage, String newDetail) {
+    return new PodState(name, newStage, newDetail, pod, report);
+  }
+
+  PodState reporting(@Nullable WorkerReport newReport) {
+    return new PodState(name, stage, detail, pod, newReport);
+  }
+
+  /** Whether it holds connections, or may come to. */
+  boolean isAlive() {
+    return stage == Stage.WAITING || stage == Stage.RUNNING;
+  }
+
+  boolean hasEnded() {
+    return stage == Stage.EXITED || stage == Stage.OUT_OF_MEMORY || stage == Stage.EVICTED;
+  }
+
+  boolean reported(WorkerReport.State state) {
+    return hasEnded() && report != null && report.state() == state;
+  }
+
+  private static String whyWaiting(PodStatus status, ContainerState container) {
+    ContainerStateWaiting waiting = container.getWaiting();
+    if (waiting != null) {
+      return "is waiting: "
+          + waiting.getReason()
+          + (waiting.getMessage() == null ? "" : ": " + waiting.getMessage());
+    }
+    return status.getConditions().stream()
+        .filter(each -> "PodScheduled".equals(each.getType()) && "False".equals(each.getStatus()))
+        .map(each -> "cannot be scheduled: " + each.getMessage())
+        .findFirst()
+        .orElse("is starting");
+  }
+}

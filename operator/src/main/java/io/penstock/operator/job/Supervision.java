@@ -1,0 +1,266 @@
+package io.penstock.operator.job;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.penstock.api.Grant;
+import io.penstock.api.Phase;
+import io.penstock.api.Reasons;
+import io.penstock.api.RunMemo;
+import io.penstock.api.SyncJob;
+import io.penstock.api.SyncJobStatus;
+import io.penstock.api.resolve.Resolver;
+import io.penstock.api.worker.WorkerReport;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+
+/** What becomes of a job that holds a grant, given its pods. Pure. */
+final class Supervision {
+  private Supervision() {}
+
+  /** Whether the attempt is over, so that its pods should stop. Its grant stays until they have. */
+  static boolean isOver(SyncJobStatus status) {
+    return status.finished() || status.phase() == Phase.Stopping;
+  }
+
+  /** Whether the user wants something else than the attempt does. */
+  static Optional<SyncJobStatus> interruption(JobView job, SyncJobStatus status) {
+    if (job.deleting()) {
+      return Optional.of(
+          status.in(
+              Phase.Stopping,
+              Reasons.DELETING,
+              "the job is being deleted, and its workers are stopping"));
+    }
+    if (job.suspended()) {
+      return Optional.of(
+          status.in(
+              Phase.Stopping,
+              Reasons.SUSPENDED,
+              "the job is suspended, and its workers are stopping"));
+    }
+    // The workers have their own copy of a Datastore, so deleting it does not stop them.
+    boolean edited =
+        job.lacksDatastore()
+            ? status.observedGeneration() != job.generation()
+            : !Objects.equals(job.settings(), JobView.memoOf(status).settings());
+    return edited
+        ? Optional.of(
+            status.in(
+                Phase.Stopping,
+                Reasons.RESTARTING,
+                "the settings have changed, so the workers are restarting"))
+        : Optional.empty();
+  }
+
+  static SyncJobStatus next(
+      JobView job, SyncJobStatus before, List<PodState> pods, Duration startTimeout) {
+    List<WorkerReport> reports =
+        pods.stream().map(PodState::report).filter(Objects::nonNull).toList();
+    SyncJobStatus decided =
+        isOver(before)
+            ? before
+            : decide(job, WorkerReport.merge(before, reports), pods, startTimeout);
+    // A pod that outlives the result, or is cut off from it, knows less than the status does.
+    SyncJobStatus status =
+        before.phase() == Phase.Succeeded ? decided : WorkerReport.merge(decided, reports);
+    Grant grant = requireNonNull(before.grant());
+    OptionalInt slices =
+        reports.stream()
+            .map(WorkerReport::plan)
+            .filter(Objects::nonNull)
+            .mapToInt(WorkerReport.Plan::slices)
+            .findAny();
+    boolean released = isOver(status) && pods.stream().noneMatch(PodState::isAlive);
+    // A result must not be taken for that of an edit which came after it.
+    boolean current =
+        !status.finished() || (!before.finished() && interruption(job, before).isEmpty());
+    return status.with(
+        draft -> {
+          draft.observedGeneration = current ? job.generation() : draft.observedGeneration;
+          draft.workers = workers(before, pods, grant, slices.orElse(Integer.MAX_VALUE));
+          draft.grant = released ? null : grant.shrunkTo(slices.orElse(Integer.MAX_VALUE));
+          RunMemo memo = JobView.memoOf(status);
+          memo = slices.isPresent() ? memo.withPlan() : memo;
+          draft.run =
+              released
+                  ? memo.afterWorking(Duration.between(Instant.parse(grant.time()), job.now()))
+                  : memo;
+          if (released && status.phase() == Phase.Stopping) {
+            draft.phase = Phase.Pending;
+          }
+        });
+  }
+
+  private static SyncJobStatus decide(
+      JobView job, SyncJobStatus status, List<PodState> pods, Duration startTimeout) {
+    Duration held =
+        Duration.between(Instant.parse(requireNonNull(status.grant()).time()), job.now());
+    return result(job, status, pods, WorkerReport.State.SUCCEEDED, Phase.Succeeded)
+        .or(() -> interruption(job, status))
+        .or(() -> result(job, status, pods, WorkerReport.State.FAILED, Phase.Failed))
+        .or(() -> pastDeadline(job, status, held))
+        .or(
+            () ->
+                pods.stream()
+                    .filter(pod -> pod.stage() == PodState.Stage.INVALID)
+                    .findFirst()
+                    .map(
+                        pod ->
+                            job.conclude(
+                                status,
+                                Phase.Failed,
+                                Reasons.INVALID_SPEC,
+                                "spec.worker makes an invalid pod: " + pod.detail())))
+        .or(
+            () ->
+                pods.stream()
+                    .filter(PodState::hasEnded)
+                    .min(Comparator.comparing(pod -> pod.stage() != PodState.Stage.EVICTED))
+                    .map(pod -> afterLoss(job, status, pod)))
+        .orElseGet(() -> underWay(job, status, pods, held.compareTo(startTimeout) > 0));
+  }
+
+  private static Optional<SyncJobStatus> result(
+      JobView job,
+      SyncJobStatus status,
+      List<PodState> pods,
+      WorkerReport.State state,
+      Phase phase) {
+    return pods.stream()
+        .filter(pod -> pod.reported(state))
+        .findFirst()
+        .map(PodState::report)
+        .map(report -> job.conclude(status, phase, report.reason(), report.message()));
+  }
+
+  private static Optional<SyncJobStatus> pastDeadline(
+      JobView job, SyncJobStatus status, Duration held) {
+    Integer minutes = job.spec().deadlineMinutes();
+    if (minutes == null
+        || held.plusSeconds(JobView.memoOf(status).activeSeconds()).toMinutes() < minutes) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        job.conclude(
+            status,
+            Phase.Failed,
+            Reasons.DEADLINE_EXCEEDED,
+            "the run has worked for its "
+                + minutes
+                + " minutes; change the annotation "
+                + SyncJob.RETRY_ANNOTATION
+                + " to give it as long again"));
+  }
+
+  private static SyncJobStatus afterLoss(JobView job, SyncJobStatus status, PodState pod) {
+    if (pod.stage() == PodState.Stage.EVICTED || pod.reported(WorkerReport.State.STOPPED)) {
+      return status.in(
+          Phase.Stopping,
+          Reasons.RESTARTING,
+          "pod " + pod.name() + " " + pod.detail() + ", so the workers are restarting");
+    }
+    WorkerReport report = pod.report();
+    if (report != null) {
+      return failedForNow(job, status, report.reason(), report.message());
+    }
+    return pod.stage() == PodState.Stage.OUT_OF_MEMORY
+        ? failedForNow(
+            job,
+            status,
+            Reasons.OUT_OF_MEMORY,
+            "pod " + pod.name() + " ran out of memory; raise spec.worker.memory")
+        : failedForNow(
+            job,
+            status,
+            Reasons.WORKER_CRASHED,
+            "pod " + pod.name() + " " + pod.detail() + "; see its log");
+  }
+
+  private static SyncJobStatus underWay(
+      JobView job, SyncJobStatus status, List<PodState> pods, boolean overdue) {
+    Optional<String> laggard =
+        pods.stream()
+            .filter(pod -> pod.stage() != PodState.Stage.RUNNING)
+            .findFirst()
+            .map(pod -> "pod " + pod.name() + " " + pod.detail());
+    if (pods.stream().anyMatch(pod -> pod.stage() == PodState.Stage.RUNNING)) {
+      return status.in(
+          Phase.Running,
+          Reasons.COPYING,
+          "attempt "
+              + status.attempt()
+              + " is running"
+              + laggard.map(text -> "; " + text).orElse(""));
+    }
+    return overdue
+        ? failedForNow(
+            job,
+            status,
+            Reasons.START_TIMEOUT,
+            "no worker started in time, so the grant was given back: " + laggard.orElseThrow())
+        : status.in(Phase.Pending, Reasons.STARTING, laggard.orElseThrow());
+  }
+
+  private static SyncJobStatus failedForNow(
+      JobView job, SyncJobStatus status, String reason, String message) {
+    RunMemo memo =
+        JobView.memoOf(status)
+            .failed(status.progress() == null ? 0 : status.progress().slicesDone(), job.now());
+    int retries = Resolver.retries(job.spec());
+    SyncJobStatus counted = status.with(draft -> draft.run = memo);
+    return memo.failures() > retries
+        ? job.conclude(counted, Phase.Failed, reason, message)
+        : counted.in(
+            Phase.Stopping,
+            reason,
+            message + " (retry " + memo.failures() + " of " + retries + " follows)");
+  }
+
+  /**
+   * The pods that have been created. Their being listed is what later tells a deleted pod from one
+   * not yet made.
+   */
+  private static List<SyncJobStatus.Worker> workers(
+      SyncJobStatus before, List<PodState> pods, Grant grant, int slices) {
+    Map<String, SyncJobStatus.Worker> known =
+        requireNonNullElse(before.workers(), List.<SyncJobStatus.Worker>of()).stream()
+            .collect(Collectors.toMap(SyncJobStatus.Worker::pod, worker -> worker));
+    List<SyncJobStatus.Worker> workers = new ArrayList<>();
+    for (int index = 0; index < pods.size(); index++) {
+      PodState state = pods.get(index);
+      Pod pod = state.pod();
+      SyncJobStatus.Worker last = known.get(state.name());
+      int threads =
+          Math.min(last == null ? grant.workerThreads().get(index) : last.threadsTotal(), slices);
+      if (pod != null) {
+        WorkerReport.Load load =
+            state.report() == null
+                ? new WorkerReport.Load(0, 0, 0, 0, 0, null, null)
+                : state.report().load();
+        workers.add(
+            new SyncJobStatus.Worker(
+                state.name(),
+                pod.getSpec().getNodeName(),
+                pod.getStatus() == null ? null : pod.getStatus().getStartTime(),
+                load.threadsRunning(),
+                threads,
+                load.cpuPercent(),
+                load.memoryPercent()));
+      } else if (last != null) {
+        workers.add(
+            new SyncJobStatus.Worker(last.pod(), last.node(), last.startTime(), 0, threads, 0, 0));
+      }
+    }
+    return workers;
+  }
+}

@@ -1,0 +1,300 @@
+package io.penstock.operator.job;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import io.javaoperatorsdk.operator.processing.event.source.informer.Mappers;
+import io.penstock.api.Datastore;
+import io.penstock.api.DatastoreSpec;
+import io.penstock.api.Grant;
+import io.penstock.api.Phase;
+import io.penstock.api.Reasons;
+import io.penstock.api.SyncJob;
+import io.penstock.api.SyncJobStatus;
+import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.operator.OperatorSettings;
+import io.penstock.operator.Wakeups;
+import io.penstock.operator.admission.Admission;
+import io.penstock.operator.admission.Decision;
+import io.penstock.operator.admission.Demand;
+import io.penstock.operator.admission.Footprint;
+import io.penstock.operator.admission.Holding;
+import io.penstock.operator.admission.JobKey;
+import io.penstock.operator.admission.Place;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Observes a job, has the pure parts decide, and applies what they say. */
+@ControllerConfiguration(
+    name = "syncjobs",
+    generationAwareEventProcessing = false,
+    triggerReconcilerOnAllEvents = true)
+public final class SyncJobReconciler implements Reconciler<SyncJob> {
+  private static final String BY_DATASTORE = "datastore";
+  private static final int CONFLICT = 409;
+  private static final Duration AT_ONCE = Duration.ofMillis(20);
+
+  /**
+   * How long the other workers of a finished run get to notice and exit, which keeps their logs.
+   */
+  private static final Duration TIME_TO_EXIT = Duration.ofSeconds(10);
+
+  private final KubernetesClient client;
+  private final OperatorSettings settings;
+  private final Admission admission;
+  private final Wakeups<SyncJob> wakeups;
+  private final JobMetrics metrics;
+  private final InstantSource clock;
+  private final JobWriter writer;
+  private final AttemptPods pods;
+
+  public SyncJobReconciler(
+      KubernetesClient client,
+      OperatorSettings settings,
+      Admission admission,
+      Wakeups<SyncJob> wakeups,
+      JobMetrics metrics,
+      InstantSource clock) {
+    this.client = client;
+    this.settings = settings;
+    this.admission = admission;
+    this.wakeups = wakeups;
+    this.metrics = metrics;
+    this.clock = clock;
+    this.writer = new JobWriter(client, clock);
+    this.pods = new AttemptPods(client, settings.workerImage());
+  }
+
+  /** Whether an update is someone else's: our own status writes must not start another pass. */
+  public static boolean concernsUs(SyncJob now, SyncJob before) {
+    ObjectMeta one = now.getMetadata();
+    ObjectMeta other = before.getMetadata();
+    return !Objects.equals(one.getGeneration(), other.getGeneration())
+        || !Objects.equals(one.getUid(), other.getUid())
+        || now.isMarkedForDeletion() != before.isMarkedForDeletion()
+        || !Objects.equals(
+            one.getAnnotations().get(SyncJob.RETRY_ANNOTATION),
+            other.getAnnotations().get(SyncJob.RETRY_ANNOTATION));
+  }
+
+  @Override
+  public List<EventSource<?, SyncJob>> prepareEventSources(EventSourceContext<SyncJob> context) {
+    context
+        .getPrimaryCache()
+        .addIndexer(
+            BY_DATASTORE,
+            job ->
+                Stream.of(
+                        requireNonNull(job.getSpec().source()).datastore(),
+                        requireNonNull(job.getSpec().destination()).datastore())
+                    .map(name -> job.getMetadata().getNamespace() + "/" + name)
+                    .distinct()
+                    .toList());
+    InformerEventSourceConfiguration<Datastore> datastores =
+        InformerEventSourceConfiguration.from(Datastore.class, SyncJob.class)
+            .withNamespacesInheritedFromController()
+            .withSecondaryToPrimaryMapper(
+                datastore ->
+                    context
+                        .getPrimaryCache()
+                        .byIndex(BY_DATASTORE, JobKey.of(datastore).toString())
+                        .stream()
+                        .map(ResourceID::fromResource)
+                        .collect(toSet()))
+            .build();
+    InformerEventSourceConfiguration<Pod> workers =
+        InformerEventSourceConfiguration.from(Pod.class, SyncJob.class)
+            .withNamespacesInheritedFromController()
+            .withLabelSelector(WorkerPods.COMPONENT_SELECTOR)
+            .withSecondaryToPrimaryMapper(
+                pod -> {
+                  pods.remember(pod);
+                  return Mappers.fromOwnerReferences(SyncJob.class).toPrimaryResourceIDs(pod);
+                })
+            .build();
+    return List.of(
+        new InformerEventSource<>(datastores, context),
+        new InformerEventSource<>(workers, context),
+        wakeups);
+  }
+
+  @Override
+  public UpdateControl<SyncJob> reconcile(SyncJob cached, Context<SyncJob> context) {
+    JobKey key = JobKey.of(cached);
+    Optional<Duration> again;
+    try {
+      admission.ensureRebuilt();
+      again = reconcile(key);
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != CONFLICT) {
+        admission.passOver(key);
+        throw e;
+      }
+      again = Optional.of(AT_ONCE);
+    } catch (RuntimeException e) {
+      admission.passOver(key);
+      throw e;
+    }
+    UpdateControl<SyncJob> control = UpdateControl.noUpdate();
+    return again.map(control::rescheduleAfter).orElse(control);
+  }
+
+  /** Returns when to look again, if no event comes first. */
+  private Optional<Duration> reconcile(JobKey key) {
+    // Grants are given and freed on what the job is now, never on a cached copy.
+    SyncJob job =
+        client.resources(SyncJob.class).inNamespace(key.namespace()).withName(key.name()).get();
+    if (job == null) {
+      admission.withdraw(key);
+      metrics.forget(key);
+      return Optional.empty();
+    }
+    JobView view =
+        JobView.of(
+            job, name -> datastore(key.namespace(), name), settings.jobDefaults(), clock.instant());
+    if (JobWriter.statusOf(job).grant() != null) {
+      job = supervise(job, view);
+    }
+    if (JobWriter.statusOf(job).grant() != null) {
+      return Optional.of(pollPause(JobWriter.statusOf(job), view));
+    }
+    Lifecycle.Next next = Lifecycle.next(view, JobWriter.statusOf(job));
+    return next.wantsGrant()
+        ? seekAdmission(job, view, next.status())
+        : rest(job, view, next.status());
+  }
+
+  private Optional<Duration> rest(SyncJob job, JobView view, SyncJobStatus status) {
+    SyncJob written = write(job, status);
+    admission.withdraw(JobKey.of(job));
+    writer.setFinalizer(written, false);
+    return Optional.ofNullable(JobView.memoOf(status).retryTime())
+        .map(time -> Duration.between(view.now(), Instant.parse(time)))
+        .filter(pause -> status.phase() == Phase.Pending && !pause.isNegative());
+  }
+
+  private Optional<Duration> seekAdmission(SyncJob job, JobView view, SyncJobStatus before) {
+    JobKey key = JobKey.of(job);
+    String uid = job.getMetadata().getUid();
+    ResolvedJob resolved = requireNonNull(view.resolved());
+    if (before.queueTime() == null) {
+      // A quota applied together with its jobs must count, even if its watch is behind.
+      admission.refreshQuotas();
+    }
+    Instant queueTime =
+        before.queueTime() == null
+            ? admission.queueTime(key, uid)
+            : Instant.parse(before.queueTime());
+    SyncJobStatus status = before.with(draft -> draft.queueTime = queueTime.toString());
+    Footprint footprint =
+        new Footprint(
+            key.namespace(),
+            List.of(resolved.sourceDatabase().endpoint()),
+            List.of(resolved.destinationDatabase().endpoint()));
+    Decision decision =
+        admission.request(
+            new Demand(
+                key,
+                new Place(queueTime, uid),
+                footprint,
+                resolved.channel().concurrency(),
+                resolved.channel().minConcurrency()));
+    if (decision instanceof Decision.Granted granted) {
+      SyncJob admitted =
+          write(writer.setFinalizer(job, true), Lifecycle.admit(view, status, footprint, granted));
+      if (status.startTime() == null) {
+        metrics.admittedAfter(Duration.between(queueTime, view.now()));
+      }
+      SyncJobStatus started = JobWriter.statusOf(supervise(admitted, view));
+      return Optional.of(started.grant() == null ? AT_ONCE : pollPause(started, view));
+    }
+    if (decision instanceof Decision.Waiting waiting) {
+      writer.setFinalizer(
+          write(
+              job,
+              status
+                  .in(Phase.Pending, Reasons.SUBMIT, waiting.message())
+                  .with(
+                      draft ->
+                          draft.concurrency =
+                              new SyncJobStatus.Concurrency(
+                                  resolved.channel().concurrency(), 0, 0, "Quota"))),
+          false);
+      return Optional.of(Duration.ofSeconds(20 + 10L * waiting.ahead()));
+    }
+    if (decision instanceof Decision.Unquoted unquoted) {
+      write(job, status.in(Phase.Pending, Reasons.QUOTA_REQUIRED, unquoted.message()));
+    }
+    return Optional.empty();
+  }
+
+  private SyncJob supervise(SyncJob job, JobView view) {
+    SyncJobStatus before = JobWriter.statusOf(job);
+    Grant grant = requireNonNull(before.grant());
+    JobKey key = JobKey.of(job);
+    admission.hold(Holding.of(key, grant));
+    WorkerPods attempt = new WorkerPods(job.getMetadata(), before.attempt());
+    List<PodState> states = pods.observe(attempt, before, view.now());
+    ResolvedJob resolved = view.resolved();
+    if (resolved != null
+        && !Supervision.isOver(before)
+        && Supervision.interruption(view, before).isEmpty()) {
+      states = pods.createMissing(attempt, resolved, grant, states, view.now());
+    }
+    SyncJobStatus status =
+        Supervision.next(view, before, states, Duration.ofSeconds(settings.startTimeoutSeconds()));
+    SyncJob written = write(job, status);
+    if (Supervision.isOver(status) || status.grant() == null) {
+      boolean justSucceeded =
+          status.phase() == Phase.Succeeded
+              && Instant.parse(requireNonNull(status.completionTime()))
+                  .plus(TIME_TO_EXIT)
+                  .isAfter(view.now());
+      pods.stop(states, justSucceeded);
+    }
+    if (status.grant() != null) {
+      admission.hold(Holding.of(key, status.grant()));
+    }
+    return written;
+  }
+
+  private SyncJob write(SyncJob job, SyncJobStatus status) {
+    SyncJob written = writer.write(job, status);
+    metrics.observe(JobKey.of(job), status);
+    return written;
+  }
+
+  private Optional<DatastoreSpec> datastore(String namespace, String name) {
+    boolean possibleName = name.matches("[a-z0-9]([-a-z0-9.]*[a-z0-9])?");
+    return Optional.ofNullable(
+            possibleName
+                ? client.resources(Datastore.class).inNamespace(namespace).withName(name).get()
+                : null)
+        .map(Datastore::getSpec);
+  }
+
+  /** Each poll is a status write, so a long job is polled less often. */
+  private static Duration pollPause(SyncJobStatus status, JobView view) {
+    Duration held =
+        Duration.between(Instant.parse(requireNonNull(status.grant()).time()), view.now());
+    return Duration.ofSeconds(held.toSeconds() < 20 ? 1 : held.toMinutes() < 5 ? 2 : 5);
+  }
+}

@@ -1,0 +1,277 @@
+package io.penstock.operator.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Affinity;
+import io.fabric8.kubernetes.api.model.CapabilitiesBuilder;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
+import io.fabric8.kubernetes.api.model.EmptyDirVolumeSource;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.HTTPGetActionBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSecurityContextBuilder;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.Probe;
+import io.fabric8.kubernetes.api.model.ProbeBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
+import io.fabric8.kubernetes.api.model.SeccompProfileBuilder;
+import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
+import io.fabric8.kubernetes.api.model.Toleration;
+import io.fabric8.kubernetes.api.model.TopologySpreadConstraintBuilder;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.penstock.api.Grant;
+import io.penstock.api.SyncJob;
+import io.penstock.api.WorkerSpec;
+import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.api.resolve.Wire;
+import io.penstock.api.worker.Assignment;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The ConfigMap and pods of one attempt. Pure. */
+record WorkerPods(ObjectMeta job, int attempt) {
+  static final String CONTAINER = "worker";
+  static final String PORT_NAME = "http";
+  static final String COMPONENT_SELECTOR = "app.kubernetes.io/name=penstock-worker";
+
+  private static final int PORT = 8080;
+  private static final long USER = 65_532;
+  private static final String ASSIGNMENT_FOLDER = "/etc/penstock/job";
+  private static final String ASSIGNMENT_FILE = "assignment.json";
+  private static final String SECRETS_FOLDER = "/etc/penstock/secrets";
+  private static final String RESULT_FILE = "/dev/termination-log";
+
+  /** What the JVM needs besides its heap. */
+  private static final int OVERHEAD_MB = 128;
+
+  /** A restart loses little, so a pod need not wait Kubernetes' usual five minutes for its node. */
+  private static final long NODE_PATIENCE_SECONDS = 10;
+
+  /** The UID's beginning keeps it apart from the leftovers of an earlier job of the same name. */
+  String configName() {
+    return shorten(job.getName().replace('.', '-'), 44)
+        + "-"
+        + job.getUid().substring(0, 5)
+        + "-"
+        + attempt;
+  }
+
+  String podName(int index) {
+    return configName() + "-" + index;
+  }
+
+  Map<String, String> selector() {
+    return Map.of(
+        "penstock.io/job-uid", job.getUid(), "penstock.io/attempt", String.valueOf(attempt));
+  }
+
+  ConfigMap config(ResolvedJob resolved, Grant grant) {
+    return new ConfigMapBuilder()
+        .withMetadata(metadata(configName(), Map.of(), Map.of()))
+        .withImmutable(true)
+        .addToData(
+            ASSIGNMENT_FILE,
+            Wire.write(new Assignment(resolved, job.getUid(), attempt, grant.workerThreads())))
+        .build();
+  }
+
+  Pod pod(ResolvedJob resolved, Grant grant, int index, WorkerImage image) {
+    WorkerSpec placement = resolved.pods().placement();
+    PodSpecBuilder spec =
+        new PodSpecBuilder()
+            .withRestartPolicy("Never")
+            .withAutomountServiceAccountToken(false)
+            .withEnableServiceLinks(false)
+            .withTerminationGracePeriodSeconds(15L)
+            .withSecurityContext(
+                new PodSecurityContextBuilder()
+                    .withRunAsNonRoot(true)
+                    .withRunAsUser(USER)
+                    .withRunAsGroup(USER)
+                    .withSeccompProfile(
+                        new SeccompProfileBuilder().withType("RuntimeDefault").build())
+                    .build())
+            .withImagePullSecrets(
+                image.pullSecrets().stream().map(LocalObjectReference::new).toList())
+            .withNodeSelector(requireNonNullElse(placement.nodeSelector(), Map.of()))
+            .withTolerations(tolerations(requireNonNullElse(placement.tolerations(), List.of())))
+            .withPriorityClassName(placement.priorityClassName())
+            .withContainers(container(resolved, index, image))
+            .addToVolumes(
+                new VolumeBuilder()
+                    .withName("job")
+                    .withNewConfigMap()
+                    .withName(configName())
+                    .endConfigMap()
+                    .build())
+            .addToVolumes(
+                new VolumeBuilder()
+                    .withName("tmp")
+                    .withEmptyDir(new EmptyDirVolumeSource())
+                    .build());
+    List<String> secrets = resolved.secretNames();
+    for (int number = 0; number < secrets.size(); number++) {
+      // Optional, so that the worker starts and can name a Secret that is missing.
+      spec.addToVolumes(
+          new VolumeBuilder()
+              .withName("secret-" + number)
+              .withNewSecret()
+              .withSecretName(secrets.get(number))
+              .withOptional(true)
+              .endSecret()
+              .build());
+    }
+    if (placement.affinity() != null && placement.affinity().isObject()) {
+      spec.withAffinity(
+          new KubernetesSerialization().convertValue(placement.affinity(), Affinity.class));
+    }
+    if (grant.workerThreads().size() > 1) {
+      spec.addToTopologySpreadConstraints(
+          new TopologySpreadConstraintBuilder()
+              .withTopologyKey("kubernetes.io/hostname")
+              .withMaxSkew(1)
+              .withWhenUnsatisfiable("ScheduleAnyway")
+              .withLabelSelector(new LabelSelectorBuilder().withMatchLabels(selector()).build())
+              .build());
+    }
+    return new PodBuilder()
+        .withMetadata(
+            metadata(
+                podName(index),
+                requireNonNullElse(placement.labels(), Map.of()),
+                requireNonNullElse(placement.annotations(), Map.of())))
+        .withSpec(spec.build())
+        .build();
+  }
+
+  private static Container container(ResolvedJob resolved, int index, WorkerImage image) {
+    int memoryMb = resolved.pods().memoryMb();
+    Quantity memory = new Quantity(memoryMb + "Mi");
+    ContainerBuilder container =
+        new ContainerBuilder()
+            .withName(CONTAINER)
+            .withImage(image.name())
+            .withImagePullPolicy(image.pullPolicy())
+            .withArgs("worker")
+            .withEnv(
+                new EnvVar(
+                    "JAVA_TOOL_OPTIONS",
+                    "-Xmx" + Math.min(memoryMb * 3 / 4, memoryMb - OVERHEAD_MB) + "m",
+                    null),
+                new EnvVar(
+                    Assignment.FILE_VARIABLE, ASSIGNMENT_FOLDER + "/" + ASSIGNMENT_FILE, null),
+                new EnvVar(Assignment.SECRETS_VARIABLE, SECRETS_FOLDER, null),
+                new EnvVar(Assignment.RESULT_VARIABLE, RESULT_FILE, null),
+                new EnvVar(Assignment.INDEX_VARIABLE, String.valueOf(index), null),
+                new EnvVar(Assignment.PORT_VARIABLE, String.valueOf(PORT), null))
+            .withPorts(
+                new ContainerPortBuilder().withName(PORT_NAME).withContainerPort(PORT).build())
+            .withResources(
+                new ResourceRequirementsBuilder()
+                    .addToRequests("cpu", new Quantity(resolved.pods().milliCpu() + "m"))
+                    .addToRequests("memory", memory)
+                    .addToLimits("memory", memory)
+                    .build())
+            .withSecurityContext(
+                new SecurityContextBuilder()
+                    .withAllowPrivilegeEscalation(false)
+                    .withReadOnlyRootFilesystem(true)
+                    .withCapabilities(new CapabilitiesBuilder().withDrop("ALL").build())
+                    .build())
+            .withStartupProbe(health(2, 150))
+            .withLivenessProbe(health(10, 4))
+            .withTerminationMessagePath(RESULT_FILE)
+            .addToVolumeMounts(mount("job", ASSIGNMENT_FOLDER, true), mount("tmp", "/tmp", false));
+    List<String> secrets = resolved.secretNames();
+    for (int number = 0; number < secrets.size(); number++) {
+      container.addToVolumeMounts(
+          mount("secret-" + number, SECRETS_FOLDER + "/" + secrets.get(number), true));
+    }
+    return container.build();
+  }
+
+  /** The kubelet ends a frozen worker, which has no peer to notice if it is alone. */
+  private static Probe health(int periodSeconds, int failures) {
+    return new ProbeBuilder()
+        .withHttpGet(
+            new HTTPGetActionBuilder()
+                .withPath("/healthz")
+                .withPort(new IntOrString(PORT_NAME))
+                .build())
+        .withPeriodSeconds(periodSeconds)
+        .withTimeoutSeconds(5)
+        .withFailureThreshold(failures)
+        .withTerminationGracePeriodSeconds(5L)
+        .build();
+  }
+
+  private static VolumeMount mount(String volume, String path, boolean readOnly) {
+    return new VolumeMountBuilder()
+        .withName(volume)
+        .withMountPath(path)
+        .withReadOnly(readOnly)
+        .build();
+  }
+
+  private static List<Toleration> tolerations(List<WorkerSpec.Toleration> given) {
+    Stream<Toleration> lostNodes =
+        Stream.of("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable")
+            .filter(taint -> given.stream().noneMatch(each -> taint.equals(each.key())))
+            .map(
+                taint -> new Toleration("NoExecute", taint, "Exists", NODE_PATIENCE_SECONDS, null));
+    return Stream.concat(
+            given.stream()
+                .map(
+                    each ->
+                        new Toleration(
+                            each.effect(),
+                            each.key(),
+                            each.operator(),
+                            each.tolerationSeconds(),
+                            each.value())),
+            lostNodes)
+        .toList();
+  }
+
+  private ObjectMeta metadata(
+      String name, Map<String, String> labels, Map<String, String> annotations) {
+    return new ObjectMetaBuilder()
+        .withNamespace(job.getNamespace())
+        .withName(name)
+        .addToLabels(labels)
+        .addToLabels(selector())
+        .addToLabels("app.kubernetes.io/name", "penstock-worker")
+        .addToLabels("penstock.io/job", shorten(job.getName(), 63))
+        .addToAnnotations(annotations)
+        .addToOwnerReferences(
+            new OwnerReferenceBuilder()
+                .withApiVersion(HasMetadata.getApiVersion(SyncJob.class))
+                .withKind("SyncJob")
+                .withName(job.getName())
+                .withUid(job.getUid())
+                .withController(true)
+                .build())
+        .build();
+  }
+
+  private static String shorten(String name, int length) {
+    return name.substring(0, Math.min(length, name.length())).replaceFirst("[-.]+$", "");
+  }
+}

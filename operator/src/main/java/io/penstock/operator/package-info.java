@@ -1,0 +1,5 @@
+/** Puts the operator together and starts it. */
+@NullMarked
+package io.penstock.operator;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,90 @@
+package io.penstock.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.penstock.api.resolve.InvalidSpecException;
+import io.penstock.engine.Failure;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.TimeZone;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of the command and of the worker image. */
+@Command(
+    name = "penstock",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    versionProvider = Penstock.Release.class,
+    synopsisSubcommandLabel = "COMMAND",
+    description = "Copies data between databases, from the same manifests that kubectl takes.",
+    subcommands = {
+      RunCommand.class,
+      ValidateCommand.class,
+      PlanCommand.class,
+      RejectsCommand.class,
+      WorkerCommand.class
+    },
+    footer = "%nExit status: 0 success, 1 the run failed, 2 bad usage or manifest.")
+public final class Penstock {
+  static final int SUCCESS = 0;
+  static final int FAILED = 1;
+  static final int BAD_INPUT = 2;
+
+  private Penstock() {}
+
+  public static void main(String[] arguments) {
+    // The drivers tell the servers the JVM's zone, and a server may not know it.
+    TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+    System.exit(execute(writer(FileDescriptor.out), writer(FileDescriptor.err), arguments));
+  }
+
+  /** Runs a command line and returns its exit status. */
+  public static int execute(PrintWriter out, PrintWriter err, String... arguments) {
+    int status =
+        new CommandLine(new Penstock())
+            .setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .setExecutionExceptionHandler(Penstock::explain)
+            .execute(arguments);
+    err.flush();
+    return out.checkError() ? Math.max(status, FAILED) : status;
+  }
+
+  private static int explain(Exception problem, CommandLine command, ParseResult parsed)
+      throws Exception {
+    if (problem instanceof InvalidSpecException invalid) {
+      command.getErr().println("penstock: " + invalid.reason() + ": " + invalid.getMessage());
+      return BAD_INPUT;
+    }
+    if (problem instanceof Failure failure) {
+      command.getErr().println("penstock: " + failure.reason() + ": " + failure.getMessage());
+      return FAILED;
+    }
+    throw problem;
+  }
+
+  private static PrintWriter writer(FileDescriptor stream) {
+    return new PrintWriter(
+        new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8)), true);
+  }
+
+  /** The version in the jar's manifest. */
+  static final class Release implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "penstock "
+            + requireNonNullElse(
+                Penstock.class.getPackage().getImplementationVersion(), "unpackaged")
+      };
+    }
+  }
+}

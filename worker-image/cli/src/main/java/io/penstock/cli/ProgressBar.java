@@ -1,0 +1,79 @@
+package io.penstock.cli;
+
+import io.penstock.api.Progress;
+import io.penstock.api.SyncJobStatus;
+import io.penstock.engine.throttle.RateLimits;
+import java.io.PrintWriter;
+import java.util.Locale;
+import java.util.TimerTask;
+import java.util.function.Supplier;
+
+/** One redrawn line on a terminal, and nothing elsewhere. The launcher says which it is. */
+final class ProgressBar implements AutoCloseable {
+  private static final int WIDTH = 20;
+  private static final String CLEAR_LINE = "\r\033[K";
+
+  private final PrintWriter terminal;
+  private final java.util.Timer timer = new java.util.Timer("progress", true);
+  private boolean drawn;
+  private boolean closed;
+
+  ProgressBar(PrintWriter terminal, String job, Supplier<SyncJobStatus> status) {
+    this.terminal = terminal;
+    if (Boolean.getBoolean("penstock.terminal")) {
+      timer.schedule(
+          new TimerTask() {
+            @Override
+            public void run() {
+              draw(line(job, status.get()));
+            }
+          },
+          250,
+          250);
+    }
+  }
+
+  static String line(String job, SyncJobStatus status) {
+    String name = job.substring(0, Math.min(16, job.length()));
+    Progress progress = status.progress();
+    SyncJobStatus.Rate rate = status.throttle();
+    if (progress == null || rate == null) {
+      return name + " planning";
+    }
+    double bySlices = (double) progress.slicesDone() / progress.slicesTotal();
+    double done =
+        Math.max(
+            bySlices,
+            Math.min(
+                0.99,
+                (double) progress.rowsRead() / (double) Math.max(1, progress.rowsEstimated())));
+    int filled = (int) (done * WIDTH);
+    return String.format(
+        Locale.ROOT,
+        "%s [%s%s] %3d%% %,d rows %.1f MB/s",
+        name,
+        "#".repeat(filled),
+        "-".repeat(WIDTH - filled),
+        (int) (done * 100),
+        progress.rowsRead(),
+        (double) rate.bytesPerSecond() / RateLimits.MB);
+  }
+
+  private synchronized void draw(String line) {
+    if (!closed) {
+      drawn = true;
+      terminal.print(CLEAR_LINE + line);
+      terminal.flush();
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    timer.cancel();
+    if (drawn) {
+      terminal.print(CLEAR_LINE);
+      terminal.flush();
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package io.penstock.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.api.resolve.InvalidSpecException;
+import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.cli.run.LocalJob;
+import io.penstock.cli.run.Wiring;
+import io.penstock.engine.Failure;
+import io.penstock.engine.Reason;
+import io.penstock.engine.connector.Attempt;
+import io.penstock.engine.connector.Destination;
+import io.penstock.engine.connector.RejectStore;
+import io.penstock.engine.connector.RunIdentity;
+import io.penstock.engine.connector.RunPlan;
+import io.penstock.engine.run.Replay;
+import io.penstock.engine.value.ValueRules;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "rejects",
+    description =
+        "Prints a run's dirty rows as CSV, or loads corrected ones. With no runKey it takes the"
+            + " job's latest run.")
+final class RejectsCommand implements Callable<Integer> {
+  @CommandLine.Spec private CommandLine.Model.CommandSpec command;
+  @Mixin private ManifestOptions manifests;
+
+  @Option(
+      names = "--replay",
+      paramLabel = "FIXED.csv",
+      description = "Loads the corrected rows of this file, each at most once.")
+  private @Nullable Path replay;
+
+  @Option(
+      names = "--delimiter",
+      paramLabel = "CHARACTER",
+      description = "What separates the CSV's fields (default: a comma).")
+  private char delimiter = ',';
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "The encoding of the corrected file (default: UTF-8).")
+  private Charset encoding = UTF_8;
+
+  @Override
+  public Integer call() throws IOException {
+    List<LocalJob> jobs = manifests.jobs();
+    if (jobs.size() > 1) {
+      throw new InvalidSpecException(
+          "the manifests hold " + jobs.size() + " SyncJobs; choose one with --job");
+    }
+    Wiring wiring = jobs.get(0).wiring();
+    ResolvedJob job = wiring.job();
+    try (Destination destination =
+        wiring.destination(new Attempt(UUID.randomUUID().toString(), 0), 1)) {
+      RejectStore store =
+          destination
+              .rejects(new RunIdentity(job.namespace(), job.name(), job.runKey()))
+              .orElseThrow(
+                  () ->
+                      Failure.permanent(
+                          Reason.LedgerUnavailable,
+                          "the destination has no planned run of "
+                              + job.namespace()
+                              + "/"
+                              + job.name()
+                              + (job.runKey() == null
+                                  ? ""
+                                  : " with runKey \"" + job.runKey() + "\"")
+                              + "; check --namespace and --run-key"));
+      RunPlan plan = requireNonNull(store.record().plan());
+      RejectsCsv csv = new RejectsCsv(plan.columns(), delimiter);
+      if (replay == null) {
+        csv.print(store, command.commandLine().getOut());
+        return Penstock.SUCCESS;
+      }
+      if (!plan.fingerprint().equals(job.fingerprint())) {
+        throw Failure.permanent(
+            Reason.SpecChanged,
+            "the run was planned for another source, destination or parameters; replay with the"
+                + " manifest and -p values that ran");
+      }
+      return replay(csv, replay, destination, store, wiring.rules());
+    }
+  }
+
+  private int replay(
+      RejectsCsv csv, Path file, Destination destination, RejectStore store, ValueRules rules) {
+    PrintWriter err = command.commandLine().getErr();
+    Replay.Result result =
+        csv.read(
+            file,
+            encoding,
+            corrections ->
+                Replay.load(
+                    destination,
+                    store,
+                    rules,
+                    corrections,
+                    (row, why) -> err.println(file + " line " + row.line() + ": " + why)));
+    command
+        .commandLine()
+        .getOut()
+        .println(
+            "loaded "
+                + result.loaded()
+                + " rows; "
+                + result.loadedBefore()
+                + " were loaded before, and "
+                + result.refused()
+                + " were refused");
+    return result.refused() == 0 ? Penstock.SUCCESS : Penstock.FAILED;
+  }
+}

@@ -1,0 +1,69 @@
+package io.penstock.cli;
+
+import io.penstock.api.Phase;
+import io.penstock.api.SyncJobStatus;
+import io.penstock.api.resolve.Wire;
+import io.penstock.cli.run.LocalJob;
+import io.penstock.cli.run.LocalRun;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "run",
+    description =
+        "Runs each SyncJob, one after another. With no runKey it resumes the job's unfinished run,"
+            + " or else starts a new one. ConnectionQuotas do not apply.")
+final class RunCommand implements Callable<Integer> {
+  enum Output {
+    text,
+    json
+  }
+
+  @CommandLine.Spec private CommandLine.Model.CommandSpec command;
+  @Mixin private ManifestOptions manifests;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "text, or json for each job's status on one line.")
+  private Output output = Output.text;
+
+  @Override
+  public Integer call() {
+    int exitStatus = Penstock.SUCCESS;
+    for (LocalJob job : manifests.jobs()) {
+      LocalRun run = new LocalRun(job);
+      try (StopOnSignal signal = new StopOnSignal(run::stop)) {
+        SyncJobStatus status;
+        try (ProgressBar unused =
+            new ProgressBar(command.commandLine().getErr(), job.name(), run::status)) {
+          status = run.run();
+        }
+        print(job, status);
+        if (status.phase() == Phase.Failed) {
+          exitStatus = Penstock.FAILED;
+        }
+        if (signal.received()) {
+          break;
+        }
+      }
+    }
+    return exitStatus;
+  }
+
+  private void print(LocalJob job, SyncJobStatus status) {
+    String summary =
+        job.name() + ": " + status.phase() + " (" + status.reason() + "): " + status.message();
+    if (output == Output.json) {
+      command.commandLine().getOut().println(Wire.write(status));
+    }
+    if (status.phase() == Phase.Failed) {
+      command.commandLine().getErr().println(summary);
+    } else if (output == Output.text) {
+      command.commandLine().getOut().println(summary);
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package io.penstock.cli;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** Turns SIGTERM and Ctrl-C into an orderly stop, and holds the JVM's exit until it is closed. */
+final class StopOnSignal implements AutoCloseable {
+  private static final int MOST_SECONDS = 8;
+
+  private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
+  private final Thread hook;
+  private volatile boolean received;
+
+  StopOnSignal(Runnable stop) {
+    hook =
+        new Thread(
+            () -> {
+              received = true;
+              stop.run();
+              closed.completeOnTimeout(false, MOST_SECONDS, TimeUnit.SECONDS).join();
+            });
+    Runtime.getRuntime().addShutdownHook(hook);
+  }
+
+  boolean received() {
+    return received;
+  }
+
+  @Override
+  public void close() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException exiting) {
+      received = true;
+    }
+    closed.complete(true);
+  }
+}

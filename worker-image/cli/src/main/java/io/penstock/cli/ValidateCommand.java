@@ -1,0 +1,85 @@
+package io.penstock.cli;
+
+import io.penstock.api.DatastoreSpec;
+import io.penstock.api.SyncJobSpec;
+import io.penstock.api.resolve.InvalidSpecException;
+import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.cli.manifest.Manifests;
+import io.penstock.cli.manifest.Resource;
+import io.penstock.cli.run.Wiring;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "validate", description = "Checks manifests without connecting to anything.")
+final class ValidateCommand implements Callable<Integer> {
+  @CommandLine.Spec private CommandLine.Model.CommandSpec command;
+  @Mixin private ManifestOptions options;
+
+  @Override
+  public Integer call() {
+    Manifests manifests = options.read();
+    if (manifests.count() == 0) {
+      throw new InvalidSpecException("the files hold no SyncJob, Datastore or ConnectionQuota");
+    }
+    int exitStatus = Penstock.SUCCESS;
+    for (Resource<SyncJobSpec> job : options.chosen(manifests)) {
+      try {
+        check(job, manifests);
+      } catch (InvalidSpecException e) {
+        command.commandLine().getErr().println("penstock: " + e.reason() + ": " + e.getMessage());
+        exitStatus = Penstock.BAD_INPUT;
+      }
+    }
+    if (exitStatus == Penstock.SUCCESS) {
+      command
+          .commandLine()
+          .getOut()
+          .println(
+              manifests.count()
+                  + (manifests.count() == 1 ? " resource is" : " resources are")
+                  + " valid");
+    }
+    return exitStatus;
+  }
+
+  /**
+   * Secrets, and at times all Datastores, are kept elsewhere than the jobs. What is given is
+   * checked.
+   */
+  private void check(Resource<SyncJobSpec> job, Manifests manifests) {
+    if (!manifests.hasDatastores()) {
+      try {
+        options.resolve(
+            job, name -> Optional.of(new DatastoreSpec(standIn(name), null, null, null)));
+      } catch (InvalidSpecException asPostgres) {
+        options.resolve(
+            job, name -> Optional.of(new DatastoreSpec(null, standIn(name), null, null)));
+      }
+      note(job, "its Datastores are not among the files, so they were not checked");
+      return;
+    }
+    ResolvedJob resolved = options.resolve(job, manifests.datastores(job.namespace()));
+    List<String> absent =
+        resolved.secretNames().stream()
+            .filter(name -> !manifests.hasSecret(job.namespace(), name))
+            .toList();
+    if (absent.isEmpty()) {
+      job.check(spec -> new Wiring(resolved, manifests.secrets(job.namespace())));
+    } else {
+      note(job, "the Secrets " + absent + " are not among the files, so they were not checked");
+    }
+  }
+
+  private void note(Resource<SyncJobSpec> job, String note) {
+    command.commandLine().getErr().println("note: SyncJob \"" + job.name() + "\": " + note);
+  }
+
+  private static DatastoreSpec.Server standIn(String name) {
+    return new DatastoreSpec.Server(
+        "unknown", null, name, new DatastoreSpec.Credentials("unknown", null, null), null, null);
+  }
+}

@@ -1,0 +1,75 @@
+package io.penstock.cli.manifest;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.penstock.api.resolve.InvalidSpecException;
+import io.penstock.engine.Names;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds a spec to its type, refusing what the API server's strict validation would. It never quotes
+ * a value.
+ */
+final class SpecReader {
+  private static final ObjectMapper MAPPER =
+      JsonMapper.builder().enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS).build();
+
+  private SpecReader() {}
+
+  static <S> S read(@Nullable Object spec, Class<S> type) {
+    if (spec == null) {
+      throw new InvalidSpecException("spec is required");
+    }
+    try {
+      return MAPPER.convertValue(spec, type);
+    } catch (IllegalArgumentException e) {
+      if (e.getCause() instanceof UnrecognizedPropertyException unknown) {
+        List<String> known = unknown.getKnownPropertyIds().stream().map(String::valueOf).toList();
+        throw new InvalidSpecException(
+            "unknown field " + path(unknown) + Names.suggestion(unknown.getPropertyName(), known));
+      }
+      if (e.getCause() instanceof MismatchedInputException mismatch) {
+        throw new InvalidSpecException(
+            path(mismatch) + " must be " + expected(mismatch.getTargetType()));
+      }
+      throw new InvalidSpecException(
+          (e.getCause() instanceof JsonMappingException other ? path(other) : "spec")
+              + " cannot be read");
+    }
+  }
+
+  private static String path(JsonMappingException problem) {
+    return problem.getPath().stream()
+        .map(
+            step ->
+                step.getFieldName() == null
+                    ? "[" + step.getIndex() + "]"
+                    : "." + step.getFieldName())
+        .collect(joining("", "spec", ""));
+  }
+
+  private static String expected(@Nullable Class<?> type) {
+    if (type == null || type == String.class) {
+      return "text; put quotes around it";
+    }
+    if (type.isEnum()) {
+      return "one of "
+          + Arrays.stream(type.getEnumConstants()).map(String::valueOf).collect(joining(", "));
+    }
+    if (Number.class.isAssignableFrom(type)) {
+      return type == Double.class ? "a number" : "a whole number, within its range";
+    }
+    return type == Boolean.class
+        ? "true or false"
+        : Collection.class.isAssignableFrom(type) ? "a list" : "a map of fields";
+  }
+}

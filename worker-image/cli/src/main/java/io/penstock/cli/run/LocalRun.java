@@ -1,0 +1,154 @@
+package io.penstock.cli.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.api.JobCondition;
+import io.penstock.api.Phase;
+import io.penstock.api.Reasons;
+import io.penstock.api.RunMemo;
+import io.penstock.api.SyncJobStatus;
+import io.penstock.api.resolve.Resolver;
+import io.penstock.api.worker.WorkerReport;
+import io.penstock.engine.Reason;
+import io.penstock.engine.connector.Attempt;
+import io.penstock.engine.throttle.Threads;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a job in this process, with the retries and deadline that the operator would apply. */
+public final class LocalRun {
+  private static final Logger LOG = LoggerFactory.getLogger(LocalRun.class);
+
+  private record Ending(String reason, String message) {}
+
+  private final LocalJob job;
+  private final String owner = UUID.randomUUID().toString();
+  private final int threads;
+  private final CompletableFuture<Ending> ended = new CompletableFuture<>();
+  private volatile SyncJobStatus status;
+  private volatile @Nullable WorkerRun current;
+
+  public LocalRun(LocalJob job) {
+    this.job = job;
+    this.threads = job.wiring().job().channel().concurrency();
+    this.status =
+        SyncJobStatus.UNSEEN.with(
+            draft -> {
+              draft.observedGeneration = 1;
+              draft.runKey = job.wiring().job().runKey();
+              draft.startTime = now();
+              draft.concurrency = SyncJobStatus.Concurrency.of(threads, threads, threads, null);
+            });
+  }
+
+  /** The status with the live figures. */
+  public SyncJobStatus status() {
+    WorkerRun run = current;
+    return run == null ? status : WorkerReport.merge(status, List.of(run.liveReport(0, 0)));
+  }
+
+  public void stop() {
+    end(new Ending(Reason.Stopped.name(), "stopped; run the same command again to carry on"));
+  }
+
+  public SyncJobStatus run() {
+    if (Boolean.TRUE.equals(job.spec().suspend())) {
+      return conclude(
+          Phase.Suspended, Reasons.SUSPENDED, "spec.suspend is true, so nothing was copied");
+    }
+    Integer minutes = job.spec().deadlineMinutes();
+    if (minutes != null) {
+      CompletableFuture.delayedExecutor(minutes, TimeUnit.MINUTES)
+          .execute(
+              () ->
+                  end(
+                      new Ending(
+                          Reasons.DEADLINE_EXCEEDED,
+                          "the run has worked for its "
+                              + minutes
+                              + " minutes; run it again to carry on")));
+    }
+    RunMemo memo = RunMemo.fresh(null);
+    while (true) {
+      WorkerReport report = attempt();
+      if (report.state() == WorkerReport.State.SUCCEEDED) {
+        return conclude(Phase.Succeeded, report.reason(), report.message());
+      }
+      memo =
+          memo.failed(
+              status.progress() == null ? 0 : status.progress().slicesDone(), Instant.now());
+      // Taking the run back from whoever took it over would only make the two fight.
+      boolean retry =
+          report.state() == WorkerReport.State.FAILED_TRANSIENTLY
+              && !report.reason().equals(Reason.Superseded.name())
+              && memo.failures() <= Resolver.retries(job.spec());
+      if (retry) {
+        Duration pause =
+            Duration.between(Instant.now(), Instant.parse(requireNonNull(memo.retryTime())));
+        LOG.warn(
+            "{}: {}; trying again in {} s",
+            job.name(),
+            report.message(),
+            pause.plusMillis(500).toSeconds());
+        ended.copy().completeOnTimeout(null, pause.toMillis(), TimeUnit.MILLISECONDS).join();
+      }
+      if (!retry || ended.isDone()) {
+        Ending ending = ended.getNow(new Ending(report.reason(), report.message()));
+        return conclude(Phase.Failed, ending.reason, ending.message);
+      }
+    }
+  }
+
+  private WorkerReport attempt() {
+    WorkerRun run =
+        new WorkerRun(
+            job.wiring(),
+            status.runKey(),
+            new Attempt(owner, status.attempt() + 1),
+            new Threads(threads, threads, threads));
+    current = run;
+    if (ended.isDone()) {
+      run.stop();
+    }
+    WorkerReport report = run.run();
+    status =
+        WorkerReport.merge(status, List.of(report))
+            .with(
+                draft -> {
+                  draft.attempt++;
+                  // Later attempts must find this run even if it has finished unbeknown to them.
+                  draft.runKey = report.runKey() == null ? draft.runKey : report.runKey();
+                });
+    current = null;
+    return report;
+  }
+
+  private void end(Ending ending) {
+    ended.complete(ending);
+    WorkerRun run = current;
+    if (run != null) {
+      run.stop();
+    }
+  }
+
+  private SyncJobStatus conclude(Phase phase, String reason, String message) {
+    SyncJobStatus last = status.in(phase, reason, message);
+    return last.with(
+        draft -> {
+          draft.completionTime = last.finished() ? now() : null;
+          draft.conditions = JobCondition.of(last, Instant.now());
+        });
+  }
+
+  private static String now() {
+    return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+}

@@ -1,0 +1,26 @@
+package io.penstock.cli.run;
+
+import io.penstock.api.resolve.InvalidSpecException;
+import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.engine.Reason;
+
+/** The Secrets of a job's namespace. */
+@FunctionalInterface
+public interface Secrets {
+
+  /** Throws an {@link InvalidSpecException} that names the Secret or key if it is missing. */
+  String read(ResolvedJob.SecretKey key);
+
+  static InvalidSpecException missing(String message) {
+    return new InvalidSpecException(Reason.SecretNotFound.name(), message);
+  }
+
+  static InvalidSpecException missingKey(ResolvedJob.SecretKey key) {
+    return missing(
+        "Secret \""
+            + key.secret()
+            + "\" has no key \""
+            + key.key()
+            + "\"; add it, or name the right key in the Datastore");
+  }
+}

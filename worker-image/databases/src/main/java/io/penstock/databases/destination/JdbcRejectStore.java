@@ -1,0 +1,182 @@
+package io.penstock.databases.destination;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.penstock.databases.Target;
+import io.penstock.databases.jdbc.Pool;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.engine.Failure;
+import io.penstock.engine.Reason;
+import io.penstock.engine.connector.RejectStore;
+import io.penstock.engine.connector.RunRecord;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.Refusal;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One run's rows of {@code penstock_rejects}. */
+final class JdbcRejectStore implements RejectStore {
+  private static final int PAGE_ROWS = 100;
+  private static final String REPLAYING = "replaying rejects";
+
+  private final Pool pool;
+  private final Target target;
+  private final TargetTables tables;
+  private final RunRow run;
+  private final LedgerTables ledger;
+  private final List<String> columns;
+
+  JdbcRejectStore(Pool pool, Target target, TargetTables tables, RunRow run) {
+    this.pool = pool;
+    this.target = target;
+    this.tables = tables;
+    this.run = run;
+    this.ledger = tables.ledger();
+    this.columns = requireNonNull(run.record().plan()).columns();
+  }
+
+  @Override
+  public RunRecord record() {
+    return run.record();
+  }
+
+  @Override
+  public void forEach(Consumer<Saved> action) {
+    for (int slice :
+        pool.with(
+            "reading rejects",
+            session ->
+                session.list(
+                    "SELECT DISTINCT slice_number FROM "
+                        + ledger.rejects()
+                        + " WHERE run_id = ? ORDER BY slice_number",
+                    row -> row.getInt(1),
+                    run.id()))) {
+      List<Saved> page;
+      long after = 0;
+      do {
+        String condition =
+            "slice_number = "
+                + slice
+                + " AND reject_number > "
+                + after
+                + " ORDER BY reject_number LIMIT "
+                + PAGE_ROWS;
+        page = pool.with("reading rejects", session -> select(session, condition));
+        page.forEach(action);
+        after =
+            page.isEmpty()
+                ? after
+                : RejectRows.RejectId.parse(page.get(page.size() - 1).id()).orElseThrow().number();
+      } while (page.size() == PAGE_ROWS);
+    }
+  }
+
+  @Override
+  public Replacements replace(List<Column> targets) {
+    if (target.mode() == Target.Mode.Overwrite && run.record().finishedBy() == null) {
+      throw Failure.permanent(
+          Reason.ReplayRefused,
+          "this Overwrite has not finished, and would delete the replayed rows when it does; finish"
+              + " the run first");
+    }
+    WritePlan plan = WritePlan.of(tables.target(), targets, target.mode(), target.keys());
+    return pool.with(
+        REPLAYING,
+        session -> {
+          session.begin();
+          return new Transaction(pool.borrow(), plan);
+        });
+  }
+
+  private List<Saved> select(Session session, String condition) throws SQLException {
+    return session.list(
+        "SELECT "
+            + RejectRows.COLUMNS
+            + " FROM "
+            + ledger.rejects()
+            + " WHERE run_id = ? AND "
+            + condition,
+        row -> RejectRows.read(row, columns),
+        run.id());
+  }
+
+  private static String anyOf(List<String> ids) {
+    return ids.stream()
+        .flatMap(id -> RejectRows.RejectId.parse(id).stream())
+        .map(id -> " OR " + id.condition())
+        .collect(joining("", "(1 = 0", ")"));
+  }
+
+  private final class Transaction implements Replacements {
+    private final Session session;
+    private final WritePlan plan;
+    private final TableWriter writer;
+    private long replayed;
+    private long skipped;
+
+    Transaction(Session session, WritePlan plan) {
+      this.session = session;
+      this.plan = plan;
+      this.writer = new TableWriter(pool, session, plan);
+    }
+
+    @Override
+    public Map<String, Saved> lock(List<String> ids) {
+      return pool.with(REPLAYING, same -> select(same, anyOf(ids) + " FOR UPDATE")).stream()
+          .collect(Collectors.toMap(Saved::id, saved -> saved));
+    }
+
+    @Override
+    public @Nullable Refusal write(Batch batch, int from, int to, Exceptions exceptions) {
+      return writer.write(batch, from, to, exceptions);
+    }
+
+    @Override
+    public void markReplayed(List<String> ids, long skippedNow) {
+      pool.run(
+          REPLAYING,
+          same ->
+              same.update(
+                  "UPDATE "
+                      + ledger.rejects()
+                      + " SET state = ? WHERE run_id = ? AND "
+                      + anyOf(ids),
+                  State.Replayed.name(),
+                  run.id()));
+      writer.keepWhatCameSince();
+      replayed += ids.size();
+      skipped += skippedNow;
+    }
+
+    @Override
+    public void commit() {
+      pool.run(
+          REPLAYING,
+          same -> {
+            Sequences.advance(same, pool.dialect(), plan.table(), plan.names());
+            same.update(
+                "UPDATE "
+                    + ledger.runs()
+                    + " SET rows_dirty = rows_dirty - ?, rows_written = rows_written + ?,"
+                    + " rows_skipped = rows_skipped + ? WHERE run_id = ?",
+                replayed,
+                replayed - skipped,
+                skipped,
+                run.id());
+            same.commit();
+          });
+    }
+
+    @Override
+    public void close() {
+      session.close();
+    }
+  }
+}

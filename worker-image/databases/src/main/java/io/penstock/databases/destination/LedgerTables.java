@@ -1,0 +1,145 @@
+package io.penstock.databases.destination;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.penstock.databases.Server;
+import io.penstock.databases.jdbc.Dialect;
+import io.penstock.databases.jdbc.Errors;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.SqlSupplier;
+import io.penstock.databases.jdbc.TableName;
+import io.penstock.engine.Failure;
+import io.penstock.engine.Reason;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** The ledger's three tables in one schema. Their layout is a stored format. */
+record LedgerTables(Dialect dialect, String schema) {
+  static final int FORMAT_VERSION = 1;
+
+  private static final long LOCK_PAUSE_MILLIS = 50;
+
+  String runs() {
+    return table("penstock_runs");
+  }
+
+  String slices() {
+    return table("penstock_slices");
+  }
+
+  String rejects() {
+    return table("penstock_rejects");
+  }
+
+  boolean exist(Session session) throws SQLException {
+    try {
+      session.execute("SELECT 1 FROM " + runs() + ", " + slices() + ", " + rejects() + " LIMIT 0");
+      return true;
+    } catch (SQLException e) {
+      Errors.Kind kind = dialect.errors().kindOf(e);
+      if (kind != Errors.Kind.MISSING && kind != Errors.Kind.PERMISSION) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  /** Creates what is missing, under a lock since IF NOT EXISTS alone races. */
+  void create(Session session, Server server, Duration patience) throws SQLException {
+    try {
+      locked(
+          session,
+          "create",
+          patience,
+          () -> {
+            if (!dialect.catalog().schemaNames(session).contains(schema)) {
+              session.execute("CREATE SCHEMA IF NOT EXISTS " + dialect.syntax().quote(schema));
+            }
+            return session.execute(ddl());
+          });
+    } catch (SQLException e) {
+      if (dialect.errors().kindOf(e) != Errors.Kind.PERMISSION) {
+        throw e;
+      }
+    }
+    if (!exist(session)) {
+      throw Failure.permanent(
+          Reason.LedgerUnavailable,
+          "the login of "
+              + server
+              + " cannot create or use the ledger in schema "
+              + schema
+              + ". Set ledgerSchema to a schema where it can, or have an administrator run this and"
+              + " grant it SELECT, INSERT, UPDATE and DELETE on the three tables:\n"
+              + ddl());
+    }
+  }
+
+  /**
+   * Does work under a named lock, waiting for it. Polling, unlike blocking, cannot deadlock with
+   * the holder's SQL.
+   */
+  <T> T locked(Session session, String name, Duration patience, SqlSupplier<T> work)
+      throws SQLException {
+    for (long waited = 0; waited < patience.toMillis(); waited += LOCK_PAUSE_MILLIS) {
+      Optional<T> result = tryLocked(session, name, work);
+      if (result.isPresent()) {
+        return result.get();
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(LOCK_PAUSE_MILLIS));
+    }
+    throw new Failure(
+        Reason.LockConflict,
+        Failure.Kind.INTERRUPTED,
+        "another worker has held the ledger's lock for " + patience.toSeconds() + " seconds");
+  }
+
+  <T> Optional<T> tryLocked(Session session, String name, SqlSupplier<T> work) throws SQLException {
+    UUID lock = UUID.nameUUIDFromBytes((schema + "/" + name).getBytes(UTF_8));
+    if (!dialect.sessions().tryLock(session, lock)) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(work.get());
+    } finally {
+      try {
+        dialect.sessions().unlock(session, lock);
+      } catch (SQLException e) {
+        session.abort();
+      }
+    }
+  }
+
+  private String ddl() {
+    return """
+    CREATE TABLE IF NOT EXISTS %1$s (run_id char(32) PRIMARY KEY, format_version int NOT NULL, \
+    job_id char(32) NOT NULL, run_number bigint NOT NULL, job text NOT NULL, run_key text NOT NULL, \
+    attempt varchar(64) NOT NULL, attempts %4$s NOT NULL, plan %4$s, steps_done text NOT NULL, step_started text, \
+    slices_total int DEFAULT 0, slices_done int DEFAULT 0, rows_written bigint DEFAULT 0, rows_dirty bigint DEFAULT 0, \
+    rows_skipped bigint DEFAULT 0, bytes_read bigint DEFAULT 0, zero_dates bigint DEFAULT 0, \
+    nul_characters bigint DEFAULT 0, excess_precision bigint DEFAULT 0, failure_reason text, failure_message text, \
+    failure_dirty bigint DEFAULT 0, finished_by text, rows_remain int DEFAULT 0, started_at %6$s, finished_at %6$s, \
+    UNIQUE (job_id, run_number))%5$s;
+    CREATE TABLE IF NOT EXISTS %2$s (run_id char(32), slice_number int, definition %4$s NOT NULL, done int NOT NULL, \
+    PRIMARY KEY (run_id, slice_number))%5$s;
+    CREATE TABLE IF NOT EXISTS %3$s (run_id char(32), slice_number int, reject_number bigint, state varchar(16) NOT NULL, \
+    column_name text, cause varchar(32) NOT NULL, detail text NOT NULL, row_data %4$s NOT NULL, \
+    PRIMARY KEY (run_id, slice_number, reject_number))%5$s;\
+    """
+        .formatted(
+            runs(),
+            slices(),
+            rejects(),
+            dialect.syntax().longTextType(),
+            dialect.syntax().ledgerTableOptions(),
+            dialect.syntax().zonelessTimeType());
+  }
+
+  private String table(String name) {
+    return dialect.syntax().quote(new TableName(schema, name));
+  }
+}

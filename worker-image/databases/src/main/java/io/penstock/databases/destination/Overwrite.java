@@ -1,0 +1,98 @@
+package io.penstock.databases.destination;
+
+import io.penstock.databases.Target;
+import io.penstock.databases.jdbc.Pool;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.Syntax;
+import io.penstock.databases.jdbc.TableName;
+import io.penstock.engine.Failure;
+import io.penstock.engine.Reason;
+import java.sql.SQLException;
+import java.util.List;
+
+/**
+ * Mode Overwrite: slices fill a shadow table, whose rows replace the destination's in one
+ * transaction.
+ */
+final class Overwrite {
+  private final Pool pool;
+  private final Target target;
+  private final TargetTables tables;
+  private final Syntax syntax;
+
+  Overwrite(Pool pool, Target target, TargetTables tables) {
+    this.pool = pool;
+    this.target = target;
+    this.tables = tables;
+    this.syntax = pool.dialect().syntax();
+  }
+
+  TableName shadow(String runId) {
+    return new TableName(tables.ledger().schema(), "penstock_new_" + runId);
+  }
+
+  void check() {
+    TableName table = tables.target().name();
+    try (Session session = pool.borrow()) {
+      List<String> dependents = pool.dialect().catalog().cascadingReferences(session, table);
+      if (!dependents.isEmpty()) {
+        throw Failure.mismatch(
+            "Overwrite would delete the rows of "
+                + table
+                + ", and foreign keys would then change rows of "
+                + String.join(", ", dependents)
+                + "; use mode Upsert");
+      }
+      session.execute("SELECT 1 FROM " + syntax.quote(table) + condition() + " LIMIT 0");
+    } catch (SQLException e) {
+      throw pool.failureWithoutRows("checking destination.overwriteWhere", e);
+    }
+  }
+
+  void createShadow(Session session, String runId) throws SQLException {
+    dropShadow(session, runId);
+    pool.dialect().schema().createLike(session, shadow(runId), tables.target());
+  }
+
+  /**
+   * The caller provides the transaction. Deleting, unlike truncating, lets readers see the old rows
+   * until it commits.
+   */
+  void swap(Session session, String runId, List<String> columns, long rows) throws SQLException {
+    String table = syntax.quote(tables.target().name());
+    String list = syntax.quoteAll(columns);
+    long moved =
+        session.patiently(
+            () -> {
+              session.execute("DELETE FROM " + table + condition());
+              return session.execute(
+                  "INSERT INTO "
+                      + table
+                      + " ("
+                      + list
+                      + ")"
+                      + syntax.keepIdentities()
+                      + " SELECT "
+                      + list
+                      + " FROM "
+                      + syntax.quote(shadow(runId)));
+            });
+    if (moved != rows) {
+      throw Failure.permanent(
+          Reason.DestinationChanged,
+          "the destination took "
+              + moved
+              + " of the "
+              + rows
+              + " copied rows, so it keeps its old ones; look for a trigger that drops rows");
+    }
+  }
+
+  void dropShadow(Session session, String runId) throws SQLException {
+    session.patiently(() -> session.execute("DROP TABLE IF EXISTS " + syntax.quote(shadow(runId))));
+  }
+
+  private String condition() {
+    return target.overwriteWhere() == null ? "" : " WHERE (" + target.overwriteWhere() + "\n)";
+  }
+}

@@ -1,0 +1,61 @@
+package io.penstock.databases.destination;
+
+import io.penstock.databases.jdbc.Session;
+import io.penstock.engine.Failure;
+import io.penstock.engine.Reason;
+import io.penstock.engine.connector.Attempt;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A registered attempt's hold on its run's row. Each access checks the attempt's token. */
+record RunHandle(LedgerTables tables, String id, Attempt attempt, List<String> supersededTags) {
+
+  static Failure superseded() {
+    return new Failure(
+        Reason.Superseded,
+        Failure.Kind.TRANSIENT,
+        "another attempt has taken this run over; make sure that only one job or command runs it");
+  }
+
+  RunRow read(Session session) throws SQLException {
+    RunRow row =
+        RunRow.byId(session, tables, id)
+            .orElseThrow(
+                () ->
+                    Failure.permanent(
+                        Reason.DestinationChanged,
+                        "the run's row has been deleted from penstock_runs; empty the table and set"
+                            + " a new runKey"));
+    if (!row.attempt().equals(attempt.tag()) && row.record().finishedBy() == null) {
+      throw superseded();
+    }
+    return row;
+  }
+
+  void update(Session session, String assignments, @Nullable Object... parameters)
+      throws SQLException {
+    if (!tryUpdate(session, assignments, "1 = 1", parameters)) {
+      throw superseded();
+    }
+  }
+
+  boolean tryUpdate(
+      Session session, String assignments, String condition, @Nullable Object... parameters)
+      throws SQLException {
+    @Nullable Object[] all = Arrays.copyOf(parameters, parameters.length + 2);
+    all[parameters.length] = id;
+    all[parameters.length + 1] = attempt.tag();
+    return session.update(
+            "UPDATE "
+                + tables.runs()
+                + " SET "
+                + assignments
+                + " WHERE "
+                + condition
+                + " AND run_id = ? AND attempt = ?",
+            all)
+        == 1;
+  }
+}

@@ -1,0 +1,121 @@
+package io.penstock.databases.destination;
+
+import io.penstock.databases.jdbc.Bulk;
+import io.penstock.databases.jdbc.Dialect;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.Syntax;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ValueType;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Brings rows to the server in a temporary table, where they can be joined with the destination.
+ */
+final class Stage {
+  private static final Column ROW_NUMBER =
+      new Column("penstock_row", ValueType.Int.of(32, false), "integer", false);
+
+  /** Told of each row whose key is in the table. */
+  @FunctionalInterface
+  interface Matches {
+    /** {@code identical} is false where only the collation makes the keys equal. */
+    void found(int row, boolean identical);
+  }
+
+  private final Session session;
+  private final Dialect dialect;
+  private final WritePlan plan;
+  private final String table;
+
+  Stage(Session session, Dialect dialect, WritePlan plan) {
+    this.session = session;
+    this.dialect = dialect;
+    this.plan = plan;
+    this.table = dialect.syntax().quote(plan.table().name());
+  }
+
+  /** Looks up the keys of the rows that are still to be inserted. */
+  void lookUp(Sorting sorting, List<Integer> key, Matches matches) throws SQLException {
+    if (sorting.count(Sorting.Fate.INSERT) == 0) {
+      return;
+    }
+    String stage = fill(sorting, Sorting.Fate.INSERT, key);
+    Syntax syntax = dialect.syntax();
+    List<String> equal = new ArrayList<>();
+    List<String> identical = new ArrayList<>(List.of("TRUE"));
+    for (int position : key) {
+      String name = syntax.quote(plan.columns().get(position).name());
+      equal.add("t." + name + " = s." + name);
+      if (plan.columns().get(position).type() instanceof ValueType.Text) {
+        identical.add(syntax.sameText("t." + name, "s." + name));
+      }
+    }
+    session.forEach(
+        "SELECT s.penstock_row, "
+            + String.join(" AND ", identical)
+            + " FROM "
+            + stage
+            + " s "
+            + syntax.lookUp(table, syntax.quoteAll(plan.names(key)), String.join(" AND ", equal)),
+        row -> matches.found(row.getInt(1), row.getBoolean(2)));
+  }
+
+  /** Updates the rows sorted for that, and returns whether the server found them all. */
+  boolean update(Sorting sorting) throws SQLException {
+    int count = sorting.count(Sorting.Fate.UPDATE);
+    if (count == 0
+        || (plan.conflictKey().size() == plan.columns().size() && plan.reset().isEmpty())) {
+      return true;
+    }
+    String stage =
+        fill(
+            sorting,
+            Sorting.Fate.UPDATE,
+            IntStream.range(0, plan.columns().size()).boxed().toList());
+    return dialect
+            .bulk()
+            .update(
+                session,
+                new Bulk.Update(
+                    table, stage, plan.names(), plan.names(plan.conflictKey()), plan.reset()))
+        == count;
+  }
+
+  private String fill(Sorting sorting, Sorting.Fate fate, List<Integer> positions)
+      throws SQLException {
+    List<Column> columns =
+        Stream.concat(Stream.of(ROW_NUMBER), positions.stream().map(plan.columns()::get)).toList();
+    int[] picked = positions.stream().mapToInt(Integer::intValue).toArray();
+    Batch rows = new Batch(columns.size());
+    if (picked.length == plan.columns().size()) {
+      rows.text()
+          .reserve(
+              sorting.batch().start(sorting.to(), 0)
+                  - sorting.batch().start(sorting.from(), 0)
+                  + 8 * (sorting.to() - sorting.from()));
+    }
+    sorting
+        .rows(fate)
+        .forEach(
+            row -> {
+              rows.text().appendDigits(row, 1);
+              rows.endValue();
+              for (int position : picked) {
+                rows.copyValue(sorting.batch(), row, position);
+              }
+            });
+    String stage =
+        dialect
+            .schema()
+            .emptyStage(session, plan.table().name(), ROW_NUMBER.name(), plan.names(positions));
+    if (dialect.bulk().load(session, stage, columns, rows, 0, rows.rows()) != rows.rows()) {
+      throw new SQLException("the temporary table did not take every row");
+    }
+    return stage;
+  }
+}

@@ -1,0 +1,214 @@
+package io.penstock.databases.destination;
+
+import io.penstock.databases.jdbc.Bulk;
+import io.penstock.databases.jdbc.Errors;
+import io.penstock.databases.jdbc.Pool;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.engine.connector.RowWriter;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Cause;
+import io.penstock.engine.value.Refusal;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes batches in a job's mode, inside an open transaction. It first sorts the rows by their
+ * keys, as a set, so that new rows always take the plain bulk path and a duplicate costs no round
+ * trip.
+ */
+final class TableWriter implements RowWriter {
+  /** Screening fewer rows than this costs more than having them refused. */
+  private static final int FEWEST_TO_SCREEN = 8;
+
+  private final Pool pool;
+  private final Session session;
+  private final WritePlan plan;
+  private final Stage stage;
+  private final String table;
+  private final Batch chosen;
+  private boolean hasSavepoint;
+  private boolean savepointIsCurrent;
+  private @Nullable Map<String, List<String>> constraints;
+
+  TableWriter(Pool pool, Session session, WritePlan plan) {
+    this.pool = pool;
+    this.session = session;
+    this.plan = plan;
+    this.stage = new Stage(session, pool.dialect(), plan);
+    this.table = pool.dialect().syntax().quote(plan.table().name());
+    this.chosen = new Batch(plan.columns().size());
+  }
+
+  @Override
+  public @Nullable Refusal write(Batch batch, int from, int to, Exceptions exceptions) {
+    try {
+      Refusal refusal = tryWrite(batch, from, to, exceptions);
+      boolean duplicate = refusal != null && refusal.cause() == Cause.DuplicateKey;
+      boolean startsScreening =
+          duplicate
+              && plan.screening()
+                  .compareAndSet(WritePlan.Screening.NOT_YET, WritePlan.Screening.ON);
+      // Another session may have added or removed a key since it was looked up.
+      boolean raced =
+          refusal != null
+              && plan.mode().usesConflictKey()
+              && (duplicate || refusal.cause() == Cause.RefusedByTrigger);
+      return startsScreening || raced ? tryWrite(batch, from, to, exceptions) : refusal;
+    } catch (SQLException e) {
+      throw pool.failure("writing rows", e);
+    }
+  }
+
+  /**
+   * To be called after other statements in the transaction, which a later refusal must not undo.
+   */
+  void keepWhatCameSince() {
+    savepointIsCurrent = false;
+  }
+
+  private @Nullable Refusal tryWrite(Batch batch, int from, int to, Exceptions exceptions)
+      throws SQLException {
+    if (!savepointIsCurrent) {
+      session.execute((hasSavepoint ? "RELEASE SAVEPOINT penstock; " : "") + "SAVEPOINT penstock");
+      hasSavepoint = true;
+    }
+    savepointIsCurrent = false;
+    Sorting sorting = new Sorting(batch, from, to);
+    Refusal refusal;
+    try {
+      if (session.patiently(() -> send(sorting))) {
+        sorting.report(exceptions);
+        return null;
+      }
+      refusal =
+          new Refusal(
+              null,
+              Cause.RefusedByTrigger,
+              "the server did not store the row; a trigger or rule dropped it");
+      undo();
+    } catch (SQLException e) {
+      Errors errors = pool.dialect().errors();
+      if (sorting.isScreening() && errors.kindOf(e) == Errors.Kind.PERMISSION) {
+        plan.screening().set(WritePlan.Screening.IMPOSSIBLE);
+        undo();
+        return tryWrite(batch, from, to, exceptions);
+      }
+      Errors.Complaint complaint = errors.complaint(e, plan.names());
+      if (complaint == null) {
+        throw e;
+      }
+      undo();
+      refusal = new Refusal(columnOf(complaint), complaint.cause(), complaint.detail());
+    } finally {
+      chosen.clear();
+    }
+    return refusal;
+  }
+
+  /** Returns whether the server stored every row that it was sent. */
+  private boolean send(Sorting sorting) throws SQLException {
+    boolean repeats = false;
+    if (plan.mode().usesConflictKey()) {
+      repeats = sortByConflictKey(sorting);
+      if (!stage.update(sorting)) {
+        return false;
+      }
+    }
+    // A row that stands in for its repeats must not be rejected here, or they would be lost with
+    // it.
+    if (plan.screening().get() == WritePlan.Screening.ON
+        && !repeats
+        && sorting.count(Sorting.Fate.INSERT) >= FEWEST_TO_SCREEN) {
+      screen(sorting);
+    }
+    int count = sorting.count(Sorting.Fate.INSERT);
+    Bulk bulk = pool.dialect().bulk();
+    if (count == sorting.to() - sorting.from()) {
+      return bulk.load(
+              session, table, plan.columns(), sorting.batch(), sorting.from(), sorting.to())
+          == count;
+    }
+    sorting.rows(Sorting.Fate.INSERT).forEach(row -> chosen.copyRow(sorting.batch(), row));
+    return count == 0 || bulk.load(session, table, plan.columns(), chosen, 0, count) == count;
+  }
+
+  /** Returns whether the batch repeats a key. */
+  private boolean sortByConflictKey(Sorting sorting) throws SQLException {
+    Refusal collision =
+        new Refusal(
+            String.join(", ", plan.names(plan.conflictKey())),
+            Cause.KeyCollision,
+            "the destination's collation takes the key for a different one that is already there");
+    boolean updates = plan.mode().updates();
+    stage.lookUp(
+        sorting,
+        plan.conflictKey(),
+        (row, identical) -> {
+          if (identical) {
+            sorting.assign(row, updates ? Sorting.Fate.UPDATE : Sorting.Fate.SKIP);
+          } else {
+            sorting.reject(row, collision);
+          }
+        });
+    boolean repeats = false;
+    KeySet seen = new KeySet(sorting, plan.conflictKey());
+    for (int step = 0; step < sorting.to() - sorting.from(); step++) {
+      int row = updates ? sorting.to() - 1 - step : sorting.from() + step;
+      if (sorting.fate(row) != Sorting.Fate.REJECT && !seen.add(row)) {
+        sorting.assign(row, updates ? Sorting.Fate.OUTDATED : Sorting.Fate.SKIP);
+        repeats = true;
+      }
+    }
+    return repeats;
+  }
+
+  private void screen(Sorting sorting) throws SQLException {
+    List<Refusal> duplicates = new ArrayList<>();
+    List<KeySet> seen = new ArrayList<>();
+    sorting.setScreening(true);
+    for (List<Integer> key : plan.otherUniqueKeys()) {
+      Refusal duplicate =
+          new Refusal(
+              String.join(", ", plan.names(key)),
+              Cause.DuplicateKey,
+              "the destination already has a row with this key");
+      stage.lookUp(sorting, key, (row, identical) -> sorting.reject(row, duplicate));
+      duplicates.add(duplicate);
+      seen.add(new KeySet(sorting, key));
+    }
+    sorting.setScreening(false);
+    sorting
+        .rows(Sorting.Fate.INSERT)
+        .forEach(
+            row -> {
+              for (int key = 0; key < seen.size(); key++) {
+                if (seen.get(key).contains(row)) {
+                  sorting.reject(row, duplicates.get(key));
+                  return;
+                }
+              }
+              for (KeySet keys : seen) {
+                keys.add(row);
+              }
+            });
+  }
+
+  private void undo() throws SQLException {
+    session.execute("ROLLBACK TO SAVEPOINT penstock");
+    savepointIsCurrent = true;
+  }
+
+  private @Nullable String columnOf(Errors.Complaint complaint) throws SQLException {
+    if (complaint.column() != null || complaint.constraint() == null) {
+      return complaint.column();
+    }
+    if (constraints == null) {
+      constraints = pool.dialect().catalog().constraintColumns(session, plan.table());
+    }
+    List<String> columns = constraints.getOrDefault(complaint.constraint(), List.of());
+    return columns.isEmpty() ? null : String.join(", ", columns);
+  }
+}

@@ -1,0 +1,47 @@
+package io.penstock.databases.jdbc;
+
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Column;
+import java.sql.SQLException;
+import java.util.List;
+
+/** A database's fastest ways to move rows of {@link io.penstock.engine.rows.RowText}. */
+public interface Bulk {
+
+  Cursor read(Session session, String query, List<Column> columns) throws SQLException;
+
+  /**
+   * Adds rows to a table and returns how many it took. A warning about data is thrown as an error.
+   */
+  long load(Session session, String table, List<Column> columns, Batch rows, int from, int to)
+      throws SQLException;
+
+  /**
+   * Updates the rows that have the staged rows' keys, and no others, and returns how many there
+   * were.
+   */
+  long update(Session session, Update update) throws SQLException;
+
+  /** Starts a transaction in which each statement checks all constraints. */
+  String begin();
+
+  /** A query's rows, streamed. */
+  interface Cursor {
+    /** As {@link io.penstock.engine.connector.RowReader#appendRow}. */
+    long appendRow(Batch batch) throws SQLException;
+  }
+
+  /**
+   * What {@link #update} does.
+   *
+   * @param columns the staged columns, with the key
+   * @param reset columns that go back to their defaults
+   */
+  record Update(
+      String table, String stage, List<String> columns, List<String> key, List<String> reset) {
+
+    public List<String> changed() {
+      return columns.stream().filter(column -> !key.contains(column)).toList();
+    }
+  }
+}

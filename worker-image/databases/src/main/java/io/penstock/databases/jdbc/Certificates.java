@@ -1,0 +1,30 @@
+package io.penstock.databases.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.util.Collection;
+
+/** The certificates that a Datastore says to trust. */
+public final class Certificates {
+  private Certificates() {}
+
+  public static Collection<? extends java.security.cert.Certificate> parse(String pem)
+      throws IOException {
+    try {
+      Collection<? extends java.security.cert.Certificate> all =
+          CertificateFactory.getInstance("X.509")
+              .generateCertificates(new ByteArrayInputStream(pem.getBytes(UTF_8)));
+      if (all.isEmpty()) {
+        throw new CertificateException();
+      }
+      return all;
+    } catch (CertificateException e) {
+      throw new IOException(
+          "tls.ca holds no PEM certificate; it should begin with -----BEGIN CERTIFICATE-----", e);
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package io.penstock.databases.jdbc;
+
+import io.penstock.databases.Server;
+import io.penstock.databases.SessionSettings;
+import io.penstock.engine.Failure;
+import java.io.PrintWriter;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntSupplier;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Where every connection comes from. The pool would open a replacement before the old one has
+ * closed, and would repeat a refused login without end; this allows neither.
+ */
+final class ConnectionFactory implements DataSource {
+  private static final Logger LOG = LoggerFactory.getLogger(ConnectionFactory.class);
+
+  private final Dialect dialect;
+  private final Server server;
+  private final Role role;
+  private final SessionSettings settings;
+  private final SqlSupplier<Connection> connector;
+  private final IntSupplier threadsInNeed;
+  private final AtomicInteger open = new AtomicInteger();
+  private final CompletableFuture<Failure> failure = new CompletableFuture<>();
+
+  ConnectionFactory(
+      Dialect dialect,
+      Server server,
+      Role role,
+      SessionSettings settings,
+      SqlSupplier<Connection> connector,
+      IntSupplier threadsInNeed) {
+    this.dialect = dialect;
+    this.server = server;
+    this.role = role;
+    this.settings = settings;
+    this.connector = connector;
+    this.threadsInNeed = threadsInNeed;
+  }
+
+  /** Throws what has ended connecting for good, if anything has. */
+  void check() {
+    if (failure.isDone()) {
+      throw failure.join();
+    }
+  }
+
+  void shutOut() {
+    failure.complete(Failure.stopped());
+  }
+
+  /** One try, outside the count. */
+  Link connect(Runnable onClosed) throws SQLException {
+    Connection connection = connector.get();
+    try {
+      connection.setNetworkTimeout(Runnable::run, Session.replyTimeoutMillis(settings));
+      return new Link(connection, dialect.sessions().pin(connection, role, settings), onClosed);
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public Connection getConnection() throws SQLException {
+    for (int retries = 0; !failure.isDone() && open.get() < threadsInNeed.getAsInt(); retries++) {
+      try {
+        Connection connection = connect(open::decrementAndGet).asConnection();
+        open.incrementAndGet();
+        return connection;
+      } catch (SQLException e) {
+        Failure cause = Failures.connecting(dialect.errors(), server, role, e);
+        if (cause.kind() == Failure.Kind.PERMANENT || retries == server.connectRetries()) {
+          failure.complete(cause);
+        } else {
+          LOG.warn("connecting again: {}", cause.getMessage());
+          LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(Math.min(retries + 1, 5)));
+        }
+      }
+    }
+    throw new SQLException("no connection may be opened now");
+  }
+
+  @Override
+  public Connection getConnection(String username, String password) throws SQLException {
+    throw new SQLFeatureNotSupportedException();
+  }
+
+  @Override
+  public @Nullable PrintWriter getLogWriter() {
+    return null;
+  }
+
+  @Override
+  public void setLogWriter(PrintWriter out) {}
+
+  @Override
+  public void setLoginTimeout(int seconds) {}
+
+  @Override
+  public int getLoginTimeout() {
+    return 0;
+  }
+
+  @Override
+  public java.util.logging.Logger getParentLogger() throws SQLFeatureNotSupportedException {
+    throw new SQLFeatureNotSupportedException();
+  }
+
+  @Override
+  public <T> T unwrap(Class<T> type) throws SQLException {
+    throw new SQLFeatureNotSupportedException();
+  }
+
+  @Override
+  public boolean isWrapperFor(Class<?> type) {
+    return false;
+  }
+}

@@ -1,0 +1,41 @@
+package io.penstock.databases.jdbc;
+
+import io.penstock.engine.value.Cause;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a database's errors by their codes. */
+public interface Errors {
+
+  enum Kind {
+    /** A row's data. The message may quote it. */
+    DATA,
+    CONNECTION_LOST,
+    /** A deadlock, a lock timeout or a cancelled statement. */
+    CONFLICT,
+    /** The server is out of something, or read-only for now. */
+    UNAVAILABLE,
+    LOGIN,
+    TLS_NOT_OFFERED,
+    PERMISSION,
+    /** An unknown table, column or schema. */
+    MISSING,
+    PACKET_TOO_LARGE,
+    /** The statement cannot run inside a transaction. */
+    NEEDS_AUTOCOMMIT,
+    OTHER
+  }
+
+  Kind kindOf(SQLException error);
+
+  /** The server's words, without the details that it adds. */
+  String message(SQLException error);
+
+  /** What the server refused in a row, or null if the error is not about data. */
+  @Nullable Complaint complaint(SQLException error, List<String> columns);
+
+  /** A refusal as the server words it. It names a column, a constraint, or neither. */
+  record Complaint(
+      Cause cause, @Nullable String column, @Nullable String constraint, String detail) {}
+}

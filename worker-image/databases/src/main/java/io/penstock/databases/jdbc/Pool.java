@@ -1,0 +1,247 @@
+package io.penstock.databases.jdbc;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import io.penstock.databases.Server;
+import io.penstock.databases.SessionSettings;
+import io.penstock.engine.Failure;
+import io.penstock.engine.Reason;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One end's connections. A thread that borrows again gets the session it already has, so it never
+ * holds two.
+ */
+public final class Pool implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
+  private static final long POLL_MILLIS = 250;
+  private static final long CLOSE_WAIT_SECONDS = 3;
+
+  private final Dialect dialect;
+  private final Server server;
+  private final Role role;
+  private final SessionSettings settings;
+  private final PrivateFolder folder = new PrivateFolder();
+  private final ConnectionFactory factory;
+  private final HikariDataSource hikari;
+  private final AtomicInteger borrowers = new AtomicInteger();
+  private final Map<Thread, Session> borrowed = new ConcurrentHashMap<>();
+
+  /** Sessions whose sockets were dropped. A query that sends nothing runs on until it is ended. */
+  private final Set<Long> abandoned = ConcurrentHashMap.newKeySet();
+
+  public Pool(Dialect dialect, Server server, Role role, SessionSettings settings) {
+    this.dialect = dialect;
+    this.server = server;
+    this.role = role;
+    this.settings = settings;
+    try {
+      this.factory =
+          new ConnectionFactory(
+              dialect,
+              server,
+              role,
+              settings,
+              dialect.sessions().connector(server, role, folder.path()),
+              borrowers::get);
+    } catch (IOException e) {
+      folder.close();
+      throw Failure.permanent(
+          Reason.ConnectionFailed,
+          "cannot prepare to connect to " + server + ": " + e.getMessage());
+    }
+    HikariConfig config = new HikariConfig();
+    config.setPoolName(role.toString());
+    config.setDataSource(factory);
+    config.setMaximumPoolSize(settings.connections());
+    config.setMinimumIdle(0);
+    config.setMaxLifetime(0);
+    config.setIdleTimeout(0);
+    config.setKeepaliveTime(0);
+    config.setInitializationFailTimeout(-1);
+    config.setConnectionTimeout(POLL_MILLIS);
+    this.hikari = new HikariDataSource(config);
+    if (role == Role.DESTINATION) {
+      Background.after(heartbeat(), this::keepAlive);
+    }
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  public Server server() {
+    return server;
+  }
+
+  public SessionSettings settings() {
+    return settings;
+  }
+
+  /**
+   * Does something with the thread's session. {@code doing} names it in a failure, as in "reading
+   * the table".
+   */
+  public <T> T with(String doing, SqlFunction<Session, T> work) {
+    try (Session session = borrow()) {
+      return work.apply(session);
+    } catch (SQLException e) {
+      throw failure(doing, e);
+    }
+  }
+
+  public void run(String doing, SqlConsumer<Session> work) {
+    with(
+        doing,
+        session -> {
+          work.accept(session);
+          return true;
+        });
+  }
+
+  public Failure failure(String doing, SQLException error) {
+    return Failures.of(dialect.errors(), server, doing, true, error);
+  }
+
+  /** The failure of a statement that read no row, so that all the server says may be shown. */
+  public Failure failureWithoutRows(String doing, SQLException error) {
+    return Failures.of(dialect.errors(), server, doing, false, error);
+  }
+
+  public Session borrow() throws SQLException {
+    Session held = borrowed.get(Thread.currentThread());
+    if (held != null) {
+      return held.reenter();
+    }
+    borrowers.incrementAndGet();
+    Session session;
+    try {
+      Connection pooled = awaitConnection();
+      session =
+          new Session(
+              pooled.unwrap(Link.class),
+              dialect,
+              role,
+              settings,
+              returned -> giveBack(pooled, returned));
+    } catch (SQLException | RuntimeException e) {
+      borrowers.decrementAndGet();
+      throw e;
+    }
+    borrowed.put(Thread.currentThread(), session);
+    try {
+      factory.check();
+      endAbandoned(session);
+      return session;
+    } catch (SQLException | RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  public void endSessions(List<String> tags) {
+    if (!tags.isEmpty()) {
+      run(
+          "ending earlier sessions",
+          session ->
+              dialect.sessions().end(session, tags.stream().map(role::mark).toList(), List.of()));
+    }
+  }
+
+  /** Breaks off every call in progress and refuses new ones. */
+  public void abort() {
+    factory.shutOut();
+    borrowed.values().forEach(Session::abort);
+  }
+
+  @Override
+  public void close() {
+    factory.shutOut();
+    CompletableFuture.runAsync(this::shutDown, Background.EXECUTOR)
+        .completeOnTimeout(null, CLOSE_WAIT_SECONDS, TimeUnit.SECONDS)
+        .join();
+    folder.close();
+  }
+
+  private Connection awaitConnection() throws SQLException {
+    while (true) {
+      factory.check();
+      try {
+        return hikari.getConnection();
+      } catch (SQLTransientConnectionException e) {
+        LOG.trace("still waiting for a connection to {}", server);
+      }
+    }
+  }
+
+  private void giveBack(Connection pooled, Session session) {
+    borrowed.remove(Thread.currentThread());
+    borrowers.decrementAndGet();
+    if (session.wasAborted()) {
+      abandoned.add(session.link().serverId());
+    }
+    try {
+      if (session.isReusable()) {
+        pooled.close();
+        return;
+      }
+    } catch (SQLException e) {
+      LOG.debug("a connection to {} broke on its way back", server);
+    }
+    hikari.evictConnection(pooled);
+  }
+
+  private void endAbandoned(Session session) throws SQLException {
+    List<Long> ids = List.copyOf(abandoned);
+    if (!ids.isEmpty()) {
+      dialect.sessions().end(session, List.of(role.mark(settings.tag())), ids);
+      ids.forEach(abandoned::remove);
+    }
+  }
+
+  private void shutDown() {
+    hikari.close();
+    if (abandoned.isEmpty()) {
+      return;
+    }
+    // Most of them end by themselves, and should be gone before one more connection is opened.
+    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
+    try {
+      Link link = factory.connect(() -> {});
+      try (Connection unused = link.physical()) {
+        endAbandoned(new Session(link, dialect, role, settings, returned -> {}));
+      }
+    } catch (SQLException e) {
+      LOG.warn("could not end the abandoned sessions on {}; the next attempt will", server);
+    }
+  }
+
+  /**
+   * Tells a healthy worker that is waiting for its source from a frozen one, which the server
+   * drops.
+   */
+  private void keepAlive() {
+    if (!hikari.isClosed()) {
+      borrowed.values().forEach(session -> Background.EXECUTOR.execute(session::ping));
+      Background.after(heartbeat(), this::keepAlive);
+    }
+  }
+
+  private Duration heartbeat() {
+    return settings.stallTimeout().dividedBy(4);
+  }
+}

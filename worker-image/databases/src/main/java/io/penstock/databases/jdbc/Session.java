@@ -1,0 +1,296 @@
+package io.penstock.databases.jdbc;
+
+import io.penstock.databases.SessionSettings;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A borrowed connection. Statements commit by themselves, except between {@link #begin} and {@link
+ * #commit}.
+ */
+public final class Session implements AutoCloseable {
+  private final Link link;
+  private final Dialect dialect;
+  private final Role role;
+  private final SessionSettings settings;
+  private final Consumer<Session> giveBack;
+
+  /** Held during each exchange, to keep the heartbeat out of it. */
+  private final ReentrantLock talking = new ReentrantLock();
+
+  private int depth = 1;
+  private boolean inTransaction;
+  private volatile boolean spoiled;
+  private volatile @Nullable CompletableFuture<?> aborting;
+
+  Session(
+      Link link, Dialect dialect, Role role, SessionSettings settings, Consumer<Session> giveBack)
+      throws SQLException {
+    this.link = link;
+    this.dialect = dialect;
+    this.role = role;
+    this.settings = settings;
+    this.giveBack = giveBack;
+    link.physical().setNetworkTimeout(Runnable::run, replyTimeoutMillis(settings));
+  }
+
+  /** Long enough for a stalled peer to lose the locks that a statement waits for. */
+  static int replyTimeoutMillis(SessionSettings settings) {
+    return (int) settings.stallTimeout().multipliedBy(3).toMillis();
+  }
+
+  /**
+   * Talks to the driver. A reply that takes minutes counts as a lost connection, except within
+   * {@link #patiently}.
+   */
+  public <T> T call(SqlFunction<Connection, T> exchange) throws SQLException {
+    talking.lock();
+    try {
+      return exchange.apply(link.physical());
+    } catch (SQLException e) {
+      if (dialect.errors().kindOf(e) == Errors.Kind.CONNECTION_LOST) {
+        abort();
+      }
+      throw e;
+    } finally {
+      talking.unlock();
+    }
+  }
+
+  /** Does work that may rightly take long. */
+  public <T> T patiently(SqlSupplier<T> work) throws SQLException {
+    int before = setTimeout(0);
+    try {
+      return work.get();
+    } finally {
+      if (!link.physical().isClosed()) {
+        setTimeout(before);
+      }
+    }
+  }
+
+  /** Lifts the reply timeout until the session is given back. */
+  public void waitWithoutLimit() throws SQLException {
+    setTimeout(0);
+  }
+
+  /** Does work, and drops the connection if it takes too long. */
+  public <T> T within(Duration limit, SqlSupplier<T> work) throws SQLException {
+    AtomicBoolean over = new AtomicBoolean();
+    Background.after(
+        limit,
+        () -> {
+          if (over.compareAndSet(false, true)) {
+            abort();
+          }
+        });
+    try {
+      return patiently(work);
+    } catch (SQLException e) {
+      throw over.get() ? new SQLTimeoutException(e) : e;
+    } finally {
+      over.set(true);
+    }
+  }
+
+  /** Runs SQL as it is, and returns its first update count. */
+  public long execute(String sql) throws SQLException {
+    return call(
+        connection -> {
+          try (Statement statement = plainStatement(connection)) {
+            boolean isQuery = statement.execute(sql);
+            long count = statement.getLargeUpdateCount();
+            while (isQuery || statement.getUpdateCount() != -1) {
+              isQuery = statement.getMoreResults();
+            }
+            return count;
+          }
+        });
+  }
+
+  public long update(String sql, @Nullable Object... parameters) throws SQLException {
+    return call(
+        connection -> {
+          try (PreparedStatement statement = prepare(connection, sql, parameters)) {
+            return statement.executeLargeUpdate();
+          }
+        });
+  }
+
+  /**
+   * Visits a query's rows. Without parameters the SQL is sent as it is, question marks and braces
+   * included.
+   */
+  public void forEach(String sql, SqlConsumer<ResultSet> visit, Object... parameters)
+      throws SQLException {
+    call(
+        connection -> {
+          try (Statement statement =
+                  parameters.length == 0
+                      ? plainStatement(connection)
+                      : prepare(connection, sql, parameters);
+              ResultSet rows =
+                  statement instanceof PreparedStatement prepared && parameters.length > 0
+                      ? prepared.executeQuery()
+                      : statement.executeQuery(sql)) {
+            while (rows.next()) {
+              visit.accept(rows);
+            }
+            return true;
+          }
+        });
+  }
+
+  public <T> List<T> list(String sql, SqlFunction<ResultSet, T> read, Object... parameters)
+      throws SQLException {
+    List<T> all = new ArrayList<>();
+    forEach(sql, row -> all.add(read.apply(row)), parameters);
+    return all;
+  }
+
+  public List<String> strings(String sql, Object... parameters) throws SQLException {
+    return list(sql, row -> row.getString(1), parameters);
+  }
+
+  public boolean isTrue(String sql, Object... parameters) throws SQLException {
+    return list(sql, row -> row.getBoolean(1), parameters).contains(true);
+  }
+
+  public boolean hasRows(String sql) throws SQLException {
+    return !list(sql + " LIMIT 1", row -> true).isEmpty();
+  }
+
+  public void begin() throws SQLException {
+    inTransaction = true;
+    execute(dialect.bulk().begin());
+  }
+
+  public void commit() throws SQLException {
+    execute("COMMIT");
+    inTransaction = false;
+  }
+
+  /**
+   * Rolls back any open transaction. If that fails the connection is dropped, which does the same.
+   */
+  public void rollBack() {
+    if (inTransaction) {
+      inTransaction = false;
+      try {
+        execute("ROLLBACK");
+      } catch (SQLException e) {
+        abort();
+      }
+    }
+  }
+
+  public <T> T transaction(SqlSupplier<T> work) throws SQLException {
+    try {
+      begin();
+      T result = work.get();
+      commit();
+      return result;
+    } finally {
+      rollBack();
+    }
+  }
+
+  /** Restores the settings after a user's SQL, and keeps the connection from being lent again. */
+  public void recoverFromUserSql() throws SQLException {
+    spoiled = true;
+    call(connection -> dialect.sessions().pin(connection, role, settings));
+  }
+
+  public void abort() {
+    if (aborting == null) {
+      aborting = link.abort();
+    }
+  }
+
+  @Override
+  public void close() {
+    if (--depth == 0) {
+      rollBack();
+      CompletableFuture<?> dropped = aborting;
+      if (dropped != null) {
+        dropped.exceptionally(error -> null).completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+      }
+      // A heartbeat that is under way must end before another thread gets the connection.
+      talking.lock();
+      try {
+        giveBack.accept(this);
+      } finally {
+        spoiled = true;
+        talking.unlock();
+      }
+    }
+  }
+
+  Session reenter() {
+    depth++;
+    return this;
+  }
+
+  Link link() {
+    return link;
+  }
+
+  boolean wasAborted() {
+    return aborting != null;
+  }
+
+  boolean isReusable() throws SQLException {
+    return !spoiled && aborting == null && !link.physical().isClosed();
+  }
+
+  void ping() {
+    if (talking.tryLock()) {
+      try {
+        if (depth > 0 && !link.physical().isValid((int) settings.stallTimeout().toSeconds())) {
+          abort();
+        }
+      } catch (SQLException e) {
+        abort();
+      } finally {
+        talking.unlock();
+      }
+    }
+  }
+
+  public static Statement plainStatement(Connection connection) throws SQLException {
+    Statement statement = connection.createStatement();
+    statement.setEscapeProcessing(false);
+    return statement;
+  }
+
+  private int setTimeout(int millis) throws SQLException {
+    return call(
+        connection -> {
+          int before = connection.getNetworkTimeout();
+          connection.setNetworkTimeout(Runnable::run, millis);
+          return before;
+        });
+  }
+
+  private static PreparedStatement prepare(
+      Connection connection, String sql, @Nullable Object[] parameters) throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql);
+    for (int index = 0; index < parameters.length; index++) {
+      statement.setObject(index + 1, parameters[index]);
+    }
+    return statement;
+  }
+}

@@ -1,0 +1,66 @@
+package io.penstock.databases.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ValueType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The pieces of SQL that databases spell differently. */
+public interface Syntax {
+
+  String quote(String name);
+
+  default String quote(TableName table) {
+    return quote(table.schema()) + "." + quote(table.name());
+  }
+
+  default String quoteAll(List<String> names) {
+    return names.stream().map(this::quote).collect(joining(", "));
+  }
+
+  String textLiteral(String text);
+
+  /** A literal that compares with a key column in that column's own order. */
+  String keyLiteral(String canonical, ValueType type);
+
+  /** Whether comparisons with the type's values agree with its sort order. */
+  boolean hasTrustedOrder(ValueType type, boolean indexed);
+
+  /** Whether {@code (a, b) >= (1, 2)} is an index range. */
+  boolean comparesRowsByIndex();
+
+  String isNull(String expression);
+
+  /** An expression whose text is the exact value of another. */
+  String forReading(String expression, Column column);
+
+  /** A number from 0 up to 1, drawn for each row. */
+  String random();
+
+  /** A clause that reads only some of a table's pages, or null where there is none. */
+  @Nullable String pageSample(double fraction);
+
+  /** A clause after a table's name that makes the server use an index. */
+  String indexHint(String index);
+
+  /** A statement that makes later queries use an index if they can, or null where hints do that. */
+  @Nullable String preferIndexes(boolean prefer);
+
+  /** A condition that two texts are the same character by character, whatever their collation. */
+  String sameText(String left, String right);
+
+  /** A join that looks up each row on its left in the table, as {@code t}, by index. */
+  String lookUp(String table, String columns, String condition);
+
+  /** What goes between an INSERT's columns and its SELECT to write identity columns. */
+  String keepIdentities();
+
+  String longTextType();
+
+  String zonelessTimeType();
+
+  /** What follows the column list of a ledger table. */
+  String ledgerTableOptions();
+}

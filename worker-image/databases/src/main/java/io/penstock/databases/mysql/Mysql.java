@@ -1,0 +1,31 @@
+package io.penstock.databases.mysql;
+
+import io.penstock.databases.jdbc.Dialect;
+import io.penstock.databases.jdbc.Syntax;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** The dialect of MySQL and MariaDB. */
+public final class Mysql {
+  private Mysql() {}
+
+  public static Dialect dialect() {
+    Syntax syntax = new MysqlSyntax();
+    return new Dialect(
+        new MysqlSessions(),
+        new MysqlErrors(),
+        syntax,
+        new MysqlCatalog(syntax),
+        new MysqlSchema(syntax),
+        new MysqlBulk(syntax));
+  }
+
+  /** The driver calls both MySQL; only the version's text differs. */
+  static boolean isMariaDb(Connection connection) throws SQLException {
+    return connection
+        .unwrap(com.mysql.cj.jdbc.JdbcConnection.class)
+        .getServerVersion()
+        .toString()
+        .contains("MariaDB");
+  }
+}

@@ -1,0 +1,192 @@
+package io.penstock.databases.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import com.mysql.cj.NativeSession;
+import com.mysql.cj.conf.PropertyKey;
+import com.mysql.cj.conf.RuntimeProperty;
+import com.mysql.cj.jdbc.JdbcConnection;
+import com.mysql.cj.jdbc.JdbcStatement;
+import com.mysql.cj.protocol.a.NativeProtocol;
+import io.penstock.databases.jdbc.Bulk;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.Syntax;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ValueType;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Streaming reads, and LOAD DATA or, where the server has that off, multi-row INSERT. */
+final class MysqlBulk implements Bulk {
+  /** Deprecations, binary log notes, and a trigger's SELECT that found nothing. */
+  private static final Set<Integer> NOT_ABOUT_ROWS = Set.of(1196, 1287, 1329, 1592, 1681);
+
+  private static final Set<Integer> LOCAL_INFILE_OFF = Set.of(1148, 3948, 4166);
+
+  private final Syntax syntax;
+  private volatile boolean localInfileOff;
+
+  MysqlBulk(Syntax syntax) {
+    this.syntax = syntax;
+  }
+
+  @Override
+  public Cursor read(Session session, String query, List<Column> columns) throws SQLException {
+    return session.call(connection -> new StreamingCursor(connection, query, columns));
+  }
+
+  @Override
+  public long load(
+      Session session, String table, List<Column> columns, Batch rows, int from, int to)
+      throws SQLException {
+    if (!localInfileOff) {
+      try {
+        return loadData(session, table, columns, rows, from, to);
+      } catch (SQLException e) {
+        if (!LOCAL_INFILE_OFF.contains(e.getErrorCode())) {
+          throw e;
+        }
+        localInfileOff = true;
+      }
+    }
+    InsertStatements statements =
+        new InsertStatements(
+            "INSERT INTO "
+                + table
+                + " ("
+                + syntax.quoteAll(columns.stream().map(Column::name).toList())
+                + ") VALUES ",
+            columns,
+            rows,
+            from,
+            to);
+    long stored = 0;
+    while (statements.hasNext()) {
+      stored += strictly(session, statements.next(), null);
+    }
+    return stored;
+  }
+
+  /**
+   * ON DUPLICATE KEY UPDATE would match any unique index, and so could change another key's row.
+   */
+  @Override
+  public long update(Session session, Update update) throws SQLException {
+    String sameKey =
+        update.key().stream()
+            .map(syntax::quote)
+            .map(name -> "t." + name + " = s." + name)
+            .collect(joining(" AND "));
+    String assignments =
+        Stream.concat(
+                update.changed().stream()
+                    .map(syntax::quote)
+                    .map(name -> "t." + name + " = s." + name),
+                update.reset().stream().map(name -> "t." + syntax.quote(name) + " = DEFAULT"))
+            .collect(joining(", "));
+    return strictly(
+        session,
+        "UPDATE "
+            + update.stage()
+            + " s STRAIGHT_JOIN "
+            + update.table()
+            + " t ON "
+            + sameKey
+            + " SET "
+            + assignments,
+        null);
+  }
+
+  /** The default level would also lock the gaps between slices, and block other runs. */
+  @Override
+  public String begin() {
+    return "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; START TRANSACTION";
+  }
+
+  private long loadData(
+      Session session, String table, List<Column> columns, Batch rows, int from, int to)
+      throws SQLException {
+    List<String> fields = new ArrayList<>();
+    List<String> assignments = new ArrayList<>();
+    for (Column column : columns) {
+      String name = syntax.quote(column.name());
+      String variable = "@v" + fields.size();
+      if (column.type() instanceof ValueType.Binary) {
+        assignments.add(name + " = UNHEX(SUBSTRING(" + variable + ", 3))");
+      } else if (column.type() instanceof ValueType.Bits) {
+        assignments.add(name + " = CAST(CONV(" + variable + ", 2, 10) AS UNSIGNED)");
+      } else {
+        variable = name;
+      }
+      fields.add(variable);
+    }
+    String sql =
+        "LOAD DATA LOCAL INFILE 'rows' INTO TABLE "
+            + table
+            + " CHARACTER SET utf8mb4 FIELDS TERMINATED BY '\\t' ESCAPED BY '\\\\' LINES TERMINATED"
+            + " BY '\\n"
+            + "' ("
+            + String.join(", ", fields)
+            + ")"
+            + (assignments.isEmpty() ? "" : " SET " + String.join(", ", assignments));
+    int start = rows.start(from, 0);
+    return strictly(
+        session,
+        sql,
+        new ByteArrayInputStream(rows.text().array(), start, rows.start(to, 0) - start));
+  }
+
+  /**
+   * Runs a statement and throws its first warning: LOAD DATA LOCAL only warns of what it cuts or
+   * drops.
+   */
+  private static long strictly(Session session, String sql, @Nullable InputStream upload)
+      throws SQLException {
+    return session.call(
+        connection -> {
+          JdbcConnection driver = connection.unwrap(JdbcConnection.class);
+          // The server gets our stream, and only while we are waiting to send it.
+          RuntimeProperty<Boolean> uploads =
+              driver.getPropertySet().getBooleanProperty(PropertyKey.allowLoadLocalInfile);
+          long count;
+          try (Statement statement = Session.plainStatement(connection)) {
+            statement.unwrap(JdbcStatement.class).setLocalInfileInputStream(upload);
+            uploads.setValue(upload != null);
+            count = statement.executeLargeUpdate(sql);
+          } finally {
+            uploads.setValue(false);
+          }
+          NativeProtocol protocol = ((NativeSession) driver.getSession()).getProtocol();
+          if (protocol.getWarningCount() > 0) {
+            throwWarning(session, protocol.getWarningCount());
+          }
+          return count;
+        });
+  }
+
+  private static void throwWarning(Session session, int count) throws SQLException {
+    List<SQLException> warnings =
+        session.list(
+            "SHOW WARNINGS",
+            row ->
+                new SQLException(
+                    row.getString("Message"), MysqlErrors.WARNING_STATE, row.getInt("Code")));
+    for (SQLException warning : warnings) {
+      if (!NOT_ABOUT_ROWS.contains(warning.getErrorCode())) {
+        throw warning;
+      }
+    }
+    if (warnings.size() < count) {
+      throw new SQLException(
+          "the server gave more warnings than it lists", MysqlErrors.WARNING_STATE);
+    }
+  }
+}

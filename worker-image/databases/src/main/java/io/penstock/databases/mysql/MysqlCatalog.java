@@ -1,0 +1,316 @@
+package io.penstock.databases.mysql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.mysql.cj.result.Field;
+import io.penstock.databases.jdbc.Catalog;
+import io.penstock.databases.jdbc.ColumnInfo;
+import io.penstock.databases.jdbc.Errors;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.Syntax;
+import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.databases.jdbc.TableName;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ValueType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads information_schema. */
+final class MysqlCatalog implements Catalog {
+  private static final String THIS_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+  private static final Pattern SEQUENCE_DEFAULT = Pattern.compile("nextval\\((`.+`)\\)");
+
+  private record Listing(TableName name, TableInfo.Storage storage, long bytes) {}
+
+  private record IndexPart(String index, @Nullable String column, boolean unique, boolean whole) {}
+
+  private final Syntax syntax;
+
+  MysqlCatalog(Syntax syntax) {
+    this.syntax = syntax;
+  }
+
+  @Override
+  public List<String> searchPath(Session session) throws SQLException {
+    return session.strings("SELECT DATABASE()");
+  }
+
+  @Override
+  public List<String> schemaNames(Session session) throws SQLException {
+    return session.strings("SELECT SCHEMA_NAME FROM information_schema.SCHEMATA");
+  }
+
+  @Override
+  public List<String> tableNames(Session session, String schema) throws SQLException {
+    return session.strings(
+        "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ?", schema);
+  }
+
+  @Override
+  public Optional<TableInfo> table(Session session, TableName name) throws SQLException {
+    Listing listing =
+        session
+            .list(
+                """
+                SELECT TABLE_SCHEMA, TABLE_NAME, DATA_LENGTH, CASE WHEN TABLE_TYPE LIKE '%VIEW' THEN 'VIRTUAL'
+                  WHEN ENGINE IN (SELECT ENGINE FROM information_schema.ENGINES WHERE TRANSACTIONS = 'YES' AND SAVEPOINTS = 'YES')
+                  THEN 'TRANSACTIONAL' ELSE 'READ_ONLY' END
+                FROM information_schema.TABLES
+                """
+                    + THIS_TABLE,
+                row ->
+                    new Listing(
+                        new TableName(row.getString(1), row.getString(2)),
+                        TableInfo.Storage.valueOf(row.getString(4)),
+                        row.getLong(3)),
+                name.schema(),
+                name.name())
+            .stream()
+            .filter(each -> each.name.equals(name))
+            .findFirst()
+            .orElse(null);
+    if (listing == null) {
+      return Optional.empty();
+    }
+    boolean view = listing.storage == TableInfo.Storage.VIRTUAL;
+    List<ColumnInfo> columns =
+        session.list(
+            "SELECT * FROM information_schema.COLUMNS" + THIS_TABLE + " ORDER BY ORDINAL_POSITION",
+            row -> column(row, view),
+            name.schema(),
+            name.name());
+    return Optional.of(
+        new TableInfo(
+            name,
+            listing.storage,
+            listing.bytes,
+            columns,
+            indexes(session, name, columns.stream().map(ColumnInfo::name).toList())));
+  }
+
+  @Override
+  public List<ColumnInfo> columnsOf(Session session, String query) throws SQLException {
+    return session.call(
+        connection -> {
+          try (Statement statement = Session.plainStatement(connection);
+              ResultSet none = statement.executeQuery(query + " LIMIT 0")) {
+            List<ColumnInfo> columns = new ArrayList<>();
+            for (Field field :
+                none.getMetaData()
+                    .unwrap(com.mysql.cj.jdbc.result.ResultSetMetaData.class)
+                    .getFields()) {
+              String declared =
+                  field.getMysqlType().getName().toLowerCase(Locale.ROOT)
+                      + (field.isZeroFill() && !field.getMysqlType().getName().equals("YEAR")
+                          ? " zerofill"
+                          : "");
+              columns.add(
+                  new ColumnInfo(
+                      new Column(field.getName(), MysqlTypes.of(field), declared, true),
+                      ColumnInfo.Fill.DEFAULT,
+                      "",
+                      null));
+            }
+            return columns;
+          }
+        });
+  }
+
+  @Override
+  public long estimateRows(Session session, String query) throws SQLException {
+    return session.list(explain(session) + query, row -> row.getLong("rows")).stream()
+        .max(Long::compare)
+        .orElse(0L);
+  }
+
+  @Override
+  public List<Long> measureRanges(Session session, List<String> queries) throws SQLException {
+    Long[] rows = new Long[queries.size()];
+    Arrays.fill(rows, 0L);
+    session.forEach(
+        explain(session) + String.join(" UNION ALL ", queries),
+        row -> {
+          int select = row.getInt("id");
+          if (select >= 1 && select <= rows.length) {
+            rows[select - 1] = row.getLong("rows");
+          }
+        });
+    return List.of(rows);
+  }
+
+  @Override
+  public Map<String, List<String>> constraintColumns(Session session, TableInfo table)
+      throws SQLException {
+    Map<String, List<String>> columns = new HashMap<>();
+    TableName name = table.name();
+    session.forEach(
+        "SELECT CONSTRAINT_NAME, COLUMN_NAME FROM information_schema.KEY_COLUMN_USAGE"
+            + THIS_TABLE
+            + " ORDER BY ORDINAL_POSITION",
+        row ->
+            columns
+                .computeIfAbsent(row.getString(1), constraint -> new ArrayList<>())
+                .add(row.getString(2)),
+        name.schema(),
+        name.name());
+    String ofTable =
+        session.call(Mysql::isMariaDb)
+            ? " AND TABLE_NAME = " + syntax.textLiteral(name.name())
+            : "";
+    session.forEach(
+        "SELECT CONSTRAINT_NAME, CHECK_CLAUSE FROM information_schema.CHECK_CONSTRAINTS WHERE"
+            + " CONSTRAINT_SCHEMA = "
+            + syntax.textLiteral(name.schema())
+            + ofTable,
+        row -> {
+          String clause = row.getString(2);
+          columns.putIfAbsent(
+              row.getString(1),
+              table.columnNames().stream()
+                  .filter(column -> clause.contains(syntax.quote(column)))
+                  .toList());
+        });
+    return columns;
+  }
+
+  @Override
+  public List<String> cascadingReferences(Session session, TableName table) throws SQLException {
+    return session.strings(
+        """
+        SELECT DISTINCT TABLE_NAME FROM information_schema.REFERENTIAL_CONSTRAINTS
+        WHERE UNIQUE_CONSTRAINT_SCHEMA = ? AND REFERENCED_TABLE_NAME = ? AND DELETE_RULE NOT IN ('RESTRICT', 'NO ACTION')
+          AND NOT (CONSTRAINT_SCHEMA = UNIQUE_CONSTRAINT_SCHEMA AND TABLE_NAME = REFERENCED_TABLE_NAME)
+        """,
+        table.schema(),
+        table.name());
+  }
+
+  /** Preparing a statement checks its privileges, through roles and wildcards, and runs nothing. */
+  @Override
+  public boolean permits(
+      Session session, Privilege privilege, TableName table, List<String> columns)
+      throws SQLException {
+    String name = syntax.quote(table);
+    String list = syntax.quoteAll(columns);
+    String statement =
+        switch (privilege) {
+          case SELECT -> "SELECT " + list + " FROM " + name;
+          case INSERT ->
+              "INSERT INTO "
+                  + name
+                  + " ("
+                  + list
+                  + ") VALUES ("
+                  + String.join(", ", Collections.nCopies(columns.size(), "?"))
+                  + ")";
+          case UPDATE ->
+              "UPDATE "
+                  + name
+                  + " SET "
+                  + columns.stream()
+                      .map(column -> syntax.quote(column) + " = ?")
+                      .collect(joining(", "));
+          case DELETE -> "DELETE FROM " + name;
+          case CREATE -> "CREATE TABLE " + name + " (id int PRIMARY KEY)";
+          case TEMPORARY ->
+              "CREATE TEMPORARY TABLE "
+                  + syntax.quote(new TableName(table.schema(), "penstock_probe"))
+                  + " (id int PRIMARY KEY)";
+        };
+    try {
+      session.execute(
+          "PREPARE penstock_probe FROM "
+              + syntax.textLiteral(statement)
+              + "; DEALLOCATE PREPARE penstock_probe");
+      return true;
+    } catch (SQLException e) {
+      Errors.Kind kind = new MysqlErrors().kindOf(e);
+      if (kind == Errors.Kind.CONNECTION_LOST) {
+        throw e;
+      }
+      return kind != Errors.Kind.PERMISSION;
+    }
+  }
+
+  private static String explain(Session session) throws SQLException {
+    return session.call(Mysql::isMariaDb) ? "EXPLAIN " : "EXPLAIN FORMAT=TRADITIONAL ";
+  }
+
+  private static ColumnInfo column(ResultSet row, boolean view) throws SQLException {
+    boolean nullable = view || row.getString("IS_NULLABLE").equals("YES");
+    String extra = requireNonNullElse(row.getString("EXTRA"), "");
+    String initial = row.getString("COLUMN_DEFAULT");
+    ValueType type = MysqlTypes.of(row);
+    Matcher sequence =
+        SEQUENCE_DEFAULT.matcher(type instanceof ValueType.Int && initial != null ? initial : "");
+    ColumnInfo.Fill fill;
+    if (!requireNonNullElse(row.getString("GENERATION_EXPRESSION"), "").isEmpty()) {
+      fill = ColumnInfo.Fill.GENERATED;
+    } else if (extra.contains("auto_increment") || sequence.matches()) {
+      fill = ColumnInfo.Fill.NUMBERED;
+    } else {
+      fill = nullable || initial != null ? ColumnInfo.Fill.DEFAULT : ColumnInfo.Fill.REQUIRED;
+    }
+    return new ColumnInfo(
+        new Column(row.getString("COLUMN_NAME"), type, row.getString("COLUMN_TYPE"), nullable),
+        fill,
+        requireNonNullElse(row.getString("COLLATION_NAME"), ""),
+        sequence.matches() ? sequence.group(1) : null);
+  }
+
+  private static List<TableInfo.Index> indexes(
+      Session session, TableName table, List<String> columns) throws SQLException {
+    Map<String, List<IndexPart>> parts = new LinkedHashMap<>();
+    boolean mariaDb = session.call(Mysql::isMariaDb);
+    session.forEach(
+        "SELECT * FROM information_schema.STATISTICS"
+            + THIS_TABLE
+            + " AND INDEX_TYPE = 'BTREE' ORDER BY INDEX_NAME <> 'PRIMARY', INDEX_NAME,"
+            + " SEQ_IN_INDEX",
+        row -> {
+          // An index that is switched off cannot be named in a hint.
+          if (mariaDb
+              ? row.getString("IGNORED").equals("NO")
+              : row.getString("IS_VISIBLE").equals("YES")) {
+            IndexPart part =
+                new IndexPart(
+                    row.getString("INDEX_NAME"),
+                    row.getString("COLUMN_NAME"),
+                    row.getInt("NON_UNIQUE") == 0,
+                    row.getString("SUB_PART") == null);
+            parts.computeIfAbsent(part.index, index -> new ArrayList<>()).add(part);
+          }
+        },
+        table.schema(),
+        table.name());
+    return parts.values().stream()
+        .filter(
+            index ->
+                index.stream()
+                    .allMatch(part -> part.column != null && columns.contains(part.column)))
+        .map(
+            index ->
+                new TableInfo.Index(
+                    index.get(0).index,
+                    index.stream().map(part -> requireNonNull(part.column)).toList(),
+                    index.get(0).index.equals("PRIMARY"),
+                    index.get(0).unique,
+                    index.stream().allMatch(IndexPart::whole)))
+        .toList();
+  }
+}

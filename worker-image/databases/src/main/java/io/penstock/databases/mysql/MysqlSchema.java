@@ -1,0 +1,105 @@
+package io.penstock.databases.mysql;
+
+import io.penstock.databases.jdbc.ColumnInfo;
+import io.penstock.databases.jdbc.Schema;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.Syntax;
+import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.databases.jdbc.TableName;
+import java.math.BigInteger;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Shadow tables, temporary tables and MariaDB's sequences. */
+final class MysqlSchema implements Schema {
+  private record Reference(TableName parent, List<String> columns, List<String> parentColumns) {}
+
+  private final Syntax syntax;
+
+  MysqlSchema(Syntax syntax) {
+    this.syntax = syntax;
+  }
+
+  @Override
+  public void createLike(Session session, TableName shadow, TableInfo table) throws SQLException {
+    session.execute("CREATE TABLE " + syntax.quote(shadow) + " LIKE " + syntax.quote(table.name()));
+    Map<String, Reference> references = new LinkedHashMap<>();
+    session.forEach(
+        """
+        SELECT CONSTRAINT_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME, COLUMN_NAME, REFERENCED_COLUMN_NAME
+        FROM information_schema.KEY_COLUMN_USAGE
+        WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND REFERENCED_TABLE_NAME IS NOT NULL ORDER BY ORDINAL_POSITION
+        """,
+        row -> {
+          TableName parent = new TableName(row.getString(2), row.getString(3));
+          Reference reference =
+              references.computeIfAbsent(
+                  row.getString(1),
+                  name -> new Reference(parent, new ArrayList<>(), new ArrayList<>()));
+          reference.columns.add(row.getString(4));
+          reference.parentColumns.add(row.getString(5));
+        },
+        table.name().schema(),
+        table.name().name());
+    for (Reference reference : references.values()) {
+      if (!reference.parent.equals(table.name())) {
+        session.execute(
+            "ALTER TABLE "
+                + syntax.quote(shadow)
+                + " ADD FOREIGN KEY ("
+                + syntax.quoteAll(reference.columns)
+                + ") REFERENCES "
+                + syntax.quote(reference.parent)
+                + " ("
+                + syntax.quoteAll(reference.parentColumns)
+                + ")");
+      }
+    }
+  }
+
+  /**
+   * Dropping a temporary table does not commit, as truncating it would. MySQL may insist on InnoDB
+   * and a primary key.
+   */
+  @Override
+  public String emptyStage(Session session, TableName table, String rowNumber, List<String> columns)
+      throws SQLException {
+    String stage = syntax.quote(new TableName(table.schema(), "penstock_stage"));
+    String layout =
+        session.call(Mysql::isMariaDb) ? " ENGINE=MyISAM" : " (" + rowNumber + " int PRIMARY KEY)";
+    session.execute(
+        "DROP TEMPORARY TABLE IF EXISTS "
+            + stage
+            + "; CREATE TEMPORARY TABLE "
+            + stage
+            + layout
+            + " SELECT 0 AS "
+            + rowNumber
+            + ", "
+            + syntax.quoteAll(columns)
+            + " FROM "
+            + syntax.quote(table)
+            + " LIMIT 0");
+    return stage;
+  }
+
+  /** SETVAL never moves a sequence back. AUTO_INCREMENT follows loaded values by itself. */
+  @Override
+  public void advanceSequence(Session session, TableName table, ColumnInfo column)
+      throws SQLException {
+    for (String highest :
+        session.strings(
+            "SELECT MAX("
+                + syntax.quote(column.name())
+                + ") FROM "
+                + syntax.quote(table)
+                + " HAVING COUNT("
+                + syntax.quote(column.name())
+                + ") > 0")) {
+      session.execute("SELECT SETVAL(" + column.sequence() + ", " + new BigInteger(highest) + ")");
+    }
+  }
+}

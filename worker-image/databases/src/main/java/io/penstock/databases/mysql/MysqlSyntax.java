@@ -1,0 +1,123 @@
+package io.penstock.databases.mysql;
+
+import io.penstock.databases.jdbc.Syntax;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ValueType;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL's SQL, under the sql_mode that sessions are pinned to. */
+final class MysqlSyntax implements Syntax {
+
+  @Override
+  public String quote(String name) {
+    return '`' + name.replace("`", "``") + '`';
+  }
+
+  @Override
+  public String textLiteral(String text) {
+    return "'" + text.replace("\\", "\\\\").replace("'", "''").replace("\0", "\\0") + "'";
+  }
+
+  /** A quoted number would be compared as a double. */
+  @Override
+  public String keyLiteral(String canonical, ValueType type) {
+    if (isExactNumber(type)) {
+      return new BigDecimal(canonical).toPlainString();
+    }
+    if (type instanceof ValueType.Binary) {
+      return "X" + textLiteral(canonical.substring(2));
+    }
+    return (type instanceof ValueType.Time ? "TIME " : "") + textLiteral(canonical);
+  }
+
+  /** An ENUM sorts by position but compares as text, and distinct floats print alike. */
+  @Override
+  public boolean hasTrustedOrder(ValueType type, boolean indexed) {
+    if (type instanceof ValueType.Binary binary) {
+      return !binary.structured();
+    }
+    return !(type instanceof ValueType.Choice
+        || type instanceof ValueType.Floating
+        || type instanceof ValueType.Bits
+        || type instanceof ValueType.Json);
+  }
+
+  @Override
+  public boolean comparesRowsByIndex() {
+    return false;
+  }
+
+  /** IS NULL would also match a zero date. */
+  @Override
+  public String isNull(String expression) {
+    return expression + " <=> NULL";
+  }
+
+  /** A FLOAT prints only six digits, and ZEROFILL adds some. */
+  @Override
+  public String forReading(String expression, Column column) {
+    if (column.type() instanceof ValueType.Floating) {
+      return expression + " * 1e0";
+    }
+    return isExactNumber(column.type()) && column.declaredType().contains("zerofill")
+        ? expression + " + 0"
+        : expression;
+  }
+
+  @Override
+  public String random() {
+    return "RAND()";
+  }
+
+  @Override
+  public @Nullable String pageSample(double fraction) {
+    return null;
+  }
+
+  @Override
+  public String indexHint(String index) {
+    return " FORCE INDEX (" + quote(index) + ")";
+  }
+
+  @Override
+  public @Nullable String preferIndexes(boolean prefer) {
+    return null;
+  }
+
+  @Override
+  public String sameText(String left, String right) {
+    return "CAST(" + left + " AS BINARY) = CAST(" + right + " AS BINARY)";
+  }
+
+  @Override
+  public String lookUp(String table, String columns, String condition) {
+    return "STRAIGHT_JOIN " + table + " t ON " + condition;
+  }
+
+  @Override
+  public String keepIdentities() {
+    return "";
+  }
+
+  @Override
+  public String longTextType() {
+    return "longtext";
+  }
+
+  @Override
+  public String zonelessTimeType() {
+    return "datetime";
+  }
+
+  @Override
+  public String ledgerTableOptions() {
+    return " ENGINE=InnoDB CHARSET=utf8mb4 COLLATE=utf8mb4_bin";
+  }
+
+  private static boolean isExactNumber(ValueType type) {
+    return type instanceof ValueType.Int
+        || type instanceof ValueType.Decimal
+        || type instanceof ValueType.Year;
+  }
+}

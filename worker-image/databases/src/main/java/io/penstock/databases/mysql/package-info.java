@@ -1,0 +1,5 @@
+/** MySQL and MariaDB. */
+@NullMarked
+package io.penstock.databases.mysql;
+
+import org.jspecify.annotations.NullMarked;

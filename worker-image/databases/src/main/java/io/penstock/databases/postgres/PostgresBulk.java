@@ -1,0 +1,89 @@
+package io.penstock.databases.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import io.penstock.databases.jdbc.Bulk;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.Syntax;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Column;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyOut;
+
+/** COPY, in both directions. */
+final class PostgresBulk implements Bulk {
+  private final Syntax syntax;
+
+  PostgresBulk(Syntax syntax) {
+    this.syntax = syntax;
+  }
+
+  @Override
+  public Cursor read(Session session, String query, List<Column> columns) throws SQLException {
+    CopyOut copy =
+        session.call(
+            connection ->
+                connection
+                    .unwrap(PGConnection.class)
+                    .getCopyAPI()
+                    .copyOut("COPY (" + query + ") TO STDOUT"));
+    return new CopyCursor(copy, columns);
+  }
+
+  @Override
+  public long load(
+      Session session, String table, List<Column> columns, Batch rows, int from, int to)
+      throws SQLException {
+    String sql =
+        "COPY "
+            + table
+            + " ("
+            + syntax.quoteAll(columns.stream().map(Column::name).toList())
+            + ") FROM STDIN";
+    int start = rows.start(from, 0);
+    return session.call(
+        connection -> {
+          CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+          copy.writeToCopy(rows.text().array(), start, rows.start(to, 0) - start);
+          return copy.endCopy();
+        });
+  }
+
+  /** Unlike a join, this always goes through the key's index, whatever the statistics say. */
+  @Override
+  public long update(Session session, Update update) throws SQLException {
+    String columns = syntax.quoteAll(update.columns());
+    String assignments =
+        Stream.concat(
+                update.changed().stream()
+                    .map(syntax::quote)
+                    .map(name -> name + " = excluded." + name),
+                update.reset().stream().map(name -> syntax.quote(name) + " = DEFAULT"))
+            .collect(joining(", "));
+    return session.execute(
+        "INSERT INTO "
+            + update.table()
+            + " ("
+            + columns
+            + ")"
+            + syntax.keepIdentities()
+            + " SELECT "
+            + columns
+            + " FROM "
+            + update.stage()
+            + " ON CONFLICT ("
+            + syntax.quoteAll(update.key())
+            + ") DO UPDATE SET "
+            + assignments);
+  }
+
+  /** A deferred constraint would fail the commit without naming a row. */
+  @Override
+  public String begin() {
+    return "BEGIN; SET CONSTRAINTS ALL IMMEDIATE";
+  }
+}

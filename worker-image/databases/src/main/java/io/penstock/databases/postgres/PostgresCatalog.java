@@ -1,0 +1,290 @@
+package io.penstock.databases.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import io.penstock.databases.jdbc.Catalog;
+import io.penstock.databases.jdbc.ColumnInfo;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.Syntax;
+import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.databases.jdbc.TableName;
+import io.penstock.engine.value.Column;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads pg_catalog. */
+final class PostgresCatalog implements Catalog {
+  private static final Pattern PLAN_ROWS = Pattern.compile(" rows=(\\d+)");
+  private static final String READABLE = "c.relkind IN ('r', 'p', 'v', 'm', 'f')";
+
+  private record Relation(long oid, TableInfo.Storage storage, long bytes) {}
+
+  private record Attribute(
+      String name,
+      long type,
+      @Nullable String builtIn,
+      int modifier,
+      String declared,
+      boolean nullable,
+      ColumnInfo.Fill fill,
+      String collation,
+      @Nullable String sequence) {}
+
+  private final Syntax syntax;
+
+  PostgresCatalog(Syntax syntax) {
+    this.syntax = syntax;
+  }
+
+  @Override
+  public List<String> searchPath(Session session) throws SQLException {
+    return session.strings("SELECT unnest(current_schemas(false))");
+  }
+
+  @Override
+  public List<String> schemaNames(Session session) throws SQLException {
+    return session.strings("SELECT nspname FROM pg_namespace");
+  }
+
+  @Override
+  public List<String> tableNames(Session session, String schema) throws SQLException {
+    return session.strings(
+        "SELECT c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE"
+            + " n.nspname = ? AND "
+            + READABLE,
+        schema);
+  }
+
+  @Override
+  public Optional<TableInfo> table(Session session, TableName name) throws SQLException {
+    List<Relation> found =
+        session.list(
+            """
+            SELECT c.oid,
+              CASE WHEN c.relkind IN ('v', 'f') THEN 'VIRTUAL' WHEN c.relkind = 'm' THEN 'READ_ONLY'
+                WHEN c.relpersistence = 'u' THEN 'UNLOGGED' ELSE 'TRANSACTIONAL' END,
+              coalesce((SELECT sum(pg_table_size(relid)) FROM pg_partition_tree(c.oid)), pg_table_size(c.oid))
+            FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+            WHERE n.nspname = ?::text AND c.relname = ?::text AND
+            """
+                + READABLE,
+            row ->
+                new Relation(
+                    row.getLong(1), TableInfo.Storage.valueOf(row.getString(2)), row.getLong(3)),
+            name.schema(),
+            name.name());
+    if (found.isEmpty()) {
+      return Optional.empty();
+    }
+    Relation relation = found.get(0);
+    return Optional.of(
+        new TableInfo(
+            name,
+            relation.storage,
+            relation.bytes,
+            columns(session, relation),
+            indexes(session, relation.oid)));
+  }
+
+  @Override
+  public List<ColumnInfo> columnsOf(Session session, String query) throws SQLException {
+    List<String> names =
+        session.call(
+            connection -> {
+              try (Statement statement = Session.plainStatement(connection);
+                  ResultSet none =
+                      statement.executeQuery("SELECT * FROM (" + query + ") q LIMIT 0")) {
+                List<String> labels = new ArrayList<>();
+                for (int index = 1; index <= none.getMetaData().getColumnCount(); index++) {
+                  labels.add(none.getMetaData().getColumnLabel(index));
+                }
+                return labels;
+              }
+            });
+    String types =
+        names.stream()
+            .map(name -> "pg_typeof(q." + syntax.quote(name) + ")::oid")
+            .collect(joining(", "));
+    Iterator<String> name = names.iterator();
+    return describe(
+        session,
+        session.list(
+            "SELECT t.oid, "
+                + PostgresTypes.BUILT_IN_NAME
+                + ", format_type(t.oid, NULL) FROM (SELECT 1) one LEFT JOIN (SELECT * FROM ("
+                + query
+                + ") q LIMIT 0) q ON true,"
+                + " unnest(ARRAY["
+                + types
+                + "]) WITH ORDINALITY AS listed (type, place), pg_type t WHERE t.oid = listed.type"
+                + " ORDER BY listed.place",
+            row ->
+                new Attribute(
+                    name.next(),
+                    row.getLong(1),
+                    row.getString(2),
+                    -1,
+                    row.getString(3),
+                    true,
+                    ColumnInfo.Fill.DEFAULT,
+                    "",
+                    null)));
+  }
+
+  @Override
+  public long estimateRows(Session session, String query) throws SQLException {
+    Matcher rows = PLAN_ROWS.matcher(session.strings("EXPLAIN " + query).get(0));
+    return rows.find() ? (long) Double.parseDouble(rows.group(1)) : 0;
+  }
+
+  @Override
+  public @Nullable List<Long> measureRanges(Session session, List<String> queries) {
+    return null;
+  }
+
+  @Override
+  public Map<String, List<String>> constraintColumns(Session session, TableInfo table)
+      throws SQLException {
+    Map<String, List<String>> columns = new HashMap<>();
+    // A partition's constraints have names of their own.
+    session.forEach(
+        """
+        WITH tables AS (SELECT ?::regclass AS oid UNION SELECT relid FROM pg_partition_tree(?::regclass))
+        SELECT named.name, ARRAY(SELECT a.attname::text FROM unnest(named.keys) WITH ORDINALITY k (number, place)
+          JOIN pg_attribute a ON a.attrelid = named.relation AND a.attnum = k.number ORDER BY k.place)
+        FROM (SELECT conname, conrelid, conkey FROM pg_constraint
+          UNION ALL SELECT c.relname, i.indrelid, i.indkey::int2[] FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
+        ) named (name, relation, keys) WHERE named.relation IN (SELECT oid FROM tables)
+        """,
+        row -> columns.putIfAbsent(row.getString(1), texts(row, 2)),
+        syntax.quote(table.name()),
+        syntax.quote(table.name()));
+    return columns;
+  }
+
+  @Override
+  public List<String> cascadingReferences(Session session, TableName table) throws SQLException {
+    return session.strings(
+        "SELECT DISTINCT conrelid::regclass::text FROM pg_constraint WHERE confrelid = ?::regclass"
+            + " AND conrelid <> confrelid AND confdeltype IN ('c', 'n', 'd')",
+        syntax.quote(table));
+  }
+
+  @Override
+  public boolean permits(
+      Session session, Privilege privilege, TableName table, List<String> columns)
+      throws SQLException {
+    return switch (privilege) {
+      case TEMPORARY ->
+          session.isTrue("SELECT has_database_privilege(current_database(), 'TEMPORARY')");
+      case CREATE ->
+          session.isTrue(
+              "SELECT coalesce((SELECT has_schema_privilege(oid, 'CREATE') FROM pg_namespace WHERE"
+                  + " nspname = ?), has_database_privilege(current_database(), 'CREATE'))",
+              table.schema());
+      case DELETE -> session.isTrue("SELECT has_table_privilege(?, 'DELETE')", syntax.quote(table));
+      case SELECT, INSERT, UPDATE ->
+          session.isTrue(
+              "SELECT bool_and(has_column_privilege(?, name, ?)) FROM unnest(?::text[]) name",
+              syntax.quote(table),
+              privilege.name(),
+              columns.toArray(String[]::new));
+    };
+  }
+
+  private static List<ColumnInfo> columns(Session session, Relation relation) throws SQLException {
+    return describe(
+        session,
+        session.list(
+            "SELECT a.attname, a.atttypid, "
+                + PostgresTypes.BUILT_IN_NAME
+                + """
+                , a.atttypmod, format_type(a.atttypid, a.atttypmod), a.attnotnull,
+                  CASE WHEN a.attgenerated <> '' THEN 'GENERATED' WHEN a.attidentity = 'a' THEN 'ALWAYS_NUMBERED'
+                    WHEN s.name IS NOT NULL THEN 'NUMBERED'
+                    WHEN a.attnotnull AND NOT a.atthasdef AND t.typdefault IS NULL THEN 'REQUIRED' ELSE 'DEFAULT' END,
+                  CASE WHEN a.attcollation = 0 THEN '' ELSE (SELECT collname FROM pg_collation WHERE oid = a.attcollation) END, s.name
+                FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
+                LEFT JOIN LATERAL (
+                  SELECT format('%s.%I', c.relnamespace::regnamespace, c.relname) AS name FROM pg_class c
+                  WHERE c.relkind = 'S' AND t.typcategory = 'N' AND (a.atthasdef OR a.attidentity <> '') AND c.oid IN (
+                    SELECT d.objid FROM pg_depend d WHERE d.refclassid = 'pg_class'::regclass AND d.refobjid = a.attrelid
+                      AND d.refobjsubid = a.attnum AND d.deptype = 'i'
+                    UNION ALL SELECT d.refobjid FROM pg_attrdef f JOIN pg_depend d ON d.classid = 'pg_attrdef'::regclass AND d.objid = f.oid
+                    WHERE f.adrelid = a.attrelid AND f.adnum = a.attnum AND pg_get_expr(f.adbin, f.adrelid) LIKE 'nextval(%')
+                  LIMIT 1) s ON true
+                WHERE a.attrelid = ? AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum
+                """,
+            row ->
+                new Attribute(
+                    row.getString(1),
+                    row.getLong(2),
+                    row.getString(3),
+                    row.getInt(4),
+                    row.getString(5),
+                    !row.getBoolean(6) || relation.storage == TableInfo.Storage.VIRTUAL,
+                    ColumnInfo.Fill.valueOf(row.getString(7)),
+                    row.getString(8),
+                    row.getString(9)),
+            relation.oid));
+  }
+
+  private static List<ColumnInfo> describe(Session session, List<Attribute> attributes)
+      throws SQLException {
+    PostgresTypes types = new PostgresTypes(session);
+    List<ColumnInfo> columns = new ArrayList<>();
+    for (Attribute each : attributes) {
+      columns.add(
+          new ColumnInfo(
+              new Column(
+                  each.name,
+                  types.of(each.type, each.builtIn, each.modifier),
+                  each.declared,
+                  each.nullable),
+              each.fill,
+              each.collation,
+              each.sequence));
+    }
+    return columns;
+  }
+
+  /**
+   * An index under another collation than its columns' serves neither their ranges nor their
+   * equality.
+   */
+  private static List<TableInfo.Index> indexes(Session session, long oid) throws SQLException {
+    return session.list(
+        """
+        SELECT c.relname, ARRAY(SELECT a.attname::text FROM generate_series(0, i.indnkeyatts - 1) place
+            JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = i.indkey[place] ORDER BY place),
+          i.indisprimary, i.indisunique, i.indimmediate
+        FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid JOIN pg_am m ON m.oid = c.relam
+        WHERE i.indrelid = ? AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL AND m.amname = 'btree'
+          AND NOT EXISTS (SELECT FROM generate_series(0, i.indnkeyatts - 1) place JOIN pg_attribute a
+            ON a.attrelid = i.indrelid AND a.attnum = i.indkey[place] AND a.attcollation <> i.indcollation[place])
+        ORDER BY i.indisprimary DESC, c.relname
+        """,
+        row ->
+            new TableInfo.Index(
+                row.getString(1),
+                texts(row, 2),
+                row.getBoolean(3),
+                row.getBoolean(4),
+                row.getBoolean(5)),
+        oid);
+  }
+
+  private static List<String> texts(ResultSet row, int column) throws SQLException {
+    return List.of((String[]) row.getArray(column).getArray());
+  }
+}

@@ -1,0 +1,108 @@
+package io.penstock.databases.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.penstock.databases.jdbc.Errors;
+import io.penstock.engine.value.Cause;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Reads errors by SQLSTATE. */
+final class PostgresErrors implements Errors {
+
+  @Override
+  public Kind kindOf(SQLException error) {
+    String state = state(error);
+    return switch (state) {
+      // The driver also gives this state when the server asks for a password and there is none.
+      case "08004" -> message(error).contains("SSL") ? Kind.TLS_NOT_OFFERED : Kind.LOGIN;
+      case "57P01", "57P02", "57P05", "25P03", "25P04" -> Kind.CONNECTION_LOST;
+      case "55P03", "57014" -> Kind.CONFLICT;
+      case "57P03" -> Kind.UNAVAILABLE;
+      case "42501" -> Kind.PERMISSION;
+      case "42P01", "42703", "3F000", "3D000" -> Kind.MISSING;
+      case "25001", "2D000" -> Kind.NEEDS_AUTOCOMMIT;
+      default ->
+          switch (state.substring(0, 2)) {
+            case "08" -> Kind.CONNECTION_LOST;
+            case "40" -> Kind.CONFLICT;
+            case "53", "58" -> Kind.UNAVAILABLE;
+            case "28" -> Kind.LOGIN;
+            case "21", "22", "23", "44", "P0" -> Kind.DATA;
+            default ->
+                isRaised(error) ? Kind.DATA : lostSocket(error) ? Kind.CONNECTION_LOST : Kind.OTHER;
+          };
+    };
+  }
+
+  @Override
+  public String message(SQLException error) {
+    ServerErrorMessage server = fromServer(error);
+    if (server == null) {
+      return String.valueOf(error.getMessage());
+    }
+    boolean hinted = server.getHint() != null && state(error).startsWith("42");
+    return server.getMessage() + (hinted ? " (" + server.getHint() + ")" : "");
+  }
+
+  @Override
+  public @Nullable Complaint complaint(SQLException error, List<String> columns) {
+    ServerErrorMessage server = fromServer(error);
+    if (server == null) {
+      return null;
+    }
+    String where = requireNonNullElse(server.getWhere(), "");
+    String column =
+        server.getColumn() != null
+            ? server.getColumn()
+            : columns.stream()
+                .filter(name -> where.contains(" " + name + ": "))
+                .min(Comparator.comparingInt(name -> where.indexOf(" " + name + ": ")))
+                .orElse(null);
+    String state = state(error);
+    // Some types' parsers report bad input as a syntax error or a limit.
+    boolean parsing =
+        column != null
+            && kindOf(error) != Kind.PERMISSION
+            && (state.startsWith("42") || state.startsWith("54"));
+    if (kindOf(error) != Kind.DATA && !parsing && !state.equals("54000")) {
+      return null;
+    }
+    Cause cause =
+        switch (state) {
+          case "23505", "21000" -> Cause.DuplicateKey;
+          case "23503" -> Cause.ForeignKey;
+          case "23502" -> Cause.NullNotAllowed;
+          case "23514", "23P01" -> Cause.CheckConstraint;
+          case "22001", "54000" -> Cause.TooLong;
+          case "22003", "22008" -> Cause.OutOfRange;
+          default -> isRaised(error) ? Cause.RefusedByTrigger : Cause.InvalidValue;
+        };
+    return new Complaint(
+        cause, column, server.getConstraint(), String.valueOf(server.getMessage()));
+  }
+
+  private static String state(SQLException error) {
+    return requireNonNullElse(error.getSQLState(), "00000");
+  }
+
+  private static boolean isRaised(SQLException error) {
+    ServerErrorMessage server = fromServer(error);
+    return server != null && "exec_stmt_raise".equals(server.getRoutine());
+  }
+
+  /** The driver reports a COPY whose connection has gone as being in the wrong state. */
+  private static boolean lostSocket(SQLException error) {
+    return fromServer(error) == null
+        && (error.getCause() instanceof IOException || state(error).equals("55000"));
+  }
+
+  private static @Nullable ServerErrorMessage fromServer(SQLException error) {
+    return error instanceof PSQLException driver ? driver.getServerErrorMessage() : null;
+  }
+}

@@ -1,0 +1,162 @@
+package io.penstock.databases.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.penstock.databases.Server;
+import io.penstock.databases.SessionSettings;
+import io.penstock.databases.jdbc.Certificates;
+import io.penstock.databases.jdbc.Role;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.Sessions;
+import io.penstock.databases.jdbc.SqlSupplier;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.UUID;
+import org.postgresql.Driver;
+
+/** Sessions are tagged through application_name, and locks are advisory. */
+final class PostgresSessions implements Sessions {
+  private static final String OTHERS_OF_THE_LOGIN =
+      "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = session_user AND pid"
+          + " <> pg_backend_pid()";
+
+  @Override
+  public SqlSupplier<Connection> connector(Server server, Role role, Path folder)
+      throws IOException {
+    Properties properties = new Properties();
+    properties.setProperty("user", server.username());
+    properties.setProperty("password", server.password());
+    properties.setProperty("ApplicationName", "penstock");
+    properties.setProperty("assumeMinServerVersion", "12");
+    properties.setProperty("connectTimeout", "10");
+    properties.setProperty("socketTimeout", "30");
+    properties.setProperty("tcpKeepAlive", "true");
+    properties.setProperty("gssEncMode", "disable");
+    properties.setProperty("binaryTransfer", "false");
+    properties.setProperty("prepareThreshold", "0");
+    properties.setProperty("logServerErrorDetail", "false");
+    properties.setProperty(
+        "sslmode",
+        switch (server.tls()) {
+          case VerifyFull -> "verify-full";
+          case VerifyCA -> "verify-ca";
+          case Require -> "require";
+          case Prefer -> "prefer";
+          case Disable -> "disable";
+        });
+    if (!server.tls().verifies()) {
+      properties.setProperty("sslfactory", "org.postgresql.ssl.NonValidatingFactory");
+    } else if (server.trustedCertificates() == null) {
+      properties.setProperty("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
+    } else {
+      Certificates.parse(server.trustedCertificates());
+      properties.setProperty(
+          "sslrootcert",
+          Files.writeString(folder.resolve("ca.crt"), server.trustedCertificates()).toString());
+      properties.setProperty("sslcert", "");
+      properties.setProperty("sslkey", "");
+    }
+    String url =
+        "jdbc:postgresql://"
+            + server.host()
+            + ":"
+            + server.port()
+            + "/"
+            + URLEncoder.encode(server.database(), UTF_8);
+    return () -> requireNonNull(new Driver().connect(url, properties));
+  }
+
+  @Override
+  public long pin(Connection connection, Role role, SessionSettings settings) throws SQLException {
+    boolean source = role == Role.SOURCE;
+    String stall = source ? "0" : String.valueOf(settings.stallTimeout().toMillis());
+    Map<String, String> values = new LinkedHashMap<>();
+    values.put("application_name", role.mark(settings.tag()) + " " + settings.label());
+    values.put("TimeZone", "UTC");
+    values.put("DateStyle", "ISO, MDY");
+    values.put("IntervalStyle", "postgres");
+    values.put("extra_float_digits", "3");
+    values.put("bytea_output", "hex");
+    values.put("lc_monetary", "C");
+    values.put("xmloption", "content");
+    values.put("array_nulls", "on");
+    values.put("standard_conforming_strings", "on");
+    // Off makes it an error, not a silent filter, where a policy would hide rows.
+    values.put("row_security", "off");
+    values.put("client_min_messages", "error");
+    values.put("default_transaction_isolation", "read committed");
+    values.put("jit", "off");
+    // A throttled read keeps the server waiting for as long as the throttle likes.
+    List.of("statement_timeout", "transaction_timeout", "lock_timeout", "tcp_user_timeout")
+        .forEach(name -> values.put(name, "0"));
+    values.put("idle_in_transaction_session_timeout", stall);
+    values.put("idle_session_timeout", stall);
+    values.put("tcp_keepalives_idle", "30");
+    values.put("tcp_keepalives_interval", "5");
+    values.put("client_connection_check_interval", "1000");
+    if (source) {
+      values.put("default_transaction_read_only", "on");
+      values.put("max_parallel_workers_per_gather", "0");
+    }
+    // Settings that this version lacks, or that only Linux takes, are left out.
+    String sql =
+        "SELECT pg_backend_pid(), count(set_config(name, value, false)) FROM unnest(?::text[],"
+            + " ?::text[]) AS wanted (name, value) WHERE current_setting(name, true) IS NOT NULL"
+            + " AND (name <> 'client_connection_check_interval' OR version() ~ 'linux')";
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      statement.setObject(1, values.keySet().toArray(String[]::new));
+      statement.setObject(2, values.values().toArray(String[]::new));
+      try (ResultSet row = statement.executeQuery()) {
+        row.next();
+        return row.getLong(1);
+      }
+    }
+  }
+
+  @Override
+  public void end(Session session, List<String> marks, List<Long> ids) throws SQLException {
+    String among =
+        ids.isEmpty()
+            ? ""
+            : ids.stream().map(String::valueOf).collect(joining(", ", " AND pid IN (", ")"));
+    session.strings(
+        OTHERS_OF_THE_LOGIN
+            + " AND split_part(application_name, ' ', 1) = ANY (string_to_array(?, ' '))"
+            + among,
+        String.join(" ", marks));
+  }
+
+  /** No timeout ends a client that froze in the middle of COPY. */
+  @Override
+  public void endStalled(Session session, String mark, Duration timeout) throws SQLException {
+    session.strings(
+        OTHERS_OF_THE_LOGIN
+            + " AND split_part(application_name, ' ', 1) = ? AND state <> 'idle' AND"
+            + " wait_event_type = 'Client' AND state_change < now() - make_interval(secs => ?)",
+        mark,
+        timeout.toSeconds());
+  }
+
+  @Override
+  public boolean tryLock(Session session, UUID name) throws SQLException {
+    return session.isTrue("SELECT pg_try_advisory_lock(?)", name.getMostSignificantBits());
+  }
+
+  @Override
+  public void unlock(Session session, UUID name) throws SQLException {
+    session.isTrue("SELECT pg_advisory_unlock(?)", name.getMostSignificantBits());
+  }
+}

@@ -1,0 +1,104 @@
+package io.penstock.databases.postgres;
+
+import io.penstock.databases.jdbc.Syntax;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ValueType;
+import java.math.BigDecimal;
+
+/** PostgreSQL's SQL, with standard_conforming_strings on. */
+final class PostgresSyntax implements Syntax {
+
+  @Override
+  public String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  @Override
+  public String textLiteral(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+
+  /** An untyped literal takes the column's type and collation. */
+  @Override
+  public String keyLiteral(String canonical, ValueType type) {
+    return textLiteral(canonical);
+  }
+
+  @Override
+  public boolean hasTrustedOrder(ValueType type, boolean indexed) {
+    return !(type instanceof ValueType.Nested)
+        && (indexed || !(type instanceof ValueType.Json || type instanceof ValueType.Opaque));
+  }
+
+  @Override
+  public boolean comparesRowsByIndex() {
+    return true;
+  }
+
+  @Override
+  public String isNull(String expression) {
+    return expression + " IS NULL";
+  }
+
+  @Override
+  public String forReading(String expression, Column column) {
+    return column.type().equals(PostgresTypes.MONEY) ? expression + "::numeric" : expression;
+  }
+
+  @Override
+  public String random() {
+    return "random()";
+  }
+
+  @Override
+  public String pageSample(double fraction) {
+    return " TABLESAMPLE SYSTEM (" + BigDecimal.valueOf(100 * fraction).toPlainString() + ")";
+  }
+
+  @Override
+  public String indexHint(String index) {
+    return "";
+  }
+
+  @Override
+  public String preferIndexes(boolean prefer) {
+    return "SET enable_seqscan = " + !prefer;
+  }
+
+  @Override
+  public String sameText(String left, String right) {
+    return left + "::text COLLATE \"C\" = " + right + "::text COLLATE \"C\"";
+  }
+
+  /** The LIMIT rules out a hash join, which would read the whole table for every batch. */
+  @Override
+  public String lookUp(String table, String columns, String condition) {
+    return "CROSS JOIN LATERAL (SELECT "
+        + columns
+        + " FROM "
+        + table
+        + " t WHERE "
+        + condition
+        + " LIMIT 1) t";
+  }
+
+  @Override
+  public String keepIdentities() {
+    return " OVERRIDING SYSTEM VALUE";
+  }
+
+  @Override
+  public String longTextType() {
+    return "text";
+  }
+
+  @Override
+  public String zonelessTimeType() {
+    return "timestamp";
+  }
+
+  @Override
+  public String ledgerTableOptions() {
+    return "";
+  }
+}

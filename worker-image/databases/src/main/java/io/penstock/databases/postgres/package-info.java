@@ -1,0 +1,5 @@
+/** PostgreSQL. */
+@NullMarked
+package io.penstock.databases.postgres;
+
+import org.jspecify.annotations.NullMarked;

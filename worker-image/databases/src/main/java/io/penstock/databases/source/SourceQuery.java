@@ -1,0 +1,199 @@
+package io.penstock.databases.source;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.penstock.databases.Selection;
+import io.penstock.databases.jdbc.Catalog;
+import io.penstock.databases.jdbc.ColumnInfo;
+import io.penstock.databases.jdbc.Dialect;
+import io.penstock.databases.jdbc.Errors;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.Syntax;
+import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.engine.Names;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ValueType;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A job's selection, checked against the source, and the SQL that reads it. */
+final class SourceQuery {
+  private final Syntax syntax;
+  private final @Nullable TableInfo table;
+  private final String relation;
+  private final @Nullable String where;
+  private final List<ColumnInfo> available;
+  private final String place;
+  private final List<Column> columns = new ArrayList<>();
+  private final Map<String, String> expressions = new HashMap<>();
+  private boolean aggregate;
+
+  private SourceQuery(
+      Syntax syntax,
+      @Nullable TableInfo table,
+      String relation,
+      @Nullable String where,
+      List<ColumnInfo> available) {
+    this.syntax = syntax;
+    this.table = table;
+    this.relation = relation;
+    this.where = where;
+    this.available = available;
+    this.place = table == null ? "the source query" : "the source table " + table.name();
+  }
+
+  static SourceQuery describe(Session session, Dialect dialect, Selection selection, String place)
+      throws SQLException {
+    Catalog catalog = dialect.catalog();
+    SourceQuery query;
+    if (selection.table() == null) {
+      String relation = bracket(requireNonNull(selection.query())) + " penstock_query";
+      query =
+          new SourceQuery(
+              dialect.syntax(),
+              null,
+              relation,
+              selection.where(),
+              catalog.columnsOf(session, "SELECT * FROM " + relation));
+    } else {
+      TableInfo table =
+          catalog.find(
+              session, catalog.searchPath(session), selection.schema(), selection.table(), place);
+      query =
+          new SourceQuery(
+              dialect.syntax(),
+              table,
+              dialect.syntax().quote(table.name()),
+              selection.where(),
+              table.columns());
+    }
+    if (selection.fields().isEmpty()) {
+      query.available.forEach(
+          column ->
+              query.add(column.name(), column.column(), dialect.syntax().quote(column.name())));
+    }
+    for (Selection.Field field : selection.fields()) {
+      query.add(session, dialect, field);
+    }
+    if (selection.splitKey() != null) {
+      query.column("splitKey", selection.splitKey());
+    }
+    // This brings out bad SQL, missing privileges and row-level security before anything is
+    // written.
+    session.execute(
+        query.select(query.columns, SplitKey.none(dialect.syntax()), List.of()) + " LIMIT 0");
+    return query;
+  }
+
+  String name() {
+    return table == null ? "query" : table.name().toString();
+  }
+
+  /** The table, if its rows are stored rather than computed. */
+  Optional<TableInfo> storedTable() {
+    return Optional.ofNullable(table).filter(info -> info.storage() != TableInfo.Storage.VIRTUAL);
+  }
+
+  List<Column> columns() {
+    return columns;
+  }
+
+  boolean isAggregate() {
+    return aggregate;
+  }
+
+  boolean isFiltered() {
+    return where != null;
+  }
+
+  ColumnInfo column(String what, String wanted) {
+    List<String> names = available.stream().map(ColumnInfo::name).toList();
+    return available.get(names.indexOf(Names.find(what, wanted, names, place)));
+  }
+
+  String select(List<Column> wanted, SplitKey key, List<String> conditions) {
+    String list =
+        wanted.stream()
+            .map(
+                column -> syntax.forReading(requireNonNull(expressions.get(column.name())), column))
+            .collect(joining(", "));
+    // With a filter, another index may serve better than the key's.
+    return filtered(list, where == null ? key.indexHint() : "", conditions);
+  }
+
+  /** Reads from the job's rows. The clause follows the table's name. */
+  String filtered(String list, String clause, List<String> conditions) {
+    return unfiltered(
+        list,
+        clause,
+        where == null
+            ? conditions
+            : Stream.concat(Stream.of(bracket(where)), conditions.stream()).toList());
+  }
+
+  String unfiltered(String list, String clause, List<String> conditions) {
+    return "SELECT "
+        + list
+        + " FROM "
+        + relation
+        + clause
+        + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
+  }
+
+  private void add(Session session, Dialect dialect, Selection.Field field) throws SQLException {
+    if (field.value() != null) {
+      add(
+          field.name(),
+          new Column("", ValueType.ANY_TEXT, "constant", false),
+          syntax.textLiteral(field.value()));
+    } else if (field.expression() != null) {
+      String expression = bracket(field.expression());
+      add(
+          field.name(),
+          dialect
+              .catalog()
+              .columnsOf(session, unfiltered(expression + " AS v", "", List.of()))
+              .get(0)
+              .column(),
+          expression);
+      aggregate |= !isRowWise(session, dialect.errors(), expression);
+    } else {
+      ColumnInfo source = column("column", requireNonNullElse(field.from(), field.name()));
+      add(field.name(), source.column(), syntax.quote(source.name()));
+    }
+  }
+
+  private void add(String name, Column source, String expression) {
+    columns.add(new Column(name, source.type(), source.declaredType(), source.nullable()));
+    expressions.put(name, expression);
+  }
+
+  /**
+   * Aggregates and window functions, which would differ by slice, are just what a WHERE clause
+   * refuses.
+   */
+  private boolean isRowWise(Session session, Errors errors, String expression) throws SQLException {
+    try {
+      session.execute(unfiltered("1", "", List.of(expression + " IS NULL")) + " LIMIT 0");
+      return true;
+    } catch (SQLException e) {
+      if (errors.kindOf(e) != Errors.Kind.OTHER) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  /** The line break ends a trailing comment. */
+  private static String bracket(String userSql) {
+    return "(" + userSql + "\n)";
+  }
+}

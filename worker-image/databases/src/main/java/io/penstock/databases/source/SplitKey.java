@@ -1,0 +1,136 @@
+package io.penstock.databases.source;
+
+import static java.util.stream.Collectors.joining;
+
+import io.penstock.databases.jdbc.ColumnInfo;
+import io.penstock.databases.jdbc.Syntax;
+import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.engine.Failure;
+import io.penstock.engine.plan.KeyRange;
+import io.penstock.engine.value.ValueType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns that a source is sliced on, and the conditions on them. A bound may name only the
+ * first few.
+ */
+record SplitKey(Syntax syntax, List<ColumnInfo> columns, TableInfo.@Nullable Index index) {
+
+  static SplitKey none(Syntax syntax) {
+    return new SplitKey(syntax, List.of(), null);
+  }
+
+  static SplitKey of(Syntax syntax, SourceQuery query, List<String> names) {
+    TableInfo.Index index =
+        query.storedTable().stream()
+            .flatMap(table -> table.indexes().stream())
+            .filter(
+                each -> !names.isEmpty() && Collections.indexOfSubList(each.columns(), names) == 0)
+            .max(
+                Comparator.comparing(TableInfo.Index::primary)
+                    .thenComparing(TableInfo.Index::exact))
+            .orElse(null);
+    return new SplitKey(
+        syntax, names.stream().map(name -> query.column("split key", name)).toList(), index);
+  }
+
+  /** The key of a planned range, which must still sort as it did. */
+  static SplitKey stored(Syntax syntax, SourceQuery query, KeyRange range) {
+    SplitKey key = of(syntax, query, range.key());
+    if (!key.order().equals(range.order())) {
+      throw Failure.mismatch(
+          "the type or collation of the split key "
+              + range.key()
+              + " has changed since the run was planned; restore it, or set a new runKey");
+    }
+    return key;
+  }
+
+  List<String> names() {
+    return columns.stream().map(ColumnInfo::name).toList();
+  }
+
+  String order() {
+    return columns.stream()
+        .map(column -> orderKind(column.type()) + column.collation())
+        .collect(joining(","));
+  }
+
+  /** Only a key of one column can be NULL. */
+  boolean isNullable() {
+    return columns.get(0).column().nullable();
+  }
+
+  String indexHint() {
+    return index == null ? "" : syntax.indexHint(index.name());
+  }
+
+  String list() {
+    return syntax.quoteAll(names());
+  }
+
+  List<String> notNull() {
+    return isNullable() ? List.of(syntax.quote(columns.get(0).name()) + " IS NOT NULL") : List.of();
+  }
+
+  List<String> within(KeyRange range) {
+    return range.nulls()
+        ? List.of(syntax.isNull(syntax.quote(columns.get(0).name())))
+        : between(range.from(), range.to());
+  }
+
+  /** From one bound up to another. An empty one is open. */
+  List<String> between(List<String> from, List<String> to) {
+    List<String> conditions = new ArrayList<>();
+    if (!from.isEmpty()) {
+      conditions.add(compare(">", ">=", from));
+    }
+    if (!to.isEmpty()) {
+      conditions.add(compare("<", "<", to));
+    }
+    return conditions;
+  }
+
+  private String compare(String strict, String last, List<String> bound) {
+    List<String> names = new ArrayList<>();
+    List<String> literals = new ArrayList<>();
+    for (int part = 0; part < bound.size(); part++) {
+      names.add(syntax.quote(columns.get(part).name()));
+      literals.add(syntax.keyLiteral(bound.get(part), columns.get(part).type()));
+    }
+    if (syntax.comparesRowsByIndex()) {
+      return "("
+          + String.join(", ", names)
+          + ") "
+          + last
+          + " ("
+          + String.join(", ", literals)
+          + ")";
+    }
+    int part = bound.size() - 1;
+    String condition = names.get(part) + " " + last + " " + literals.get(part);
+    while (--part >= 0) {
+      condition =
+          "(%1$s %2$s %3$s OR %1$s = %3$s AND %4$s)"
+              .formatted(names.get(part), strict, literals.get(part), condition);
+    }
+    return condition;
+  }
+
+  /**
+   * These words are stored with each slice. Types that share one sort alike, so a key may be
+   * widened during a run.
+   */
+  private static String orderKind(ValueType type) {
+    if (type instanceof ValueType.Int
+        || type instanceof ValueType.Decimal
+        || type instanceof ValueType.Year) {
+      return "number";
+    }
+    return type instanceof ValueType.Text ? "text " : "other";
+  }
+}

@@ -1,0 +1,169 @@
+package io.penstock.databases.source;
+
+import static java.util.stream.Collectors.joining;
+
+import io.penstock.databases.jdbc.Dialect;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.engine.plan.KeyRange;
+import io.penstock.engine.plan.Marks;
+import io.penstock.engine.plan.SliceSizing;
+import io.penstock.engine.plan.Split;
+import io.penstock.engine.value.Column;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses a source's key and cuts its rows into even ranges. */
+final class Splitter {
+  /** Below this many rows, walking an index is cheaper than probing it. */
+  private static final long FEW_ROWS = 20_000;
+
+  private static final int ASSUMED_ROW_BYTES = 200;
+  private static final int CHECKS_A_QUERY = 100;
+
+  record Cut(List<KeyRange> ranges, long rows, Split.@Nullable Limit limit, String note) {}
+
+  private final Session session;
+  private final Dialect dialect;
+  private final SourceQuery query;
+  private final SliceSizing sizing;
+
+  Splitter(Session session, Dialect dialect, SourceQuery query, SliceSizing sizing) {
+    this.session = session;
+    this.dialect = dialect;
+    this.query = query;
+    this.sizing = sizing;
+  }
+
+  Cut cut(@Nullable String splitKey) throws SQLException {
+    long allRows = dialect.catalog().estimateRows(session, query.unfiltered("1", "", List.of()));
+    long rows =
+        query.isFiltered()
+            ? dialect.catalog().estimateRows(session, query.filtered("1", "", List.of()))
+            : allRows;
+    if (query.isAggregate()) {
+      return whole(rows, Split.Limit.Aggregate, "an expression aggregates over rows");
+    }
+    List<String> names =
+        splitKey == null
+            ? query
+                .storedTable()
+                .flatMap(TableInfo::primaryKey)
+                .map(TableInfo.Index::columns)
+                .orElse(List.of())
+            : List.of(query.column("splitKey", splitKey).name());
+    if (names.isEmpty()) {
+      return whole(
+          rows,
+          Split.Limit.NoSplitKey,
+          "the source has no primary key; set source.splitKey to an indexed column");
+    }
+    SplitKey given = SplitKey.of(dialect.syntax(), query, names);
+    int trusted =
+        (int)
+            given.columns().stream()
+                .takeWhile(
+                    column ->
+                        dialect.syntax().hasTrustedOrder(column.type(), given.index() != null))
+                .count();
+    if (trusted == 0) {
+      return unordered(rows, given);
+    }
+    SplitKey key = SplitKey.of(dialect.syntax(), query, names.subList(0, trusted));
+    long tableBytes = query.storedTable().map(TableInfo::bytes).orElse(0L);
+    double rowBytes =
+        tableBytes == 0 || allRows <= 1
+            ? ASSUMED_ROW_BYTES
+            : (double) tableBytes / (double) allRows;
+    Marks marks =
+        mark(
+            key, rows, allRows, tableBytes, slices(key, Math.max(rows, sizing.fewest()), rowBytes));
+    List<List<String>> bounds = marks.bounds(slices(key, marks.rows(), rowBytes));
+    if (overlap(key, bounds)) {
+      return unordered(rows, key);
+    }
+    String note =
+        "split on "
+            + String.join(", ", key.names())
+            + (key.index() == null
+                ? ", which has no known index, so each slice may scan the source"
+                : "");
+    Split.Limit limit =
+        trusted < names.size() && bounds.size() + 1 < sizing.threads()
+            ? Split.Limit.UnorderedSplitKey
+            : null;
+    return new Cut(
+        KeyRange.cutAt(key.names(), key.order(), bounds, key.isNullable()),
+        marks.rows(),
+        limit,
+        note);
+  }
+
+  /** Without an index each slice costs a scan, so there are no more than keep the threads busy. */
+  private int slices(SplitKey key, long rows, double rowBytes) {
+    int slices = sizing.slices(rows, (long) ((double) rows * rowBytes));
+    return key.index() == null ? Math.min(slices, sizing.fewest()) : slices;
+  }
+
+  private Marks mark(SplitKey key, long rows, long allRows, long tableBytes, int slices)
+      throws SQLException {
+    KeySampler sampler = new KeySampler(session, dialect, query, key);
+    Marks marks = new Marks();
+    boolean canSamplePages =
+        query.storedTable().isPresent() && dialect.syntax().pageSample(1) != null;
+    // A filter that an index serves leaves few keys to walk; any other says nothing about where its
+    // rows lie.
+    if (!canSamplePages
+        && key.index() != null
+        && key.index().exact()
+        && rows > FEW_ROWS
+        && (double) rows > 0.6 * (double) allRows) {
+      new IndexProber(session, dialect, query, key, sampler).mark(marks, allRows, slices);
+    } else {
+      double matchingBytes =
+          canSamplePages ? (double) tableBytes * (double) rows / (double) Math.max(1, allRows) : 0;
+      sampler.mark(marks, List.of(), rows, slices, matchingBytes);
+    }
+    return marks;
+  }
+
+  /**
+   * A server may sort long texts by their beginnings alone. Bounds out of order would read rows
+   * twice.
+   */
+  private boolean overlap(SplitKey key, List<List<String>> bounds) throws SQLException {
+    if (bounds.stream().flatMap(List::stream).allMatch(part -> part.length() <= 64)) {
+      return false;
+    }
+    for (int first = 1; first < bounds.size(); first += CHECKS_A_QUERY) {
+      String reversed =
+          IntStream.range(first, Math.min(first + CHECKS_A_QUERY, bounds.size()))
+              .mapToObj(
+                  index ->
+                      String.join(" AND ", key.between(bounds.get(index), bounds.get(index - 1))))
+              .collect(joining(" OR ", "(", ")"));
+      if (session.hasRows(query.unfiltered("1", "", List.of(reversed)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Cut unordered(long rows, SplitKey key) {
+    Column first = key.columns().get(0).column();
+    return whole(
+        rows,
+        Split.Limit.UnorderedSplitKey,
+        "the order of "
+            + first.name()
+            + " ("
+            + first.declaredType()
+            + ") cannot be trusted; set source.splitKey to another column");
+  }
+
+  private static Cut whole(long rows, Split.Limit limit, String note) {
+    return new Cut(List.of(KeyRange.EVERYTHING), rows, limit, note);
+  }
+}

@@ -1,0 +1,43 @@
+package io.penstock.engine.connector;
+
+import io.penstock.engine.value.Column;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The saved rejects of one run. */
+public interface RejectStore {
+
+  enum State {
+    /** Its slice is committed without it. */
+    Rejected,
+    /** It broke the dirty limit, so its slice was rolled back and is read again on resume. */
+    RolledBack,
+    /** A corrected row was loaded in its place. */
+    Replayed
+  }
+
+  record Saved(String id, State state, Reject reject) {}
+
+  RunRecord record();
+
+  /** Visits them in the order of their slices. */
+  void forEach(Consumer<Saved> action);
+
+  /** Opens the one transaction of a replay. */
+  Replacements replace(List<Column> columns);
+
+  /** Corrected rows, written together with the marks of the rejects that they replace. */
+  interface Replacements extends RowWriter, AutoCloseable {
+
+    /** The rejects with these ids that exist, locked against another replay. */
+    Map<String, Saved> lock(List<String> ids);
+
+    void markReplayed(List<String> ids, long skipped);
+
+    void commit();
+
+    @Override
+    void close();
+  }
+}

@@ -1,0 +1,21 @@
+package io.penstock.engine.connector;
+
+import io.penstock.engine.plan.Slice;
+import java.util.Optional;
+
+/**
+ * One slice's transaction. Closing it without a commit rolls everything back and frees the slice.
+ */
+public interface SliceWriter extends RowWriter, AutoCloseable {
+
+  Slice slice();
+
+  /**
+   * Commits the rows, their rejects and the slice's mark together, or nothing if that would break
+   * the dirty limit.
+   */
+  Optional<RunRecord> commit(Counts counts, Rejects rejects, long dirtyLimit);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,19 @@
+package io.penstock.engine.connector;
+
+import io.penstock.engine.plan.Slice;
+import io.penstock.engine.plan.SliceSizing;
+import io.penstock.engine.plan.SourceTable;
+import io.penstock.engine.plan.Split;
+import io.penstock.engine.value.Column;
+import java.util.List;
+
+/** Where rows come from. */
+public interface Source extends Connector {
+
+  SourceTable describe();
+
+  Split split(SliceSizing sizing, String target);
+
+  /** Starts reading some of the described columns of a slice. */
+  RowReader read(Slice slice, List<Column> columns);
+}

@@ -1,0 +1,85 @@
+package io.penstock.engine.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.engine.Failure;
+import io.penstock.engine.Names;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Pairs columns by name, and refuses a pairing that would lose a column or could move no value. */
+public final class ColumnMatching {
+  private ColumnMatching() {}
+
+  public static List<ColumnPair> match(SourceTable source, TargetTable target) {
+    Map<String, Column> byName = new LinkedHashMap<>();
+    target.columns().forEach(column -> byName.put(column.name(), column));
+    String place = "the destination table " + target.name();
+    Map<String, ColumnPair> pairs = new LinkedHashMap<>();
+    for (Column column : source.columns()) {
+      String name = find(column, byName.keySet(), place, source.listed());
+      if (target.generated().contains(name)) {
+        if (source.listed()) {
+          throw Failure.mismatch(
+              "column \""
+                  + name
+                  + "\" of "
+                  + place
+                  + " is generated and cannot be written; take it out of spec.columns");
+        }
+        continue;
+      }
+      ColumnPair pair = new ColumnPair(column, requireNonNull(byName.get(name)));
+      if (!pair.canCross()) {
+        throw Failure.mismatch(
+            "no value of type "
+                + column.declaredType()
+                + " fits column \""
+                + name
+                + "\" ("
+                + pair.target().declaredType()
+                + ") of "
+                + place
+                + "; change the column's type, or convert the value with an expression in"
+                + " spec.columns");
+      }
+      if (pairs.put(name, pair) != null) {
+        throw Failure.mismatch(
+            "two source columns go to column \""
+                + name
+                + "\" of "
+                + place
+                + "; name each one's place in spec.columns");
+      }
+    }
+    List<String> unfilled =
+        target.required().stream().filter(name -> !pairs.containsKey(name)).sorted().toList();
+    if (!unfilled.isEmpty()) {
+      throw Failure.mismatch(
+          place
+              + " needs a value for "
+              + String.join(", ", unfilled)
+              + ", which the source lacks; give one in spec.columns, or give the column a default");
+    }
+    if (pairs.isEmpty()) {
+      throw Failure.mismatch("the source has no column that can be written to " + place);
+    }
+    return List.copyOf(pairs.values());
+  }
+
+  private static String find(Column column, Set<String> names, String place, boolean listed) {
+    try {
+      return Names.find("column", column.name(), names, place);
+    } catch (Failure missing) {
+      throw listed
+          ? missing
+          : Failure.mismatch(
+              missing.getMessage()
+                  + ". Add the column there, or choose and rename columns with spec.columns");
+    }
+  }
+}

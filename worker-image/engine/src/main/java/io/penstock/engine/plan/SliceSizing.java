@@ -1,0 +1,28 @@
+package io.penstock.engine.plan;
+
+/**
+ * How many slices a table gets. A slice is what a crash loses, so it is kept small in bytes and in
+ * time.
+ *
+ * @param bytesPerSecond the slowest rate that one of the threads may be held to
+ */
+public record SliceSizing(int threads, double bytesPerSecond, double rowsPerSecond) {
+  /** One more slice may be added, for NULL keys. */
+  public static final int MOST_SLICES = 9_999;
+
+  private static final int SLICES_PER_THREAD = 4;
+  private static final double MOST_BYTES = 64 << 20;
+  private static final double MOST_SECONDS = 10;
+
+  /** The fewest slices that keep all threads busy to the end. */
+  public int fewest() {
+    return SLICES_PER_THREAD * threads;
+  }
+
+  public int slices(long rows, long bytes) {
+    double bySize = (double) bytes / Math.min(MOST_BYTES, MOST_SECONDS * bytesPerSecond);
+    double byRows = (double) rows / (MOST_SECONDS * rowsPerSecond);
+    long wanted = Math.max(fewest(), (long) Math.ceil(Math.max(bySize, byRows)));
+    return (int) Math.max(1, Math.min(Math.min(wanted, rows), MOST_SLICES));
+  }
+}

@@ -1,0 +1,138 @@
+package io.penstock.engine.rows;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows of {@link RowText} in one reused buffer: tabs between values, and a newline after each row.
+ */
+public final class Batch {
+  private final int columns;
+  private final Bytes text;
+
+  /** For each value, where the tab or newline after it is. */
+  private int[] ends = new int[64];
+
+  private int values;
+  private int rows;
+  private int column;
+
+  public Batch(int columns) {
+    this(columns, new Bytes(4 << 20, () -> {}));
+  }
+
+  public Batch(int columns, Bytes text) {
+    this.columns = columns;
+    this.text = text;
+  }
+
+  public int columns() {
+    return columns;
+  }
+
+  /** The complete rows. */
+  public int rows() {
+    return rows;
+  }
+
+  /** The buffer. A reader appends a value to it and then calls {@link #endValue}. */
+  public Bytes text() {
+    return text;
+  }
+
+  /** The memory that its rows take. */
+  public long size() {
+    return text.length() + (long) Integer.BYTES * values;
+  }
+
+  public int start(int row, int index) {
+    int value = row * columns + index;
+    return value == 0 ? 0 : ends[value - 1] + 1;
+  }
+
+  public int end(int row, int index) {
+    return ends[row * columns + index];
+  }
+
+  public boolean isNull(int row, int index) {
+    return RowText.isNull(text.array(), start(row, index), end(row, index));
+  }
+
+  public @Nullable String value(int row, int index) {
+    return isNull(row, index)
+        ? null
+        : RowText.text(text.array(), start(row, index), end(row, index));
+  }
+
+  public List<@Nullable String> values(int row) {
+    List<@Nullable String> all = new ArrayList<>(columns);
+    for (int index = 0; index < columns; index++) {
+      all.add(value(row, index));
+    }
+    return all;
+  }
+
+  public void add(@Nullable String value) {
+    if (value == null) {
+      RowText.appendNull(text);
+    } else {
+      RowText.appendEscaped(text, value);
+    }
+    endValue();
+  }
+
+  public void endValue() {
+    text.append(column == columns - 1 ? '\n' : '\t');
+    markEnd(text.length() - 1);
+  }
+
+  /** Notes the separator of the next value, for a reader that appended whole rows. */
+  public void markEnd(int position) {
+    if (values == ends.length) {
+      ends = Arrays.copyOf(ends, values * 2);
+    }
+    ends[values++] = position;
+    if (++column == columns) {
+      column = 0;
+      rows++;
+    }
+  }
+
+  /** Copies one value, which may have another place here. */
+  public void copyValue(Batch source, int row, int index) {
+    text.append(source.text.array(), source.start(row, index), source.end(row, index));
+    endValue();
+  }
+
+  /** Copies a run of a row's values, to the same places in a batch of the same columns. */
+  public void copyValues(Batch source, int row, int from, int to) {
+    if (from == to) {
+      return;
+    }
+    int start = source.start(row, from);
+    int shift = text.length() - start;
+    text.append(source.text.array(), start, source.end(row, to - 1) + 1);
+    for (int index = from; index < to; index++) {
+      markEnd(source.end(row, index) + shift);
+    }
+  }
+
+  public void copyRow(Batch source, int row) {
+    copyValues(source, row, 0, columns);
+  }
+
+  public void dropUnfinishedRow() {
+    values = rows * columns;
+    column = 0;
+    text.truncate(start(rows, 0));
+  }
+
+  public void clear() {
+    values = 0;
+    rows = 0;
+    column = 0;
+    text.clear();
+  }
+}

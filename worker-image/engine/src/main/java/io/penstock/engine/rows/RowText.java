@@ -1,0 +1,89 @@
+package io.penstock.engine.rows;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.HexFormat;
+
+/**
+ * The canonical form of a value: PostgreSQL's COPY text in UTF-8, which MySQL's LOAD DATA reads
+ * too.
+ *
+ * <p>Only backslash, tab, newline and carriage return are escaped, and NULL is {@code \N}. Binary
+ * values are {@code \\x} and hex digits, bits are 0s and 1s, booleans are t and f, and a zoned time
+ * without an offset is in UTC.
+ */
+public final class RowText {
+  /** The length of the escaped {@code \x} that starts a binary value. */
+  public static final int BINARY_PREFIX = 3;
+
+  private RowText() {}
+
+  public static boolean isNull(byte[] data, int from, int to) {
+    return to - from == 2 && data[from] == '\\' && data[from + 1] == 'N';
+  }
+
+  public static void appendNull(Bytes out) {
+    out.append('\\');
+    out.append('N');
+  }
+
+  public static void appendBinary(Bytes out, byte[] value, int from, int to) {
+    out.append('\\');
+    out.append('\\');
+    out.append('x');
+    out.appendHex(value, from, to);
+  }
+
+  public static void appendEscaped(Bytes out, String value) {
+    byte[] encoded = value.getBytes(UTF_8);
+    appendEscaped(out, encoded, 0, encoded.length);
+  }
+
+  public static void appendEscaped(Bytes out, byte[] value, int from, int to) {
+    out.reserve(to - from);
+    int copied = from;
+    for (int index = from; index < to; index++) {
+      byte next = value[index];
+      if (next == '\\' || (next <= '\r' && (next == '\t' || next == '\n' || next == '\r'))) {
+        out.append(value, copied, index);
+        out.append('\\');
+        out.append(next == '\t' ? 't' : next == '\n' ? 'n' : next == '\r' ? 'r' : '\\');
+        copied = index + 1;
+      }
+    }
+    out.append(value, copied, to);
+  }
+
+  /** The bytes of a value that is not NULL. */
+  public static byte[] unescape(byte[] data, int from, int to) {
+    byte[] value = new byte[to - from];
+    int length = 0;
+    for (int index = from; index < to; index++) {
+      byte next = data[index];
+      if (next == '\\') {
+        next =
+            switch (data[++index]) {
+              case 't' -> '\t';
+              case 'n' -> '\n';
+              case 'r' -> '\r';
+              default -> data[index];
+            };
+      }
+      value[length++] = next;
+    }
+    return length == value.length ? value : Arrays.copyOf(value, length);
+  }
+
+  /** The text of a value that is not NULL. */
+  public static String text(byte[] data, int from, int to) {
+    return new String(unescape(data, from, to), UTF_8);
+  }
+
+  /** The bytes that a binary value stands for. */
+  public static byte[] binary(byte[] data, int from, int to) {
+    return HexFormat.of()
+        .parseHex(new String(data, from + BINARY_PREFIX, to - from - BINARY_PREFIX, ISO_8859_1));
+  }
+}

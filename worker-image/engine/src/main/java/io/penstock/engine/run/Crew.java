@@ -1,0 +1,21 @@
+package io.penstock.engine.run;
+
+import io.penstock.engine.connector.Ledger;
+import io.penstock.engine.connector.Source;
+import io.penstock.engine.throttle.Throttle;
+import io.penstock.engine.value.ColumnPair;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** What the threads of one worker share while they copy. */
+record Crew(
+    RunSettings settings,
+    Source source,
+    Ledger ledger,
+    List<ColumnPair> columns,
+    Throttle throttle,
+    MemoryBudget memory,
+    Tally tally,
+    Watchdog watchdog,
+    Halt halt,
+    CompletableFuture<Boolean> copied) {}

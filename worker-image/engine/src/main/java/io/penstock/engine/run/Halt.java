@@ -1,0 +1,72 @@
+package io.penstock.engine.run;
+
+import io.penstock.engine.Failure;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The first failure of a worker, and the pauses that it cuts short. */
+final class Halt {
+  private static final Logger LOG = LoggerFactory.getLogger(Halt.class);
+  private static final int MOST_INTERRUPTIONS = 4;
+
+  private final Runnable breakOff;
+  private final CompletableFuture<Failure> failure = new CompletableFuture<>();
+
+  /** The action breaks off the calls that threads are blocked in. */
+  Halt(Runnable breakOff) {
+    this.breakOff = breakOff;
+  }
+
+  void raise(Failure cause) {
+    if (failure.complete(cause)) {
+      breakOff.run();
+    }
+  }
+
+  void check() {
+    if (failure.isDone()) {
+      throw failure.join();
+    }
+  }
+
+  void pause(long nanos) {
+    pauseUntil(failure, nanos);
+  }
+
+  /** Pauses until the time is up or an event comes. */
+  void pauseUntil(CompletableFuture<?> event, long nanos) {
+    if (nanos > 0) {
+      CompletableFuture.anyOf(failure, event)
+          .completeOnTimeout(true, nanos, TimeUnit.NANOSECONDS)
+          .join();
+    }
+    check();
+  }
+
+  /**
+   * Runs a transaction, starting it again after a lost connection or lock, a few times while the
+   * run gets no further.
+   */
+  <T> T persist(IntSupplier progress, Supplier<T> transaction) {
+    int interruptions = 0;
+    while (true) {
+      int before = progress.getAsInt();
+      try {
+        check();
+        return transaction.get();
+      } catch (Failure cause) {
+        check();
+        interruptions = progress.getAsInt() > before ? 1 : interruptions + 1;
+        if (cause.kind() != Failure.Kind.INTERRUPTED || interruptions > MOST_INTERRUPTIONS) {
+          throw cause;
+        }
+        LOG.warn("starting the transaction again: {}", cause.getMessage());
+        pause(TimeUnit.MILLISECONDS.toNanos(100L << interruptions));
+      }
+    }
+  }
+}

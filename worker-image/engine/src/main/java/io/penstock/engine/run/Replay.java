@@ -1,0 +1,195 @@
+package io.penstock.engine.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.engine.connector.Counts;
+import io.penstock.engine.connector.Destination;
+import io.penstock.engine.connector.Reject;
+import io.penstock.engine.connector.RejectStore;
+import io.penstock.engine.connector.RunPlan;
+import io.penstock.engine.plan.ColumnMatching;
+import io.penstock.engine.plan.SourceTable;
+import io.penstock.engine.plan.TargetTable;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.rows.Bytes;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
+import io.penstock.engine.value.RowMapper;
+import io.penstock.engine.value.ValueRules;
+import io.penstock.engine.value.ValueType;
+import io.penstock.engine.value.ValueType.Calendar;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Loads corrected rejects through the same checks and mode as the run, each at most once. */
+public final class Replay {
+  private static final int ROWS_AT_A_TIME = 500;
+
+  /** A corrected row, with its values in the order of the plan's columns. */
+  public record Correction(long line, String id, List<@Nullable String> values) {}
+
+  /** What became of the corrections. */
+  public record Result(long loaded, long loadedBefore, long refused) {}
+
+  private final RunPlan plan;
+  private final List<ColumnPair> columns;
+  private final BatchLoader loader;
+  private final BiConsumer<Correction, String> onRefusal;
+  private final Set<String> seen = new HashSet<>();
+  private long loaded;
+  private long loadedBefore;
+  private long refused;
+
+  private Replay(
+      RunPlan plan, TargetTable table, ValueRules rules, BiConsumer<Correction, String> onRefusal) {
+    List<Column> typed =
+        IntStream.range(0, plan.columns().size())
+            .mapToObj(
+                index ->
+                    new Column(
+                        plan.columns().get(index),
+                        loosestType(plan.forms().get(index)),
+                        "text",
+                        true))
+            .toList();
+    this.plan = plan;
+    this.columns = ColumnMatching.match(new SourceTable("the corrected rows", typed, true), table);
+    this.loader = new BatchLoader(new RowMapper(columns, rules, new Bytes()));
+    this.onRefusal = onRefusal;
+  }
+
+  /**
+   * Loads the corrections in one transaction. Those that are still bad are reported and stay
+   * rejects.
+   */
+  public static Result load(
+      Destination destination,
+      RejectStore store,
+      ValueRules rules,
+      Iterator<Correction> corrections,
+      BiConsumer<Correction, String> onRefusal) {
+    Replay replay =
+        new Replay(requireNonNull(store.record().plan()), destination.describe(), rules, onRefusal);
+    try (RejectStore.Replacements replacements =
+        store.replace(replay.columns.stream().map(ColumnPair::target).toList())) {
+      List<Correction> some = new ArrayList<>();
+      while (corrections.hasNext()) {
+        some.add(corrections.next());
+        if (some.size() == ROWS_AT_A_TIME || !corrections.hasNext()) {
+          replay.load(some, replacements);
+          some.clear();
+        }
+      }
+      replacements.commit();
+    }
+    return new Result(replay.loaded, replay.loadedBefore, replay.refused);
+  }
+
+  static RunPlan.Form formOf(ValueType type) {
+    if (type instanceof ValueType.Bool) {
+      return RunPlan.Form.BOOLEAN;
+    }
+    if (type instanceof ValueType.Binary) {
+      return RunPlan.Form.BINARY;
+    }
+    if (type instanceof ValueType.Bits) {
+      return RunPlan.Form.BITS;
+    }
+    return type instanceof ValueType.Timestamp timestamp && timestamp.zoned()
+        ? RunPlan.Form.INSTANT
+        : RunPlan.Form.TEXT;
+  }
+
+  /** People typed these values, so no type may promise enough for a check to be skipped. */
+  private static ValueType loosestType(RunPlan.Form form) {
+    return switch (form) {
+      case TEXT -> ValueType.ANY_TEXT;
+      case BOOLEAN -> new ValueType.Bool();
+      case BINARY -> new ValueType.Binary(ValueType.UNLIMITED, false, false);
+      case BITS -> new ValueType.Bits(ValueType.UNLIMITED, false, true);
+      case INSTANT -> new ValueType.Timestamp(9, true, Calendar.PROLEPTIC);
+    };
+  }
+
+  private void load(List<Correction> corrections, RejectStore.Replacements replacements) {
+    Map<String, RejectStore.Saved> saved =
+        replacements.lock(corrections.stream().map(Correction::id).toList());
+    Batch batch = new Batch(columns.size());
+    List<Correction> inBatch = new ArrayList<>();
+    for (Correction correction : corrections) {
+      RejectStore.Saved original = saved.get(correction.id());
+      if (!seen.add(correction.id())) {
+        refuse(correction, "an earlier line has the same id");
+      } else if (original == null) {
+        refuse(correction, "this run has no reject with that id");
+      } else if (original.state() == RejectStore.State.Replayed) {
+        loadedBefore++;
+      } else if (original.state() == RejectStore.State.RolledBack) {
+        refuse(
+            correction,
+            "its slice was rolled back and is read again on resume; mend the row in the source, or"
+                + " raise channel.errorLimit and finish the run first");
+      } else if (append(correction, original.reject(), batch)) {
+        inBatch.add(correction);
+      }
+    }
+    Set<String> ids =
+        inBatch.stream().map(Correction::id).collect(Collectors.toCollection(LinkedHashSet::new));
+    Counts counts =
+        loader.load(
+            batch,
+            replacements,
+            (row, refusal) -> {
+              ids.remove(inBatch.get(row).id());
+              refuse(inBatch.get(row), refusal.summary());
+            });
+    replacements.markReplayed(List.copyOf(ids), counts.skipped());
+    loaded += ids.size();
+  }
+
+  private boolean append(Correction correction, Reject original, Batch batch) {
+    for (int index = 0; index < columns.size(); index++) {
+      String name = plan.columns().get(index);
+      String value = correction.values().get(index);
+      // A spreadsheet saves "" as an empty cell. That is taken for NULL only in the column that was
+      // at fault.
+      if (value == null
+          && "".equals(original.values().get(index))
+          && !name.equals(original.refusal().column())) {
+        value = "";
+      }
+      String spelling =
+          switch (plan.forms().get(index)) {
+            case BOOLEAN -> "[tf]";
+            case BINARY -> "\\\\x(\\p{XDigit}{2})*+";
+            case BITS -> "[01]*";
+            case TEXT, INSTANT -> null;
+          };
+      if (value != null && spelling != null && !value.matches(spelling)) {
+        batch.dropUnfinishedRow();
+        refuse(
+            correction,
+            "column "
+                + name
+                + " must be written as it was printed: t or f, \\x and hex digits, or 0s and 1s");
+        return false;
+      }
+      batch.add(value);
+    }
+    return true;
+  }
+
+  private void refuse(Correction correction, String why) {
+    refused++;
+    onRefusal.accept(correction, why);
+  }
+}

@@ -1,0 +1,86 @@
+package io.penstock.engine.run;
+
+import io.penstock.engine.connector.Counts;
+import io.penstock.engine.connector.RunRecord;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the figures of a worker's threads. */
+final class Tally {
+  private static final long RATE_SPAN_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  private record Sample(long nanoTime, long rows, long bytes) {}
+
+  private final Map<Integer, Counts> openSlices = new HashMap<>();
+  private final Deque<Sample> samples = new ArrayDeque<>();
+  private @Nullable RunRecord record;
+  private @Nullable Instant lastProgress;
+  private long rows;
+  private long bytes;
+  private long throttledNanos;
+
+  /** Threads report records out of order, so an older one is ignored. */
+  synchronized void observe(RunRecord seen) {
+    if (record == null
+        || (seen.slicesDone() >= record.slicesDone()
+            && record.finishedBy() == null
+            && record.failure() == null)) {
+      record = seen;
+    }
+  }
+
+  synchronized int slicesDone() {
+    return record == null ? 0 : record.slicesDone();
+  }
+
+  synchronized void update(int slice, Counts counts) {
+    openSlices.put(slice, counts);
+  }
+
+  synchronized void close(int slice, @Nullable RunRecord afterCommit) {
+    openSlices.remove(slice);
+    if (afterCommit != null) {
+      observe(afterCommit);
+    }
+  }
+
+  synchronized void passed(long moreRows, long moreBytes, long waitedNanos) {
+    rows += moreRows;
+    bytes += moreBytes;
+    throttledNanos += waitedNanos;
+    if (moreRows > 0) {
+      lastProgress = Instant.now();
+    }
+  }
+
+  synchronized void sample() {
+    long now = System.nanoTime();
+    samples.addLast(new Sample(now, rows, bytes));
+    while (now - samples.getFirst().nanoTime > RATE_SPAN_NANOS) {
+      samples.removeFirst();
+    }
+  }
+
+  synchronized Snapshot snapshot() {
+    Counts uncommitted = openSlices.values().stream().reduce(Counts.ZERO, Counts::plus);
+    if (record != null && record.failure() != null) {
+      uncommitted = Counts.ZERO;
+    }
+    Sample oldest =
+        samples.isEmpty() ? new Sample(System.nanoTime(), rows, bytes) : samples.getFirst();
+    double seconds = Math.max(1, (double) (System.nanoTime() - oldest.nanoTime) / 1e9);
+    return new Snapshot(
+        record,
+        uncommitted,
+        openSlices.size(),
+        new Snapshot.Moved(rows, bytes, throttledNanos),
+        (long) ((double) (bytes - oldest.bytes) / seconds),
+        (long) ((double) (rows - oldest.rows) / seconds),
+        lastProgress);
+  }
+}

@@ -1,0 +1,7 @@
+package io.penstock.engine.value;
+
+/**
+ * A column at either end. A source column has the name that the job wants for it in the
+ * destination.
+ */
+public record Column(String name, ValueType type, String declaredType, boolean nullable) {}

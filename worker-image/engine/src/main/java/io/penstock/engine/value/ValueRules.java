@@ -1,0 +1,15 @@
+package io.penstock.engine.value;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+
+/** The lossy changes that a job allows, and the zones of zoneless times at each end. */
+public record ValueRules(
+    boolean zeroDatesToNull,
+    boolean stripNul,
+    boolean round,
+    ZoneId sourceZone,
+    ZoneId destinationZone) {
+  public static final ValueRules EXACT =
+      new ValueRules(false, false, false, ZoneOffset.UTC, ZoneOffset.UTC);
+}

@@ -1,0 +1,217 @@
+package io.penstock.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A scratch database, with a session of its own in UTC that takes any value. */
+public final class Database implements AutoCloseable {
+  private final ServerAddress server;
+  private final String name;
+  private @Nullable Connection connection;
+
+  Database(ServerAddress server, String name) {
+    this.server = server;
+    this.name = name;
+  }
+
+  public ServerAddress server() {
+    return server;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public boolean isPostgres() {
+    return server.product() == Product.POSTGRES;
+  }
+
+  /** The first text on PostgreSQL, the second elsewhere. */
+  public String either(String postgres, String mysql) {
+    return isPostgres() ? postgres : mysql;
+  }
+
+  /** Runs statements. Names in backticks are quoted as this server needs. */
+  public synchronized Database execute(String... statements) {
+    try (Statement statement = connection().createStatement()) {
+      statement.setEscapeProcessing(false);
+      for (String sql : statements) {
+        statement.execute(spell(sql));
+      }
+      return this;
+    } catch (SQLException e) {
+      throw new IllegalStateException(e.getMessage(), e);
+    }
+  }
+
+  /** Each row as the server's text, with | between values and NULL for none. */
+  public synchronized List<String> rows(String query) {
+    try (Statement statement = connection().createStatement()) {
+      statement.setEscapeProcessing(false);
+      try (ResultSet result = statement.executeQuery(spell(query))) {
+        List<String> rows = new ArrayList<>();
+        while (result.next()) {
+          StringJoiner row = new StringJoiner("|");
+          for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+            byte[] raw = isPostgres() ? null : result.getBytes(column);
+            row.add(
+                requireNonNullElse(
+                    raw == null ? result.getString(column) : new String(raw, UTF_8), "NULL"));
+          }
+          rows.add(row.toString());
+        }
+        return rows;
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e.getMessage(), e);
+    }
+  }
+
+  public long number(String query) {
+    return Long.parseLong(rows(query).get(0));
+  }
+
+  public long count(String table) {
+    return number("SELECT count(*) FROM " + table);
+  }
+
+  /** A table expression with one column, n, from 1 to so many. */
+  public String series(long count) {
+    return switch (server.product()) {
+      case POSTGRES -> "generate_series(1::bigint, " + count + ") AS series (n)";
+      case MARIADB ->
+          "(SELECT CAST(seq AS SIGNED) AS n FROM seq_1_to_"
+              + Math.max(1, count)
+              + " WHERE seq <= "
+              + count
+              + ") series";
+      case MYSQL ->
+          "(WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < "
+              + count
+              + ") SELECT n FROM numbers WHERE n <= "
+              + count
+              + ") series";
+    };
+  }
+
+  /**
+   * The row count and a sum of row digests. It is equal across products where the expressions print
+   * alike.
+   */
+  public String checksum(String table, String... expressions) {
+    String text =
+        "md5(concat_ws('|', "
+            + Stream.of(expressions)
+                .map(
+                    each ->
+                        "coalesce(CAST(" + each + either(" AS text)", " AS char)") + ", '<null>')")
+                .collect(joining(", "))
+            + "))";
+    String digest =
+        either(
+            "('x' || substr(" + text + ", 1, 12))::bit(48)::bigint",
+            "CAST(conv(substr(" + text + ", 1, 12), 16, 10) AS UNSIGNED)");
+    return rows("SELECT count(*), coalesce(sum(" + digest + "), 0) FROM " + table).get(0);
+  }
+
+  /** The sessions on this database besides this one. */
+  public long otherSessions() {
+    return number(
+        either(
+            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND pid <>"
+                + " pg_backend_pid() AND backend_type = 'client backend'",
+            "SELECT count(*) FROM information_schema.PROCESSLIST WHERE db = DATABASE() AND id <>"
+                + " CONNECTION_ID()"));
+  }
+
+  /** A Datastore for this database, and the Secret that it names. */
+  public String manifest(String datastore) {
+    return manifest(datastore, server.port());
+  }
+
+  /** The same, by way of another port. */
+  public String manifest(String datastore, int port) {
+    return """
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: %1$s-login}
+    stringData: {username: "%2$s", password: "%3$s"}
+    ---
+    apiVersion: penstock.io/v1alpha1
+    kind: Datastore
+    metadata: {name: %1$s}
+    spec:
+      %4$s:
+        host: %5$s
+        port: %6$s
+        database: %7$s
+        credentials: {secretName: %1$s-login}
+        tls: {mode: Disable}
+    ---
+    """
+        .formatted(
+            datastore,
+            server.user(),
+            server.password(),
+            server.product().field(),
+            server.host(),
+            String.valueOf(port),
+            name);
+  }
+
+  /** Drops this session, as is needed after the server restarts. The next call opens another. */
+  public synchronized void disconnect() {
+    try {
+      if (connection != null) {
+        connection.abort(Runnable::run);
+      }
+      connection = null;
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    disconnect();
+    try (Connection admin = server.connect(server.adminDatabase());
+        Statement statement = admin.createStatement()) {
+      statement.execute("DROP DATABASE " + name + either(" WITH (FORCE)", ""));
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private String spell(String sql) {
+    return isPostgres() ? sql.replace('`', '"') : sql;
+  }
+
+  private Connection connection() throws SQLException {
+    if (connection == null) {
+      connection = server.connect(name);
+      try (Statement statement = connection.createStatement()) {
+        statement.execute(
+            either(
+                "SET TimeZone = 'UTC'; SET IntervalStyle = postgres; SET extra_float_digits = 3;"
+                    + " SET bytea_output = hex; SET DateStyle = 'ISO, MDY'",
+                "SET time_zone = '+00:00', sql_mode = 'ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO',"
+                    + " sql_select_limit = 18446744073709551615, default_storage_engine = InnoDB"
+                    + (server.product() == Product.MYSQL
+                        ? ", cte_max_recursion_depth = 100000000"
+                        : "")));
+      }
+    }
+    return connection;
+  }
+}

@@ -248,6 +248,7 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <penstock.root>${maven.multiModuleProjectDirectory}</penstock.root>
+              <junit.jupiter.execution.timeout.default>6m</junit.jupiter.execution.timeout.default>
               <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
             </systemPropertyVariables>
           </configuration>

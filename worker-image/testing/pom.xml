@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>penstock-testing</artifactId>
-  <description>Throwaway database servers, and a proxy that delays and breaks connections.</description>
+  <description>Throwaway servers, a proxy that breaks connections, and the suite that every connector passes.</description>
 
   <dependencies>
     <dependency>
@@ -50,6 +50,20 @@
       <!-- The compiler reads the driver's annotations. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

@@ -41,8 +41,7 @@ public final class SharedServers {
                       "--default-time-zone=+08:00",
                       "--sql-mode=ANSI_QUOTES,NO_BACKSLASH_ESCAPES,PAD_CHAR_TO_FULL_LENGTH,NO_ZERO_DATE,EMPTY_STRING_IS_NULL",
                       "--character-set-server=latin1",
-                      "--default-storage-engine=MyISAM",
-                      "--sql-notes=0");
+                      "--default-storage-engine=MyISAM");
           Runtime.getRuntime().addShutdownHook(new Thread(server::close));
           return server;
         });

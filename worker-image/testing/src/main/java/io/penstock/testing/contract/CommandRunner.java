@@ -1,0 +1,17 @@
+package io.penstock.testing.contract;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+/** Runs a penstock command line. */
+@FunctionalInterface
+public interface CommandRunner {
+
+  /** Returns the exit status. */
+  int execute(PrintWriter out, PrintWriter err, String... arguments);
+
+  default Result run(String... arguments) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    return new Result(execute(new PrintWriter(out), new PrintWriter(err), arguments), out.toString(), err.toString());
+  }
+}

@@ -1,7 +1,8 @@
 package io.penstock.cli;
 
-import io.penstock.testing.contract.ConnectorContract;
 import io.penstock.testing.Product;
+import io.penstock.testing.contract.ConnectorContract;
+
 class PostgresContractTest extends ConnectorContract {
   PostgresContractTest() {
     super(Penstock::execute, Product.POSTGRES);

@@ -111,18 +111,28 @@ public final class Database implements AutoCloseable {
    */
   public String checksum(String table, String... expressions) {
     String text =
-        "md5(concat_ws('|', "
-            + Stream.of(expressions)
-                .map(
-                    each ->
-                        "coalesce(CAST(" + each + either(" AS text)", " AS char)") + ", '<null>')")
-                .collect(joining(", "))
-            + "))";
+        digest(
+            "concat_ws('|', "
+                + Stream.of(expressions)
+                    .map(
+                        each ->
+                            "coalesce(CAST("
+                                + each
+                                + either(" AS text)", " AS char)")
+                                + ", '<null>')")
+                    .collect(joining(", "))
+                + ")");
     String digest =
         either(
             "('x' || substr(" + text + ", 1, 12))::bit(48)::bigint",
             "CAST(conv(substr(" + text + ", 1, 12), 16, 10) AS UNSIGNED)");
     return rows("SELECT count(*), coalesce(sum(" + digest + "), 0) FROM " + table).get(0);
+  }
+
+  /** An expression for a text's digest in hex. MySQL 9 has no MD5. */
+  public String digest(String text) {
+    return either(
+        "encode(sha256(convert_to(" + text + ", 'UTF8')), 'hex')", "sha2(" + text + ", 256)");
   }
 
   /** The sessions on this database besides this one. */

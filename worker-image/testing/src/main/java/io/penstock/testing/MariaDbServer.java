@@ -105,12 +105,14 @@ public final class MariaDbServer implements LocalServer {
 
   private Process start() throws IOException {
     Process started = launch(command);
-    Startup.await("MariaDB", () -> {
-      if (!started.isAlive()) {
-        throw new IllegalStateException("MariaDB has exited; see " + folder.resolve("log"));
-      }
-      address.connect("").close();
-    });
+    Startup.await(
+        "MariaDB",
+        () -> {
+          if (!started.isAlive()) {
+            throw new IllegalStateException("MariaDB has exited; see " + folder.resolve("log"));
+          }
+          address.connect("").close();
+        });
     return started;
   }
 

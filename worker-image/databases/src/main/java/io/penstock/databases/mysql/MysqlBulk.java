@@ -19,7 +19,9 @@ import java.io.InputStream;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,8 @@ final class MysqlBulk implements Bulk {
   private static final Set<Integer> NOT_ABOUT_ROWS = Set.of(1196, 1287, 1329, 1592, 1681);
 
   private static final Set<Integer> LOCAL_INFILE_OFF = Set.of(1148, 3948, 4166);
+
+  private record Warning(boolean note, int code, String message) {}
 
   private final Syntax syntax;
   private volatile boolean localInfileOff;
@@ -173,16 +177,21 @@ final class MysqlBulk implements Bulk {
   }
 
   private static void throwWarning(Session session, int count) throws SQLException {
-    List<SQLException> warnings =
+    List<Warning> warnings =
         session.list(
             "SHOW WARNINGS",
             row ->
-                new SQLException(
-                    row.getString("Message"), MysqlErrors.WARNING_STATE, row.getInt("Code")));
-    for (SQLException warning : warnings) {
-      if (!NOT_ABOUT_ROWS.contains(warning.getErrorCode())) {
-        throw warning;
-      }
+                new Warning(
+                    row.getString("Level").equals("Note"),
+                    row.getInt("Code"),
+                    row.getString("Message")));
+    // A note may only prepare the warning that names the column.
+    Optional<Warning> first =
+        warnings.stream()
+            .filter(warning -> !NOT_ABOUT_ROWS.contains(warning.code))
+            .min(Comparator.comparing(Warning::note));
+    if (first.isPresent()) {
+      throw new SQLException(first.get().message, MysqlErrors.WARNING_STATE, first.get().code);
     }
     if (warnings.size() < count) {
       throw new SQLException(

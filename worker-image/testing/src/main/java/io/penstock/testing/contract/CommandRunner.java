@@ -2,6 +2,7 @@ package io.penstock.testing.contract;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+
 /** Runs a penstock command line. */
 @FunctionalInterface
 public interface CommandRunner {
@@ -12,6 +13,9 @@ public interface CommandRunner {
   default Result run(String... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    return new Result(execute(new PrintWriter(out), new PrintWriter(err), arguments), out.toString(), err.toString());
+    return new Result(
+        execute(new PrintWriter(out), new PrintWriter(err), arguments),
+        out.toString(),
+        err.toString());
   }
 }

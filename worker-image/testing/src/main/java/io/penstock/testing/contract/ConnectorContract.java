@@ -1,13 +1,15 @@
 package io.penstock.testing.contract;
 
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import io.penstock.testing.Product;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicNode;
-import java.util.List;
 import org.junit.jupiter.api.Nested;
-import io.penstock.testing.Product;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.TestFactory;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
 /** The whole suite for one server. PostgreSQL is the other end wherever two products must meet. */
 public abstract class ConnectorContract {
   private final CommandRunner command;
@@ -20,16 +22,28 @@ public abstract class ConnectorContract {
 
   @TestFactory
   Stream<DynamicNode> listedValuesArriveUnchangedOrAreDirty() {
-    return routes().map(ends -> DynamicContainer.dynamicContainer(ends.toString(), ListedValues.tests(command, ends.get(0), ends.get(1))));
+    return routes()
+        .map(
+            ends ->
+                DynamicContainer.dynamicContainer(
+                    ends.toString(), ListedValues.tests(command, ends.get(0), ends.get(1))));
   }
 
   @TestFactory
   Stream<DynamicNode> randomValuesComeBackUnchangedOrAreDirty() {
-    return routes().map(ends -> dynamicTest(ends.toString(), () -> RandomValues.check(command, ends.get(0), ends.get(1))));
+    return routes()
+        .map(
+            ends ->
+                dynamicTest(
+                    ends.toString(), () -> RandomValues.check(command, ends.get(0), ends.get(1))));
   }
 
   private Stream<List<Product>> routes() {
-    return Stream.of(List.of(product, product), List.of(product, Product.POSTGRES), List.of(Product.POSTGRES, product)).distinct();
+    return Stream.of(
+            List.of(product, product),
+            List.of(product, Product.POSTGRES),
+            List.of(Product.POSTGRES, product))
+        .distinct();
   }
 
   @Nested

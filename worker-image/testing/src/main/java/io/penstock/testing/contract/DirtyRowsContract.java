@@ -1,16 +1,18 @@
 package io.penstock.testing.contract;
 
-import java.util.concurrent.CompletableFuture;
-import java.sql.Connection;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.penstock.testing.Product;
+import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import org.junit.jupiter.api.Test;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+
 /** Rows that the destination refuses are counted, saved and replayed. */
 abstract class DirtyRowsContract extends RouteContract {
   private static final String UNLIMITED = "channel.errorLimit.unlimited: true";
@@ -25,42 +27,64 @@ abstract class DirtyRowsContract extends RouteContract {
     source.execute("UPDATE a SET v = 'secret and too long' WHERE id IN (10, 500, 990)");
     destination.execute("CREATE TABLE b (id bigint, v varchar(5))");
     for (int limit : new int[] {0, 2}) {
-      Result result = route.run("channel.errorLimit.records: " + limit).failed("DirtyLimitExceeded", "TooLong in column v");
+      Result result =
+          route
+              .run("channel.errorLimit.records: " + limit)
+              .failed("DirtyLimitExceeded", "TooLong in column v");
       result.counted(destination.count("b"), limit + 1, 0);
       assertThat(rejects()).hasSize(limit + 1);
       assertThat(result.out() + result.err()).doesNotContain("secret");
     }
     route.run("channel.errorLimit.records: 3").succeeded().counted(997, 3, 0);
-    assertThat(destination.rows("SELECT count(*), count(DISTINCT id) FROM b")).containsExactly("997|997");
+    assertThat(destination.rows("SELECT count(*), count(DISTINCT id) FROM b"))
+        .containsExactly("997|997");
     assertThat(rejects()).containsExactly("v|TooLong", "v|TooLong", "v|TooLong");
   }
 
   @Test
   void eachRefusalOfTheServerNamesItsColumnAndCause() {
-    source.execute("CREATE TABLE a (id int, parent int, n int)", "INSERT INTO a SELECT n, 1, n FROM " + source.series(50), "INSERT INTO a VALUES (7, 1, 1), (51, 99, 1), (52, 1, -1), (53, 1, 666)");
-    destination.execute("CREATE TABLE parents (id int PRIMARY KEY)", "INSERT INTO parents VALUES (1)",
-        "CREATE TABLE b (id int PRIMARY KEY, parent int, n int, CONSTRAINT positive CHECK (n > 0), FOREIGN KEY (parent) REFERENCES parents (id)" + destination.either(" DEFERRABLE INITIALLY DEFERRED)", ")"),
+    source.execute(
+        "CREATE TABLE a (id int, parent int, n int)",
+        "INSERT INTO a SELECT n, 1, n FROM " + source.series(50),
+        "INSERT INTO a VALUES (7, 1, 1), (51, 99, 1), (52, 1, -1), (53, 1, 666)");
+    destination.execute(
+        "CREATE TABLE parents (id int PRIMARY KEY)",
+        "INSERT INTO parents VALUES (1)",
+        "CREATE TABLE b (id int PRIMARY KEY, parent int, n int, CONSTRAINT positive CHECK (n > 0),"
+            + " FOREIGN KEY (parent) REFERENCES parents (id)"
+            + destination.either(" DEFERRABLE INITIALLY DEFERRED)", ")"),
         destination.either(
-            "CREATE FUNCTION drop_row() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END'; CREATE TRIGGER picky BEFORE INSERT ON b FOR EACH ROW WHEN (new.n = 666) EXECUTE FUNCTION drop_row()",
-            "CREATE TRIGGER picky BEFORE INSERT ON b FOR EACH ROW IF new.n = 666 THEN SIGNAL SQLSTATE '45000'; END IF"));
+            "CREATE FUNCTION drop_row() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL;"
+                + " END'; CREATE TRIGGER picky BEFORE INSERT ON b FOR EACH ROW WHEN (new.n = 666)"
+                + " EXECUTE FUNCTION drop_row()",
+            "CREATE TRIGGER picky BEFORE INSERT ON b FOR EACH ROW IF new.n = 666 THEN SIGNAL"
+                + " SQLSTATE '45000'; END IF"));
     route.run(UNLIMITED).succeeded().counted(50, 4, 0);
-    assertThat(rejects()).containsExactly("n|CheckConstraint", "id|DuplicateKey", "parent|ForeignKey", "NULL|RefusedByTrigger");
+    assertThat(rejects())
+        .containsExactly(
+            "n|CheckConstraint", "id|DuplicateKey", "parent|ForeignKey", "NULL|RefusedByTrigger");
   }
 
   @Test
   void manyDuplicatesAreFoundExactly() {
     sourceOf(5000);
-    destination.execute("CREATE TABLE b (id bigint PRIMARY KEY, v text)", "INSERT INTO b SELECT n * 10, 'old' FROM " + destination.series(500));
+    destination.execute(
+        "CREATE TABLE b (id bigint PRIMARY KEY, v text)",
+        "INSERT INTO b SELECT n * 10, 'old' FROM " + destination.series(500));
     route.run(UNLIMITED).succeeded().counted(4500, 500, 0);
-    assertThat(destination.rows("SELECT count(*), count(CASE WHEN v = 'old' THEN 1 END) FROM b")).containsExactly("5000|500");
+    assertThat(destination.rows("SELECT count(*), count(CASE WHEN v = 'old' THEN 1 END) FROM b"))
+        .containsExactly("5000|500");
     assertThat(rejects()).hasSize(500).containsOnly("id|DuplicateKey");
     assertThat(route.command("rejects").succeeded().out().lines()).hasSize(501);
   }
 
   @Test
   void aChildBeforeItsParentIsNotDirty() {
-    source.execute("CREATE TABLE a (id int, parent int)", "INSERT INTO a VALUES (1, 2), (2, 3), (4, 99), (3, NULL)");
-    destination.execute("CREATE TABLE b (id int PRIMARY KEY, parent int, FOREIGN KEY (parent) REFERENCES b (id))");
+    source.execute(
+        "CREATE TABLE a (id int, parent int)",
+        "INSERT INTO a VALUES (1, 2), (2, 3), (4, 99), (3, NULL)");
+    destination.execute(
+        "CREATE TABLE b (id int PRIMARY KEY, parent int, FOREIGN KEY (parent) REFERENCES b (id))");
     route.run(UNLIMITED).succeeded().counted(3, 1, 0);
   }
 
@@ -78,20 +102,26 @@ abstract class DirtyRowsContract extends RouteContract {
   void aLockedRowIsWaitedForAndNeverDirty() throws SQLException {
     sourceOf(10);
     destination.execute("CREATE TABLE b (id bigint PRIMARY KEY, v text)");
-    try (Connection other = destination.server().connect(destination.name()); Statement statement = other.createStatement()) {
+    try (Connection other = destination.server().connect(destination.name());
+        Statement statement = other.createStatement()) {
       other.setAutoCommit(false);
       statement.execute("INSERT INTO b VALUES (5, 'held')");
-      
+
       CompletableFuture<Result> run = CompletableFuture.supplyAsync(() -> route.run(UNLIMITED));
-      String waiters = destination.either(
-          "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid'",
-          "SELECT id FROM information_schema.PROCESSLIST WHERE db = DATABASE() AND time >= 1 AND info RLIKE '^(LOAD DATA|INSERT INTO .*`b`)'");
+      String waiters =
+          destination.either(
+              "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event ="
+                  + " 'transactionid'",
+              "SELECT id FROM information_schema.PROCESSLIST WHERE db = DATABASE() AND time >= 1"
+                  + " AND info RLIKE '^(LOAD DATA|INSERT INTO .*`b`)'");
       List<String> blocked = List.of();
       while (blocked.isEmpty() && !run.isDone()) {
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
         blocked = destination.rows(waiters);
       }
-      destination.execute(destination.either("SELECT pg_cancel_backend(" + blocked.get(0) + ")", "KILL QUERY " + blocked.get(0)));
+      destination.execute(
+          destination.either(
+              "SELECT pg_cancel_backend(" + blocked.get(0) + ")", "KILL QUERY " + blocked.get(0)));
       other.rollback();
       run.join().succeeded().counted(10, 0, 0);
     }
@@ -100,20 +130,46 @@ abstract class DirtyRowsContract extends RouteContract {
 
   @Test
   void rejectsArePrintedSafelyAndReplayedOnce() {
-    source.execute("CREATE TABLE a (id int PRIMARY KEY, v text, note text, flag boolean, raw bytea)",
-        "INSERT INTO a VALUES (1, 'ok', NULL, true, NULL), (-2, 'too long', '=SUM(A1)', true, '\\x00ff'), (3, 'too long', E'a,\"b\"\\nc', false, NULL), (4, 'too long', '', NULL, NULL)");
-    destination.execute("CREATE TABLE b (id int PRIMARY KEY, v varchar(5), note text, flag smallint, raw " + destination.either("bytea", "blob") + ")");
+    source.execute(
+        "CREATE TABLE a (id int PRIMARY KEY, v text, note text, flag boolean, raw bytea)",
+        "INSERT INTO a VALUES (1, 'ok', NULL, true, NULL), (-2, 'too long', '=SUM(A1)', true,"
+            + " '\\x00ff'), (3, 'too long', E'a,\"b\"\\n"
+            + "c', false, NULL), (4, 'too long', '', NULL, NULL)");
+    destination.execute(
+        "CREATE TABLE b (id int PRIMARY KEY, v varchar(5), note text, flag smallint, raw "
+            + destination.either("bytea", "blob")
+            + ")");
     route.run(UNLIMITED).succeeded().counted(1, 3, 0);
     String csv = route.command("rejects").succeeded().out();
-    assertThat(csv).startsWith("\"penstock_id\",\"penstock_column\",\"penstock_cause\",\"penstock_detail\",\"id\",\"v\"").contains("\"v\",\"TooLong\"", "\"-2\",\"too long\",\"'=SUM(A1)\",\"t\",\"\\x00ff\"", "\"4\",\"too long\",\"\",,");
+    assertThat(csv)
+        .startsWith(
+            "\"penstock_id\",\"penstock_column\",\"penstock_cause\",\"penstock_detail\",\"id\",\"v\"")
+        .contains(
+            "\"v\",\"TooLong\"",
+            "\"-2\",\"too long\",\"'=SUM(A1)\",\"t\",\"\\x00ff\"",
+            "\"4\",\"too long\",\"\",,");
 
     Path partly = route.file("partly.csv", csv.replaceFirst("\"too long\"", "fixed"));
-    assertThat(route.command("rejects --replay " + partly).failed("line", "TooLong in column v").out()).contains("loaded 1 rows");
+    assertThat(
+            route.command("rejects --replay " + partly).failed("line", "TooLong in column v").out())
+        .contains("loaded 1 rows");
     // As a spreadsheet saves it: a byte-order mark, and no quotes around the empty string.
-    Path fixed = route.file("fixed.csv", "\uFEFF" + csv.replace("\"too long\",\"\",", "fixed,,").replace("\"too long\"", "fixed") + "\r\n");
-    assertThat(route.command("rejects --replay " + fixed).succeeded().out()).contains("loaded 2 rows; 1 were loaded before");
-    assertThat(route.command("rejects --replay " + fixed).succeeded().out()).contains("loaded 0 rows");
-    assertThat(destination.rows("SELECT id, v, note, flag, length(raw) FROM b ORDER BY id")).containsExactly("-2|fixed|=SUM(A1)|1|2", "1|ok|NULL|1|NULL", "3|fixed|a,\"b\"\nc|0|NULL", "4|fixed||NULL|NULL");
+    Path fixed =
+        route.file(
+            "fixed.csv",
+            "\uFEFF"
+                + csv.replace("\"too long\",\"\",", "fixed,,").replace("\"too long\"", "fixed")
+                + "\r\n");
+    assertThat(route.command("rejects --replay " + fixed).succeeded().out())
+        .contains("loaded 2 rows; 1 were loaded before");
+    assertThat(route.command("rejects --replay " + fixed).succeeded().out())
+        .contains("loaded 0 rows");
+    assertThat(destination.rows("SELECT id, v, note, flag, length(raw) FROM b ORDER BY id"))
+        .containsExactly(
+            "-2|fixed|=SUM(A1)|1|2",
+            "1|ok|NULL|1|NULL",
+            "3|fixed|a,\"b\"\nc|0|NULL",
+            "4|fixed||NULL|NULL");
     assertThat(route.command("rejects").succeeded().out().lines()).hasSize(1);
   }
 
@@ -122,7 +178,8 @@ abstract class DirtyRowsContract extends RouteContract {
     sourceOf(10);
     destination.execute("CREATE TABLE b (id bigint, v varchar(2))");
     route.run().failed("DirtyLimitExceeded");
-    Path fixed = route.file("fixed.csv", route.command("rejects").succeeded().out().replace("v10", "v"));
+    Path fixed =
+        route.file("fixed.csv", route.command("rejects").succeeded().out().replace("v10", "v"));
     route.command("rejects --replay " + fixed).failed("rolled back");
     assertThat(destination.number("SELECT count(*) FROM b WHERE id = 10")).isZero();
   }

@@ -1,32 +1,38 @@
 package io.penstock.testing.contract;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import io.penstock.testing.Database;
-import org.junit.jupiter.api.DynamicTest;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import io.penstock.testing.Product;
-import io.penstock.testing.ServerAddress;
-import io.penstock.testing.SharedServers;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
-import static java.nio.charset.StandardCharsets.UTF_8;
-/** Runs the cases in the files under values/. One job carries many: a column for each pair of types, a row for each value. */
+
+import io.penstock.testing.Database;
+import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
+import io.penstock.testing.SharedServers;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+
+/**
+ * Runs the cases in the files under values/. One job carries many: a column for each pair of types,
+ * a row for each value.
+ */
 public final class ListedValues {
   private static final Pattern LINE = Pattern.compile("(?:\\[(\\w+)] )?(.+?) -> (.+?): (.+)");
   private static final Pattern VALUE = Pattern.compile("(.+?)(?: => ?(.*)| !([A-Za-z|]+))?");
-  private static final String POSTGRES_TYPES = """
+  private static final String POSTGRES_TYPES =
+      """
       CREATE TYPE mood AS ENUM ('sad', 'ok'); CREATE DOMAIN price AS numeric(5,2) CONSTRAINT positive CHECK (VALUE > 0);
       CREATE TYPE pair AS (n numeric, t text); CREATE TYPE narrow_pair AS (n numeric(3,1), t text);
       CREATE EXTENSION citext; CREATE EXTENSION hstore
@@ -40,27 +46,53 @@ public final class ListedValues {
     return tests(command, SharedServers.of(from), SharedServers.of(to));
   }
 
-  public static Stream<DynamicTest> tests(CommandRunner command, ServerAddress from, ServerAddress to) {
-    return Stream.of(read("/values/" + from.product().field() + "-to-" + to.product().field() + ".txt").split("\njob: ", -1)).flatMap(section -> {
-      List<Pair> pairs = new ArrayList<>();
-      List<String> lines = section.lines().toList();
-      for (String line : lines.subList(1, lines.size())) {
-        Matcher parts = LINE.matcher(line);
-        if (!line.startsWith("#") && parts.matches() && (parts.group(1) == null || Stream.of(from, to).anyMatch(end -> end.product().name().equalsIgnoreCase(parts.group(1))))) {
-          pairs.add(new Pair(parts.group(2), parts.group(3), List.of(parts.group(4).split(" ;; ", -1))));
-        }
-      }
-      String setting = lines.get(0).startsWith("#") ? "retries: 0" : lines.get(0).replaceFirst("^channel: \\{(.*)}", "channel.$1");
-      try (Route route = new Route(command, from, to)) {
-        return run(route, pairs, setting).stream();
-      }
-    });
+  public static Stream<DynamicTest> tests(
+      CommandRunner command, ServerAddress from, ServerAddress to) {
+    return Stream.of(
+            read("/values/" + from.product().field() + "-to-" + to.product().field() + ".txt")
+                .split("\njob: ", -1))
+        .flatMap(
+            section -> {
+              List<Pair> pairs = new ArrayList<>();
+              List<String> lines = section.lines().toList();
+              for (String line : lines.subList(1, lines.size())) {
+                Matcher parts = LINE.matcher(line);
+                if (!line.startsWith("#")
+                    && parts.matches()
+                    && (parts.group(1) == null
+                        || Stream.of(from, to)
+                            .anyMatch(
+                                end -> end.product().name().equalsIgnoreCase(parts.group(1))))) {
+                  pairs.add(
+                      new Pair(
+                          parts.group(2),
+                          parts.group(3),
+                          List.of(parts.group(4).split(" ;; ", -1))));
+                }
+              }
+              String setting =
+                  lines.get(0).startsWith("#")
+                      ? "retries: 0"
+                      : lines.get(0).replaceFirst("^channel: \\{(.*)}", "channel.$1");
+              try (Route route = new Route(command, from, to)) {
+                return run(route, pairs, setting).stream();
+              }
+            });
   }
 
   /** A table of an id and the columns c0, c1 and so on. */
   static void createTable(Database database, String name, List<String> types) {
-    String columns = IntStream.range(0, types.size()).mapToObj(index -> ", c" + index + " " + types.get(index) + " NULL").collect(joining());
-    database.execute("CREATE TABLE " + name + " (id int PRIMARY KEY" + columns + ")" + database.either("", " CHARSET utf8mb4"));
+    String columns =
+        IntStream.range(0, types.size())
+            .mapToObj(index -> ", c" + index + " " + types.get(index) + " NULL")
+            .collect(joining());
+    database.execute(
+        "CREATE TABLE "
+            + name
+            + " (id int PRIMARY KEY"
+            + columns
+            + ")"
+            + database.either("", " CHARSET utf8mb4"));
   }
 
   /** An expression that shows all of a value as text. */
@@ -68,32 +100,80 @@ public final class ListedValues {
     if (database.isPostgres()) {
       return column;
     }
-    return type.matches(".*(binary|blob|geometry|vector).*") ? "HEX(" + column + ")" : type.startsWith("bit") ? "BIN(" + column + " + 0)" : type.equals("float") ? column + " * 1e0" : column;
+    return type.matches(".*(binary|blob|geometry|vector).*")
+        ? "HEX(" + column + ")"
+        : type.startsWith("bit")
+            ? "BIN(" + column + " + 0)"
+            : type.equals("float") ? column + " * 1e0" : column;
   }
 
   private static List<DynamicTest> run(Route route, List<Pair> pairs, String setting) {
-    Stream.of(route.source(), route.destination()).filter(Database::isPostgres).forEach(database -> database.execute(POSTGRES_TYPES));
+    Stream.of(route.source(), route.destination())
+        .filter(Database::isPostgres)
+        .forEach(database -> database.execute(POSTGRES_TYPES));
     createTable(route.source(), "a", pairs.stream().map(Pair::from).toList());
     createTable(route.destination(), "b", pairs.stream().map(Pair::to).toList());
     route.source().execute("INSERT INTO a (id) VALUES (-1)");
-    forEachValue(pairs, (id, value) -> route.source().execute("INSERT INTO a (id, c" + id / 100 + ") VALUES (" + id + ", " + value.group(1) + ")"));
-    Result result = route.run(setting, "channel.errorLimit: {unlimited: true}", "channel.concurrency: 1").succeeded();
+    forEachValue(
+        pairs,
+        (id, value) ->
+            route
+                .source()
+                .execute(
+                    "INSERT INTO a (id, c"
+                        + id / 100
+                        + ") VALUES ("
+                        + id
+                        + ", "
+                        + value.group(1)
+                        + ")"));
+    Result result =
+        route
+            .run(setting, "channel.errorLimit: {unlimited: true}", "channel.concurrency: 1")
+            .succeeded();
 
     List<DynamicTest> tests = new ArrayList<>();
     List<String> nulls = route.destination().rows("SELECT * FROM b WHERE id = -1");
-    tests.add(dynamicTest("NULL stays NULL", () -> assertThat(nulls).containsExactly("-1" + "|NULL".repeat(pairs.size()))));
-    List<String> rejects = route.destination().rows("SELECT row_data, column_name, cause FROM penstock_rejects");
-    tests.add(dynamicTest("each reject is counted", () -> assertThat(result.progress("rowsDirty")).isEqualTo(rejects.size())));
-    forEachValue(pairs, (id, value) -> {
-      Pair pair = pairs.get(id / 100);
-      String column = "c" + id / 100;
-      List<String> outcome = new ArrayList<>(route.destination().rows("SELECT " + shown(route.destination(), column, pair.to) + " FROM b WHERE id = " + id));
-      rejects.stream().filter(row -> row.startsWith("{\"id\":\"" + id + "\"")).forEach(row -> outcome.add("dirty: " + row.substring(row.lastIndexOf("}|") + 2)));
-      String arrived = requireNonNullElse(value.group(2), value.group(1).replaceAll("^'|'$", "")).replace('␀', '\0');
-      String expected = value.group(3) == null ? Pattern.quote(arrived) : "dirty: " + column + "\\|(" + value.group(3) + ")";
-      String name = pair.from + " -> " + pair.to + ": " + value.group(1);
-      tests.add(dynamicTest(name, () -> assertThat(outcome).as(name).singleElement().asString().matches(expected)));
-    });
+    tests.add(
+        dynamicTest(
+            "NULL stays NULL",
+            () -> assertThat(nulls).containsExactly("-1" + "|NULL".repeat(pairs.size()))));
+    List<String> rejects =
+        route.destination().rows("SELECT row_data, column_name, cause FROM penstock_rejects");
+    tests.add(
+        dynamicTest(
+            "each reject is counted",
+            () -> assertThat(result.progress("rowsDirty")).isEqualTo(rejects.size())));
+    forEachValue(
+        pairs,
+        (id, value) -> {
+          Pair pair = pairs.get(id / 100);
+          String column = "c" + id / 100;
+          List<String> outcome =
+              new ArrayList<>(
+                  route
+                      .destination()
+                      .rows(
+                          "SELECT "
+                              + shown(route.destination(), column, pair.to)
+                              + " FROM b WHERE id = "
+                              + id));
+          rejects.stream()
+              .filter(row -> row.startsWith("{\"id\":\"" + id + "\""))
+              .forEach(row -> outcome.add("dirty: " + row.substring(row.lastIndexOf("}|") + 2)));
+          String arrived =
+              requireNonNullElse(value.group(2), value.group(1).replaceAll("^'|'$", ""))
+                  .replace('␀', '\0');
+          String expected =
+              value.group(3) == null
+                  ? Pattern.quote(arrived)
+                  : "dirty: " + column + "\\|(" + value.group(3) + ")";
+          String name = pair.from + " -> " + pair.to + ": " + value.group(1);
+          tests.add(
+              dynamicTest(
+                  name,
+                  () -> assertThat(outcome).as(name).singleElement().asString().matches(expected)));
+        });
     return tests;
   }
 

@@ -1,24 +1,29 @@
 package io.penstock.testing.contract;
 
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.penstock.testing.Database;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import io.penstock.testing.Database;
-import java.util.stream.DoubleStream;
-import java.util.function.DoubleSupplier;
+import java.time.LocalDate;
 import java.util.HexFormat;
 import java.util.List;
-import java.time.LocalDate;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.regex.Pattern;
 import java.util.Random;
 import java.util.UUID;
-import static java.util.stream.Collectors.joining;
+import java.util.function.DoubleSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
+
 /** Random SQL literals, leaning toward the values that break things. */
 final class Literals {
-  private static final String[] PIECES = {"a", "B", "z", "0", "9", " ", "'", "\"", "\\", "\t", "\n", "\r", "\b", "\f", "\u000b", "N", ".", ",", "{", "%", "_", "é", "ß", "大", "🚀"};
+  private static final String[] PIECES = {
+    "a", "B", "z", "0", "9", " ", "'", "\"", "\\", "\t", "\n", "\r", "\b", "\f", "\u000b", "N", ".",
+    ",", "{", "%", "_", "é", "ß", "大", "🚀"
+  };
 
   private final Random random;
   private final Database database;
@@ -41,18 +46,39 @@ final class Literals {
       case "bigint unsigned" -> Long.toUnsignedString(integer(64));
       case "decimal" -> decimal(size, Integer.parseInt(sizes.group(2)));
       case "real", "float" -> "'" + finite(() -> Float.intBitsToFloat(random.nextInt())) + "'";
-      case "double precision" -> "'" + finite(() -> Double.longBitsToDouble(random.nextLong())) + "'";
+      case "double precision" ->
+          "'" + finite(() -> Double.longBitsToDouble(random.nextLong())) + "'";
       case "year" -> String.valueOf(random.nextInt(1901, 2156));
       case "date" -> "'" + date() + "'";
       case "datetime" -> "'" + date() + " " + clock(24) + "'";
-      case "timestamp", "timestamptz" -> "'" + (database.isPostgres() ? date() : LocalDate.ofEpochDay(random.nextInt(2, 24_000))) + " " + clock(24) + "'";
-      case "time" -> "'" + (database.isPostgres() || random.nextBoolean() ? clock(24) : (random.nextBoolean() ? "-" : "") + clock(838)) + "'";
+      case "timestamp", "timestamptz" ->
+          "'"
+              + (database.isPostgres() ? date() : LocalDate.ofEpochDay(random.nextInt(2, 24_000)))
+              + " "
+              + clock(24)
+              + "'";
+      case "time" ->
+          "'"
+              + (database.isPostgres() || random.nextBoolean()
+                  ? clock(24)
+                  : (random.nextBoolean() ? "-" : "") + clock(838))
+              + "'";
       case "interval" -> "'" + (random.nextBoolean() ? "-" : "") + clock(2000) + "'";
       case "text", "varchar", "char" -> quote(text(size));
-      case "bytea", "blob", "varbinary" -> database.either("'\\x", "x'") + hex(random.nextInt(size + 1)) + "'";
-      case "bit" -> "b'" + random.ints(size, 0, 2).mapToObj(String::valueOf).collect(joining()) + "'";
+      case "bytea", "blob", "varbinary" ->
+          database.either("'\\x", "x'") + hex(random.nextInt(size + 1)) + "'";
+      case "bit" ->
+          "b'" + random.ints(size, 0, 2).mapToObj(String::valueOf).collect(joining()) + "'";
       case "uuid" -> "'" + new UUID(random.nextLong(), random.nextLong()) + "'";
-      case "jsonb" -> quote(new ObjectMapper().valueToTree(List.of(text(5), integer(64), Map.of(text(3), random.nextInt(1_000_000) / 1000.0 + 0.0005))).toString());
+      case "jsonb" ->
+          quote(
+              new ObjectMapper()
+                  .valueToTree(
+                      List.of(
+                          text(5),
+                          integer(64),
+                          Map.of(text(3), random.nextInt(1_000_000) / 1000.0 + 0.0005)))
+                  .toString());
       case "enum" -> quote(random.nextBoolean() ? "z" : "a");
       default -> throw new IllegalArgumentException(type);
     };
@@ -60,30 +86,51 @@ final class Literals {
 
   private long integer(int bits) {
     long edge = random.nextBoolean() ? Long.MIN_VALUE : Long.MAX_VALUE;
-    return random.nextInt(10) == 0 ? edge >> (64 - bits) : random.nextLong() >> (64 - bits + random.nextInt(bits));
+    return random.nextInt(10) == 0
+        ? edge >> (64 - bits)
+        : random.nextLong() >> (64 - bits + random.nextInt(bits));
   }
 
   private String decimal(int precision, int scale) {
     int fraction = random.nextInt(scale + 1);
-    String digits = random.ints(random.nextInt(precision - scale + 1) + fraction, 0, 10).mapToObj(String::valueOf).collect(joining());
-    return new BigDecimal(new BigInteger((random.nextBoolean() ? "-0" : "0") + digits), fraction).toPlainString();
+    String digits =
+        random
+            .ints(random.nextInt(precision - scale + 1) + fraction, 0, 10)
+            .mapToObj(String::valueOf)
+            .collect(joining());
+    return new BigDecimal(new BigInteger((random.nextBoolean() ? "-0" : "0") + digits), fraction)
+        .toPlainString();
   }
 
   private double finite(DoubleSupplier anyBits) {
-    return random.nextBoolean() ? random.nextInt(-4000, 4000) / 8.0 : DoubleStream.generate(anyBits).filter(Double::isFinite).findFirst().orElseThrow();
+    return random.nextBoolean()
+        ? random.nextInt(-4000, 4000) / 8.0
+        : DoubleStream.generate(anyBits).filter(Double::isFinite).findFirst().orElseThrow();
   }
 
   private LocalDate date() {
-    return LocalDate.ofEpochDay(random.nextBoolean() ? random.nextInt(24_000) : random.nextInt(-719_162, 2_932_896));
+    return LocalDate.ofEpochDay(
+        random.nextBoolean() ? random.nextInt(24_000) : random.nextInt(-719_162, 2_932_896));
   }
 
   private String clock(int hours) {
     int micros = random.nextInt(1_000_000);
-    return random.nextInt(5) == 0 ? "00:00:00" : String.format(Locale.ROOT, "%02d:%02d:%02d.%06d", random.nextInt(hours), random.nextInt(60), random.nextInt(60), micros - micros % (int) Math.pow(1000, random.nextInt(3)));
+    return random.nextInt(5) == 0
+        ? "00:00:00"
+        : String.format(
+            Locale.ROOT,
+            "%02d:%02d:%02d.%06d",
+            random.nextInt(hours),
+            random.nextInt(60),
+            random.nextInt(60),
+            micros - micros % (int) Math.pow(1000, random.nextInt(3)));
   }
 
   private String text(int most) {
-    return random.ints(random.nextInt(most + 1), 0, PIECES.length).mapToObj(index -> PIECES[index]).collect(joining());
+    return random
+        .ints(random.nextInt(most + 1), 0, PIECES.length)
+        .mapToObj(index -> PIECES[index])
+        .collect(joining());
   }
 
   private String hex(int length) {
@@ -93,6 +140,8 @@ final class Literals {
   }
 
   private String quote(String text) {
-    return "'" + (database.isPostgres() ? text : text.replace("\\", "\\\\")).replace("'", "''") + "'";
+    return "'"
+        + (database.isPostgres() ? text : text.replace("\\", "\\\\")).replace("'", "''")
+        + "'";
   }
 }

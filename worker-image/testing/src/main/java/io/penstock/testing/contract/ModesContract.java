@@ -1,26 +1,41 @@
 package io.penstock.testing.contract;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.penstock.testing.Product;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.penstock.testing.Product;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** What each mode does with a key that is already there. */
 abstract class ModesContract extends RouteContract {
-  private static final String TABLE = "CREATE TABLE b (id bigint PRIMARY KEY, v varchar(100), kept int DEFAULT 7)";
+  private static final String TABLE =
+      "CREATE TABLE b (id bigint PRIMARY KEY, v varchar(100), kept int DEFAULT 7)";
 
   ModesContract(CommandRunner command, Product product) {
     super(command, Product.POSTGRES, product);
   }
 
   @ParameterizedTest
-  @CsvSource({"Insert, 2|old|1, 2, 1, 0", "Ignore, 2|old|1, 2, 0, 1", "Upsert, 2|v2|1, 3, 0, 0", "Replace, 2|v2|7, 3, 0, 0"})
+  @CsvSource({
+    "Insert, 2|old|1, 2, 1, 0",
+    "Ignore, 2|old|1, 2, 0, 1",
+    "Upsert, 2|v2|1, 3, 0, 0",
+    "Replace, 2|v2|7, 3, 0, 0"
+  })
   void anExistingKey(String mode, String expected, int written, int dirty, int skipped) {
     sourceOf(3);
-    destination.execute(TABLE, "INSERT INTO b VALUES (2, 'old', 1), (9, 'other', 1)", "CREATE TABLE child (id bigint, FOREIGN KEY (id) REFERENCES b (id) ON DELETE CASCADE)", "INSERT INTO child VALUES (2)");
-    route.run("destination.mode: " + mode, "channel.errorLimit.records: 1").succeeded().counted(written, dirty, skipped);
+    destination.execute(
+        TABLE,
+        "INSERT INTO b VALUES (2, 'old', 1), (9, 'other', 1)",
+        "CREATE TABLE child (id bigint, FOREIGN KEY (id) REFERENCES b (id) ON DELETE CASCADE)",
+        "INSERT INTO child VALUES (2)");
+    route
+        .run("destination.mode: " + mode, "channel.errorLimit.records: 1")
+        .succeeded()
+        .counted(written, dirty, skipped);
     assertThat(destinationRows()).containsExactly("1|v1|7", expected, "3|v3|7", "9|other|1");
     assertThat(destination.count("child")).isOne();
   }
@@ -28,7 +43,9 @@ abstract class ModesContract extends RouteContract {
   @ParameterizedTest
   @CsvSource({"Upsert, 1|c, 4, 0", "Replace, 1|c, 4, 0", "Ignore, 1|a, 2, 2"})
   void aKeyTwiceInOneBatch(String mode, String expected, int written, int skipped) {
-    source.execute("CREATE TABLE a (id int, v text)", "INSERT INTO a VALUES (1, 'a'), (2, 'x'), (1, 'b'), (1, 'c')");
+    source.execute(
+        "CREATE TABLE a (id int, v text)",
+        "INSERT INTO a VALUES (1, 'a'), (2, 'x'), (1, 'b'), (1, 'c')");
     destination.execute("CREATE TABLE b (id int PRIMARY KEY, v text)");
     route.run("destination.mode: " + mode).succeeded().counted(written, 0, skipped);
     assertThat(destinationRows()).containsExactly(expected, "2|x");
@@ -38,8 +55,12 @@ abstract class ModesContract extends RouteContract {
   @ValueSource(strings = {"Upsert", "Replace", "Ignore"})
   void anotherUniqueIndexNeverChangesAnotherRow(String mode) {
     sourceOf(3);
-    destination.execute(TABLE, "CREATE UNIQUE INDEX by_v ON b (v)", "INSERT INTO b VALUES (10, 'v3', 1)");
-    route.run("destination.mode: " + mode, "channel.errorLimit.records: 1").succeeded().counted(2, 1, 0);
+    destination.execute(
+        TABLE, "CREATE UNIQUE INDEX by_v ON b (v)", "INSERT INTO b VALUES (10, 'v3', 1)");
+    route
+        .run("destination.mode: " + mode, "channel.errorLimit.records: 1")
+        .succeeded()
+        .counted(2, 1, 0);
     assertThat(destinationRows()).containsExactly("1|v1|7", "2|v2|7", "10|v3|1");
     assertThat(rejects()).containsExactly("v|DuplicateKey");
   }
@@ -48,7 +69,9 @@ abstract class ModesContract extends RouteContract {
   void keysNameTheConflictKey() {
     sourceOf(2);
     destination.execute(TABLE, "INSERT INTO b VALUES (10, 'v2', 1)");
-    route.run("destination.mode: Upsert", "destination.keys: [v]").failed("SchemaMismatch", "needs a unique index on exactly [v]");
+    route
+        .run("destination.mode: Upsert", "destination.keys: [v]")
+        .failed("SchemaMismatch", "needs a unique index on exactly [v]");
     destination.execute("CREATE UNIQUE INDEX by_v ON b (v)");
     route.run("destination.mode: Upsert", "destination.keys: [v]").succeeded();
     assertThat(destinationRows()).containsExactly("1|v1|7", "2|v2|1");
@@ -58,37 +81,67 @@ abstract class ModesContract extends RouteContract {
   @ValueSource(strings = {"Upsert", "Ignore"})
   void keysThatOnlyTheCollationMakesEqualNeverOverwrite(String mode) {
     source.execute("CREATE TABLE a (k text, v int)", "INSERT INTO a VALUES ('a', 1), ('A', 2)");
-    destination.execute(destination.either("CREATE EXTENSION citext; CREATE TABLE b (k citext PRIMARY KEY, v int)", "CREATE TABLE b (k varchar(5) COLLATE utf8mb4_general_ci PRIMARY KEY, v int)"));
-    route.run("destination.mode: " + mode, "channel.errorLimit.records: 1").succeeded().counted(1, 1, 0);
+    destination.execute(
+        destination.either(
+            "CREATE EXTENSION citext; CREATE TABLE b (k citext PRIMARY KEY, v int)",
+            "CREATE TABLE b (k varchar(5) COLLATE utf8mb4_general_ci PRIMARY KEY, v int)"));
+    route
+        .run("destination.mode: " + mode, "channel.errorLimit.records: 1")
+        .succeeded()
+        .counted(1, 1, 0);
     assertThat(destinationRows()).containsExactly("a|1");
     assertThat(rejects()).containsExactly("k|KeyCollision");
   }
 
   @Test
   void manyRowsAreUpsertedExactly() {
-    source.execute("CREATE TABLE a (id bigint PRIMARY KEY, v text, raw bytea)", "INSERT INTO a SELECT n, md5(n::text), decode(md5(n::text), 'hex') FROM " + source.series(6000));
-    destination.execute("CREATE TABLE b (id bigint PRIMARY KEY, v text, raw " + destination.either("bytea", "blob") + ")", "INSERT INTO b (id, v) SELECT n * 2, 'old' FROM " + destination.series(3000));
+    source.execute(
+        "CREATE TABLE a (id bigint PRIMARY KEY, v text, raw bytea)",
+        "INSERT INTO a SELECT n, md5(n::text), decode(md5(n::text), 'hex') FROM "
+            + source.series(6000));
+    destination.execute(
+        "CREATE TABLE b (id bigint PRIMARY KEY, v text, raw "
+            + destination.either("bytea", "blob")
+            + ")",
+        "INSERT INTO b (id, v) SELECT n * 2, 'old' FROM " + destination.series(3000));
     route.run("destination.mode: Upsert").succeeded().counted(6000, 0, 0);
-    assertThat(destination.checksum("b", "id", "v", "md5(raw)")).isEqualTo(source.checksum("a", "id", "v", "md5(raw)"));
+    assertThat(
+            destination.checksum(
+                "b", "id", "v", destination.either("encode(raw, 'hex')", "lower(hex(raw))")))
+        .isEqualTo(source.checksum("a", "id", "v", "encode(raw, 'hex')"));
   }
 
   @Test
   void overwriteSwapsTheRowsAndKeepsViewsAndTriggers() {
     sourceOf(2);
-    destination.execute(TABLE, "INSERT INTO b VALUES (2, 'old', 1), (9, 'other', 1)", "CREATE VIEW seen AS SELECT id FROM b", "CREATE TABLE log (id bigint)", destination.either(
-        "CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO log VALUES (new.id); RETURN new; END'; CREATE TRIGGER noted AFTER INSERT ON b FOR EACH ROW EXECUTE FUNCTION note()",
-        "CREATE TRIGGER noted AFTER INSERT ON b FOR EACH ROW INSERT INTO log VALUES (new.id)"));
+    destination.execute(
+        TABLE,
+        "INSERT INTO b VALUES (2, 'old', 1), (9, 'other', 1)",
+        "CREATE VIEW seen AS SELECT id FROM b",
+        "CREATE TABLE log (id bigint)",
+        destination.either(
+            "CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO log"
+                + " VALUES (new.id); RETURN new; END'; CREATE TRIGGER noted AFTER INSERT ON b FOR"
+                + " EACH ROW EXECUTE FUNCTION note()",
+            "CREATE TRIGGER noted AFTER INSERT ON b FOR EACH ROW INSERT INTO log VALUES (new.id)"));
     route.run("destination.mode: Overwrite").succeeded().counted(2, 0, 0);
     assertThat(destinationRows()).containsExactly("1|v1|7", "2|v2|7");
     assertThat(List.of(destination.count("seen"), destination.count("log"))).containsOnly(2L);
-    assertThat(destination.number("SELECT count(*) FROM information_schema.tables WHERE table_name LIKE 'penstock\\_new%' AND table_schema = " + destination.either("'public'", "DATABASE()"))).isZero();
+    assertThat(
+            destination.number(
+                "SELECT count(*) FROM information_schema.tables WHERE table_name LIKE"
+                    + " 'penstock\\_new%' AND table_schema = "
+                    + destination.either("'public'", "DATABASE()")))
+        .isZero();
   }
 
   @Test
   void aFailedOverwriteLeavesTheOldRowsAndResumes() {
     sourceOf(100);
     source.execute("UPDATE a SET v = 'too long' WHERE id = 90");
-    destination.execute("CREATE TABLE b (id bigint PRIMARY KEY, v varchar(4))", "INSERT INTO b VALUES (500, 'old')");
+    destination.execute(
+        "CREATE TABLE b (id bigint PRIMARY KEY, v varchar(4))",
+        "INSERT INTO b VALUES (500, 'old')");
     route.run("destination.mode: Overwrite").failed("DirtyLimitExceeded");
     assertThat(destinationRows()).containsExactly("500|old");
     source.execute("UPDATE a SET v = 'fits' WHERE id = 90");
@@ -100,7 +153,12 @@ abstract class ModesContract extends RouteContract {
   void overwriteWhereLimitsWhatIsReplaced() {
     sourceOf(5);
     destination.execute(TABLE, "INSERT INTO b VALUES (1, 'old', 1), (4, 'old', 1), (9, 'old', 1)");
-    route.run("destination.mode: Overwrite", "source.where: id > 3", "destination.overwriteWhere: id > 3").succeeded();
+    route
+        .run(
+            "destination.mode: Overwrite",
+            "source.where: id > 3",
+            "destination.overwriteWhere: id > 3")
+        .succeeded();
     assertThat(destinationRows()).containsExactly("1|old|1", "4|v4|7", "5|v5|7");
   }
 
@@ -117,7 +175,9 @@ abstract class ModesContract extends RouteContract {
   @Test
   void overwriteNeverCascadesIntoOtherTables() {
     sourceOf(2);
-    destination.execute(TABLE, "CREATE TABLE child (id bigint, FOREIGN KEY (id) REFERENCES b (id) ON DELETE CASCADE)");
+    destination.execute(
+        TABLE,
+        "CREATE TABLE child (id bigint, FOREIGN KEY (id) REFERENCES b (id) ON DELETE CASCADE)");
     route.run("destination.mode: Overwrite").failed("SchemaMismatch", "child", "Upsert");
   }
 }

@@ -1,20 +1,28 @@
 package io.penstock.testing.contract;
 
-import java.util.ArrayList;
-import io.penstock.testing.Database;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.penstock.testing.Product;
-import java.util.Random;
-import io.penstock.testing.SharedServers;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.joining;
-/** Sends seeded random values to other types and back. What was not rejected must return as it left. */
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.penstock.testing.Database;
+import io.penstock.testing.Product;
+import io.penstock.testing.SharedServers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/**
+ * Sends seeded random values to other types and back. What was not rejected must return as it left.
+ */
 final class RandomValues {
   private static final int VALUES_A_PAIR = 12;
 
-  /** A source type, then the types it is sent to on PostgreSQL and on MySQL. The first of each holds all its values. */
-  private static final String FROM_EITHER = """
+  /**
+   * A source type, then the types it is sent to on PostgreSQL and on MySQL. The first of each holds
+   * all its values.
+   */
+  private static final String FROM_EITHER =
+      """
       smallint | int, boolean | smallint, tinyint unsigned
       int | bigint, smallint, real | int, mediumint, float
       bigint | decimal(19,0), int, double precision, text | bigint, bigint unsigned, double, varchar(9)
@@ -27,7 +35,8 @@ final class RandomValues {
       bit(13) | bit(13), varbit, text | bit(13), text
       """;
 
-  private static final String FROM_POSTGRES = """
+  private static final String FROM_POSTGRES =
+      """
       boolean | boolean, int, text | tinyint(1), bit(1), text
       real | real, double precision, numeric, text | float, double, text
       timestamp | timestamp, timestamp(3), date, timestamptz | datetime(6), datetime, date, timestamp(6)
@@ -38,7 +47,8 @@ final class RandomValues {
       jsonb | jsonb, json, text | json, text
       """;
 
-  private static final String FROM_MYSQL = """
+  private static final String FROM_MYSQL =
+      """
       tinyint | smallint, boolean | tinyint, bit(8)
       bigint unsigned | numeric, bigint | bigint unsigned, bigint, bit(64)
       float | real, double precision, text | float, double, text
@@ -54,10 +64,12 @@ final class RandomValues {
 
   static void check(CommandRunner command, Product from, Product to) {
     List<Pair> pairs = new ArrayList<>();
-    for (String line : (FROM_EITHER + (from == Product.POSTGRES ? FROM_POSTGRES : FROM_MYSQL)).lines().toList()) {
+    for (String line :
+        (FROM_EITHER + (from == Product.POSTGRES ? FROM_POSTGRES : FROM_MYSQL)).lines().toList()) {
       String[] parts = line.split(" \\| ", -1);
       String[] targets = parts[to == Product.POSTGRES ? 1 : 2].split(", ", -1);
-      IntStream.range(0, targets.length).forEach(index -> pairs.add(new Pair(parts[0], targets[index], index == 0)));
+      IntStream.range(0, targets.length)
+          .forEach(index -> pairs.add(new Pair(parts[0], targets[index], index == 0)));
     }
     try (Route route = new Route(command, SharedServers.of(from), SharedServers.of(to))) {
       Database source = route.source();
@@ -68,18 +80,43 @@ final class RandomValues {
       for (int column = 0; column < pairs.size(); column++) {
         int firstId = column * VALUES_A_PAIR;
         String type = pairs.get(column).from;
-        source.execute("INSERT INTO a (id, c" + column + ") VALUES " + IntStream.range(0, VALUES_A_PAIR).mapToObj(row -> "(" + (firstId + row) + ", " + literals.of(type) + ")").collect(joining(", ")));
+        source.execute(
+            "INSERT INTO a (id, c"
+                + column
+                + ") VALUES "
+                + IntStream.range(0, VALUES_A_PAIR)
+                    .mapToObj(row -> "(" + (firstId + row) + ", " + literals.of(type) + ")")
+                    .collect(joining(", ")));
       }
-      Result there = route.run("channel.errorLimit: {unlimited: true}", "channel.concurrency: 1").succeeded();
+      Result there =
+          route.run("channel.errorLimit: {unlimited: true}", "channel.concurrency: 1").succeeded();
       assertThat(there.progress("rowsRead")).isEqualTo(source.count("a"));
-      Result back = route.run("source.datastore: to", "source.table: b", "destination.datastore: from", "destination.table: back", "channel.errorLimit: {unlimited: true}", "channel.concurrency: 1");
-      assertThat(source.rows("SELECT column_name, detail, row_data FROM penstock_rejects")).as("values that could not come back, of " + pairs).isEmpty();
+      Result back =
+          route.run(
+              "source.datastore: to",
+              "source.table: b",
+              "destination.datastore: from",
+              "destination.table: back",
+              "channel.errorLimit: {unlimited: true}",
+              "channel.concurrency: 1");
+      assertThat(source.rows("SELECT column_name, detail, row_data FROM penstock_rejects"))
+          .as("values that could not come back, of " + pairs)
+          .isEmpty();
       back.succeeded().counted(there.progress("rowsWritten"), 0, 0);
       for (int column = 0; column < pairs.size(); column++) {
         Pair pair = pairs.get(column);
-        String query = "SELECT id, " + ListedValues.shown(source, "c" + column, pair.from) + " FROM %s WHERE id BETWEEN " + column * VALUES_A_PAIR + " AND " + ((column + 1) * VALUES_A_PAIR - 1);
+        String query =
+            "SELECT id, "
+                + ListedValues.shown(source, "c" + column, pair.from)
+                + " FROM %s WHERE id BETWEEN "
+                + column * VALUES_A_PAIR
+                + " AND "
+                + ((column + 1) * VALUES_A_PAIR - 1);
         List<String> returned = source.rows(query.replace("%s", "back"));
-        assertThat(returned).as(pair.toString()).isSubsetOf(source.rows(query.replace("%s", "a"))).hasSizeGreaterThanOrEqualTo(pair.lossless ? VALUES_A_PAIR : 0);
+        assertThat(returned)
+            .as(pair.toString())
+            .isSubsetOf(source.rows(query.replace("%s", "a")))
+            .hasSizeGreaterThanOrEqualTo(pair.lossless ? VALUES_A_PAIR : 0);
       }
     }
   }

@@ -1,11 +1,13 @@
 package io.penstock.testing.contract;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.List;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** What a command left. */
 public record Result(int exitStatus, String out, String err) {
 
@@ -40,8 +42,14 @@ public record Result(int exitStatus, String out, String err) {
   }
 
   public Result counted(long written, long dirty, long skipped) {
-    assertThat(List.of(progress("rowsRead"), progress("rowsWritten"), progress("rowsDirty"), progress("rowsSkipped")))
-        .as("read, written, dirty, skipped; " + err).containsExactly(written + dirty + skipped, written, dirty, skipped);
+    assertThat(
+            List.of(
+                progress("rowsRead"),
+                progress("rowsWritten"),
+                progress("rowsDirty"),
+                progress("rowsSkipped")))
+        .as("read, written, dirty, skipped; " + err)
+        .containsExactly(written + dirty + skipped, written, dirty, skipped);
     return this;
   }
 }

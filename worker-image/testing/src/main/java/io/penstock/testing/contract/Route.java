@@ -1,16 +1,17 @@
 package io.penstock.testing.contract;
 
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.penstock.testing.Database;
-import java.nio.file.Files;
+import io.penstock.testing.ServerAddress;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import io.penstock.testing.ServerAddress;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-import static java.util.stream.Collectors.joining;
 import org.apache.commons.io.FileUtils;
 
 /** Two scratch databases, and jobs from table {@code a} of one to table {@code b} of the other. */
@@ -48,22 +49,39 @@ public final class Route implements AutoCloseable {
     datastores = manifests;
   }
 
-  /** Runs the job. Each setting is a path in its spec and a YAML value, as in {@code channel.concurrency: 4}. */
+  /**
+   * Runs the job. Each setting is a path in its spec and a YAML value, as in {@code
+   * channel.concurrency: 4}.
+   */
   public Result run(String... settings) {
     return command.run("run", "-o", "json", "-f", manifest(settings).toString());
   }
 
   /** Runs another command line, split at its spaces, on the job. */
   public Result command(String line, String... settings) {
-    return command.run(Stream.concat(Stream.of(line.split(" ", -1)), Stream.of("-f", manifest(settings).toString())).toArray(String[]::new));
+    return command.run(
+        Stream.concat(
+                Stream.of(line.split(" ", -1)), Stream.of("-f", manifest(settings).toString()))
+            .toArray(String[]::new));
   }
 
   public Path manifest(String... settings) {
     Map<String, Object> spec = new LinkedHashMap<>();
-    Stream.concat(Stream.of("source.datastore: from", "source.table: a", "destination.datastore: to", "destination.table: b"), Stream.of(settings))
+    Stream.concat(
+            Stream.of(
+                "source.datastore: from",
+                "source.table: a",
+                "destination.datastore: to",
+                "destination.table: b"),
+            Stream.of(settings))
         .map(setting -> setting.split(": ", 2))
         .forEach(setting -> put(spec, setting[0], setting[1]));
-    return file("job.yaml", datastores + "apiVersion: penstock.io/v1alpha1\nkind: SyncJob\nmetadata: {name: copy}\nspec: " + flow(spec) + "\n");
+    return file(
+        "job.yaml",
+        datastores
+            + "apiVersion: penstock.io/v1alpha1\nkind: SyncJob\nmetadata: {name: copy}\nspec: "
+            + flow(spec)
+            + "\n");
   }
 
   public Path file(String name, String content) {
@@ -97,11 +115,19 @@ public final class Route implements AutoCloseable {
     if (steps.length == 1) {
       map.put(path, value);
     } else {
-      put((Map<String, Object>) map.computeIfAbsent(steps[0], key -> new LinkedHashMap<String, Object>()), steps[1], value);
+      put(
+          (Map<String, Object>)
+              map.computeIfAbsent(steps[0], key -> new LinkedHashMap<String, Object>()),
+          steps[1],
+          value);
     }
   }
 
   private static String flow(Object value) {
-    return value instanceof Map<?, ?> map ? map.entrySet().stream().map(entry -> entry.getKey() + ": " + flow(entry.getValue())).collect(joining(", ", "{", "}")) : value.toString();
+    return value instanceof Map<?, ?> map
+        ? map.entrySet().stream()
+            .map(entry -> entry.getKey() + ": " + flow(entry.getValue()))
+            .collect(joining(", ", "{", "}"))
+        : value.toString();
   }
 }

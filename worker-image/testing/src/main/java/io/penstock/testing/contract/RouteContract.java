@@ -1,11 +1,13 @@
 package io.penstock.testing.contract;
 
-import org.junit.jupiter.api.AfterEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.penstock.testing.Database;
-import java.util.List;
 import io.penstock.testing.Product;
 import io.penstock.testing.SharedServers;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+
 /** Tests that each get a fresh route. */
 public abstract class RouteContract {
   protected final Route route;
@@ -25,7 +27,10 @@ public abstract class RouteContract {
 
   /** Makes source table {@code a (id, v)} with the ids from 1 and values such as v1. */
   protected void sourceOf(int rows) {
-    source.execute("CREATE TABLE a (id bigint PRIMARY KEY, v varchar(100))", "INSERT INTO a SELECT n, concat('v', n) FROM " + source.series(rows), source.either("ANALYZE a", "ANALYZE TABLE a"));
+    source.execute(
+        "CREATE TABLE a (id bigint PRIMARY KEY, v varchar(100))",
+        "INSERT INTO a SELECT n, concat('v', n) FROM " + source.series(rows),
+        source.either("ANALYZE a", "ANALYZE TABLE a"));
   }
 
   protected void assertSameRows(String... expressions) {
@@ -37,6 +42,7 @@ public abstract class RouteContract {
   }
 
   protected List<String> rejects() {
-    return destination.rows("SELECT column_name, cause FROM penstock_rejects ORDER BY cause, column_name");
+    return destination.rows(
+        "SELECT column_name, cause FROM penstock_rejects ORDER BY cause, column_name");
   }
 }

@@ -1,13 +1,15 @@
 package io.penstock.testing.contract;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.penstock.testing.Product;
 import io.penstock.testing.Relay;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** A run's identity, and what happens once a run. */
 abstract class RunsContract extends RouteContract {
   private static final String KEY = "runKey: first";
@@ -19,7 +21,8 @@ abstract class RunsContract extends RouteContract {
   @BeforeEach
   void createTables() {
     sourceOf(100);
-    destination.execute("CREATE TABLE b (id bigint, v varchar(4))", "CREATE TABLE log (note varchar(20))");
+    destination.execute(
+        "CREATE TABLE b (id bigint, v varchar(4))", "CREATE TABLE log (note varchar(20))");
   }
 
   @Test
@@ -37,33 +40,61 @@ abstract class RunsContract extends RouteContract {
 
   @Test
   void preSqlAndPostSqlRunOnceARun() {
-    String[] settings = {"destination.preSql: " + Route.listed("TRUNCATE TABLE b", "INSERT INTO log VALUES ('pre')", "INSERT INTO log VALUES ('pre')"),
-        "destination.postSql: " + Route.listed("INSERT INTO log SELECT count(*) FROM b", destination.either("VACUUM b", "ANALYZE TABLE b"), "INSERT INTO later VALUES (1)")};
+    String[] settings = {
+      "destination.preSql: "
+          + Route.listed(
+              "TRUNCATE TABLE b",
+              "INSERT INTO log VALUES ('pre')",
+              "INSERT INTO log VALUES ('pre')"),
+      "destination.postSql: "
+          + Route.listed(
+              "INSERT INTO log SELECT count(*) FROM b",
+              destination.either("VACUUM b", "ANALYZE TABLE b"),
+              "INSERT INTO later VALUES (1)")
+    };
     failHalfway(settings);
     source.execute("UPDATE a SET v = 'fits' WHERE id = 95");
     route.run(settings).failed("postSql[2]", "later");
     destination.execute("CREATE TABLE later (n int)");
     route.run(settings).succeeded().counted(100, 0, 0);
-    assertThat(destination.rows("SELECT note FROM log")).containsExactlyInAnyOrder("pre", "pre", "100");
+    assertThat(destination.rows("SELECT note FROM log"))
+        .containsExactlyInAnyOrder("pre", "pre", "100");
     assertSameRows("id", "v");
   }
 
   @Test
   void preSqlMayCreateTheTableAndCannotSpoilTheSession() {
     destination.execute("DROP TABLE b");
-    route.run("channel.concurrency: 1", "destination.preSql: " + Route.listed("CREATE TABLE b (id bigint, v text)" + destination.either("", " ENGINE=InnoDB"), destination.either("SET search_path = nowhere", "SET sql_mode = 'NO_BACKSLASH_ESCAPES', sql_select_limit = 0"))).succeeded();
+    route
+        .run(
+            "channel.concurrency: 1",
+            "destination.preSql: "
+                + Route.listed(
+                    "CREATE TABLE b (id bigint, v text)" + destination.either("", " ENGINE=InnoDB"),
+                    destination.either(
+                        "SET search_path = nowhere",
+                        "SET sql_mode = 'NO_BACKSLASH_ESCAPES', sql_select_limit = 0")))
+        .succeeded();
     assertSameRows("id", "v");
   }
 
   @Test
   void aStatementOfUnknownOutcomeIsNotRepeated() {
-    String statement = destination.either("CREATE INDEX CONCURRENTLY by_id ON b (id)", "CREATE INDEX by_id ON b (id)");
+    String statement =
+        destination.either(
+            "CREATE INDEX CONCURRENTLY by_id ON b (id)", "CREATE INDEX by_id ON b (id)");
     try (Relay relay = new Relay(destination.server(), Duration.ZERO)) {
       AtomicInteger sent = new AtomicInteger();
       int effective = destination.isPostgres() ? 2 : 1;
-      relay.onClientData(data -> data.contains(statement) && sent.incrementAndGet() == effective ? Relay.Action.LOSE_REPLY : Relay.Action.FORWARD);
+      relay.onClientData(
+          data ->
+              data.contains(statement) && sent.incrementAndGet() == effective
+                  ? Relay.Action.LOSE_REPLY
+                  : Relay.Action.FORWARD);
       route.useDatastores(source.manifest("from") + destination.manifest("to", relay.port()));
-      route.run("destination.postSql: " + Route.listed(statement)).failed("SqlOutcomeUnknown", "postSql[0]");
+      route
+          .run("destination.postSql: " + Route.listed(statement))
+          .failed("SqlOutcomeUnknown", "postSql[0]");
       route.run().succeeded().counted(100, 0, 0);
       assertThat(sent).hasValue(effective);
     }
@@ -90,7 +121,10 @@ abstract class RunsContract extends RouteContract {
   @Test
   void aResumeIsUnharmedByARewrittenSource() {
     failHalfway();
-    source.execute("UPDATE a SET v = 'fits' WHERE id = 95", "UPDATE a SET v = v WHERE id % 2 = 0", "VACUUM FULL a");
+    source.execute(
+        "UPDATE a SET v = 'fits' WHERE id = 95",
+        "UPDATE a SET v = v WHERE id % 2 = 0",
+        "VACUUM FULL a");
     route.run("channel.concurrency: 5").succeeded().counted(100, 0, 0);
     assertSameRows("id", "v");
   }
@@ -98,10 +132,17 @@ abstract class RunsContract extends RouteContract {
   @Test
   void theLedgerCanLiveInASchemaOfItsOwn() {
     String schema = destination.name() + "_ledger";
-    route.useDatastores(source.manifest("from") + destination.manifest("to").replace("    tls:", "    ledgerSchema: " + schema + "\n    tls:"));
+    route.useDatastores(
+        source.manifest("from")
+            + destination
+                .manifest("to")
+                .replace("    tls:", "    ledgerSchema: " + schema + "\n    tls:"));
     try {
       route.run("destination.mode: Overwrite").succeeded();
-      assertThat(destination.rows("SELECT format_version, rows_written FROM " + schema + ".penstock_runs")).containsExactly("1|100");
+      assertThat(
+              destination.rows(
+                  "SELECT format_version, rows_written FROM " + schema + ".penstock_runs"))
+          .containsExactly("1|100");
     } finally {
       destination.execute("DROP SCHEMA IF EXISTS " + schema + destination.either(" CASCADE", ""));
     }
@@ -109,8 +150,10 @@ abstract class RunsContract extends RouteContract {
 
   @Test
   void aRunOpensOneConnectionAThreadAtEachEnd() {
-    try (Relay reads = new Relay(source.server(), Duration.ZERO); Relay writes = new Relay(destination.server(), Duration.ZERO)) {
-      route.useDatastores(source.manifest("from", reads.port()) + destination.manifest("to", writes.port()));
+    try (Relay reads = new Relay(source.server(), Duration.ZERO);
+        Relay writes = new Relay(destination.server(), Duration.ZERO)) {
+      route.useDatastores(
+          source.manifest("from", reads.port()) + destination.manifest("to", writes.port()));
       route.run("channel.concurrency: 3").succeeded();
       assertThat(List.of(reads.total(), writes.total())).allMatch(total -> total <= 3);
       int before = reads.total() + writes.total();
@@ -122,8 +165,15 @@ abstract class RunsContract extends RouteContract {
   @Test
   void aRefusedLoginIsTriedOnceAndNeverShown() {
     try (Relay relay = new Relay(destination.server(), Duration.ZERO)) {
-      route.useDatastores(source.manifest("from") + destination.manifest("to", relay.port()).replace(destination.server().password(), "marker-password"));
-      Result result = route.run().failed("ConnectionFailed", "Datastore \"to\"", "check the user name and password");
+      route.useDatastores(
+          source.manifest("from")
+              + destination
+                  .manifest("to", relay.port())
+                  .replace(destination.server().password(), "marker-password"));
+      Result result =
+          route
+              .run()
+              .failed("ConnectionFailed", "Datastore \"to\"", "check the user name and password");
       assertThat(result.out() + result.err()).doesNotContain("marker-password");
       assertThat(relay.total()).isOne();
     }

@@ -1,10 +1,12 @@
 package io.penstock.testing.contract;
 
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.penstock.testing.Product;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Names, and the kinds of tables and columns. */
 abstract class SchemaContract extends RouteContract {
 
@@ -15,12 +17,23 @@ abstract class SchemaContract extends RouteContract {
   @Test
   void awkwardNamesAreQuoted() {
     String odd = source.either("\"a\"\"b?\"", "`a``b?`");
-    String table = "CREATE TABLE `%s` (`order` int PRIMARY KEY, `Qty` int, " + odd + " int, `größe {x}` int)";
-    source.execute(table.formatted("Cart"), table.formatted("cart"), "INSERT INTO `Cart` VALUES (1, 2, 3, 4), (5, 6, 7, 8)");
+    String table =
+        "CREATE TABLE `%s` (`order` int PRIMARY KEY, `Qty` int, " + odd + " int, `größe {x}` int)";
+    source.execute(
+        table.formatted("Cart"),
+        table.formatted("cart"),
+        "INSERT INTO `Cart` VALUES (1, 2, 3, 4), (5, 6, 7, 8)");
     destination.execute(table.formatted("user").replace("Qty", "qty"));
     for (String mode : List.of("Insert", "Upsert", "Overwrite")) {
-      route.run("source.table: Cart", "source.splitKey: order", "destination.table: USER", "destination.mode: " + mode).succeeded();
-      assertThat(destination.rows("SELECT * FROM `user` ORDER BY 1")).containsExactly("1|2|3|4", "5|6|7|8");
+      route
+          .run(
+              "source.table: Cart",
+              "source.splitKey: order",
+              "destination.table: USER",
+              "destination.mode: " + mode)
+          .succeeded();
+      assertThat(destination.rows("SELECT * FROM `user` ORDER BY 1"))
+          .containsExactly("1|2|3|4", "5|6|7|8");
     }
     route.run("source.table: CART").failed("SchemaMismatch", "ambiguous", "Cart and cart");
   }
@@ -29,17 +42,28 @@ abstract class SchemaContract extends RouteContract {
   void anUnknownNameNamesTheNearest() {
     source.execute("CREATE TABLE orders (id int PRIMARY KEY, amount int)");
     destination.execute("CREATE TABLE b (id int, amuont int)");
-    route.run("source.table: ordres").failed("SchemaMismatch", "\"ordres\" was not found", "nearest is \"orders\"");
-    route.run("source.table: orders", "destination.table: bb").failed("SchemaMismatch", "nearest is \"b\"");
-    route.run("source.table: orders").failed("SchemaMismatch", "\"amount\" was not found", "nearest is \"amuont\"");
-    route.run("source.table: orders", "source.splitKey: idd").failed("SchemaMismatch", "nearest is \"id\"");
-    route.run("source.table: orders", "source.schema: nowhere").failed("SchemaMismatch", "schema \"nowhere\"");
+    route
+        .run("source.table: ordres")
+        .failed("SchemaMismatch", "\"ordres\" was not found", "nearest is \"orders\"");
+    route
+        .run("source.table: orders", "destination.table: bb")
+        .failed("SchemaMismatch", "nearest is \"b\"");
+    route
+        .run("source.table: orders")
+        .failed("SchemaMismatch", "\"amount\" was not found", "nearest is \"amuont\"");
+    route
+        .run("source.table: orders", "source.splitKey: idd")
+        .failed("SchemaMismatch", "nearest is \"id\"");
+    route
+        .run("source.table: orders", "source.schema: nowhere")
+        .failed("SchemaMismatch", "schema \"nowhere\"");
   }
 
   @Test
   void aJobThatCannotWorkFailsBeforeItsPreSql() {
     source.execute("CREATE TABLE a (id int, d date)");
-    destination.execute("CREATE TABLE b (id int, d int, must int NOT NULL)", "INSERT INTO b VALUES (1, 1, 1)");
+    destination.execute(
+        "CREATE TABLE b (id int, d int, must int NOT NULL)", "INSERT INTO b VALUES (1, 1, 1)");
     String preSql = "destination.preSql: [TRUNCATE b]";
     route.run(preSql).failed("SchemaMismatch", "no value of type date fits column \"d\"");
     route.run(preSql, "columns: [{name: id}]").failed("SchemaMismatch", "needs a value for must");
@@ -49,36 +73,71 @@ abstract class SchemaContract extends RouteContract {
 
   @Test
   void generatedColumnsAreRecomputedAndIdentitiesKept() {
-    String table = "CREATE TABLE %s (id int " + source.either("GENERATED ALWAYS AS IDENTITY", "AUTO_INCREMENT") + " PRIMARY KEY, n int, m int GENERATED ALWAYS AS (n * 2) STORED)";
-    source.execute(table.formatted("a"), "INSERT INTO a (id, n) " + source.either("OVERRIDING SYSTEM VALUE", "") + " VALUES (0, 1), (50, 2)");
+    String table =
+        "CREATE TABLE %s (id int "
+            + source.either("GENERATED ALWAYS AS IDENTITY", "AUTO_INCREMENT")
+            + " PRIMARY KEY, n int, m int GENERATED ALWAYS AS (n * 2) STORED)";
+    source.execute(
+        table.formatted("a"),
+        "INSERT INTO a (id, n) "
+            + source.either("OVERRIDING SYSTEM VALUE", "")
+            + " VALUES (0, 1), (50, 2)");
     destination.execute(table.formatted("b"));
     for (String mode : List.of("Insert", "Upsert", "Replace", "Overwrite")) {
       route.run("destination.mode: " + mode).succeeded();
       assertThat(destinationRows()).containsExactly("0|1|2", "50|2|4");
     }
-    assertThat(destination.execute("INSERT INTO b (n) VALUES (9)").number("SELECT max(id) FROM b")).isGreaterThan(50);
+    assertThat(destination.execute("INSERT INTO b (n) VALUES (9)").number("SELECT max(id) FROM b"))
+        .isGreaterThan(50);
   }
 
   @Test
   void sequencesMovePastTheLoadedKeysAndNeverBack() {
-    source.execute("CREATE TABLE a (`itemId` bigint PRIMARY KEY)", "INSERT INTO a SELECT n FROM " + source.series(50));
-    destination.execute(switch (destination.server().product()) {
-      case POSTGRES -> "CREATE TABLE `Item` (`itemId` serial PRIMARY KEY, v int)";
-      case MARIADB -> "CREATE SEQUENCE s ENGINE=InnoDB; CREATE TABLE `Item` (`itemId` int PRIMARY KEY DEFAULT nextval(s), v int)";
-      case MYSQL -> "CREATE TABLE `Item` (`itemId` int AUTO_INCREMENT PRIMARY KEY, v int)";
-    });
+    source.execute(
+        "CREATE TABLE a (`itemId` bigint PRIMARY KEY)",
+        "INSERT INTO a SELECT n FROM " + source.series(50));
+    destination.execute(
+        switch (destination.server().product()) {
+          case POSTGRES -> "CREATE TABLE `Item` (`itemId` serial PRIMARY KEY, v int)";
+          case MARIADB ->
+              "CREATE SEQUENCE s ENGINE=InnoDB; CREATE TABLE `Item` (`itemId` int PRIMARY KEY"
+                  + " DEFAULT nextval(s), v int)";
+          case MYSQL -> "CREATE TABLE `Item` (`itemId` int AUTO_INCREMENT PRIMARY KEY, v int)";
+        });
     route.run("destination.table: Item").succeeded();
-    assertThat(destination.execute("INSERT INTO `Item` (v) VALUES (1)").number("SELECT `itemId` FROM `Item` WHERE v = 1")).isEqualTo(51);
-    route.run("destination.table: Item", "source.where: " + Route.quoted(source.either("\"itemId\"", "itemId") + " < 9"), "destination.preSql: " + Route.listed("DELETE FROM " + destination.either("\"Item\"", "Item"))).succeeded();
-    assertThat(destination.execute("INSERT INTO `Item` (v) VALUES (2)").number("SELECT `itemId` FROM `Item` WHERE v = 2")).isEqualTo(52);
+    assertThat(
+            destination
+                .execute("INSERT INTO `Item` (v) VALUES (1)")
+                .number("SELECT `itemId` FROM `Item` WHERE v = 1"))
+        .isEqualTo(51);
+    route
+        .run(
+            "destination.table: Item",
+            "source.where: " + Route.quoted(source.either("\"itemId\"", "itemId") + " < 9"),
+            "destination.preSql: "
+                + Route.listed("DELETE FROM " + destination.either("\"Item\"", "Item")))
+        .succeeded();
+    assertThat(
+            destination
+                .execute("INSERT INTO `Item` (v) VALUES (2)")
+                .number("SELECT `itemId` FROM `Item` WHERE v = 2"))
+        .isEqualTo(52);
   }
 
   @Test
   void nullIsNeverReplacedByADefault() {
-    source.execute("CREATE TABLE a (id int, t " + source.either("timestamptz", "timestamp NULL") + ", n int)", "INSERT INTO a VALUES (NULL, '2024-01-01', 1), (1, NULL, 1), (2, '2024-01-01', NULL), (3, '2024-01-01', 1)");
-    destination.execute("CREATE TABLE b (id " + destination.either("serial", "int AUTO_INCREMENT") + " PRIMARY KEY, t timestamp NOT NULL DEFAULT CURRENT_TIMESTAMP, n int NOT NULL DEFAULT 0)");
+    source.execute(
+        "CREATE TABLE a (id int, t " + source.either("timestamptz", "timestamp NULL") + ", n int)",
+        "INSERT INTO a VALUES (NULL, '2024-01-01', 1), (1, NULL, 1), (2, '2024-01-01', NULL), (3,"
+            + " '2024-01-01', 1)");
+    destination.execute(
+        "CREATE TABLE b (id "
+            + destination.either("serial", "int AUTO_INCREMENT")
+            + " PRIMARY KEY, t timestamp NOT NULL DEFAULT CURRENT_TIMESTAMP, n int NOT NULL DEFAULT"
+            + " 0)");
     route.run("channel.errorLimit.records: 3").succeeded().counted(1, 3, 0);
-    assertThat(rejects()).containsExactly("id|NullNotAllowed", "n|NullNotAllowed", "t|NullNotAllowed");
+    assertThat(rejects())
+        .containsExactly("id|NullNotAllowed", "n|NullNotAllowed", "t|NullNotAllowed");
   }
 
   @Test
@@ -86,18 +145,41 @@ abstract class SchemaContract extends RouteContract {
     sourceOf(200);
     source.execute("CREATE VIEW recent AS SELECT * FROM a WHERE id > 50");
     String schema = destination.either("staging", destination.name());
-    destination.execute(destination.either(
-        "CREATE SCHEMA staging; CREATE TABLE staging.b (id bigint PRIMARY KEY, v text) PARTITION BY RANGE (id); CREATE TABLE low PARTITION OF staging.b FOR VALUES FROM (0) TO (100); CREATE TABLE high PARTITION OF staging.b FOR VALUES FROM (100) TO (200)",
-        "CREATE TABLE b (id bigint PRIMARY KEY, v text) PARTITION BY RANGE (id) (PARTITION low VALUES LESS THAN (100), PARTITION high VALUES LESS THAN (200))"));
-    route.run("source.table: recent", "source.splitKey: id", "destination.schema: " + schema, "destination.mode: Upsert", "channel.errorLimit.records: 1").succeeded().counted(149, 1, 0);
-    Result back = route.run("source.datastore: to", "source.schema: " + schema, "source.table: b", "destination.datastore: from", "destination.table: a", "destination.mode: Ignore");
+    destination.execute(
+        destination.either(
+            "CREATE SCHEMA staging; CREATE TABLE staging.b (id bigint PRIMARY KEY, v text)"
+                + " PARTITION BY RANGE (id); CREATE TABLE low PARTITION OF staging.b FOR VALUES"
+                + " FROM (0) TO (100); CREATE TABLE high PARTITION OF staging.b FOR VALUES FROM"
+                + " (100) TO (200)",
+            "CREATE TABLE b (id bigint PRIMARY KEY, v text) PARTITION BY RANGE (id) (PARTITION low"
+                + " VALUES LESS THAN (100), PARTITION high VALUES LESS THAN (200))"));
+    route
+        .run(
+            "source.table: recent",
+            "source.splitKey: id",
+            "destination.schema: " + schema,
+            "destination.mode: Upsert",
+            "channel.errorLimit.records: 1")
+        .succeeded()
+        .counted(149, 1, 0);
+    Result back =
+        route.run(
+            "source.datastore: to",
+            "source.schema: " + schema,
+            "source.table: b",
+            "destination.datastore: from",
+            "destination.table: a",
+            "destination.mode: Ignore");
     assertThat(back.succeeded().counted(0, 0, 149).progress("slicesTotal")).isEqualTo(12);
   }
 
   @Test
   void aDestinationWithoutTransactionsIsRefused() {
     sourceOf(1);
-    destination.execute(destination.either("CREATE VIEW b AS SELECT 1 AS id, 'x' AS v", "CREATE TABLE b (id int, v text) ENGINE=MyISAM"));
+    destination.execute(
+        destination.either(
+            "CREATE VIEW b AS SELECT 1 AS id, 'x' AS v",
+            "CREATE TABLE b (id int, v text) ENGINE=MyISAM"));
     route.run().failed("SchemaMismatch", "not a table with transactions");
   }
 
@@ -105,29 +187,65 @@ abstract class SchemaContract extends RouteContract {
   void planExplainsTheRunAndWritesNothing() {
     sourceOf(1000);
     destination.execute("CREATE TABLE b (id bigint PRIMARY KEY, v varchar(3))");
-    String plan = route.command("plan", "channel.throttle: {mbps: 10, policy: PerSlice}", "destination.preSql: [DROP TABLE b]").succeeded().out();
-    assertThat(plan).containsPattern("id +bigint\\S* -> bigint\\S*\n").containsPattern("\\(3\\) +\\(may reject rows\\)").contains("12 (split on id)", "3 of 3", "12.00 MB/s", "none missing").containsPattern("about \\d{3,4}\n");
-    assertThat(destination.rows("SELECT table_name FROM information_schema.tables WHERE table_schema = " + destination.either("'public'", "DATABASE()"))).containsExactly("b");
+    String plan =
+        route
+            .command(
+                "plan",
+                "channel.throttle: {mbps: 10, policy: PerSlice}",
+                "destination.preSql: [DROP TABLE b]")
+            .succeeded()
+            .out();
+    assertThat(plan)
+        .containsPattern("id +bigint\\S* -> bigint\\S*\n")
+        .containsPattern("\\(3\\) +\\(may reject rows\\)")
+        .contains("12 (split on id)", "3 of 3", "12.00 MB/s", "none missing")
+        .containsPattern("about \\d{3,4}\n");
+    assertThat(
+            destination.rows(
+                "SELECT table_name FROM information_schema.tables WHERE table_schema = "
+                    + destination.either("'public'", "DATABASE()")))
+        .containsExactly("b");
   }
 
   @Test
   void aLimitedLoginIsToldWhatItLacks() {
     sourceOf(40);
     String user = "u" + destination.name().substring(14);
-    destination.execute("CREATE TABLE b (id bigint PRIMARY KEY, v text)", "INSERT INTO b VALUES (7, 'x')", "CREATE USER " + user + destination.either(" PASSWORD", " IDENTIFIED BY") + " 'limited'", "GRANT SELECT, INSERT ON b TO " + user);
+    destination.execute(
+        "CREATE TABLE b (id bigint PRIMARY KEY, v text)",
+        "INSERT INTO b VALUES (7, 'x')",
+        "CREATE USER " + user + destination.either(" PASSWORD", " IDENTIFIED BY") + " 'limited'",
+        "GRANT SELECT, INSERT ON b TO " + user);
     try {
-      
-      route.useDatastores(source.manifest("from") + destination.manifest("to").replaceFirst("stringData: .*", "stringData: {username: " + user + ", password: limited}"));
+
+      route.useDatastores(
+          source.manifest("from")
+              + destination
+                  .manifest("to")
+                  .replaceFirst(
+                      "stringData: .*", "stringData: {username: " + user + ", password: limited}"));
       Result plan = route.command("plan", "destination.mode: Upsert");
       assertThat(plan.exitStatus()).isOne();
       assertThat(plan.out()).contains("UPDATE on", "CREATE on schema");
-      String message = route.run().failed("LedgerUnavailable", "have an administrator run this").text("/message");
+      String message =
+          route
+              .run()
+              .failed("LedgerUnavailable", "have an administrator run this")
+              .text("/message");
       destination.execute(message.substring(message.indexOf("CREATE TABLE")));
-      Stream.of("runs", "slices", "rejects").forEach(table -> destination.execute("GRANT SELECT, INSERT, UPDATE, DELETE ON penstock_" + table + " TO " + user));
+      Stream.of("runs", "slices", "rejects")
+          .forEach(
+              table ->
+                  destination.execute(
+                      "GRANT SELECT, INSERT, UPDATE, DELETE ON penstock_" + table + " TO " + user));
       route.run("destination.mode: Upsert").failed("PermissionDenied", "UPDATE on");
-      route.run("channel.errorLimit.records: 1", "channel.concurrency: 1").succeeded().counted(39, 1, 0);
+      route
+          .run("channel.errorLimit.records: 1", "channel.concurrency: 1")
+          .succeeded()
+          .counted(39, 1, 0);
     } finally {
-      destination.execute(destination.either("DROP OWNED BY " + user + "; ", "") + "DROP USER " + user);
+      destination.execute(
+          destination.either("DROP OWNED BY " + user + "; ", "") + "DROP USER " + user);
     }
   }
 }

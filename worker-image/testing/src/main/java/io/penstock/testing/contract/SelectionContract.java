@@ -1,10 +1,12 @@
 package io.penstock.testing.contract;
 
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.penstock.testing.Product;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** What a job can say about the rows and columns that it reads. */
 abstract class SelectionContract extends RouteContract {
 
@@ -15,8 +17,15 @@ abstract class SelectionContract extends RouteContract {
   @Test
   void columnsAreRenamedConstantOrComputed() {
     sourceOf(2);
-    destination.execute("CREATE TABLE b (id int, label text, region text, twice int, seven int, other int DEFAULT 5)");
-    route.run("parameters: {where: \"o'\\\\x\"}", "columns: [{name: id}, {name: label, from: v}, {name: region, value: 'eu ${where}'}, {name: twice, expression: id * 2}, {name: seven, value: 7}]").succeeded();
+    destination.execute(
+        "CREATE TABLE b (id int, label text, region text, twice int, seven int, other int DEFAULT"
+            + " 5)");
+    route
+        .run(
+            "parameters: {where: \"o'\\\\x\"}",
+            "columns: [{name: id}, {name: label, from: v}, {name: region, value: 'eu ${where}'},"
+                + " {name: twice, expression: id * 2}, {name: seven, value: 7}]")
+        .succeeded();
     assertThat(destinationRows()).containsExactly("1|v1|eu o'\\x|2|7|5", "2|v2|eu o'\\x|4|7|5");
   }
 
@@ -25,7 +34,12 @@ abstract class SelectionContract extends RouteContract {
   void anExpressionOverManyRowsRunsAsOneSlice(String expression) {
     sourceOf(100);
     destination.execute("CREATE TABLE b (n int)");
-    assertThat(route.run("columns: [{name: n, expression: '" + expression + "'}]").succeeded().text("/concurrency/limitedBy")).isEqualTo("Aggregate");
+    assertThat(
+            route
+                .run("columns: [{name: n, expression: '" + expression + "'}]")
+                .succeeded()
+                .text("/concurrency/limitedBy"))
+        .isEqualTo("Aggregate");
     assertThat(destination.number("SELECT max(n) FROM b")).isEqualTo(100);
     assertThat(destination.number("SELECT count(*) - count(DISTINCT n) FROM b")).isZero();
   }
@@ -34,9 +48,28 @@ abstract class SelectionContract extends RouteContract {
   void aQueryIsOneSliceUnlessItHasASplitKey() {
     sourceOf(100);
     destination.execute("CREATE TABLE b (id int, total decimal(10,2), mark text)");
-    String query = "source.query: " + Route.quoted("SELECT id % 10 AS id, sum(id) / 2 AS total, '?{x}' AS mark FROM a GROUP BY 1; -- done");
-    assertThat(route.run("source.table: null", query).succeeded().counted(10, 0, 0).progress("slicesTotal")).isOne();
-    assertThat(route.run("source.table: null", query, "source.splitKey: id", "destination.preSql: [TRUNCATE b]").succeeded().progress("slicesTotal")).isGreaterThan(1);
+    String query =
+        "source.query: "
+            + Route.quoted(
+                "SELECT id % 10 AS id, sum(id) / 2 AS total, '?{x}' AS mark FROM a GROUP BY 1; --"
+                    + " done");
+    assertThat(
+            route
+                .run("source.table: null", query)
+                .succeeded()
+                .counted(10, 0, 0)
+                .progress("slicesTotal"))
+        .isOne();
+    assertThat(
+            route
+                .run(
+                    "source.table: null",
+                    query,
+                    "source.splitKey: id",
+                    "destination.preSql: [TRUNCATE b]")
+                .succeeded()
+                .progress("slicesTotal"))
+        .isGreaterThan(1);
     assertThat(destinationRows()).hasSize(10).startsWith("0|275.00|?{x}");
   }
 
@@ -44,9 +77,16 @@ abstract class SelectionContract extends RouteContract {
   void aParameterStaysAValue() {
     sourceOf(5);
     String hostile = "x\\' OR 1=1 -- ";
-    source.execute("UPDATE a SET v = concat('x', " + source.either("'\\'", "'\\\\'") + ", ''' OR 1=1 -- ') WHERE id = 3");
+    source.execute(
+        "UPDATE a SET v = concat('x', "
+            + source.either("'\\'", "'\\\\'")
+            + ", ''' OR 1=1 -- ') WHERE id = 3");
     destination.execute("CREATE TABLE b_7 (id int, v text)");
-    String[] settings = {"parameters: {v: " + Route.quoted(hostile) + ", n: 1}", "source.where: \"v = '${v}'\"", "destination.table: 'b_${n}'"};
+    String[] settings = {
+      "parameters: {v: " + Route.quoted(hostile) + ", n: 1}",
+      "source.where: \"v = '${v}'\"",
+      "destination.table: 'b_${n}'"
+    };
     route.command("run -p n=7", settings).succeeded();
     assertThat(destination.rows("SELECT id, v FROM b_7")).containsExactly("3|" + hostile);
   }
@@ -54,9 +94,15 @@ abstract class SelectionContract extends RouteContract {
   @Test
   void theSourceIsReadOnly() {
     sourceOf(3);
-    source.execute("CREATE TABLE log (n int)", "CREATE FUNCTION touch() RETURNS int " + source.either("LANGUAGE sql AS 'INSERT INTO log VALUES (1) RETURNING 1'", "DETERMINISTIC BEGIN INSERT INTO log VALUES (1); RETURN 1; END"));
+    source.execute(
+        "CREATE TABLE log (n int)",
+        "CREATE FUNCTION touch() RETURNS int "
+            + source.either(
+                "LANGUAGE sql AS 'INSERT INTO log VALUES (1) RETURNING 1'",
+                "DETERMINISTIC BEGIN INSERT INTO log VALUES (1); RETURN 1; END"));
     destination.execute("CREATE TABLE b (id int)");
-    assertThat(route.run("columns: [{name: id, expression: touch()}]").failed("SqlFailed").err()).containsPattern("(?i)read.only");
+    assertThat(route.run("columns: [{name: id, expression: touch()}]").failed("SqlFailed").err())
+        .containsPattern("(?i)read.only");
     assertThat(source.count("log")).isZero();
   }
 
@@ -66,8 +112,18 @@ abstract class SelectionContract extends RouteContract {
     destination.execute("CREATE TABLE b (id int, v text)");
     if (source.isPostgres()) {
       String user = "u" + source.name().substring(14);
-      source.execute("CREATE USER " + user + " PASSWORD 'limited'; GRANT SELECT ON a TO " + user + "; ALTER TABLE a ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON a USING (id < 5)");
-      route.useDatastores(source.manifest("from").replaceFirst("stringData: .*", "stringData: {username: " + user + ", password: limited}") + destination.manifest("to"));
+      source.execute(
+          "CREATE USER "
+              + user
+              + " PASSWORD 'limited'; GRANT SELECT ON a TO "
+              + user
+              + "; ALTER TABLE a ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON a USING (id < 5)");
+      route.useDatastores(
+          source
+                  .manifest("from")
+                  .replaceFirst(
+                      "stringData: .*", "stringData: {username: " + user + ", password: limited}")
+              + destination.manifest("to"));
       Result result = route.run();
       source.execute("DROP OWNED BY " + user + "; DROP USER " + user);
       result.failed("PermissionDenied", "row-level security");
@@ -80,16 +136,26 @@ abstract class SelectionContract extends RouteContract {
       }
     } else {
       // Others may be using this server, so its global settings are left alone.
-      route.run("columns: [{name: id}, {name: v, expression: 'CAST(@@sql_select_limit AS CHAR)'}]").succeeded();
-      assertThat(destination.rows("SELECT DISTINCT v FROM b")).containsExactly("18446744073709551615");
+      route
+          .run("columns: [{name: id}, {name: v, expression: 'CAST(@@sql_select_limit AS CHAR)'}]")
+          .succeeded();
+      assertThat(destination.rows("SELECT DISTINCT v FROM b"))
+          .containsExactly("18446744073709551615");
     }
   }
 
   @Test
   void conversionsAreCounted() {
-    source.execute("CREATE TABLE a (id int PRIMARY KEY, n decimal(6,3))", "INSERT INTO a VALUES (1, 1.005), (2, 1.5), (3, 2.999), (4, 0.001)");
-    destination.execute("CREATE TABLE b (id int PRIMARY KEY, n decimal(5,2))", "INSERT INTO b VALUES (4, 0)");
-    Result result = route.run("conversions.excessPrecision: Round", "destination.mode: Ignore").succeeded().counted(3, 0, 1);
+    source.execute(
+        "CREATE TABLE a (id int PRIMARY KEY, n decimal(6,3))",
+        "INSERT INTO a VALUES (1, 1.005), (2, 1.5), (3, 2.999), (4, 0.001)");
+    destination.execute(
+        "CREATE TABLE b (id int PRIMARY KEY, n decimal(5,2))", "INSERT INTO b VALUES (4, 0)");
+    Result result =
+        route
+            .run("conversions.excessPrecision: Round", "destination.mode: Ignore")
+            .succeeded()
+            .counted(3, 0, 1);
     assertThat(result.progress("conversions/excessPrecision")).isEqualTo(2);
   }
 }

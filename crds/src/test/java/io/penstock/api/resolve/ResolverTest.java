@@ -1,0 +1,159 @@
+package io.penstock.api.resolve;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.penstock.api.DatastoreSpec;
+import io.penstock.api.DestinationSpec;
+import java.io.IOException;
+import java.time.DayOfWeek;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ResolverTest {
+
+  @Test
+  void defaultsAreSafe() {
+    ResolvedJob job = Specs.resolve("");
+    assertThat(job.channel())
+        .isEqualTo(
+            new ResolvedJob.Channel(
+                3, 3, 3, new ResolvedJob.Throttle(null, false, null, null, List.of()), 0L, 30));
+    assertThat(job.destination())
+        .isEqualTo(
+            new ResolvedJob.Target(
+                null,
+                "t",
+                DestinationSpec.Mode.Insert,
+                List.of(),
+                null,
+                false,
+                List.of(),
+                List.of(),
+                30));
+    assertThat(job.sourceDatabase().tlsMode()).isEqualTo(DatastoreSpec.TlsMode.VerifyFull);
+    assertThat(List.of(job.sourceDatabase().endpoint(), job.destinationDatabase().endpoint()))
+        .containsExactly("shop:3306", "[::1]:5432");
+    assertThat(
+            List.of(
+                job.sourceDatabase().connectRetries(),
+                job.destinationDatabase().connectRetries(),
+                job.pods().milliCpu(),
+                job.pods().memoryMb()))
+        .containsExactly(4, 1, 1000, 512);
+  }
+
+  @Test
+  void theNearerSettingWins() {
+    ClusterDefaults chart = new ClusterDefaults(4, 1000L, "500m", "1Gi", "8", "32Gi");
+    ResolvedJob inherits =
+        Specs.resolve("channel: {concurrency: 9, distributed: true, sqlTimeoutMinutes: 5}", chart);
+    assertThat(
+            List.of(
+                inherits.channel().threadsPerWorker(),
+                inherits.destination().sqlTimeoutMinutes(),
+                inherits.pods().milliCpu(),
+                inherits.pods().memoryMb()))
+        .containsExactly(4, 5, 500, 1024);
+    assertThat(inherits.channel().throttle().bytesPerThread()).isEqualTo(1000);
+
+    ResolvedJob overrides =
+        Specs.resolve(
+            """
+            destination: {datastore: warehouse, sqlTimeoutMinutes: 60}
+            channel: {sqlTimeoutMinutes: 5, connectRetries: {source: 0}, timeZone: America/New York, throttle: {bytesPerThread: 5000}}
+            worker: {cpu: 6, memory: 20Gi}
+            """,
+            chart);
+    assertThat(
+            List.of(
+                overrides.destination().sqlTimeoutMinutes(),
+                overrides.sourceDatabase().connectRetries(),
+                overrides.pods().milliCpu()))
+        .containsExactly(60, 0, 6000);
+    assertThat(overrides.channel().throttle().bytesPerThread()).isEqualTo(5000);
+    assertThat(overrides.sourceDatabase().timeZone()).isEqualTo("America/New_York");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          channel: {concurrency: 0}                                  | between 1 and 256
+          channel: {concurrency: 7, distributed: true}               | at least 8
+          channel: {minConcurrency: 4}                               | between 1 and 3
+          channel: {throttle: {mbps: 0.5}}                           | throttle.mbps
+          channel: {throttle: {windows: [{from: "8", to: "9:00", mbps: 1}]}} | such as "08:00"
+          channel: {noTrafficTimeoutMinutes: 4}                      | between 5 and 2880
+          channel: {sqlTimeoutMinutes: 2881}                         | between 1 and 2880
+          channel: {connectRetries: {source: 11}}                    | between 0 and 10
+          channel: {errorLimit: {records: 1, unlimited: true}}       | either records or unlimited
+          channel: {timeZone: Mars/Olympus}                          | no time zone
+          worker: {cpu: "4.5"}                                       | worker.maxCpu
+          worker: {cpu: "0"}                                         | above 0
+          worker: {memory: 17Gi}                                     | worker.maxMemory
+          worker: {memory: 500M}                                     | whole MB
+          columns: [{name: a, from: b, value: c}]                    | at most one
+          columns: [{name: a}, {name: a}]                            | twice
+          source: {datastore: shop}                                  | exactly one of table and query
+          source: {datastore: shop, query: SELECT 1}                 | spec.destination.table
+          source: {datastore: nowhere, table: t}                     | Datastore "nowhere" was not found
+          destination: {datastore: shop}                             | the same table
+          destination: {datastore: warehouse, overwriteWhere: x}     | needs mode Overwrite
+          """)
+  void aBadSpecIsRefusedByName(String spec, String message) {
+    assertThatThrownBy(() -> Specs.resolve(spec))
+        .isInstanceOf(InvalidSpecException.class)
+        .hasMessageContaining(message);
+  }
+
+  @Test
+  void aFilteredOverwriteMustSayWhatItReplaces() {
+    assertThatThrownBy(
+            () ->
+                Specs.resolve(
+                    "source: {datastore: shop, table: t, where: x}\n"
+                        + "destination: {datastore: warehouse, mode: Overwrite}"))
+        .hasMessageContaining("overwriteWhere");
+  }
+
+  @Test
+  void onlyWhatIsCopiedGoesIntoTheFingerprint() {
+    String plain = Specs.resolve("").fingerprint();
+    assertThat(plain)
+        .as("ledgers store it, so it must never change")
+        .isEqualTo("2868ef312ade3d6f9c2fd42f291288aa");
+    assertThat(
+            Specs.resolve(
+                    "channel: {concurrency: 9}\n"
+                        + "worker: {cpu: 2}\n"
+                        + "destination: {datastore: warehouse, postSql: [x]}")
+                .fingerprint())
+        .isEqualTo(plain);
+    assertThat(
+            Stream.of(
+                    "source: {datastore: shop, table: t, where: x}",
+                    "columns: [{name: a}]",
+                    "destination: {datastore: warehouse, mode: Upsert}")
+                .map(spec -> Specs.resolve(spec).fingerprint()))
+        .doesNotContain(plain)
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aResolvedJobSurvivesTheTripToItsWorker() throws IOException {
+    ResolvedJob job =
+        Specs.resolve(
+            "columns: [{name: a, value: 1}]\n"
+                + "channel: {throttle: {windows: [{days: [Sun], from: '8:00', to: '24:00', mbps:"
+                + " 2}]}}");
+    assertThat(job.channel().throttle().windows())
+        .containsExactly(new ResolvedJob.Window(List.of(DayOfWeek.SUNDAY), 480, 1440, "UTC", 2));
+    assertThat(Wire.read(Wire.write(job), ResolvedJob.class).settingsDigest())
+        .isEqualTo(job.settingsDigest());
+  }
+}

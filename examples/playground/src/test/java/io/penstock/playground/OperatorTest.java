@@ -1,0 +1,201 @@
+package io.penstock.playground;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.fabric8.kubernetes.api.model.Event;
+import io.penstock.api.Phase;
+import io.penstock.api.Progress;
+import io.penstock.api.SyncJobStatus;
+import io.penstock.api.resolve.ClusterDefaults;
+import io.penstock.testing.Product;
+import io.penstock.testing.SharedServers;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The real operator and real workers, on the embedded cluster. */
+class OperatorTest {
+  private static final String SLOW = "channel: {throttle: {rowsPerSecond: 500}}";
+  private static EmbeddedCluster cluster;
+
+  private final Tenant tenant = newTenant();
+
+  @BeforeAll
+  static void start() {
+    cluster = new EmbeddedCluster(ClusterDefaults.BUILT_IN, 4);
+  }
+
+  @AfterAll
+  static void stop() {
+    cluster.close();
+  }
+
+  @AfterEach
+  void cleanUp() {
+    tenant.close();
+  }
+
+  @Test
+  void aQuotaHoldsAcrossNamespacesAndARestartUntilItIsRaised() {
+    try (Tenant other = newTenant()) {
+      tenant.table("first", 20_000);
+      other.table("second", 100);
+      String quota = tenant.quota(4);
+      tenant.create(Tenant.job("first", SLOW));
+      tenant.awaitState("first", Phase.Running, "Copying");
+      other.create(Tenant.job("second", ""));
+      SyncJobStatus waiting = other.awaitState("second", Phase.Pending, "Submit");
+      assertThat(waiting.message())
+          .contains("quota \"" + quota + "\": 3 of 4 in use, 0 jobs ahead", "stagger", "raise");
+      assertThat(waiting.conditions())
+          .anyMatch(
+              condition ->
+                  condition.type().equals("Admitted") && condition.status().equals("False"));
+
+      cluster.restartOperator();
+      await()
+          .untilAsserted(
+              () ->
+                  assertThat(cluster.operator().scrape())
+                      .contains(
+                          "penstock_quota_connections_used{direction=\"read\",quota=\""
+                              + quota
+                              + "\"} 3.0",
+                          "reason=\"Submit\"",
+                          "penstock_quota_waiting_jobs{quota=\"" + quota + "\"} 1.0"));
+      assertThat(other.pods()).isEmpty();
+      assertThat(tenant.pods()).hasSize(1);
+
+      tenant.setReads(6);
+      other.awaitCopied("second");
+      assertThat(cluster.client().v1().events().inNamespace(other.namespace).list().getItems())
+          .extracting(Event::getReason)
+          .contains("Submit", "Starting", "Completed");
+    }
+  }
+
+  @Test
+  void suspendAndEditsCarryTheSameRunOn() {
+    tenant.table("t", 6000);
+    tenant.create(Tenant.job("t", SLOW));
+    SyncJobStatus running = tenant.awaitRows("t");
+    assertThat(running.throttle().ceilingRowsPerSecond()).isEqualTo(500);
+    assertThat(running.workers())
+        .singleElement()
+        .matches(
+            worker ->
+                worker.threadsTotal() == 3
+                    && worker.memoryPercent() > 0
+                    && worker.node().equals("playground"));
+
+    tenant.set("t", "/spec/suspend", "true");
+    SyncJobStatus suspended = tenant.awaitState("t", Phase.Suspended, "Suspended");
+    assertThat(suspended.grant()).isNull();
+    assertThat(suspended.progress().rowsWritten()).isEqualTo(tenant.destination.count("t"));
+    await().until(() -> tenant.source.otherSessions() == 0);
+
+    tenant.set("t", "/spec/suspend", "false");
+    tenant.awaitState("t", Phase.Running, "Copying");
+    tenant.set("t", "/spec/channel", "{\"concurrency\": 2}");
+    assertThat(tenant.awaitCopied("t").attempt()).isEqualTo(3);
+  }
+
+  @Test
+  void aKilledOrDeletedJobResumesAndAFinishedOneIsNeverRepeated() {
+    tenant.table("t", 6000);
+    tenant.create(Tenant.job("t", SLOW));
+    tenant.awaitRows("t");
+    cluster.kubelet().process(tenant.pods().get(0)).orElseThrow().destroyForcibly();
+    tenant.awaitStatus("t", status -> status.attempt() == 2 && status.phase() == Phase.Running);
+    recreate("");
+    tenant.awaitCopied("t");
+    recreate("");
+    assertThat(tenant.awaitState("t", Phase.Succeeded, "AlreadyCompleted").progress().rowsWritten())
+        .isEqualTo(tenant.destination.count("t"));
+    recreate("columns: [{name: id}]");
+    tenant.awaitState("t", Phase.Failed, "SpecChanged");
+    tenant.set("t", "/spec/runKey", "\"again\"");
+    tenant.awaitState("t", Phase.Succeeded, "Completed");
+    assertThat(tenant.destination.count("t")).isEqualTo(12_000);
+  }
+
+  @Test
+  void eachMissingPieceIsNamedAndTheJobGoesOnOnceItIsThere() {
+    tenant.create(Tenant.job("t", "retries: 0").replace("datastore: to", "datastore: late"));
+    assertThat(tenant.awaitState("t", Phase.Pending, "DatastoreNotFound").message())
+        .contains("\"late\"");
+    String[] manifests = tenant.destination.manifest("late").split("---\n", -1);
+    tenant.create(manifests[1]);
+    assertThat(tenant.awaitState("t", Phase.Failed, "SecretNotFound").message())
+        .contains("\"late-login\"");
+
+    tenant.create(manifests[0].replace("tester-password", "wrong-password"));
+    tenant.set("t", "/metadata/annotations", "{\"penstock.io/retry\": \"1\"}");
+    assertThat(tenant.awaitState("t", Phase.Failed, "ConnectionFailed").toString())
+        .contains("password authentication failed")
+        .doesNotContain("wrong-password");
+
+    tenant.set("t", "/spec/destination/datastore", "\"to\"");
+    assertThat(tenant.awaitState("t", Phase.Failed, "SchemaMismatch").message())
+        .contains("table \"t\" was not found");
+    tenant.table("t", 10);
+    tenant.set("t", "/metadata/annotations", "{\"penstock.io/retry\": \"2\"}");
+    tenant.awaitStatus("t", status -> status.phase() != Phase.Failed);
+    tenant.awaitCopied("t");
+  }
+
+  @Test
+  void podsShareTheSlicesAndTheDirtyLimit() {
+    tenant.table("t", 8000);
+    tenant.destination.execute("ALTER TABLE t ADD CHECK (id % 1000 <> 0)");
+    tenant.create(
+        Tenant.job(
+            "t",
+            "channel: {concurrency: 8, distributed: true, errorLimit: {records: 7}, throttle:"
+                + " {rowsPerSecond: 2000}}"));
+    SyncJobStatus failed = tenant.awaitState("t", Phase.Failed, "DirtyLimitExceeded");
+    assertThat(failed.workers())
+        .extracting(SyncJobStatus.Worker::threadsTotal)
+        .containsExactly(4, 4);
+    assertThat(failed.progress().rowsDirty())
+        .isEqualTo(8)
+        .isEqualTo(tenant.destination.count("penstock_rejects"));
+
+    tenant.set("t", "/spec/channel/errorLimit/records", "8");
+    tenant.set("t", "/metadata/annotations", "{\"penstock.io/retry\": \"1\"}");
+    Progress done = tenant.awaitStatus("t", status -> status.phase() == Phase.Succeeded).progress();
+    assertThat(List.of(done.rowsWritten(), done.rowsDirty())).containsExactly(7992L, 8L);
+    assertThat(tenant.destination.checksum("t", "id"))
+        .isEqualTo(tenant.source.checksum("t WHERE id % 1000 <> 0", "id"));
+  }
+
+  @Test
+  void aPodThatCannotStartGivesItsGrantBack() {
+    tenant.table("t", 10);
+    tenant.quota(3);
+    tenant.create(
+        Tenant.job("stuck", "retries: 0, worker: {nodeSelector: {disk: none}}")
+            + Tenant.job("t", ""));
+    tenant.awaitState("t", Phase.Pending, "Submit");
+    tenant.awaitState("stuck", Phase.Failed, "StartTimeout");
+    tenant.awaitCopied("t");
+  }
+
+  private void recreate(String moreSpec) {
+    tenant.resource("t").delete();
+    await().atMost(Duration.ofMinutes(1)).until(() -> tenant.resource("t").get() == null);
+    tenant.create(Tenant.job("t", moreSpec));
+  }
+
+  private static Tenant newTenant() {
+    return new Tenant(
+        cluster.client(),
+        cluster::create,
+        SharedServers.of(Product.POSTGRES),
+        SharedServers.of(Product.POSTGRES));
+  }
+}

@@ -1,0 +1,121 @@
+package io.penstock.operator.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.penstock.api.DatastoreSpec;
+import io.penstock.api.SyncJob;
+import io.penstock.api.SyncJobSpec;
+import io.penstock.api.SyncJobStatus;
+import io.penstock.api.resolve.ClusterDefaults;
+import io.penstock.api.worker.WorkerReport;
+import io.penstock.operator.admission.Decision;
+import io.penstock.operator.admission.Footprint;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** A job taken through the pure decisions by hand, on a clock of its own. */
+final class Scenario {
+  private static final KubernetesSerialization YAML = new KubernetesSerialization();
+
+  final SyncJob job = new SyncJob();
+  SyncJobStatus status = SyncJobStatus.UNSEEN;
+  Instant now = Instant.parse("2026-01-31T02:00:00Z");
+
+  Scenario(String spec) {
+    job.setMetadata(
+        new ObjectMetaBuilder()
+            .withNamespace("ns")
+            .withName("orders")
+            .withUid("abcdef")
+            .withGeneration(0L)
+            .build());
+    edit(spec);
+  }
+
+  void edit(String spec) {
+    job.getMetadata().setGeneration(job.getMetadata().getGeneration() + 1);
+    job.setSpec(
+        YAML.unmarshal(
+            spec
+                + (spec.contains("source:") ? "" : "\nsource: {datastore: shop, table: t}")
+                + "\ndestination: {datastore: warehouse}",
+            SyncJobSpec.class));
+  }
+
+  JobView view() {
+    return JobView.of(
+        job,
+        name ->
+            Optional.of(
+                YAML.unmarshal(
+                    "postgres: {host: h, database: " + name + ", credentials: {secretName: login}}",
+                    DatastoreSpec.class)),
+        ClusterDefaults.BUILT_IN,
+        now);
+  }
+
+  /** Returns whether it asks for a grant. */
+  boolean idle() {
+    Lifecycle.Next next = Lifecycle.next(view(), status);
+    status = next.status();
+    return next.wantsGrant();
+  }
+
+  Scenario admit(int threads) {
+    assertThat(idle()).as(status.toString()).isTrue();
+    status =
+        Lifecycle.admit(
+            view(),
+            status,
+            new Footprint("ns", List.of("h:5432"), List.of("h:5432")),
+            new Decision.Granted(threads, List.of()));
+    return this;
+  }
+
+  Scenario see(PodState... pods) {
+    status = Supervision.next(view(), status, List.of(pods), Duration.ofMinutes(5));
+    return this;
+  }
+
+  /** Phase, reason and the threads held. */
+  String state() {
+    return status.phase()
+        + " "
+        + status.reason()
+        + " "
+        + (status.grant() == null ? 0 : status.grant().threads());
+  }
+
+  static PodState pod(PodState.Stage stage, WorkerReport report) {
+    return new PodState(
+        "pod" + System.identityHashCode(report), stage, "is as it is", null, report);
+  }
+
+  static PodState running(int slices, int done) {
+    return pod(PodState.Stage.RUNNING, report(WorkerReport.State.RUNNING, "Copying", slices, done));
+  }
+
+  static PodState exited(WorkerReport.State state, String reason, int done) {
+    return pod(PodState.Stage.EXITED, report(state, reason, done < 0 ? 0 : 12, done));
+  }
+
+  private static WorkerReport report(
+      WorkerReport.State state, String reason, int slices, int done) {
+    return new WorkerReport(
+        state,
+        reason,
+        "because",
+        "",
+        slices == 0
+            ? null
+            : new WorkerReport.Plan(slices, done, 0, slices == 1 ? "NoSplitKey" : null),
+        new WorkerReport.Counts(100L * done, 0, 0, 0, 0, 0, 0),
+        new WorkerReport.Counts(state == WorkerReport.State.RUNNING ? 7 : 0, 0, 0, 0, 0, 0, 0),
+        new WorkerReport.Load(1, 0, 0, 0, 0, null, null),
+        null);
+  }
+}

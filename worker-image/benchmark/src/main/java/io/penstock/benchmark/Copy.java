@@ -1,0 +1,202 @@
+package io.penstock.benchmark;
+
+import io.penstock.testing.Database;
+import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * One table on one route, and the ways to copy it. Each way starts from a fresh destination and
+ * ends with a check.
+ */
+record Copy(Rig rig, Product from, Product to, Shape shape) {
+
+  @Override
+  public String toString() {
+    return name(from) + " to " + name(to);
+  }
+
+  Database destination() {
+    return rig.destination(to);
+  }
+
+  /** Runs a script after some SQL on the destination, and checks that the table arrived exactly. */
+  Measurement exactly(String script, String... preparation) {
+    String expected = rig.ensure(to, shape);
+    Measurement measurement = measure(script, preparation);
+    if (!Rig.checksum(destination(), shape.table()).equals(expected)) {
+      throw new IllegalStateException("the checksum differs after " + script);
+    }
+    return measurement;
+  }
+
+  /** The same, where the rows whose id ends in 00 must be rejected and all others must arrive. */
+  Measurement allButEachHundredth(String script, String preparation) {
+    Measurement measurement = measure(script, "DROP TABLE IF EXISTS penstock_rejects", preparation);
+    String good = shape.table() + " WHERE id % 100 <> 0";
+    String figures = "SELECT count(*), sum(id), sum(amount), sum(length(note)) FROM " + good;
+    if (!destination().rows(figures).equals(rig.source(from).rows(figures))
+        || destination().count("penstock_rejects") != shape.rows() / 100) {
+      throw new IllegalStateException("the wrong rows arrived after " + script);
+    }
+    return measurement;
+  }
+
+  private Measurement measure(String script, String... preparation) {
+    rig.ensure(from, shape);
+    for (Product product : List.of(Product.POSTGRES, Product.MARIADB)) {
+      Stream.of(Shape.values())
+          .forEach(
+              each -> rig.destination(product).execute("DROP TABLE IF EXISTS " + each.table()));
+    }
+    destination().execute(shape.create(destination())).execute(preparation);
+    rig.destination(Product.POSTGRES).execute("CHECKPOINT");
+    return rig.measure(script);
+  }
+
+  String penstock() {
+    return penstock("", "");
+  }
+
+  /** The command at concurrency 4, with more fields for the job's destination and channel. */
+  String penstock(String destination, String channel) {
+    return penstock(
+        rig.source(from).server().port(), destination().server().port(), destination, channel);
+  }
+
+  String penstock(int fromPort, int toPort, String destination, String channel) {
+    String manifest =
+        rig.source(from).manifest("from", fromPort)
+            + destination().manifest("to", toPort)
+            + "apiVersion: penstock.io/v1alpha1\n"
+            + "kind: SyncJob\n"
+            + "metadata: {name: benchmark}\n"
+            + "spec:\n"
+            + "  source: {datastore: from, table: "
+            + shape.table()
+            + "}\n  destination: {datastore: to, "
+            + destination
+            + "}\n  channel: {concurrency: 4, "
+            + channel
+            + "}\n";
+    return "'"
+        + rig.command()
+        + "' run -f "
+        + rig.write("job" + manifest.hashCode() + ".yaml", manifest);
+  }
+
+  /** Two pipes of the servers' own clients, side by side, on half the table each. */
+  String pipes() {
+    int half = shape.rows() / 2;
+    return pipe("id <= " + half) + " & first=$!; " + pipe("id > " + half) + "; wait $first";
+  }
+
+  String pgloader() {
+    Path commands =
+        rig.write(
+            "job.load",
+            "LOAD DATABASE FROM "
+                + url("mysql", rig.source(from))
+                + " INTO "
+                + url("postgresql", destination())
+                + " WITH data only, prefetch rows = 10000, batch rows = 10000, workers = 4,"
+                + " concurrency = 2 INCLUDING ONLY TABLE NAMES MATCHING '"
+                + shape.table()
+                + "' ALTER SCHEMA 'source' RENAME TO 'public';");
+    return "pgloader --root-dir \"$TMPDIR/pgloader/\" " + commands;
+  }
+
+  String pgcopydb() {
+    Path filter = rig.write("filter.ini", "[include-only-table]\npublic." + shape.table() + "\n");
+    return "PGCOPYDB_SPLIT_TABLES_LARGER_THAN=100MB pgcopydb copy table-data --restart"
+        + " --not-consistent --table-jobs 4 --filters "
+        + filter
+        + " --source "
+        + url("postgres", rig.source(from))
+        + " --target "
+        + url("postgres", destination());
+  }
+
+  private String pipe(String condition) {
+    boolean hex = shape == Shape.BINARY && from == Product.MARIADB && to == Product.POSTGRES;
+    String select =
+        "SELECT "
+            + (hex ? "id, concat(char(92), 'x', hex(content))" : "*")
+            + " FROM "
+            + shape.table()
+            + " WHERE "
+            + condition;
+    String read =
+        from == Product.POSTGRES
+            ? client(rig.source(from), "COPY (" + select + ") TO STDOUT")
+            : client(rig.source(from), select);
+    // MariaDB's client prints NULL as that word.
+    String write;
+    if (to == Product.POSTGRES) {
+      write =
+          "COPY "
+              + shape.table()
+              + " FROM STDIN"
+              + (from == Product.MARIADB ? " (NULL 'NULL')" : "");
+    } else if (shape == Shape.BINARY) {
+      write =
+          "LOAD DATA LOCAL INFILE '/dev/stdin' INTO TABLE "
+              + shape.table()
+              + " CHARACTER SET binary"
+              + (from == Product.POSTGRES ? " (id, @c) SET content = unhex(substr(@c, 3))" : "");
+    } else {
+      write =
+          "LOAD DATA LOCAL INFILE '/dev/stdin' INTO TABLE "
+              + shape.table()
+              + (from == Product.MARIADB ? " FIELDS ENCLOSED BY '~'" : "");
+    }
+    return read + " | " + client(destination(), write);
+  }
+
+  private static String client(Database database, String sql) {
+    ServerAddress server = database.server();
+    return database.either(
+            "psql -Xq -h "
+                + server.host()
+                + " -p "
+                + server.port()
+                + " -U "
+                + server.user()
+                + " "
+                + database.name()
+                + " -c",
+            "mariadb --no-defaults --quick -BN --local-infile --default-character-set=utf8mb4 -h "
+                + server.host()
+                + " -P "
+                + server.port()
+                + " -u "
+                + server.user()
+                + " "
+                + database.name()
+                + " -e")
+        + " \""
+        + sql
+        + "\"";
+  }
+
+  private static String url(String scheme, Database database) {
+    ServerAddress server = database.server();
+    return scheme
+        + "://"
+        + server.user()
+        + ":"
+        + server.password()
+        + "@"
+        + server.host()
+        + ":"
+        + server.port()
+        + "/"
+        + database.name();
+  }
+
+  private static String name(Product product) {
+    return product == Product.POSTGRES ? "PostgreSQL" : "MariaDB";
+  }
+}

@@ -1,0 +1,154 @@
+package io.penstock.benchmark;
+
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.testing.Database;
+import io.penstock.testing.LocalServer;
+import io.penstock.testing.MariaDbServer;
+import io.penstock.testing.PostgresServer;
+import io.penstock.testing.Product;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.FileUtils;
+
+/** Both servers, with their usual durability, each holding a source and a destination database. */
+final class Rig implements AutoCloseable {
+  private final Path command;
+  private final Path folder;
+  private final LocalServer postgres =
+      new PostgresServer(
+          "fsync=on", "synchronous_commit=on", "shared_buffers=1GB", "max_wal_size=4GB");
+  private final LocalServer mariaDb =
+      new MariaDbServer(
+          "--innodb-flush-log-at-trx-commit=1",
+          "--innodb-buffer-pool-size=1G",
+          "--innodb-log-file-size=1G");
+  private final Map<Product, Database> sources = new EnumMap<>(Product.class);
+  private final Map<Product, Database> destinations = new EnumMap<>(Product.class);
+  private final Map<String, String> checksums = new HashMap<>();
+
+  Rig(Path command) throws IOException {
+    this.command = command;
+    this.folder = Files.createTempDirectory("penstock-benchmark");
+    for (LocalServer server : List.of(postgres, mariaDb)) {
+      sources.put(server.address().product(), server.address().createDatabase("source", ""));
+      destinations.put(
+          server.address().product(), server.address().createDatabase("destination", ""));
+    }
+  }
+
+  Path command() {
+    return command;
+  }
+
+  Database source(Product product) {
+    return requireNonNull(sources.get(product));
+  }
+
+  Database destination(Product product) {
+    return requireNonNull(destinations.get(product));
+  }
+
+  String versions() {
+    return "PostgreSQL "
+        + source(Product.POSTGRES).rows("SHOW server_version").get(0)
+        + ", "
+        + source(Product.MARIADB).rows("SELECT version()").get(0);
+  }
+
+  /** Makes a source table unless it is there, and returns its checksum. */
+  String ensure(Product product, Shape shape) {
+    return checksums.computeIfAbsent(
+        product + " " + shape,
+        key -> {
+          Database database = source(product);
+          database.execute(
+              shape.create(database),
+              shape.fill(database),
+              database.either("VACUUM (FREEZE, ANALYZE) ", "ANALYZE TABLE ") + shape.table());
+          return checksum(database, shape.table());
+        });
+  }
+
+  /** A checksum of every value, which is comparable within one product. */
+  static String checksum(Database database, String table) {
+    String row =
+        database
+            .rows(
+                database.either(
+                    "SELECT sum(hash_record_extended(t, 0)) FROM " + table + " t",
+                    "CHECKSUM TABLE " + table))
+            .get(0);
+    return row.substring(row.indexOf('|') + 1);
+  }
+
+  Path write(String name, String content) {
+    try {
+      return Files.writeString(folder.resolve(name), content);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Runs a shell script under GNU time. */
+  Measurement measure(String script) {
+    Path figures = folder.resolve("time");
+    Path log = folder.resolve("log");
+    try {
+      ProcessBuilder builder =
+          new ProcessBuilder(
+                  "time",
+                  "-o",
+                  figures.toString(),
+                  "-f",
+                  "%U %S %M",
+                  "bash",
+                  "-eo",
+                  "pipefail",
+                  "-c",
+                  script)
+              .directory(folder.toFile())
+              .redirectErrorStream(true)
+              .redirectOutput(log.toFile());
+      builder
+          .environment()
+          .putAll(
+              Map.of(
+                  "PGPASSWORD",
+                  postgres.address().password(),
+                  "MYSQL_PWD",
+                  mariaDb.address().password(),
+                  "PGCLIENTENCODING",
+                  "UTF8",
+                  "TMPDIR",
+                  folder.toString()));
+      long start = System.nanoTime();
+      int status = builder.start().onExit().join().exitValue();
+      double seconds = (double) (System.nanoTime() - start) / 1e9;
+      if (status != 0) {
+        throw new IllegalStateException(script + " failed: " + Files.readString(log));
+      }
+      String[] parts = Files.readString(figures).strip().split(" ", -1);
+      return new Measurement(
+          seconds,
+          Double.parseDouble(parts[0]) + Double.parseDouble(parts[1]),
+          Double.parseDouble(parts[2]) / 1024);
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "the benchmark needs GNU time, psql and the mariadb client", e);
+    }
+  }
+
+  @Override
+  public void close() {
+    postgres.close();
+    mariaDb.close();
+    FileUtils.deleteQuietly(folder.toFile());
+  }
+}

@@ -1,0 +1,128 @@
+package io.penstock.benchmark;
+
+import static java.util.stream.Collectors.joining;
+
+import io.penstock.testing.Database;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** A source table, with the same values on both servers. */
+enum Shape {
+  ORDERS(2_000_000),
+  ORDERS_TENFOLD(20_000_000),
+  /** One row in a hundred has a longer status than all the others. */
+  SPOILED_ORDERS(2_000_000),
+  NARROW(3_000_000),
+  WIDE(200_000),
+  BINARY(25_000),
+  /** 10,000 narrow rows, then 100 of 8 MB. */
+  LARGE_ROWS(10_100),
+  ONE_ROW(1);
+
+  private static final int WIDE_GROUPS = 33;
+
+  private final int rows;
+
+  Shape(int rows) {
+    this.rows = rows;
+  }
+
+  int rows() {
+    return rows;
+  }
+
+  String table() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  String create(Database database) {
+    return "CREATE TABLE "
+        + table()
+        + " (id bigint PRIMARY KEY, "
+        + switch (this) {
+          case ORDERS, ORDERS_TENFOLD, SPOILED_ORDERS, ONE_ROW ->
+              "customer_id int, status varchar(16), amount decimal(12,2), ratio double precision,"
+                  + " created_at "
+                  + database.either("timestamp", "datetime")
+                  + "(6), ship_date date, note varchar(200)";
+          case NARROW -> "n int";
+          case WIDE ->
+              IntStream.range(0, WIDE_GROUPS)
+                  .mapToObj(
+                      group ->
+                          "n"
+                              + group
+                              + " int, d"
+                              + group
+                              + " decimal(10,2), t"
+                              + group
+                              + " varchar(20)")
+                  .collect(joining(", "));
+          case BINARY, LARGE_ROWS -> "content " + database.either("bytea", "longblob");
+        }
+        + ")";
+  }
+
+  String fill(Database database) {
+    return "INSERT INTO "
+        + table()
+        + " SELECT n, "
+        + switch (this) {
+          case ORDERS, ORDERS_TENFOLD, SPOILED_ORDERS, ONE_ROW -> orders(database);
+          case NARROW -> "n * 7919 % 100000";
+          case WIDE ->
+              IntStream.range(0, WIDE_GROUPS)
+                  .mapToObj(
+                      group ->
+                          "n * 7919 % 100003 + "
+                              + group
+                              + ", n * 104729 % 100000 / 100.0, concat('text ', n + "
+                              + group
+                              + ")")
+                  .collect(joining(", "));
+          // Digests, so that the values do not compress.
+          case BINARY ->
+              bytes(
+                  database,
+                  IntStream.range(0, 64)
+                      .mapToObj(
+                          part ->
+                              database.either(
+                                  "encode(sha512(concat(n, '-" + part + "')::bytea), 'hex')",
+                                  "sha2(concat(n, '-" + part + "'), 512)"))
+                      .collect(joining(", ", "concat(", ")")));
+          case LARGE_ROWS ->
+              bytes(database, "repeat(md5(concat(n)), CASE WHEN n > 10000 THEN 524288 ELSE 1 END)");
+        }
+        + " FROM "
+        + database.series(rows);
+  }
+
+  private static String bytes(Database database, String hex) {
+    return database.either("decode(" + hex + ", 'hex')", "unhex(" + hex + ")");
+  }
+
+  private String orders(Database database) {
+    String status =
+        database.either(
+            "(ARRAY['new','paid','shipped','delivered','cancelled'])[1 + n % 5]",
+            "elt(1 + n % 5, 'new','paid','shipped','delivered','cancelled')");
+    return String.join(
+        ", ",
+        "n * 7919 % 100000",
+        this == SPOILED_ORDERS
+            ? "CASE WHEN n % 100 = 0 THEN 'lost in transit' ELSE " + status + " END"
+            : status,
+        "n * 104729 % 10000000 / 100.0",
+        database.either(
+            "(n * 15485863 % 1000003)::float8 / 1000003", "n * 15485863 % 1000003 / 1000003e0"),
+        "TIMESTAMP '2024-01-01 00:00:00' + "
+            + database.either(
+                "n * 13 * interval '1 second' + n * 7907 % 1000000 * interval '1 microsecond'",
+                "INTERVAL n * 13 SECOND + INTERVAL n * 7907 % 1000000 MICROSECOND"),
+        "DATE '2024-01-01' + " + database.either("(n % 730)::int", "INTERVAL n % 730 DAY"),
+        "CASE WHEN n % 10 <> 0 THEN concat('order ', n, ' ', md5(concat(n)), CASE WHEN n % 4 = 1"
+            + " THEN ' 订单已发货 café Größe ' ELSE ' leave at the door ' END, md5(concat(n + 2000000)),"
+            + " ' thanks') END");
+  }
+}

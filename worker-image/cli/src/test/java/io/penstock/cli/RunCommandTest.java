@@ -1,0 +1,152 @@
+package io.penstock.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.penstock.api.Progress;
+import io.penstock.api.SyncJobStatus;
+import io.penstock.testing.Product;
+import io.penstock.testing.Relay;
+import io.penstock.testing.SharedServers;
+import io.penstock.testing.contract.Result;
+import io.penstock.testing.contract.Route;
+import java.time.Duration;
+import java.time.Instant;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the command does around a copy. */
+class RunCommandTest {
+  private final Route route =
+      new Route(
+          Penstock::execute, SharedServers.of(Product.MARIADB), SharedServers.of(Product.POSTGRES));
+
+  @AfterEach
+  void dropDatabases() {
+    route.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 8})
+  void aThrottledRunCannotEndEarly(int threads) {
+    tablesOf(3000);
+    Instant start = Instant.now();
+    Result result =
+        route
+            .run(
+                "channel.concurrency: " + threads,
+                "channel.throttle: {rowsPerSecond: 2000, mbps: 3, bytesPerThread: 1048576}")
+            .succeeded();
+    assertThat(Duration.between(start, Instant.now())).isGreaterThan(Duration.ofMillis(1400));
+    assertThat(result.text("/throttle/ceilingRowsPerSecond")).isEqualTo("2000");
+    assertThat(result.status().at("/throttle/ceilingBytesPerSecond").asLong())
+        .isEqualTo(Math.min(threads, 3L) << 20);
+  }
+
+  @Test
+  void onlyTransientFailuresAreRetriedAndOnlyAsOftenAsAsked() {
+    tablesOf(1);
+    try (Relay relay = new Relay(route.destination().server(), Duration.ZERO)) {
+      relay.onClientData(data -> Relay.Action.CUT);
+      route.useDatastores(
+          route.source().manifest("from") + route.destination().manifest("to", relay.port()));
+      assertThat(
+              route
+                  .run("retries: 1", "channel.connectRetries.destination: 1")
+                  .failed("ConnectionFailed")
+                  .text("/attempt"))
+          .isEqualTo("2");
+      assertThat(relay.total()).isEqualTo(4);
+      relay.onClientData(data -> Relay.Action.FORWARD);
+      assertThat(route.run("source.table: missing").failed("SchemaMismatch").text("/attempt"))
+          .isEqualTo("1");
+    }
+  }
+
+  @Test
+  void aSuspendedJobDoesNothing() {
+    assertThat(route.run("suspend: true").succeeded().text("/phase")).isEqualTo("Suspended");
+  }
+
+  @Test
+  void theLogHoldsNoPasswordAndNoRowValue() {
+    tablesOf(10);
+    route
+        .destination()
+        .execute("ALTER TABLE b ADD UNIQUE (v)", "INSERT INTO b VALUES (0, 'value-5')");
+    try (CommandProcess dirty =
+        new CommandProcess(
+            route.manifest("runKey: one"),
+            "-Dorg.slf4j.simpleLogger.defaultLogLevel=trace",
+            "-Dpenstock.terminal=true")) {
+      Result result = dirty.await().failed("DirtyLimitExceeded");
+      assertThat(result.out() + result.err()).doesNotContain("value-", "tester-password");
+    }
+    Result result =
+        route
+            .run(
+                "runKey: two",
+                "source.where: id = 1",
+                "destination.mode: Ignore",
+                "destination.keys: [v]",
+                "destination.postSql: [SELECT v::int FROM b]")
+            .failed("SqlFailed", "22P02");
+    assertThat(result.out() + result.err()).doesNotContain("value-");
+  }
+
+  @Test
+  void wideRowsAfterNarrowOnesFitInASmallHeap() {
+    route
+        .source()
+        .execute(
+            "CREATE TABLE a (id int PRIMARY KEY, v longblob)",
+            "INSERT INTO a SELECT n, CASE WHEN n % 200 = 0 THEN repeat(unhex(md5(n)), 1 << 19) ELSE"
+                + " 'x' END FROM "
+                + route.source().series(2400));
+    route.destination().execute("CREATE TABLE b (id int, v bytea)");
+    try (CommandProcess fits =
+        new CommandProcess(route.manifest("channel.concurrency: 4"), "-Xmx256m")) {
+      fits.await().succeeded();
+    }
+    assertThat(route.destination().checksum("b", "id", "md5(v)"))
+        .isEqualTo(route.source().checksum("a", "id", "md5(v)"));
+    try (CommandProcess cramped =
+        new CommandProcess(route.manifest("channel.concurrency: 1"), "-Xmx128m")) {
+      cramped.await().failed("RowTooLarge", "takes rows up to 5 MB", "worker.memory");
+    }
+  }
+
+  @Test
+  void theProgressBarShowsRowsAndRate() {
+    SyncJobStatus status =
+        SyncJobStatus.UNSEEN.with(
+            draft -> {
+              draft.progress =
+                  new Progress(
+                      1500,
+                      1500,
+                      0,
+                      0,
+                      0,
+                      1,
+                      12,
+                      "1/12",
+                      3000,
+                      new Progress.Converted(0, 0, 0),
+                      null);
+              draft.throttle = new SyncJobStatus.Rate(null, null, 3 << 20, 0);
+            });
+    assertThat(ProgressBar.line("orders", status))
+        .isEqualTo("orders [##########----------]  50% 1,500 rows 3.0 MB/s");
+  }
+
+  private void tablesOf(int rows) {
+    route
+        .source()
+        .execute(
+            "CREATE TABLE a (id int PRIMARY KEY, v text)",
+            "INSERT INTO a SELECT n, concat('value-', n) FROM " + route.source().series(rows));
+    route.destination().execute("CREATE TABLE b (id int, v text)");
+  }
+}

@@ -1,0 +1,59 @@
+package io.penstock.databases;
+
+import io.penstock.databases.jdbc.Dialect;
+import io.penstock.databases.mysql.Mysql;
+import io.penstock.databases.postgres.Postgres;
+import io.penstock.databases.source.JdbcSource;
+import io.penstock.engine.connector.Attempt;
+import io.penstock.testing.Database;
+import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
+import io.penstock.testing.SharedServers;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Connectors for scratch databases, with settings that no manifest can reach. */
+final class Ends {
+  static final Attempt ATTEMPT = new Attempt("test", 1);
+
+  private Ends() {}
+
+  static Stream<Product> products() {
+    return Stream.of(Product.values())
+        .filter(
+            product ->
+                product != Product.MYSQL || System.getenv(SharedServers.MYSQL_VARIABLE) != null);
+  }
+
+  static Server server(Database database, int port) {
+    ServerAddress address = database.server();
+    return new Server(
+        "test",
+        address.host(),
+        port,
+        database.name(),
+        address.user(),
+        address.password(),
+        Server.Tls.Disable,
+        null,
+        0);
+  }
+
+  static Dialect dialect(Database database) {
+    return database.isPostgres() ? Postgres.dialect() : Mysql.dialect();
+  }
+
+  static SessionSettings sessions(int connections, Duration stall) {
+    return new SessionSettings(ATTEMPT.tag(), "test", connections, stall);
+  }
+
+  static JdbcSource source(
+      Database database, Server server, String where, SessionSettings sessions) {
+    return new JdbcSource(
+        dialect(database),
+        server,
+        new Selection(null, "a", null, where, null, List.of()),
+        sessions);
+  }
+}

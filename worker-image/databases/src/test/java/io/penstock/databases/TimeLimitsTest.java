@@ -1,0 +1,201 @@
+package io.penstock.databases;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.penstock.databases.destination.JdbcDestination;
+import io.penstock.databases.source.JdbcSource;
+import io.penstock.engine.Reason;
+import io.penstock.engine.connector.RowReader;
+import io.penstock.engine.connector.RunIdentity;
+import io.penstock.engine.plan.KeyRange;
+import io.penstock.engine.plan.Slice;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.run.Outcome;
+import io.penstock.engine.run.RunSettings;
+import io.penstock.engine.run.Worker;
+import io.penstock.engine.throttle.RateLimits;
+import io.penstock.engine.throttle.Threads;
+import io.penstock.engine.value.ValueRules;
+import io.penstock.testing.Database;
+import io.penstock.testing.Product;
+import io.penstock.testing.Relay;
+import io.penstock.testing.SharedServers;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Every timeout, scaled down from minutes to seconds. */
+@ParameterizedClass
+@MethodSource("io.penstock.databases.Ends#products")
+class TimeLimitsTest {
+  private static final Duration STALL = Duration.ofSeconds(2);
+
+  private final Database from;
+  private final Database to;
+  private RateLimits rates = RateLimits.NONE;
+  private Duration noTraffic = Duration.ofMinutes(5);
+  private Duration sqlTimeout = Duration.ofMinutes(5);
+  private List<String> preSql = List.of();
+  private String where;
+  private volatile Worker latest;
+
+  TimeLimitsTest(Product product) {
+    from = SharedServers.of(product).createDatabase();
+    to = SharedServers.of(product).createDatabase();
+    from.execute(
+        "CREATE TABLE a (id bigint PRIMARY KEY, v text)",
+        "INSERT INTO a SELECT n, repeat('x', 100) FROM " + from.series(2000));
+    to.execute("CREATE TABLE b (id bigint, v text)");
+  }
+
+  @AfterEach
+  void dropDatabases() {
+    from.close();
+    to.close();
+  }
+
+  @Test
+  void aStatementPastItsTimeIsEndedOnTheServer() {
+    preSql = List.of(sleep(60));
+    sqlTimeout = Duration.ofSeconds(1);
+    assertThat(run(1, to.server().port()).reason()).isEqualTo(Reason.SqlTimeout);
+    await().until(() -> to.otherSessions() == 0);
+  }
+
+  @Test
+  void aSilentSourceEndsTheRunAndItsQuery() {
+    where = slowAt(2000, 60);
+    noTraffic = Duration.ofSeconds(1);
+    assertThat(run(1, to.server().port()).reason()).isEqualTo(Reason.NoTraffic);
+    await().until(() -> from.otherSessions() == 0);
+  }
+
+  @Test
+  void throttleWaitsAndPreSqlAreNeitherSilenceNorAStall() {
+    from.execute("DELETE FROM a WHERE id > 2");
+    preSql = List.of(sleep(4));
+    noTraffic = Duration.ofSeconds(3);
+    rates = new RateLimits(RateLimits.NO_LIMIT, false, 0.2, RateLimits.NO_LIMIT, List.of());
+    try (Relay relay = new Relay(to.server(), Duration.ZERO)) {
+      assertThat(run(1, relay.port()).reason()).isEqualTo(Reason.Completed);
+      assertThat(relay.total())
+          .as("one for preSql and one for the copy; none was dropped")
+          .isEqualTo(2);
+    }
+    assertThat(latest.snapshot().moved().throttledNanos()).isPositive();
+  }
+
+  @Test
+  void aSlowReaderOutlastsTheServersWriteTimeout() {
+    from.execute("UPDATE a SET v = repeat('x', 20000)");
+    if (from.server().product() == Product.MARIADB) {
+      from.execute("SET GLOBAL net_write_timeout = 1");
+    } else if (from.isPostgres()) {
+      from.execute(
+          "ALTER DATABASE " + from.name() + " SET statement_timeout = 1000",
+          "ALTER DATABASE " + from.name() + " SET tcp_user_timeout = 1000");
+    }
+    try (JdbcSource source =
+            Ends.source(
+                from, Ends.server(from, from.server().port()), null, Ends.sessions(1, STALL));
+        RowReader reader =
+            source.read(
+                new Slice(0, "", "", "", KeyRange.EVERYTHING), source.describe().columns())) {
+      LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(3));
+      Batch batch = new Batch(2);
+      int rows = 0;
+      for (; reader.appendRow(batch) != RowReader.END; rows++) {
+        batch.clear();
+      }
+      assertThat(rows).isEqualTo(2000);
+    } finally {
+      if (from.server().product() == Product.MARIADB) {
+        from.execute("SET GLOBAL net_write_timeout = DEFAULT");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"(?s).*x{100}.*", "(?s).*COMMIT(?!TED).*", "(?s).*SAVEPOINT.*"})
+  void aPeerTakesOverTheSliceOfAStalledWorker(String stallAt) {
+    try (Relay relay = new Relay(to.server(), Duration.ZERO)) {
+      AtomicBoolean claimed = new AtomicBoolean();
+      AtomicBoolean stalled = new AtomicBoolean();
+      relay.onClientData(
+          data -> {
+            claimed.compareAndSet(false, data.contains("SKIP LOCKED"));
+            stalled.compareAndSet(false, claimed.get() && data.matches(stallAt));
+            return stalled.get() ? Relay.Action.STALL : Relay.Action.FORWARD;
+          });
+      CompletableFuture<Outcome> frozen =
+          CompletableFuture.supplyAsync(
+              () -> run(2, relay.port()), task -> new Thread(task).start());
+      await().atMost(Duration.ofMinutes(1)).untilTrue(stalled);
+      Worker first = latest;
+
+      assertThat(run(2, to.server().port()).reason()).isEqualTo(Reason.Completed);
+      assertThat(to.checksum("b", "id", "v")).isEqualTo(from.checksum("a", "id", "v"));
+      first.stop();
+      assertThat(frozen.join().succeeded()).isFalse();
+    }
+  }
+
+  private Outcome run(int granted, int destinationPort) {
+    SessionSettings sessions = Ends.sessions(1, STALL);
+    Target target =
+        new Target(
+            null,
+            null,
+            "b",
+            Target.Mode.Insert,
+            List.of(),
+            null,
+            false,
+            preSql,
+            List.of(),
+            sqlTimeout);
+    try (JdbcSource source =
+            Ends.source(from, Ends.server(from, from.server().port()), where, sessions);
+        JdbcDestination destination =
+            new JdbcDestination(
+                Ends.dialect(to), Ends.server(to, destinationPort), target, sessions)) {
+      Worker worker =
+          new Worker(
+              new RunSettings(
+                  new RunIdentity("ns", "job", "key"),
+                  Ends.ATTEMPT,
+                  "same",
+                  new Threads(granted, granted, 1),
+                  rates,
+                  0,
+                  noTraffic,
+                  ValueRules.EXACT),
+              source,
+              destination);
+      latest = worker;
+      return worker.run();
+    }
+  }
+
+  private String sleep(int seconds) {
+    return to.either("SELECT pg_sleep(" + seconds + ")", "DO SLEEP(" + seconds + ")");
+  }
+
+  private String slowAt(int id, int seconds) {
+    return "CASE WHEN id = "
+        + id
+        + " THEN "
+        + from.either("pg_sleep(" + seconds + ") IS NOT NULL", "SLEEP(" + seconds + ") = 0")
+        + " ELSE TRUE END";
+  }
+}

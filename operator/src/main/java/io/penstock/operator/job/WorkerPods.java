@@ -64,11 +64,11 @@ record WorkerPods(ObjectMeta job, int attempt) {
   /** A restart loses little, so a pod need not wait Kubernetes' usual five minutes for its node. */
   private static final long NODE_PATIENCE_SECONDS = 10;
 
-  /** The UID's beginning keeps it apart from the leftovers of an earlier job of the same name. */
+  /** The UID's end keeps it apart from the leftovers of an earlier job of the same name. */
   String configName() {
     return shorten(job.getName().replace('.', '-'), 44)
         + "-"
-        + job.getUid().substring(0, 5)
+        + job.getUid().substring(job.getUid().length() - 5)
         + "-"
         + attempt;
   }

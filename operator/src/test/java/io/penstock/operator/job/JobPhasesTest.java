@@ -167,7 +167,7 @@ class JobPhasesTest {
                 0,
                 new WorkerImage("image", "Never", List.of()));
     Container worker = pod.getSpec().getContainers().get(0);
-    assertThat(pod.getMetadata().getName()).isEqualTo("orders-abcde-2-0");
+    assertThat(pod.getMetadata().getName()).isEqualTo("orders-bcdef-2-0");
     assertThat(pod.getMetadata().getLabels())
         .containsEntry("penstock.io/job-uid", "abcdef")
         .containsEntry("team", "a");

@@ -31,6 +31,8 @@ build:
 	cp -R dist/penstock dist/lib dist/LICENSE dist/penstock-$(VERSION)/
 	tar -C dist -czf dist/penstock-$(VERSION).tar.gz penstock-$(VERSION)
 	rm -r dist/penstock-$(VERSION)
+	-$(JAVA) -XX:ArchiveClassesAtExit=dist/penstock.jsa -XX:+UseSerialGC -Xlog:disable \
+	  -cp "$$(pwd -P)/dist/lib/*" io.penstock.cli.ClassArchiveTraining
 
 images:
 	$(PACKAGE) operator,worker-image/cli jib:buildTar -Djib.from.platforms=linux/$(ARCH) $(if $(BASE_IMAGE),-Dimage.base=$(BASE_IMAGE))

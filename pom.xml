@@ -219,6 +219,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <compilerArgs>
+              <!-- Each dynamic concatenation costs milliseconds the first time, which a short job feels. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
@@ -303,7 +309,7 @@
 
   <profiles>
     <profile>
-      <!-- Error Prone on all code, NullAway on the source. -->
+      <!-- Error Prone on all code, NullAway on the source. The formatter splits long strings, so that check is off. -->
       <id>checks</id>
       <properties>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
@@ -329,7 +335,7 @@
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.penstock -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec,picocli.CommandLine.Mixin</arg>
+                <arg>-Xplugin:ErrorProne -Xep:StringConcatToTextBlock:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.penstock -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec,picocli.CommandLine.Mixin</arg>
               </compilerArgs>
             </configuration>
             <executions>
@@ -340,7 +346,7 @@
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=io.penstock</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:StringConcatToTextBlock:OFF -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=io.penstock</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -923,24 +923,77 @@ spec:
                   activeSeconds:
                     description: "The time that earlier attempts count against deadlineMinutes."
                     type: "integer"
+                  committed:
+                    description: "The counts of its committed slices alone; unset\
+                      \ until it has a plan."
+                    properties:
+                      bytesRead:
+                        description: "The lengths of the values read."
+                        type: "integer"
+                      conversions:
+                        description: "Values changed by spec.conversions."
+                        properties:
+                          excessPrecision:
+                            description: "Values rounded."
+                            type: "integer"
+                          nulCharacters:
+                            description: "Values stripped of NUL characters."
+                            type: "integer"
+                          zeroDates:
+                            description: "Zero dates set to NULL."
+                            type: "integer"
+                        type: "object"
+                      lastProgressTime:
+                        description: "When a row last moved."
+                        type: "string"
+                      rowsDirty:
+                        description: "Rows rejected and saved in penstock_rejects."
+                        type: "integer"
+                      rowsEstimated:
+                        description: "The source's estimate of the rows to copy."
+                        type: "integer"
+                      rowsRead:
+                        description: "Always rowsWritten + rowsDirty + rowsSkipped."
+                        type: "integer"
+                      rowsSkipped:
+                        description: "Rows that mode Ignore left out."
+                        type: "integer"
+                      rowsWritten:
+                        description: "Rows written. While workers run, the counts\
+                          \ include slices not yet committed."
+                        type: "integer"
+                      slices:
+                        description: "slicesDone/slicesTotal."
+                        type: "string"
+                      slicesDone:
+                        description: "Slices committed."
+                        type: "integer"
+                      slicesTotal:
+                        description: "Slices planned."
+                        type: "integer"
+                    type: "object"
+                  digests:
+                    description: "Digests of what the latest attempt was given."
+                    properties:
+                      copied:
+                        description: "Of what is copied."
+                        type: "string"
+                      datastores:
+                        description: "Of the two Datastores."
+                        type: "string"
+                      settings:
+                        description: "Of all settings, the chart's defaults included."
+                        type: "string"
+                    type: "object"
                   failures:
                     description: "Transient failures in a row with no progress."
                     type: "integer"
-                  fingerprint:
-                    description: "A digest of what the latest attempt copies."
-                    type: "string"
-                  planned:
-                    description: "Whether the run has a plan in its ledger."
-                    type: "boolean"
                   retry:
                     description: "The value of the annotation penstock.io/retry that\
-                      \ was last acted on."
+                      \ was last seen."
                     type: "string"
                   retryTime:
                     description: "When the back-off after it ends."
-                    type: "string"
-                  settings:
-                    description: "A digest of the latest attempt's settings."
                     type: "string"
                   slicesAtFailure:
                     description: "The slices done at the last such failure."

@@ -10,13 +10,11 @@ import org.jspecify.annotations.Nullable;
 /** What the operator must remember about a run between its attempts. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record RunMemo(
-    @JsonPropertyDescription("A digest of what the latest attempt copies.")
-        @Nullable String fingerprint,
-    @JsonPropertyDescription("A digest of the latest attempt's settings.")
-        @Nullable String settings,
-    @JsonPropertyDescription("Whether the run has a plan in its ledger.") boolean planned,
-    @JsonPropertyDescription(
-            "The value of the annotation penstock.io/retry that was last acted on.")
+    @JsonPropertyDescription("Digests of what the latest attempt was given.")
+        @Nullable Digests digests,
+    @JsonPropertyDescription("The counts of its committed slices alone; unset until it has a plan.")
+        @Nullable Progress committed,
+    @JsonPropertyDescription("The value of the annotation penstock.io/retry that was last seen.")
         @Nullable String retry,
     @JsonPropertyDescription("Transient failures in a row with no progress.") int failures,
     @JsonPropertyDescription("The slices done at the last such failure.") int slicesAtFailure,
@@ -24,54 +22,36 @@ public record RunMemo(
     @JsonPropertyDescription("The time that earlier attempts count against deadlineMinutes.")
         long activeSeconds) {
 
+  public record Digests(
+      @JsonPropertyDescription("Of what is copied.") String copied,
+      @JsonPropertyDescription("Of all settings, the chart's defaults included.") String settings,
+      @JsonPropertyDescription("Of the two Datastores.") String datastores) {}
+
   public static RunMemo fresh(@Nullable String retry) {
-    return new RunMemo(null, null, false, retry, 0, 0, null, 0);
+    return new RunMemo(null, null, retry, 0, 0, null, 0);
   }
 
-  public RunMemo attempting(String newFingerprint, @Nullable String newSettings) {
-    return new RunMemo(
-        newFingerprint,
-        newSettings,
-        planned,
-        retry,
-        failures,
-        slicesAtFailure,
-        null,
-        activeSeconds);
+  public boolean hasPlan() {
+    return committed != null;
   }
 
-  public RunMemo withSettings(@Nullable String newSettings) {
-    return new RunMemo(
-        fingerprint,
-        newSettings,
-        planned,
-        retry,
-        failures,
-        slicesAtFailure,
-        retryTime,
-        activeSeconds);
+  public RunMemo attempting(Digests given) {
+    return new RunMemo(given, committed, retry, failures, slicesAtFailure, null, activeSeconds);
   }
 
-  public RunMemo withPlan() {
+  public RunMemo withPlan(Progress committedNow) {
     return new RunMemo(
-        fingerprint, settings, true, retry, failures, slicesAtFailure, retryTime, activeSeconds);
+        digests, committedNow, retry, failures, slicesAtFailure, retryTime, activeSeconds);
   }
 
   public RunMemo withRetry(@Nullable String newRetry) {
     return new RunMemo(
-        fingerprint,
-        settings,
-        planned,
-        newRetry,
-        failures,
-        slicesAtFailure,
-        retryTime,
-        activeSeconds);
+        digests, committed, newRetry, failures, slicesAtFailure, retryTime, activeSeconds);
   }
 
   /** A failed run goes on with its retries and its deadline renewed. */
   public RunMemo renewed() {
-    return new RunMemo(fingerprint, settings, planned, retry, 0, 0, null, 0);
+    return new RunMemo(digests, committed, retry, 0, 0, null, 0);
   }
 
   /** Counts a transient failure. Progress since the last one starts the count again. */
@@ -79,15 +59,13 @@ public record RunMemo(
     int count = slicesDone > slicesAtFailure ? 1 : failures + 1;
     long pause = Math.min(300, 2 * (long) Math.pow(3, Math.min(count - 1, 5)));
     String until = now.plusSeconds(pause).truncatedTo(ChronoUnit.MILLIS).toString();
-    return new RunMemo(
-        fingerprint, settings, planned, retry, count, slicesDone, until, activeSeconds);
+    return new RunMemo(digests, committed, retry, count, slicesDone, until, activeSeconds);
   }
 
   public RunMemo afterWorking(Duration time) {
     return new RunMemo(
-        fingerprint,
-        settings,
-        planned,
+        digests,
+        committed,
         retry,
         failures,
         slicesAtFailure,

@@ -4,6 +4,8 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** Lets admission start a reconcile. */
 public final class Wakeups<P extends HasMetadata> extends AbstractEventSource<Void, P> {
@@ -17,6 +19,14 @@ public final class Wakeups<P extends HasMetadata> extends AbstractEventSource<Vo
       getEventHandler()
           .handleEvent(new io.javaoperatorsdk.operator.processing.event.Event(resource));
     }
+  }
+
+  /**
+   * The framework drops what happens during a deletion's pass, such as the same name being created
+   * again.
+   */
+  public void wakeAfterDeletion(ResourceID resource) {
+    CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS).execute(() -> wake(resource));
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.penstock.api.ColumnSpec;
 import io.penstock.api.ConversionsSpec;
 import io.penstock.api.DatastoreSpec;
 import io.penstock.api.DestinationSpec;
+import io.penstock.api.RunMemo;
 import io.penstock.api.WorkerSpec;
 import java.time.DayOfWeek;
 import java.util.ArrayList;
@@ -136,9 +137,11 @@ public record ResolvedJob(
             .collect(joining()));
   }
 
-  /** A digest of everything a worker is given. When it changes, the workers are restarted. */
-  public String settingsDigest() {
-    return digest(Wire.write(this));
+  public RunMemo.Digests digests() {
+    return new RunMemo.Digests(
+        fingerprint(),
+        digest(Wire.write(this)),
+        digest(Wire.write(List.of(sourceDatabase, destinationDatabase))));
   }
 
   /** The Secrets that a worker needs. */

@@ -153,7 +153,6 @@ class ResolverTest {
                 + " 2}]}}");
     assertThat(job.channel().throttle().windows())
         .containsExactly(new ResolvedJob.Window(List.of(DayOfWeek.SUNDAY), 480, 1440, "UTC", 2));
-    assertThat(Wire.read(Wire.write(job), ResolvedJob.class).settingsDigest())
-        .isEqualTo(job.settingsDigest());
+    assertThat(Wire.read(Wire.write(job), ResolvedJob.class).digests()).isEqualTo(job.digests());
   }
 }

@@ -6,8 +6,11 @@ import java.util.regex.Pattern;
 
 /** Makes the different names of one server equal. */
 final class Endpoints {
-  /** What follows a Service's name and namespace, whatever the cluster's domain. */
-  private static final Pattern SERVICE_SUFFIX = Pattern.compile("^([^.]+\\.[^.]+)\\.svc(\\..+)?$");
+  /**
+   * A Service, or one of its pods, with its namespace and then whatever the cluster's domain is.
+   */
+  private static final Pattern SERVICE_SUFFIX =
+      Pattern.compile("^((?:[^.]+\\.){1,2}[^.]+)\\.svc(\\..+)?$");
 
   private Endpoints() {}
 
@@ -25,8 +28,11 @@ final class Endpoints {
     String name = normalize(endpoint);
     boolean shortServiceName =
         !name.contains(".") && !name.startsWith("[") && !name.startsWith("localhost:");
-    return shortServiceName
-        ? List.of(name.replace(":", "." + namespace + ":"), name)
-        : List.of(name);
+    if (shortServiceName) {
+      return List.of(name.replace(":", "." + namespace + ":"), name);
+    }
+    // A quota that names a Service without its namespace means it in any namespace.
+    boolean service = endpoint.toLowerCase(Locale.ROOT).matches("[^.]+\\.[^.]+\\.svc[.:].*");
+    return service ? List.of(name, name.replaceFirst("\\.[^:]+", "")) : List.of(name);
   }
 }

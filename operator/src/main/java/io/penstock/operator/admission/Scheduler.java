@@ -54,13 +54,15 @@ final class Scheduler {
     int needed = Math.min(wanted, demand.fewestThreads());
     int free = wanted;
     Decision.Waiting obstacle = null;
+    boolean beyondOwnShare = false;
     for (Budget budget : budgets) {
       Account account = account(budget);
       int ownUse = account.inUseByNamespace.getOrDefault(namespace, 0);
       int ownRoom =
           budget.perNamespace() - ownUse - account.setAsideByNamespace.getOrDefault(namespace, 0);
       int room = budget.limit() - account.inUse - account.setAside;
-      if (ownRoom < needed) {
+      beyondOwnShare |= ownRoom < needed;
+      if (ownRoom < needed && (room >= needed || budget.perNamespace() - ownUse < needed)) {
         obstacle = new Decision.Waiting(budget, true, needed, ownUse, account.waiting);
       } else if (room < needed && obstacle == null) {
         obstacle = new Decision.Waiting(budget, false, needed, account.inUse, account.waiting);
@@ -82,7 +84,7 @@ final class Scheduler {
       account.waiting++;
       account.setAsideByNamespace.merge(namespace, needed, Integer::sum);
       // A namespace that has used up its share must not hold back the others.
-      account.setAside += obstacle.ownNamespace() ? 0 : needed;
+      account.setAside += beyondOwnShare ? 0 : needed;
     }
     return obstacle;
   }

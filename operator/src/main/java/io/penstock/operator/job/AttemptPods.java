@@ -123,18 +123,15 @@ final class AttemptPods {
                   now));
         }
       } catch (KubernetesClientException e) {
-        if (e.getCode() < 400
-            || e.getCode() >= 500
-            || e.getCode() == CONFLICT
-            || e.getStatus() == null) {
-          throw e;
-        }
         boolean invalid = e.getCode() == UNPROCESSABLE;
+        String why = e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage();
         states.set(
             index,
             state.with(
                 invalid ? PodState.Stage.INVALID : PodState.Stage.NOT_CREATED,
-                (invalid ? "" : "cannot be created: ") + e.getStatus().getMessage()));
+                (invalid ? "" : "cannot be created: ") + why));
+      } catch (IllegalArgumentException e) {
+        states.set(index, state.with(PodState.Stage.INVALID, String.valueOf(e.getMessage())));
       }
     }
     return states;

@@ -71,8 +71,11 @@ record JobView(
     return problem != null && problem.reason().equals(Reasons.DATASTORE_NOT_FOUND);
   }
 
-  @Nullable String settings() {
-    return resolved == null ? null : resolved.settingsDigest();
+  /** Whether the job now differs, in one of its digests, from what its latest attempt was given. */
+  boolean differs(SyncJobStatus status, Function<RunMemo.Digests, String> digest) {
+    RunMemo.Digests given = memoOf(status).digests();
+    return resolved != null
+        && (given == null || !digest.apply(given).equals(digest.apply(resolved.digests())));
   }
 
   String timestamp() {

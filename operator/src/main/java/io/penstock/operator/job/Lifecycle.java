@@ -55,14 +55,14 @@ final class Lifecycle {
       return new Next(
           job.lacksDatastore()
               ? status.in(Phase.Pending, problem.reason(), problem.getMessage())
-              : refuse(job, status, problem.reason(), problem.getMessage()),
+              : job.conclude(status, Phase.Failed, problem.reason(), problem.getMessage()),
           false);
     }
     if (copiesSomethingElse(job, status)) {
       return new Next(
-          refuse(
-              job,
+          job.conclude(
               status,
+              Phase.Failed,
               Reasons.SPEC_CHANGED,
               "what the job copies has changed since this run was planned; undo the edit to carry"
                   + " on, or set a new spec.runKey to start a new run"),
@@ -72,7 +72,7 @@ final class Lifecycle {
     boolean backingOff =
         memo.retryTime() != null
             && job.now().isBefore(Instant.parse(memo.retryTime()))
-            && Objects.equals(memo.settings(), job.settings());
+            && !job.differs(status, RunMemo.Digests::settings);
     return new Next(status, !backingOff);
   }
 
@@ -109,7 +109,7 @@ final class Lifecycle {
                   SyncJobStatus.Concurrency.of(
                       resolved.channel().concurrency(), threads, Integer.MAX_VALUE, null);
               draft.startTime = requireNonNullElse(draft.startTime, job.timestamp());
-              draft.run = JobView.memoOf(status).attempting(resolved.fingerprint(), job.settings());
+              draft.run = JobView.memoOf(status).attempting(resolved.digests());
             });
   }
 
@@ -124,9 +124,11 @@ final class Lifecycle {
             draft.run = RunMemo.fresh(job.retryAnnotation());
           });
     }
+    boolean brokenByAnEdit =
+        job.problem() != null && status.observedGeneration() != job.generation();
     boolean goesOn =
         status.phase() == Phase.Succeeded
-            ? copiesSomethingElse(job, status)
+            ? brokenByAnEdit || copiesSomethingElse(job, status)
             : status.phase() == Phase.Failed && mayGoOn(job, status);
     if (!goesOn) {
       return status;
@@ -143,28 +145,21 @@ final class Lifecycle {
 
   private static boolean mayGoOn(JobView job, SyncJobStatus failed) {
     RunMemo memo = JobView.memoOf(failed);
-    boolean edited =
-        failed.observedGeneration() != job.generation()
-            || (job.settings() != null && !Objects.equals(job.settings(), memo.settings()));
-    boolean aboutTheSpec =
-        Reasons.SPEC_CHANGED.equals(failed.reason())
-            || Reasons.INVALID_SPEC.equals(failed.reason());
     boolean retried = job.retryAnnotation() != null && !job.retryAnnotation().equals(memo.retry());
+    // The chart's defaults are no edit: an upgrade must not revive a job that failed weeks ago.
+    boolean specEdited = failed.observedGeneration() != job.generation();
+    boolean datastoreEdited = job.differs(failed, RunMemo.Digests::datastores);
+    if (Reasons.SPEC_CHANGED.equals(failed.reason())
+        || Reasons.INVALID_SPEC.equals(failed.reason())) {
+      return retried || specEdited || (datastoreEdited && !copiesSomethingElse(job, failed));
+    }
     return retried
-        || (edited && (!memo.planned() || aboutTheSpec || copiesSomethingElse(job, failed)));
+        || copiesSomethingElse(job, failed)
+        || (!memo.hasPlan() && (specEdited || datastoreEdited));
   }
 
   /** The ledger notices this too, but not if the edit points at another destination. */
   private static boolean copiesSomethingElse(JobView job, SyncJobStatus status) {
-    RunMemo memo = JobView.memoOf(status);
-    return memo.planned()
-        && job.resolved() != null
-        && !job.resolved().fingerprint().equals(memo.fingerprint());
-  }
-
-  private static SyncJobStatus refuse(
-      JobView job, SyncJobStatus status, String reason, String message) {
-    return job.conclude(status, Phase.Failed, reason, message)
-        .with(draft -> draft.run = JobView.memoOf(status).withSettings(job.settings()));
+    return JobView.memoOf(status).hasPlan() && job.differs(status, RunMemo.Digests::copied);
   }
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.penstock.api.Grant;
 import io.penstock.api.Phase;
+import io.penstock.api.Progress;
 import io.penstock.api.Reasons;
 import io.penstock.api.RunMemo;
 import io.penstock.api.SyncJob;
@@ -48,11 +49,12 @@ final class Supervision {
               Reasons.SUSPENDED,
               "the job is suspended, and its workers are stopping"));
     }
-    // The workers have their own copy of a Datastore, so deleting it does not stop them.
+    // The workers have their own copy of a Datastore, so deleting or spoiling it does not stop
+    // them.
     boolean edited =
-        job.lacksDatastore()
+        job.resolved() == null
             ? status.observedGeneration() != job.generation()
-            : !Objects.equals(job.settings(), JobView.memoOf(status).settings());
+            : job.differs(status, RunMemo.Digests::settings);
     return edited
         ? Optional.of(
             status.in(
@@ -84,19 +86,46 @@ final class Supervision {
     // A result must not be taken for that of an edit which came after it.
     boolean current =
         !status.finished() || (!before.finished() && interruption(job, before).isEmpty());
+    SyncJobStatus observed =
+        status.with(
+            draft -> {
+              draft.observedGeneration = current ? job.generation() : draft.observedGeneration;
+              draft.workers = workers(before, pods, grant, slices.orElse(Integer.MAX_VALUE));
+              draft.grant = grant.shrunkTo(slices.orElse(Integer.MAX_VALUE));
+              RunMemo memo = JobView.memoOf(status);
+              memo = before.finished() ? memo : memo.withRetry(job.retryAnnotation());
+              draft.run =
+                  slices.isPresent() && before.phase() != Phase.Succeeded
+                      ? memo.withPlan(committed(status, reports))
+                      : memo;
+            });
+    return released ? release(job, observed, grant) : observed;
+  }
+
+  private static Progress committed(SyncJobStatus status, List<WorkerReport> reports) {
+    return requireNonNull(
+        WorkerReport.merge(status.with(draft -> draft.phase = Phase.Stopping), reports).progress());
+  }
+
+  /** What a crashed pod had in hand is rolled back, though it could not say so. */
+  private static SyncJobStatus release(JobView job, SyncJobStatus status, Grant grant) {
+    RunMemo memo = JobView.memoOf(status);
+    SyncJobStatus.Rate rate = status.throttle();
     return status.with(
         draft -> {
-          draft.observedGeneration = current ? job.generation() : draft.observedGeneration;
-          draft.workers = workers(before, pods, grant, slices.orElse(Integer.MAX_VALUE));
-          draft.grant = released ? null : grant.shrunkTo(slices.orElse(Integer.MAX_VALUE));
-          RunMemo memo = JobView.memoOf(status);
-          memo = slices.isPresent() ? memo.withPlan() : memo;
-          draft.run =
-              released
-                  ? memo.afterWorking(Duration.between(Instant.parse(grant.time()), job.now()))
-                  : memo;
-          if (released && status.phase() == Phase.Stopping) {
+          draft.grant = null;
+          draft.run = memo.afterWorking(Duration.between(Instant.parse(grant.time()), job.now()));
+          draft.progress = memo.committed();
+          draft.throttle =
+              rate == null
+                  ? null
+                  : new SyncJobStatus.Rate(
+                      rate.ceilingBytesPerSecond(), rate.ceilingRowsPerSecond(), 0, 0);
+          if (!status.finished()) {
             draft.phase = Phase.Pending;
+            draft.concurrency =
+                new SyncJobStatus.Concurrency(
+                    requireNonNull(status.concurrency()).requested(), 0, 0, null);
           }
         });
   }

@@ -139,6 +139,9 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
   @Override
   public UpdateControl<SyncJob> reconcile(SyncJob cached, Context<SyncJob> context) {
     JobKey key = JobKey.of(cached);
+    if (context.isPrimaryResourceDeleted()) {
+      wakeups.wakeAfterDeletion(ResourceID.fromResource(cached));
+    }
     Optional<Duration> again;
     try {
       admission.ensureRebuilt();
@@ -171,7 +174,8 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
         JobView.of(
             job, name -> datastore(key.namespace(), name), settings.jobDefaults(), clock.instant());
     if (JobWriter.statusOf(job).grant() != null) {
-      job = supervise(job, view);
+      // Replacing a job wipes its finalizers.
+      job = supervise(view.deleting() ? job : writer.setFinalizer(job, true), view);
     }
     if (JobWriter.statusOf(job).grant() != null) {
       return Optional.of(pollPause(JobWriter.statusOf(job), view));

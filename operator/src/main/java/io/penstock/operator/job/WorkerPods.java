@@ -64,11 +64,14 @@ record WorkerPods(ObjectMeta job, int attempt) {
   /** A restart loses little, so a pod need not wait Kubernetes' usual five minutes for its node. */
   private static final long NODE_PATIENCE_SECONDS = 10;
 
-  /** The UID's end keeps it apart from the leftovers of an earlier job of the same name. */
+  /**
+   * The UID's end keeps it apart from an earlier job of this name, and from others whose names
+   * begin alike.
+   */
   String configName() {
-    return shorten(job.getName().replace('.', '-'), 44)
+    return shorten(job.getName().replace('.', '-'), 38)
         + "-"
-        + job.getUid().substring(job.getUid().length() - 5)
+        + job.getUid().substring(job.getUid().lastIndexOf('-') + 1)
         + "-"
         + attempt;
   }
@@ -236,7 +239,9 @@ record WorkerPods(ObjectMeta job, int attempt) {
             .filter(taint -> given.stream().noneMatch(each -> taint.equals(each.key())))
             .map(
                 taint -> new Toleration("NoExecute", taint, "Exists", NODE_PATIENCE_SECONDS, null));
+    // The first that matches counts, so a catch-all must come later.
     return Stream.concat(
+            lostNodes,
             given.stream()
                 .map(
                     each ->
@@ -245,8 +250,7 @@ record WorkerPods(ObjectMeta job, int attempt) {
                             each.key(),
                             each.operator(),
                             each.tolerationSeconds(),
-                            each.value())),
-            lostNodes)
+                            each.value())))
         .toList();
   }
 

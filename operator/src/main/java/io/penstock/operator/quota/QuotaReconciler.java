@@ -96,6 +96,7 @@ public final class QuotaReconciler implements Reconciler<ConnectionQuota> {
     UpdateControl<ConnectionQuota> control = UpdateControl.noUpdate();
     if (context.isPrimaryResourceDeleted()) {
       shown.remove(meta.getName());
+      wakeups.wakeAfterDeletion(ResourceID.fromResource(quota));
       return control;
     }
     ConnectionQuotaStatus status =

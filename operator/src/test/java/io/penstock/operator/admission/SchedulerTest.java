@@ -60,6 +60,15 @@ class SchedulerTest {
   }
 
   @Test
+  void aPodsNameAndABareServiceNameMatchToo() {
+    quota("pod", 1, 3, null, "pg-0.pg.prod.svc:1");
+    quota("bare", 2, 3, null, "shop:1");
+    asks("a", "pg-0.pg.prod.svc.cluster.local:1", "x:1", 9, 9);
+    asks("a", "shop.prod.svc:1", "x:1", 9, 9);
+    assertThat(outcomes()).containsExactly("1", "2");
+  }
+
+  @Test
   void overlappingQuotasAllApplyAndUnnamedEndpointsGetTheDefault() {
     quota("wide", 10, 3, null, "a:1", "b:1");
     quota("narrow", 4, 3, null, "a:1");

@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import io.penstock.api.JobCondition;
 import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobStatus;
+import io.penstock.api.resolve.ClusterDefaults;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -93,6 +94,34 @@ class JobPhasesTest {
   }
 
   @Test
+  void neitherAChartUpgradeNorAnEarlierAnnotationRevivesAFailedJob() {
+    Scenario job = new Scenario("").admit(3);
+    job.job.getMetadata().getAnnotations().put(SyncJob.RETRY_ANNOTATION, "1");
+    assertThat(job.see(exited(FAILED, "SchemaMismatch", -1)).idle()).isFalse();
+    job.defaults = new ClusterDefaults(5, 1000L, "2", "1Gi", "4", "16Gi");
+    assertThat(job.idle()).isFalse();
+  }
+
+  @Test
+  void aCrashLeavesOnlyCommittedRowsInTheStatus() {
+    Scenario job =
+        new Scenario("retries: 0")
+            .admit(3)
+            .see(running(12, 2))
+            .see(pod(PodState.Stage.EXITED, null));
+    assertThat(job.state()).isEqualTo("Failed WorkerCrashed 0");
+    assertThat(job.status.progress().rowsWritten()).isEqualTo(200);
+  }
+
+  @Test
+  void aSucceededJobThatIsEditedIntoNonsenseIsNoLongerHealthy() {
+    Scenario job = new Scenario("").admit(3).see(exited(SUCCEEDED, "Completed", 12));
+    job.edit("source: {datastore: shop, table: '${typo}'}");
+    assertThat(job.idle()).isFalse();
+    assertThat(job.state()).isEqualTo("Failed InvalidSpec 0");
+  }
+
+  @Test
   void onlyANewRunKeyStartsANewRun() {
     Scenario job = new Scenario("").admit(3).see(exited(SUCCEEDED, "Completed", 12));
     job.edit("channel: {concurrency: 5}");
@@ -167,7 +196,7 @@ class JobPhasesTest {
                 0,
                 new WorkerImage("image", "Never", List.of()));
     Container worker = pod.getSpec().getContainers().get(0);
-    assertThat(pod.getMetadata().getName()).isEqualTo("orders-bcdef-2-0");
+    assertThat(pod.getMetadata().getName()).isEqualTo("orders-abcdef-2-0");
     assertThat(pod.getMetadata().getLabels())
         .containsEntry("penstock.io/job-uid", "abcdef")
         .containsEntry("team", "a");

@@ -23,6 +23,7 @@ final class Scenario {
 
   final SyncJob job = new SyncJob();
   SyncJobStatus status = SyncJobStatus.UNSEEN;
+  ClusterDefaults defaults = ClusterDefaults.BUILT_IN;
   Instant now = Instant.parse("2026-01-31T02:00:00Z");
 
   Scenario(String spec) {
@@ -54,7 +55,7 @@ final class Scenario {
                 YAML.unmarshal(
                     "postgres: {host: h, database: " + name + ", credentials: {secretName: login}}",
                     DatastoreSpec.class)),
-        ClusterDefaults.BUILT_IN,
+        defaults,
         now);
   }
 

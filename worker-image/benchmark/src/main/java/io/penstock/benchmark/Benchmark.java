@@ -15,7 +15,8 @@ public final class Benchmark {
   public static void main(String[] arguments) throws IOException {
     Path command = Path.of(arguments[0]).toAbsolutePath();
     List<String> chosen = List.of(arguments).subList(1, arguments.length);
-    try (Rig rig = new Rig(command)) {
+    Rig rig = new Rig(command);
+    try {
       Map<String, Runnable> sections =
           new Sections(rig, command.resolveSibling("routes.svg")).byName();
       if (!sections.keySet().containsAll(chosen)) {
@@ -36,6 +37,10 @@ public final class Benchmark {
               section.run();
             }
           });
+    } catch (RuntimeException e) {
+      System.err.println(e);
+      System.exit(1);
     }
+    System.exit(0);
   }
 }

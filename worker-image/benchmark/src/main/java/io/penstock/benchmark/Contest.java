@@ -32,8 +32,12 @@ final class Contest {
   }
 
   Map<String, Measurement> run() {
+    return run(ROUNDS);
+  }
+
+  Map<String, Measurement> run(int rounds) {
     Map<String, List<Measurement>> runs = new LinkedHashMap<>();
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < rounds; round++) {
       contenders.forEach(
           (name, run) -> runs.computeIfAbsent(name, key -> new ArrayList<>()).add(run.get()));
     }

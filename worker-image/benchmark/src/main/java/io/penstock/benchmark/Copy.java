@@ -120,7 +120,7 @@ record Copy(Rig rig, Product from, Product to, Shape shape) {
   }
 
   private String pipe(String condition) {
-    boolean hex = shape == Shape.BINARY && from == Product.MARIADB && to == Product.POSTGRES;
+    boolean hex = shape == Shape.BLOBS && from == Product.MARIADB && to == Product.POSTGRES;
     String select =
         "SELECT "
             + (hex ? "id, concat(char(92), 'x', hex(content))" : "*")
@@ -140,7 +140,7 @@ record Copy(Rig rig, Product from, Product to, Shape shape) {
               + shape.table()
               + " FROM STDIN"
               + (from == Product.MARIADB ? " (NULL 'NULL')" : "");
-    } else if (shape == Shape.BINARY) {
+    } else if (shape == Shape.BLOBS) {
       write =
           "LOAD DATA LOCAL INFILE '/dev/stdin' INTO TABLE "
               + shape.table()

@@ -17,8 +17,11 @@ import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
 
-/** Both servers, with their usual durability, each holding a source and a destination database. */
-final class Rig implements AutoCloseable {
+/**
+ * Both servers, with their usual durability, each holding a source and a destination database. They
+ * end with the JVM.
+ */
+final class Rig {
   private final Path command;
   private final Path folder;
   private final LocalServer postgres =
@@ -36,6 +39,7 @@ final class Rig implements AutoCloseable {
   Rig(Path command) throws IOException {
     this.command = command;
     this.folder = Files.createTempDirectory("penstock-benchmark");
+    Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
     for (LocalServer server : List.of(postgres, mariaDb)) {
       sources.put(server.address().product(), server.address().createDatabase("source", ""));
       destinations.put(
@@ -145,8 +149,7 @@ final class Rig implements AutoCloseable {
     }
   }
 
-  @Override
-  public void close() {
+  private void stop() {
     postgres.close();
     mariaDb.close();
     FileUtils.deleteQuietly(folder.toFile());

@@ -44,7 +44,7 @@ final class Sections {
     sections.put(
         "shapes",
         () ->
-            Stream.of(Shape.NARROW, Shape.WIDE, Shape.BINARY)
+            Stream.of(Shape.NARROW, Shape.WIDE, Shape.BLOBS)
                 .flatMap(this::routesOf)
                 .forEach(copy -> againstPipes(copy.shape().table() + ", " + copy, copy).run()));
     sections.put(
@@ -57,7 +57,7 @@ final class Sections {
                             .add(
                                 "Penstock, -Xmx256m",
                                 () -> copy.exactly("JAVA_OPTS=-Xmx256m " + copy.penstock()))
-                            .run()));
+                            .run(1)));
     sections.put("scale", this::scale);
     sections.replaceAll(
         (name, section) ->

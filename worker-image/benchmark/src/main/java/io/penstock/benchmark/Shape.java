@@ -14,7 +14,7 @@ enum Shape {
   SPOILED_ORDERS(2_000_000),
   NARROW(3_000_000),
   WIDE(200_000),
-  BINARY(25_000),
+  BLOBS(25_000),
   /** 10,000 narrow rows, then 100 of 8 MB. */
   LARGE_ROWS(10_100),
   ONE_ROW(1);
@@ -58,7 +58,7 @@ enum Shape {
                               + group
                               + " varchar(20)")
                   .collect(joining(", "));
-          case BINARY, LARGE_ROWS -> "content " + database.either("bytea", "longblob");
+          case BLOBS, LARGE_ROWS -> "content " + database.either("bytea", "longblob");
         }
         + ")";
   }
@@ -81,7 +81,7 @@ enum Shape {
                               + ")")
                   .collect(joining(", "));
           // Digests, so that the values do not compress.
-          case BINARY ->
+          case BLOBS ->
               bytes(
                   database,
                   IntStream.range(0, 64)

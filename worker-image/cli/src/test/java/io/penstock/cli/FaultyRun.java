@@ -25,7 +25,6 @@ import java.util.stream.Stream;
 /** One run into a table with no key, by processes that talk to the destination through a relay. */
 final class FaultyRun implements AutoCloseable {
   private static final int ROWS = 24_000;
-  private static final int DIRTY = 24;
 
   /**
    * After a fault that it survives, a process is killed this many commits later, to leave work for
@@ -34,6 +33,10 @@ final class FaultyRun implements AutoCloseable {
   private static final int COMMITS_AFTER = 5;
 
   private final Random random;
+
+  /** Without dirty rows, PostgreSQL to PostgreSQL takes the binary path. */
+  private final int dirty;
+
   private final Route route;
   private final Relay relay;
 
@@ -46,14 +49,17 @@ final class FaultyRun implements AutoCloseable {
 
   FaultyRun(Product from, Product to, Random random) {
     this.random = random;
+    this.dirty = random.nextBoolean() ? 0 : ROWS / 1000;
     route = new Route(Penstock::execute, SharedServers.of(from), SharedServers.of(to));
     relay = new Relay(route.destination().server(), Duration.ZERO);
     route
         .source()
         .execute(
-            "CREATE TABLE a (id bigint PRIMARY KEY, v varchar(100))",
+            "CREATE TABLE a (id bigint PRIMARY KEY, v varchar(" + (dirty == 0 ? 50 : 100) + "))",
             "INSERT INTO a SELECT n, concat(n, '-payload-', md5(concat(n)), CASE WHEN n % 1000 = 0"
-                + " THEN repeat('!', 20) ELSE '' END) FROM "
+                + " AND "
+                + dirty
+                + " > 0 THEN repeat('!', 20) ELSE '' END) FROM "
                 + route.source().series(ROWS));
     route
         .destination()
@@ -125,15 +131,18 @@ final class FaultyRun implements AutoCloseable {
         ((CommandRunner) Penstock::execute)
             .run("run", "-o", "json", "-f", manifest().toString())
             .succeeded()
-            .counted(ROWS - DIRTY, DIRTY, 0);
+            .counted(ROWS - dirty, dirty, 0);
+    boolean binary = dirty == 0 && source.isPostgres() && destination.isPostgres();
     assertThat(result.progress("bytesRead"))
-        .isEqualTo(source.number("SELECT sum(length(concat(id, v))) FROM a"));
+        .isEqualTo(
+            source.number(
+                "SELECT sum(length(v) + " + (binary ? "8" : "length(concat(id))") + ") FROM a"));
     assertThat(destination.checksum("b", "id", "v"))
-        .isEqualTo(source.checksum("a WHERE id % 1000 <> 0", "id", "v"));
+        .isEqualTo(source.checksum("a WHERE length(v) <= 50", "id", "v"));
     assertThat(destination.rows("SELECT count(*), count(DISTINCT row_data) FROM penstock_rejects"))
-        .containsExactly(DIRTY + "|" + DIRTY);
+        .containsExactly(dirty + "|" + dirty);
     assertThat(destination.rows("SELECT note FROM audit"))
-        .containsExactlyInAnyOrder("pre", String.valueOf(ROWS - DIRTY));
+        .containsExactlyInAnyOrder("pre", String.valueOf(ROWS - dirty));
   }
 
   @Override
@@ -213,7 +222,7 @@ final class FaultyRun implements AutoCloseable {
   private Path manifest() {
     return route.manifest(
         "runKey: only",
-        "channel.errorLimit.records: " + DIRTY,
+        "channel.errorLimit.records: " + dirty,
         "channel.concurrency: " + threads,
         "destination.preSql: "
             + Route.listed("TRUNCATE TABLE b", "INSERT INTO audit VALUES ('pre')"),

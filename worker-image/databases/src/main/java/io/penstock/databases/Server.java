@@ -1,5 +1,6 @@
 package io.penstock.databases;
 
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,19 @@ public record Server(
     public boolean verifies() {
       return this == VerifyFull || this == VerifyCA;
     }
+  }
+
+  /**
+   * Where a table of this server is. A MySQL table's name says its database, and a PostgreSQL
+   * table's does not.
+   */
+  public String addressOf(String qualifiedTable, boolean schemasAreDatabases) {
+    return host.toLowerCase(Locale.ROOT)
+        + ":"
+        + port
+        + "/"
+        + (schemasAreDatabases ? "" : database + ".")
+        + qualifiedTable;
   }
 
   /** Leaves the login out. */

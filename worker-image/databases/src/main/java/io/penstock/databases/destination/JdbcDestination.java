@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.penstock.databases.Server;
 import io.penstock.databases.SessionSettings;
 import io.penstock.databases.Target;
+import io.penstock.databases.jdbc.Bulk;
 import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.ColumnInfo;
 import io.penstock.databases.jdbc.Dialect;
@@ -49,6 +50,7 @@ public final class JdbcDestination implements Destination {
     TableInfo table = tables.target();
     return new TargetTable(
         table.name().toString(),
+        pool.addressOf(table.name().toString()),
         table.columns().stream().map(ColumnInfo::column).toList(),
         named(table, ColumnInfo.Fill.GENERATED),
         named(table, ColumnInfo.Fill.REQUIRED));
@@ -105,8 +107,26 @@ public final class JdbcDestination implements Destination {
                   });
             }
           }
+          for (String name : names) {
+            String sequence = tables.target().column(name).sequence();
+            if (sequence != null && !pool.dialect().catalog().permitsAdvancing(session, sequence)) {
+              missing.add("the right to read and set the sequence " + sequence);
+            }
+          }
           return missing;
         });
+  }
+
+  @Override
+  public Optional<String> rawFormat(List<Column> columns) {
+    Bulk bulk = pool.dialect().bulk();
+    return bulk.raw()
+        .filter(
+            raw ->
+                !target.mode().usesConflictKey()
+                    || WritePlan.of(tables.target(), columns, target.mode(), target.keys())
+                        .needsNoLookUp(bulk))
+        .flatMap(raw -> raw.format(columns));
   }
 
   @Override

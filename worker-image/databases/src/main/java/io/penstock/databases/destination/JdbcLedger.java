@@ -112,7 +112,6 @@ final class JdbcLedger implements Ledger {
 
   @Override
   public Claim claim(List<Column> columns) {
-    WritePlan plan = writePlan(columns);
     return pool.with(
         "claiming a slice",
         session -> {
@@ -126,15 +125,18 @@ final class JdbcLedger implements Ledger {
                       + " SKIP LOCKED",
                   run.id());
           RunRow row = run.read(session);
+          if (free.isEmpty()) {
+            return new Claim(row.record(), null);
+          }
+          // Only a held slice proves that no peer has finished the run and moved its tables.
+          WritePlan plan = writePlan(columns);
           if (plan.table().storage() == TableInfo.Storage.UNLOGGED) {
             checkRowsAreThere(session, row);
           }
           return new Claim(
               row.record(),
-              free.isEmpty()
-                  ? null
-                  : new SliceTransaction(
-                      pool, pool.borrow(), run, plan, LedgerJson.read(free.get(0), Slice.class)));
+              new SliceTransaction(
+                  pool, pool.borrow(), run, plan, LedgerJson.read(free.get(0), Slice.class)));
         });
   }
 
@@ -180,7 +182,16 @@ final class JdbcLedger implements Ledger {
                   "the source has no rows, so Overwrite left the destination as it was; set"
                       + " destination.allowEmpty to empty it");
             }
-            steps.once(session, SWAP, () -> overwrite.swap(session, run.id(), columns, written));
+            // Two swaps at once would each miss the other's new rows, and keep both.
+            ledger.locked(
+                session,
+                "overwrite " + target.table(),
+                target.sqlTimeout(),
+                () -> {
+                  steps.once(
+                      session, SWAP, () -> overwrite.swap(session, run.id(), columns, written));
+                  return true;
+                });
             overwrite.dropShadow(session, run.id());
           }
           steps.once(
@@ -220,10 +231,11 @@ final class JdbcLedger implements Ledger {
       return;
     }
     if (!hasRows(
-        session,
-        overwrites() && !finished
-            ? tables.lookUp(overwrite.shadow(run.id()))
-            : tables.targetIfThere())) {
+            session,
+            overwrites() && !finished
+                ? tables.lookUp(overwrite.shadow(run.id()))
+                : tables.targetIfThere())
+        && (finished || !run.read(session).hasBegunFinishing())) {
       throw destinationChanged(
           "this run has written " + written + " rows, but their table is now empty or gone");
     }

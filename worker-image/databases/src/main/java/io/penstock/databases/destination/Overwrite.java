@@ -1,6 +1,7 @@
 package io.penstock.databases.destination;
 
 import io.penstock.databases.Target;
+import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Syntax;
@@ -34,14 +35,25 @@ final class Overwrite {
   void check() {
     TableName table = tables.target().name();
     try (Session session = pool.borrow()) {
-      List<String> dependents = pool.dialect().catalog().cascadingReferences(session, table);
-      if (!dependents.isEmpty()) {
-        throw Failure.mismatch(
-            "Overwrite would delete the rows of "
-                + table
-                + ", and foreign keys would then change rows of "
-                + String.join(", ", dependents)
-                + "; use mode Upsert");
+      boolean whole = target.overwriteWhere() == null;
+      for (Catalog.Reference reference : pool.dialect().catalog().referencesTo(session, table)) {
+        boolean inTheWay =
+            switch (reference.onDelete()) {
+              case CHANGES_CHILDREN -> !whole || !reference.child().equals(table);
+              case REFUSED ->
+                  whole
+                      && !reference.child().equals(table)
+                      && session.hasRows("SELECT 1 FROM " + syntax.quote(reference.child()));
+              case CHECKED_AT_END -> false;
+            };
+        if (inTheWay) {
+          throw Failure.mismatch(
+              "Overwrite would delete rows of "
+                  + table
+                  + " that a foreign key of "
+                  + reference.child()
+                  + " depends on; use mode Upsert");
+        }
       }
       session.execute("SELECT 1 FROM " + syntax.quote(table) + condition() + " LIMIT 0");
     } catch (SQLException e) {
@@ -60,23 +72,17 @@ final class Overwrite {
    */
   void swap(Session session, String runId, List<String> columns, long rows) throws SQLException {
     String table = syntax.quote(tables.target().name());
-    String list = syntax.quoteAll(columns);
     long moved =
         session.patiently(
-            () -> {
-              session.execute("DELETE FROM " + table + condition());
-              return session.execute(
-                  "INSERT INTO "
-                      + table
-                      + " ("
-                      + list
-                      + ")"
-                      + syntax.keepIdentities()
-                      + " SELECT "
-                      + list
-                      + " FROM "
-                      + syntax.quote(shadow(runId)));
-            });
+            () ->
+                pool.dialect()
+                    .bulk()
+                    .replaceRows(
+                        session,
+                        table,
+                        condition(),
+                        syntax.quoteAll(columns),
+                        syntax.quote(shadow(runId))));
     if (moved != rows) {
       throw Failure.permanent(
           Reason.DestinationChanged,

@@ -46,6 +46,11 @@ final class SliceTransaction implements SliceWriter {
   }
 
   @Override
+  public boolean writeRaw(Batch rows) {
+    return writer.writeRaw(rows);
+  }
+
+  @Override
   public Optional<RunRecord> commit(Counts counts, Rejects rejects, long dirtyLimit) {
     try {
       RejectRows.save(

@@ -68,8 +68,7 @@ final class Stage {
   /** Updates the rows sorted for that, and returns whether the server found them all. */
   boolean update(Sorting sorting) throws SQLException {
     int count = sorting.count(Sorting.Fate.UPDATE);
-    if (count == 0
-        || (plan.conflictKey().size() == plan.columns().size() && plan.reset().isEmpty())) {
+    if (count == 0 || !plan.changesRows()) {
       return true;
     }
     String stage =
@@ -77,13 +76,27 @@ final class Stage {
             sorting,
             Sorting.Fate.UPDATE,
             IntStream.range(0, plan.columns().size()).boxed().toList());
+    return updateFrom(stage) == count;
+  }
+
+  /**
+   * Updates or adds rows in the raw format, and returns how many. A key that is there twice is
+   * refused.
+   */
+  long updateRaw(Bulk.Raw raw, Batch rows) throws SQLException {
+    String stage =
+        dialect.schema().emptyStage(session, plan.table().name(), ROW_NUMBER.name(), plan.names());
+    raw.load(session, stage, plan.columns(), rows);
+    return updateFrom(stage);
+  }
+
+  private long updateFrom(String stage) throws SQLException {
     return dialect
-            .bulk()
-            .update(
-                session,
-                new Bulk.Update(
-                    table, stage, plan.names(), plan.names(plan.conflictKey()), plan.reset()))
-        == count;
+        .bulk()
+        .update(
+            session,
+            new Bulk.Update(
+                table, stage, plan.names(), plan.names(plan.conflictKey()), plan.reset()));
   }
 
   private String fill(Sorting sorting, Sorting.Fate fate, List<Integer> positions)

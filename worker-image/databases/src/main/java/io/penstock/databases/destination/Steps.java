@@ -22,6 +22,9 @@ final class Steps {
       Pattern.compile(
           "(?is)\\s*(TRUNCATE|ANALYZE|VACUUM|OPTIMIZE|REINDEX|REFRESH\\s+MATERIALIZED)\\b[^;]*;?\\s*");
 
+  private static final Pattern SETTING =
+      Pattern.compile("(?is)\\s*(SET(?!\\s+STATEMENT\\b)|RESET|USE)\\s[^;]*;?\\s*");
+
   /** A step's work. */
   @FunctionalInterface
   interface Work {
@@ -48,21 +51,32 @@ final class Steps {
    * A statement is known by its text, so that editing one that failed does not repeat the others.
    */
   void runUserSql(String stage, List<String> statements) {
-    for (int index = 0; index < statements.size(); index++) {
-      String sql = statements.get(index);
-      String step =
-          stage
-              + "-"
-              + RunRow.digest(Collections.frequency(statements.subList(0, index), sql) + sql)
-                  .substring(0, 16);
-      String name = "destination." + stage + "[" + index + "]";
-      pool.run(name, session -> runStatement(session, name, step, sql));
-    }
+    pool.run(
+        stage,
+        session -> {
+          RunRow row = run.read(session);
+          session.doNotLendAgain();
+          for (int index = 0; index < statements.size(); index++) {
+            String sql = statements.get(index);
+            String step =
+                stage
+                    + "-"
+                    + RunRow.digest(Collections.frequency(statements.subList(0, index), sql) + sql)
+                        .substring(0, 16);
+            String name = "destination." + stage + "[" + index + "]";
+            pool.run(name, same -> runStatement(same, row, name, step, sql));
+          }
+          session.pinAgain();
+        });
   }
 
-  private void runStatement(Session session, String name, String step, String sql)
+  private void runStatement(Session session, RunRow row, String name, String step, String sql)
       throws SQLException {
-    RunRow row = run.read(session);
+    // The statements after a setting need it on every attempt.
+    if (SETTING.matcher(sql).matches()) {
+      session.execute(sql);
+      return;
+    }
     if (row.stepsDone().contains(step)) {
       return;
     }
@@ -74,11 +88,7 @@ final class Steps {
               + " then remove the statement if it did, or change its text (a comment will do) to"
               + " run it again, and retry");
     }
-    Work work =
-        () -> {
-          session.within(timeout, () -> session.execute(sql));
-          session.recoverFromUserSql();
-        };
+    Work work = () -> session.within(timeout, () -> session.execute(sql));
     try {
       runAnyWay(session, step, work);
     } catch (SQLTimeoutException e) {

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +68,24 @@ final class TableWriter implements RowWriter {
    */
   void keepWhatCameSince() {
     savepointIsCurrent = false;
+  }
+
+  /** As {@link io.penstock.engine.connector.SliceWriter#writeRaw}. */
+  boolean writeRaw(Batch rows) {
+    Bulk.Raw raw = pool.dialect().bulk().raw().orElseThrow();
+    try {
+      return session.patiently(
+              () ->
+                  plan.changesRows()
+                      ? stage.updateRaw(raw, rows)
+                      : raw.load(session, table, plan.columns(), rows))
+          == rows.rows();
+    } catch (SQLException e) {
+      if (pool.dialect().errors().complaint(e, plan.names()) == null) {
+        throw pool.failure("writing rows", e);
+      }
+      return false;
+    }
   }
 
   private @Nullable Refusal tryWrite(Batch batch, int from, int to, Exceptions exceptions)
@@ -143,6 +162,11 @@ final class TableWriter implements RowWriter {
             Cause.KeyCollision,
             "the destination's collation takes the key for a different one that is already there");
     boolean updates = plan.mode().updates();
+    if (plan.needsNoLookUp(pool.dialect().bulk())
+        && plan.screening().get() != WritePlan.Screening.ON) {
+      IntStream.range(sorting.from(), sorting.to())
+          .forEach(row -> sorting.assign(row, Sorting.Fate.UPDATE));
+    }
     stage.lookUp(
         sorting,
         plan.conflictKey(),

@@ -1,11 +1,13 @@
 package io.penstock.databases.destination;
 
 import io.penstock.databases.Target;
+import io.penstock.databases.jdbc.Bulk;
 import io.penstock.databases.jdbc.ColumnInfo;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
 import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ValueType;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -66,6 +68,22 @@ record WritePlan(
         others,
         reset,
         new AtomicReference<>(Screening.NOT_YET));
+  }
+
+  /** Whether a row whose key is there has anything to change. */
+  boolean changesRows() {
+    return mode.updates() && (conflictKey.size() < columns.size() || !reset.isEmpty());
+  }
+
+  /**
+   * Whether one statement can serve old and new keys alike. Not where a collation may take two keys
+   * for one.
+   */
+  boolean needsNoLookUp(Bulk bulk) {
+    return changesRows()
+        && bulk.updateAddsMissingRows()
+        && conflictKey.stream()
+            .noneMatch(position -> columns.get(position).type() instanceof ValueType.Text);
   }
 
   List<String> names() {

@@ -4,6 +4,7 @@ import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /** A database's fastest ways to move rows of {@link io.penstock.engine.rows.RowText}. */
 public interface Bulk {
@@ -22,8 +23,30 @@ public interface Bulk {
    */
   long update(Session session, Update update) throws SQLException;
 
+  /** Whether {@link #update} also adds, and counts, the staged rows whose keys are not there. */
+  boolean updateAddsMissingRows();
+
+  /**
+   * Deletes the rows that a WHERE clause selects and adds a shadow table's, and returns how many it
+   * added.
+   */
+  long replaceRows(Session session, String table, String where, String columns, String shadow)
+      throws SQLException;
+
   /** Starts a transaction in which each statement checks all constraints. */
   String begin();
+
+  /** The database's own row format, if it has one that is cheaper than text. */
+  Optional<Raw> raw();
+
+  /** Rows that pass from one server to another of its kind unread, each as one value of a batch. */
+  interface Raw {
+    Optional<String> format(List<Column> columns);
+
+    Cursor read(Session session, String query, List<Column> columns) throws SQLException;
+
+    long load(Session session, String table, List<Column> columns, Batch rows) throws SQLException;
+  }
 
   /** A query's rows, streamed. */
   interface Cursor {

@@ -39,8 +39,21 @@ public interface Catalog {
   /** The columns of each constraint and unique index, by its name. */
   Map<String, List<String>> constraintColumns(Session session, TableInfo table) throws SQLException;
 
-  /** The other tables whose rows change when this one's are deleted. */
-  List<String> cascadingReferences(Session session, TableName table) throws SQLException;
+  /** The foreign keys that refer to a table. */
+  List<Reference> referencesTo(Session session, TableName table) throws SQLException;
+
+  /** A foreign key of a child table, and what deleting its parent rows does. */
+  record Reference(TableName child, OnDelete onDelete) {}
+
+  enum OnDelete {
+    CHANGES_CHILDREN,
+    REFUSED,
+    /** Allowed if the same statement puts the rows back. */
+    CHECKED_AT_END
+  }
+
+  /** Whether the login may read and set a sequence. */
+  boolean permitsAdvancing(Session session, String sequence) throws SQLException;
 
   /** Whether the login has a privilege on the columns of a table, or for CREATE on its schema. */
   boolean permits(Session session, Privilege privilege, TableName table, List<String> columns)

@@ -88,6 +88,10 @@ public final class Pool implements AutoCloseable {
     return server;
   }
 
+  public String addressOf(String qualifiedTable) {
+    return server.addressOf(qualifiedTable, dialect.syntax().schemasAreDatabases());
+  }
+
   public SessionSettings settings() {
     return settings;
   }

@@ -208,9 +208,13 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** Restores the settings after a user's SQL, and keeps the connection from being lent again. */
-  public void recoverFromUserSql() throws SQLException {
+  /** To be called before a user's SQL, which may change the session in any way. */
+  public void doNotLendAgain() {
     spoiled = true;
+  }
+
+  /** Restores the settings that results depend on. */
+  public void pinAgain() throws SQLException {
     call(connection -> dialect.sessions().pin(connection, role, settings));
   }
 

@@ -20,6 +20,8 @@ public interface Syntax {
     return names.stream().map(this::quote).collect(joining(", "));
   }
 
+  boolean schemasAreDatabases();
+
   String textLiteral(String text);
 
   /** A literal that compares with a key column in that column's own order. */
@@ -53,9 +55,6 @@ public interface Syntax {
 
   /** A join that looks up each row on its left in the table, as {@code t}, by index. */
   String lookUp(String table, String columns, String condition);
-
-  /** What goes between an INSERT's columns and its SELECT to write identity columns. */
-  String keepIdentities();
 
   String longTextType();
 

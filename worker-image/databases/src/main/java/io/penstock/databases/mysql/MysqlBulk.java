@@ -44,7 +44,7 @@ final class MysqlBulk implements Bulk {
 
   @Override
   public Cursor read(Session session, String query, List<Column> columns) throws SQLException {
-    return session.call(connection -> new StreamingCursor(connection, query, columns));
+    return session.call(connection -> new StreamingCursor(session, connection, query, columns));
   }
 
   @Override
@@ -107,6 +107,27 @@ final class MysqlBulk implements Bulk {
             + " SET "
             + assignments,
         null);
+  }
+
+  @Override
+  public long replaceRows(
+      Session session, String table, String where, String columns, String shadow)
+      throws SQLException {
+    session.execute("DELETE FROM " + table + where);
+    return strictly(
+        session,
+        "INSERT INTO " + table + " (" + columns + ") SELECT " + columns + " FROM " + shadow,
+        null);
+  }
+
+  @Override
+  public Optional<Raw> raw() {
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean updateAddsMissingRows() {
+    return false;
   }
 
   /** The default level would also lock the gaps between slices, and block other runs. */

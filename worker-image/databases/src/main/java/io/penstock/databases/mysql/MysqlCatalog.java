@@ -189,15 +189,23 @@ final class MysqlCatalog implements Catalog {
   }
 
   @Override
-  public List<String> cascadingReferences(Session session, TableName table) throws SQLException {
-    return session.strings(
+  public List<Reference> referencesTo(Session session, TableName table) throws SQLException {
+    return session.list(
         """
-        SELECT DISTINCT TABLE_NAME FROM information_schema.REFERENTIAL_CONSTRAINTS
-        WHERE UNIQUE_CONSTRAINT_SCHEMA = ? AND REFERENCED_TABLE_NAME = ? AND DELETE_RULE NOT IN ('RESTRICT', 'NO ACTION')
-          AND NOT (CONSTRAINT_SCHEMA = UNIQUE_CONSTRAINT_SCHEMA AND TABLE_NAME = REFERENCED_TABLE_NAME)
+        SELECT CONSTRAINT_SCHEMA, TABLE_NAME, DELETE_RULE IN ('RESTRICT', 'NO ACTION')
+        FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE UNIQUE_CONSTRAINT_SCHEMA = ? AND REFERENCED_TABLE_NAME = ?
         """,
+        row ->
+            new Reference(
+                new TableName(row.getString(1), row.getString(2)),
+                row.getBoolean(3) ? OnDelete.REFUSED : OnDelete.CHANGES_CHILDREN),
         table.schema(),
         table.name());
+  }
+
+  @Override
+  public boolean permitsAdvancing(Session session, String sequence) throws SQLException {
+    return mayPrepare(session, "SELECT SETVAL(" + sequence + ", 1)");
   }
 
   /** Preparing a statement checks its privileges, through roles and wildcards, and runs nothing. */
@@ -232,6 +240,10 @@ final class MysqlCatalog implements Catalog {
                   + syntax.quote(new TableName(table.schema(), "penstock_probe"))
                   + " (id int PRIMARY KEY)";
         };
+    return mayPrepare(session, statement);
+  }
+
+  private boolean mayPrepare(Session session, String statement) throws SQLException {
     try {
       session.execute(
           "PREPARE penstock_probe FROM "

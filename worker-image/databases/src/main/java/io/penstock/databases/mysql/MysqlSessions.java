@@ -48,7 +48,7 @@ final class MysqlSessions implements Sessions {
     properties.setProperty("useLocalSessionState", "true");
     properties.setProperty("jdbcCompliantTruncation", "false");
     properties.setProperty("tinyInt1isBit", "false");
-    properties.setProperty("netTimeoutForStreamingResults", "0");
+
     properties.setProperty("enableEscapeProcessing", "false");
     properties.setProperty("openTelemetry", "DISABLED");
     properties.setProperty("connectionAttributes", "program_name:penstock");
@@ -106,6 +106,7 @@ final class MysqlSessions implements Sessions {
             "completion_type = 0",
             "lc_messages = 'en_US'",
             "max_sort_length = 8192",
+            "group_concat_max_len = 1073741824",
             (Mysql.isMariaDb(connection) ? "max_statement_time" : "max_execution_time") + " = 0",
             "wait_timeout = " + patience,
             "net_write_timeout = " + patience,

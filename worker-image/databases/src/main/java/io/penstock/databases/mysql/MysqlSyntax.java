@@ -96,8 +96,8 @@ final class MysqlSyntax implements Syntax {
   }
 
   @Override
-  public String keepIdentities() {
-    return "";
+  public boolean schemasAreDatabases() {
+    return true;
   }
 
   @Override

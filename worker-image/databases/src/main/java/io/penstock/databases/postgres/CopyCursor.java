@@ -34,7 +34,9 @@ final class CopyCursor implements Bulk.Cursor {
     int base = batch.text().length();
     int length = row.length;
     int notValue = batch.columns();
-    for (int index = 0; index < length; index++) {
+    for (int index = RowText.nextUnusual(row, 0, length);
+        index < length;
+        index = RowText.nextUnusual(row, index + 1, length)) {
       byte next = row[index];
       if (next == '\t') {
         batch.markEnd(base + index);

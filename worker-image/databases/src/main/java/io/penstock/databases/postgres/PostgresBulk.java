@@ -9,6 +9,7 @@ import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
@@ -53,6 +54,16 @@ final class PostgresBulk implements Bulk {
         });
   }
 
+  @Override
+  public Optional<Raw> raw() {
+    return Optional.of(new BinaryCopy(syntax));
+  }
+
+  @Override
+  public boolean updateAddsMissingRows() {
+    return true;
+  }
+
   /** Unlike a join, this always goes through the key's index, whatever the statistics say. */
   @Override
   public long update(Session session, Update update) throws SQLException {
@@ -69,9 +80,7 @@ final class PostgresBulk implements Bulk {
             + update.table()
             + " ("
             + columns
-            + ")"
-            + syntax.keepIdentities()
-            + " SELECT "
+            + ") OVERRIDING SYSTEM VALUE SELECT "
             + columns
             + " FROM "
             + update.stage()
@@ -79,6 +88,28 @@ final class PostgresBulk implements Bulk {
             + syntax.quoteAll(update.key())
             + ") DO UPDATE SET "
             + assignments);
+  }
+
+  /**
+   * As one statement, so that foreign keys to the table are checked only when its rows are back.
+   */
+  @Override
+  public long replaceRows(
+      Session session, String table, String where, String columns, String shadow)
+      throws SQLException {
+    return session.execute(
+        "WITH gone AS (DELETE FROM "
+            + table
+            + where
+            + " RETURNING 1) INSERT INTO "
+            + table
+            + " ("
+            + columns
+            + ") OVERRIDING SYSTEM VALUE SELECT "
+            + columns
+            + " FROM "
+            + shadow
+            + " WHERE (SELECT count(*) FROM gone) >= 0");
   }
 
   /** A deferred constraint would fail the commit without naming a row. */

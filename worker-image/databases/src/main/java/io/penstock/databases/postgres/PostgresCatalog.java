@@ -173,11 +173,29 @@ final class PostgresCatalog implements Catalog {
   }
 
   @Override
-  public List<String> cascadingReferences(Session session, TableName table) throws SQLException {
-    return session.strings(
-        "SELECT DISTINCT conrelid::regclass::text FROM pg_constraint WHERE confrelid = ?::regclass"
-            + " AND conrelid <> confrelid AND confdeltype IN ('c', 'n', 'd')",
+  public List<Reference> referencesTo(Session session, TableName table) throws SQLException {
+    return session.list(
+        """
+        SELECT n.nspname, c.relname, CASE k.confdeltype WHEN 'a' THEN 'CHECKED_AT_END' WHEN 'r' THEN 'REFUSED' ELSE 'CHANGES_CHILDREN' END
+        FROM pg_constraint k JOIN pg_class c ON c.oid = k.conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+        WHERE k.confrelid IN (SELECT ?::regclass UNION SELECT relid FROM pg_partition_tree(?::regclass)) AND NOT c.relispartition
+          OR k.confrelid = ?::regclass AND k.conparentid = 0
+        """,
+        row ->
+            new Reference(
+                new TableName(row.getString(1), row.getString(2)),
+                OnDelete.valueOf(row.getString(3))),
+        syntax.quote(table),
+        syntax.quote(table),
         syntax.quote(table));
+  }
+
+  @Override
+  public boolean permitsAdvancing(Session session, String sequence) throws SQLException {
+    return session.isTrue(
+        "SELECT has_sequence_privilege(?, 'SELECT') AND has_sequence_privilege(?, 'UPDATE')",
+        sequence,
+        sequence);
   }
 
   @Override

@@ -100,8 +100,9 @@ final class PostgresSessions implements Sessions {
     values.put("default_transaction_isolation", "read committed");
     values.put("jit", "off");
     // A throttled read keeps the server waiting for as long as the throttle likes.
-    List.of("statement_timeout", "transaction_timeout", "lock_timeout", "tcp_user_timeout")
+    List.of("statement_timeout", "transaction_timeout", "tcp_user_timeout")
         .forEach(name -> values.put(name, "0"));
+    values.put("lock_timeout", source ? "0" : "10min");
     values.put("idle_in_transaction_session_timeout", stall);
     values.put("idle_session_timeout", stall);
     values.put("tcp_keepalives_idle", "30");
@@ -111,11 +112,13 @@ final class PostgresSessions implements Sessions {
       values.put("default_transaction_read_only", "on");
       values.put("max_parallel_workers_per_gather", "0");
     }
-    // Settings that this version lacks, or that only Linux takes, are left out.
+    // Settings that this version lacks, or that only Linux takes, are left out. So is the monetary
+    // locale where a currency's decimals, and with them the value of money, would change.
     String sql =
         "SELECT pg_backend_pid(), count(set_config(name, value, false)) FROM unnest(?::text[],"
             + " ?::text[]) AS wanted (name, value) WHERE current_setting(name, true) IS NOT NULL"
-            + " AND (name <> 'client_connection_check_interval' OR version() ~ 'linux')";
+            + " AND (name <> 'client_connection_check_interval' OR version() ~ 'linux')"
+            + " AND (name <> 'lc_monetary' OR scale(1::money::numeric) = 2)";
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       statement.setObject(1, values.keySet().toArray(String[]::new));
       statement.setObject(2, values.values().toArray(String[]::new));

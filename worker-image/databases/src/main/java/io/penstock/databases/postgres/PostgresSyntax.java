@@ -42,7 +42,7 @@ final class PostgresSyntax implements Syntax {
 
   @Override
   public String forReading(String expression, Column column) {
-    return column.type().equals(PostgresTypes.MONEY) ? expression + "::numeric" : expression;
+    return PostgresTypes.isMoney(column.type()) ? expression + "::numeric" : expression;
   }
 
   @Override
@@ -83,8 +83,8 @@ final class PostgresSyntax implements Syntax {
   }
 
   @Override
-  public String keepIdentities() {
-    return " OVERRIDING SYSTEM VALUE";
+  public boolean schemasAreDatabases() {
+    return false;
   }
 
   @Override

@@ -31,8 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes PostgreSQL's types, through domains and into arrays, ranges and records. */
 final class PostgresTypes {
-  /** Read through a cast, since its own text has a currency sign. */
-  static final ValueType MONEY = new Decimal(19, 2, false);
 
   /** A type's name if it is built in, else NULL; {@code t} is its row of pg_type. */
   static final String BUILT_IN_NAME =
@@ -62,6 +60,13 @@ final class PostgresTypes {
     return known == null ? lookUp(oid, modifier, false) : known;
   }
 
+  /**
+   * It is read through a cast, since its own text has a currency sign. No other decimal lacks NaN.
+   */
+  static boolean isMoney(ValueType type) {
+    return type instanceof Decimal decimal && !decimal.special();
+  }
+
   private ValueType lookUp(long oid, int modifier, boolean nested) throws SQLException {
     Kind type =
         session
@@ -85,7 +90,11 @@ final class PostgresTypes {
             .get(0);
     ValueType known = builtIn(type.builtIn, modifier);
     if (known != null) {
-      return nested && known.equals(MONEY) ? new Opaque("money") : known;
+      return known;
+    }
+    if ("money".equals(type.builtIn) && !nested) {
+      return new Decimal(
+          19, session.list("SELECT scale(1::money::numeric)", row -> row.getInt(1)).get(0), false);
     }
     return switch (type.kind) {
       case "d" -> lookUp(type.base, type.baseModifier, nested);
@@ -140,7 +149,7 @@ final class PostgresTypes {
           modifier < 0
               ? new Decimal(0, 0, true)
               : new Decimal((int) length >> 16, (int) length << 21 >> 21, true);
-      case "money" -> MONEY;
+
       case "float4", "float8" -> new Floating("float4".equals(name), -1, true);
       case "text" -> text(ValueType.UNLIMITED, false);
       case "varchar" -> text(length, false);

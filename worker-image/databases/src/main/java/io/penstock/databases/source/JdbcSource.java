@@ -18,6 +18,7 @@ import io.penstock.engine.value.Column;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A database as a source. Its sessions are read-only. */
@@ -34,7 +35,12 @@ public final class JdbcSource implements Source {
   @Override
   public SourceTable describe() {
     SourceQuery described = query();
-    return new SourceTable(described.name(), described.columns(), !selection.fields().isEmpty());
+    return new SourceTable(
+        described.name(),
+        pool.addressOf(described.name()),
+        described.columns(),
+        described.generated(),
+        !selection.fields().isEmpty());
   }
 
   @Override
@@ -57,18 +63,33 @@ public final class JdbcSource implements Source {
   }
 
   @Override
+  public Optional<String> rawFormat(List<Column> columns) {
+    return pool.dialect().bulk().raw().flatMap(raw -> raw.format(columns));
+  }
+
+  @Override
   public RowReader read(Slice slice, List<Column> columns) {
+    return read(
+        slice, columns, (session, sql) -> pool.dialect().bulk().read(session, sql, columns));
+  }
+
+  @Override
+  public RowReader readRaw(Slice slice, List<Column> columns) {
+    return read(
+        slice,
+        columns,
+        (session, sql) -> pool.dialect().bulk().raw().orElseThrow().read(session, sql, columns));
+  }
+
+  private RowReader read(Slice slice, List<Column> columns, SliceReader.Opener opener) {
     SourceQuery described = query();
     SplitKey key = SplitKey.stored(pool.dialect().syntax(), described, slice.range());
     return pool.with(
         SliceReader.DOING,
         session -> {
-          String preference = pool.dialect().syntax().preferIndexes(key.index() != null);
-          if (preference != null) {
-            session.execute(preference);
-          }
+          key.preferIndex(session);
           return SliceReader.open(
-              pool, described.select(columns, key, key.within(slice.range())), columns);
+              pool, described.select(columns, key, key.within(slice.range())), opener);
         });
   }
 

@@ -5,13 +5,16 @@ import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.engine.connector.RowReader;
 import io.penstock.engine.rows.Batch;
-import io.penstock.engine.value.Column;
 import java.sql.SQLException;
-import java.util.List;
 
 /** A streaming query that holds its thread's session until it is closed. */
 final class SliceReader implements RowReader {
   static final String DOING = "reading rows";
+
+  @FunctionalInterface
+  interface Opener {
+    Bulk.Cursor open(Session session, String query) throws SQLException;
+  }
 
   private final Pool pool;
   private final Session session;
@@ -24,12 +27,12 @@ final class SliceReader implements RowReader {
     this.cursor = cursor;
   }
 
-  static SliceReader open(Pool pool, String query, List<Column> columns) throws SQLException {
+  static SliceReader open(Pool pool, String query, Opener opener) throws SQLException {
     Session session = pool.borrow();
     try {
       // The no-traffic timeout, not the socket's, decides how long a source may think.
       session.waitWithoutLimit();
-      return new SliceReader(pool, session, pool.dialect().bulk().read(session, query, columns));
+      return new SliceReader(pool, session, opener.open(session, query));
     } catch (SQLException | RuntimeException | Error e) {
       session.abort();
       session.close();

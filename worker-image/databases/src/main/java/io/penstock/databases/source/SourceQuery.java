@@ -3,6 +3,7 @@ package io.penstock.databases.source;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.penstock.databases.Selection;
 import io.penstock.databases.jdbc.Catalog;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +78,8 @@ final class SourceQuery {
               table.columns());
     }
     if (selection.fields().isEmpty()) {
+      // MySQL's catalog hides the columns that the login may not read.
+      session.execute(query.unfiltered("*", "", List.of()) + " LIMIT 0");
       query.available.forEach(
           column ->
               query.add(column.name(), column.column(), dialect.syntax().quote(column.name())));
@@ -104,6 +108,17 @@ final class SourceQuery {
 
   List<Column> columns() {
     return columns;
+  }
+
+  /** The columns that are read as they stand and that the source generates. */
+  Set<String> generated() {
+    return available.stream()
+        .filter(
+            column ->
+                column.fill() == ColumnInfo.Fill.GENERATED
+                    && syntax.quote(column.name()).equals(expressions.get(column.name())))
+        .map(ColumnInfo::name)
+        .collect(toSet());
   }
 
   boolean isAggregate() {

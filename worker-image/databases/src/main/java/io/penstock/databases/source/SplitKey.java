@@ -3,11 +3,13 @@ package io.penstock.databases.source;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.jdbc.ColumnInfo;
+import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.engine.Failure;
 import io.penstock.engine.plan.KeyRange;
 import io.penstock.engine.value.ValueType;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -67,6 +69,14 @@ record SplitKey(Syntax syntax, List<ColumnInfo> columns, TableInfo.@Nullable Ind
 
   String indexHint() {
     return index == null ? "" : syntax.indexHint(index.name());
+  }
+
+  /** Makes the session's later queries use the key's index, where a hint cannot. */
+  void preferIndex(Session session) throws SQLException {
+    String preference = syntax.preferIndexes(index != null);
+    if (preference != null) {
+      session.execute(preference);
+    }
   }
 
   String list() {

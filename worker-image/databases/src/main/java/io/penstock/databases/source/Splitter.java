@@ -10,6 +10,7 @@ import io.penstock.engine.plan.Marks;
 import io.penstock.engine.plan.SliceSizing;
 import io.penstock.engine.plan.Split;
 import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ValueType;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -130,13 +131,18 @@ final class Splitter {
   }
 
   /**
-   * A server may sort long texts by their beginnings alone. Bounds out of order would read rows
-   * twice.
+   * A server may sort texts otherwise than it compares them, such as long ones by their beginnings.
+   * Bounds out of order would read rows twice.
    */
   private boolean overlap(SplitKey key, List<List<String>> bounds) throws SQLException {
-    if (bounds.stream().flatMap(List::stream).allMatch(part -> part.length() <= 64)) {
+    if (key.columns().stream()
+        .noneMatch(
+            column ->
+                column.type() instanceof ValueType.Text
+                    || column.type() instanceof ValueType.Binary)) {
       return false;
     }
+    key.preferIndex(session);
     for (int first = 1; first < bounds.size(); first += CHECKS_A_QUERY) {
       String reversed =
           IntStream.range(first, Math.min(first + CHECKS_A_QUERY, bounds.size()))
@@ -144,7 +150,8 @@ final class Splitter {
                   index ->
                       String.join(" AND ", key.between(bounds.get(index), bounds.get(index - 1))))
               .collect(joining(" OR ", "(", ")"));
-      if (session.hasRows(query.unfiltered("1", "", List.of(reversed)))) {
+      // With a LIMIT the server would scan, hoping for an early match.
+      if (session.isTrue(query.unfiltered("count(*) > 0", "", List.of(reversed)))) {
         return true;
       }
     }

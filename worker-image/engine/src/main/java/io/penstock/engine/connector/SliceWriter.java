@@ -1,6 +1,7 @@
 package io.penstock.engine.connector;
 
 import io.penstock.engine.plan.Slice;
+import io.penstock.engine.rows.Batch;
 import java.util.Optional;
 
 /**
@@ -9,6 +10,12 @@ import java.util.Optional;
 public interface SliceWriter extends RowWriter, AutoCloseable {
 
   Slice slice();
+
+  /**
+   * Writes rows in the destination's raw format. If it refuses one, this returns false and the
+   * transaction is lost.
+   */
+  boolean writeRaw(Batch rows);
 
   /**
    * Commits the rows, their rejects and the slice's mark together, or nothing if that would break

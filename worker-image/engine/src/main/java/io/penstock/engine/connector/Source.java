@@ -16,4 +16,7 @@ public interface Source extends Connector {
 
   /** Starts reading some of the described columns of a slice. */
   RowReader read(Slice slice, List<Column> columns);
+
+  /** The same in the {@link #rawFormat}, each row as one value of a batch. */
+  RowReader readRaw(Slice slice, List<Column> columns);
 }

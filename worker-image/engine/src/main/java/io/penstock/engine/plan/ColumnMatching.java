@@ -16,6 +16,12 @@ public final class ColumnMatching {
   private ColumnMatching() {}
 
   public static List<ColumnPair> match(SourceTable source, TargetTable target) {
+    if (source.address().equals(target.address())) {
+      throw Failure.mismatch(
+          "source and destination are the same table, "
+              + target.name()
+              + "; set destination.table or another datastore");
+    }
     Map<String, Column> byName = new LinkedHashMap<>();
     target.columns().forEach(column -> byName.put(column.name(), column));
     String place = "the destination table " + target.name();
@@ -23,13 +29,14 @@ public final class ColumnMatching {
     for (Column column : source.columns()) {
       String name = find(column, byName.keySet(), place, source.listed());
       if (target.generated().contains(name)) {
-        if (source.listed()) {
+        if (!source.generated().contains(column.name())) {
           throw Failure.mismatch(
               "column \""
                   + name
                   + "\" of "
                   + place
-                  + " is generated and cannot be written; take it out of spec.columns");
+                  + " is generated, so the source's values would be lost; list the other columns in"
+                  + " spec.columns");
         }
         continue;
       }

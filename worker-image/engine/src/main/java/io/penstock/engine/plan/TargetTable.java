@@ -11,4 +11,8 @@ import java.util.Set;
  * @param required the columns that allow no NULL and have no default
  */
 public record TargetTable(
-    String name, List<Column> columns, Set<String> generated, Set<String> required) {}
+    String name,
+    String address,
+    List<Column> columns,
+    Set<String> generated,
+    Set<String> required) {}

@@ -44,9 +44,11 @@ public final class RowText {
   public static void appendEscaped(Bytes out, byte[] value, int from, int to) {
     out.reserve(to - from);
     int copied = from;
-    for (int index = from; index < to; index++) {
+    for (int index = nextUnusual(value, from, to);
+        index < to;
+        index = nextUnusual(value, index + 1, to)) {
       byte next = value[index];
-      if (next == '\\' || (next <= '\r' && (next == '\t' || next == '\n' || next == '\r'))) {
+      if (next == '\\' || next == '\t' || next == '\n' || next == '\r') {
         out.append(value, copied, index);
         out.append('\\');
         out.append(next == '\t' ? 't' : next == '\n' ? 'n' : next == '\r' ? 'r' : '\\');
@@ -54,6 +56,11 @@ public final class RowText {
       }
     }
     out.append(value, copied, to);
+  }
+
+  /** The next backslash or control character up to the carriage return, or else the end. */
+  public static int nextUnusual(byte[] data, int from, int to) {
+    return Words.find(data, from, to, '\r' + 1, '\\');
   }
 
   /** The bytes of a value that is not NULL. */

@@ -6,8 +6,14 @@ import io.penstock.engine.throttle.Throttle;
 import io.penstock.engine.value.ColumnPair;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 
-/** What the threads of one worker share while they copy. */
+/**
+ * What the threads of one worker share while they copy.
+ *
+ * @param raw whether rows pass in the format that both ends have in common
+ * @param copied completes when every slice is done
+ */
 record Crew(
     RunSettings settings,
     Source source,
@@ -18,4 +24,5 @@ record Crew(
     Tally tally,
     Watchdog watchdog,
     Halt halt,
+    AtomicBoolean raw,
     CompletableFuture<Boolean> copied) {}

@@ -4,15 +4,10 @@ import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Counts;
 import io.penstock.engine.connector.Ledger;
-import io.penstock.engine.connector.RowReader;
-import io.penstock.engine.connector.RowWriter;
 import io.penstock.engine.connector.RunRecord;
 import io.penstock.engine.connector.SliceWriter;
-import io.penstock.engine.rows.Batch;
-import io.penstock.engine.throttle.Throttle;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
-import io.penstock.engine.value.RowMapper;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -21,30 +16,14 @@ import java.util.concurrent.TimeUnit;
 final class Lane {
   private static final long CLAIM_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  /** Ends a slice as soon as its rejects are too many. */
-  private static final class LimitBroken extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-  }
-
   private final Crew crew;
-  private final List<Column> sourceColumns;
   private final List<Column> targetColumns;
-  private final Throttle.Valve valve;
-  private final MemoryBudget.Allowance allowance;
-  private final Batch batch;
-  private final BatchLoader loader;
-  private boolean sliceEnded;
+  private final SliceCopier copier;
 
   Lane(Crew crew) {
     this.crew = crew;
-    this.sourceColumns = crew.columns().stream().map(ColumnPair::source).toList();
     this.targetColumns = crew.columns().stream().map(ColumnPair::target).toList();
-    this.valve = crew.throttle().valve();
-    this.allowance = crew.memory().new Allowance();
-    this.batch = new Batch(sourceColumns.size(), allowance.newBuffer());
-    this.loader =
-        new BatchLoader(
-            new RowMapper(crew.columns(), crew.settings().rules(), allowance.newBuffer()));
+    this.copier = new SliceCopier(crew);
   }
 
   void run() {
@@ -55,6 +34,7 @@ final class Lane {
     }
   }
 
+  /** Returns false if no slice was free. */
   private boolean copyNextSlice() {
     Ledger.Claim claim = crew.ledger().claim(targetColumns);
     SliceWriter writer = claim.writer();
@@ -64,24 +44,31 @@ final class Lane {
     }
     int slice = writer.slice().number();
     long limit = crew.settings().dirtyLimit();
-    try (RejectSpool rejects = new RejectSpool(sourceColumns.size())) {
+    boolean raw = crew.raw().get();
+    try (RejectSpool rejects = new RejectSpool(targetColumns.size())) {
+      Optional<Counts> counts;
       Optional<RunRecord> committed = Optional.empty();
       try (writer) {
         heed(claim.record());
-        Counts counts = copy(writer, rejects, limit - claim.record().counts().dirty());
-        committed = crew.watchdog().watch(() -> writer.commit(counts, rejects, limit));
-      } catch (LimitBroken e) {
-        committed = Optional.empty();
+        counts =
+            raw
+                ? copier.copyRaw(writer)
+                : copier.copyChecked(writer, rejects, limit - claim.record().counts().dirty());
+        committed =
+            counts.flatMap(all -> crew.watchdog().watch(() -> writer.commit(all, rejects, limit)));
       } finally {
         crew.tally().close(slice, committed.orElse(null));
-        batch.clear();
-        allowance.release();
       }
-      heed(
-          committed.orElseGet(
-              () ->
-                  crew.ledger()
-                      .fail(Reason.DirtyLimitExceeded, limitMessage(rejects), slice, rejects)));
+      if (raw && counts.isEmpty()) {
+        // Only text can tell which row it was, and save it.
+        crew.raw().set(false);
+      } else {
+        heed(
+            committed.orElseGet(
+                () ->
+                    crew.ledger()
+                        .fail(Reason.DirtyLimitExceeded, limitMessage(rejects), slice, rejects)));
+      }
       return true;
     }
   }
@@ -95,76 +82,6 @@ final class Lane {
     if (record.copied()) {
       crew.copied().complete(true);
     }
-  }
-
-  private Counts copy(SliceWriter writer, RejectSpool rejects, long dirtyAllowed) {
-    RowMapper.Rejections onRejection =
-        (row, refusal) -> {
-          rejects.add(refusal, batch, row);
-          if (rejects.count() > dirtyAllowed) {
-            throw new LimitBroken();
-          }
-        };
-    RowWriter watched =
-        (rows, from, to, exceptions) -> {
-          crew.halt().check();
-          return crew.watchdog()
-              .watch(() -> Optional.ofNullable(writer.write(rows, from, to, exceptions)))
-              .orElse(null);
-        };
-    Counts counts = Counts.ZERO;
-    int slice = writer.slice().number();
-    crew.tally().update(slice, counts);
-    sliceEnded = false;
-    try (RowReader reader =
-        crew.watchdog().watch(() -> crew.source().read(writer.slice(), sourceColumns))) {
-      while (!sliceEnded) {
-        // A slow batch is sent about once a second, so that progress shows.
-        int tick = crew.watchdog().ticks();
-        while (!sliceEnded
-            && batch.size() < crew.memory().batchBytes()
-            && crew.watchdog().ticks() == tick) {
-          counts = counts.plus(Counts.ofBytes(readThrottled(reader, tick)));
-          crew.tally().update(slice, counts);
-        }
-        counts = counts.plus(loader.load(batch, watched, onRejection));
-        crew.tally().update(slice, counts);
-        batch.clear();
-        allowance.release();
-      }
-    }
-    return counts;
-  }
-
-  private long readThrottled(RowReader reader, int tick) {
-    int before = batch.rows();
-    long bytes = crew.watchdog().watch(() -> readPortion(reader, tick));
-    int rows = batch.rows() - before;
-    long wait = rows == 0 ? 0 : valve.book(System.nanoTime(), bytes, rows);
-    crew.halt().pause(wait);
-    crew.tally().passed(rows, bytes, wait);
-    return bytes;
-  }
-
-  private long readPortion(RowReader reader, int tick) {
-    MemoryBudget memory = crew.memory();
-    Watchdog clock = crew.watchdog();
-    long mostBytes = valve.portionBytes();
-    long rowsLeft = valve.portionRows();
-    long bytes = 0;
-    do {
-      long rowBytes = reader.appendRow(batch);
-      if (rowBytes == RowReader.END) {
-        sliceEnded = true;
-        break;
-      }
-      memory.checkRow(rowBytes);
-      bytes += rowBytes;
-    } while (--rowsLeft > 0
-        && bytes < mostBytes
-        && batch.size() < memory.batchBytes()
-        && clock.ticks() == tick);
-    return bytes;
   }
 
   private String limitMessage(RejectSpool rejects) {

@@ -62,7 +62,9 @@ public final class Replay {
                         true))
             .toList();
     this.plan = plan;
-    this.columns = ColumnMatching.match(new SourceTable("the corrected rows", typed, true), table);
+    this.columns =
+        ColumnMatching.match(
+            new SourceTable("the corrected rows", "", typed, Set.of(), true), table);
     this.loader = new BatchLoader(new RowMapper(columns, rules, new Bytes()));
     this.onRefusal = onRefusal;
   }

@@ -15,11 +15,13 @@ import io.penstock.engine.value.ColumnPair;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -81,9 +83,15 @@ public final class Worker {
   }
 
   private Outcome attempt() {
+    // Both ends are reached at once. A failure here comes again when the source is needed.
+    CompletableFuture<Boolean> sourceReached =
+        CompletableFuture.supplyAsync(
+                source::describe, task -> new Thread(task, "source-check").start())
+            .handle((table, failure) -> true);
     Ledger ledger = persist(() -> destination.register(settings.run(), settings.attempt()));
     RunRecord record = persist(() -> current(ledger));
     if (record.finishedBy() == null) {
+      watchdog.watch(sourceReached::join);
       persist(
           () -> {
             source.endSessions(ledger.supersededTags());
@@ -105,16 +113,30 @@ public final class Worker {
           });
     }
     if (!record.copied()) {
-      copy(
-          ledger,
-          plannedHere == null ? persist(() -> preparation.resume(plan)) : plannedHere,
-          record.slices());
+      int slices = record.slices();
+      columnsToCopy(ledger, plan).ifPresent(columns -> copy(ledger, columns, slices));
     }
     if (record.finishedBy() == null) {
       record = exclusively(ledger, seen -> seen.finishedBy() != null, () -> finish(ledger, plan));
       endStalledReads();
     }
     return success(record);
+  }
+
+  /**
+   * None if peers have copied everything meanwhile, since their postSql may then have changed the
+   * tables.
+   */
+  private Optional<List<ColumnPair>> columnsToCopy(Ledger ledger, RunPlan plan) {
+    try {
+      return Optional.of(
+          plannedHere == null ? persist(() -> preparation.resume(plan)) : plannedHere);
+    } catch (Failure e) {
+      if (e.reason() != Reason.SchemaMismatch || !persist(() -> current(ledger)).copied()) {
+        throw e;
+      }
+      return Optional.empty();
+    }
   }
 
   private void copy(Ledger ledger, List<ColumnPair> columns, int slices) {
@@ -133,6 +155,7 @@ public final class Worker {
             tally,
             watchdog,
             halt,
+            new AtomicBoolean(mayCopyRaw(columns, slices)),
             new CompletableFuture<>());
     tally.sample();
     CompletableFuture.allOf(
@@ -144,6 +167,16 @@ public final class Worker {
                 .toArray(CompletableFuture[]::new))
         .join();
     halt.check();
+  }
+
+  /** A refusal costs the slices in hand, which must be small. A byte limit is defined on text. */
+  private boolean mayCopyRaw(List<ColumnPair> columns, int slices) {
+    Optional<String> format = source.rawFormat(columns.stream().map(ColumnPair::source).toList());
+    return slices > 1
+        && settings.dirtyLimit() == 0
+        && !settings.rates().limitsBytes()
+        && format.isPresent()
+        && format.equals(destination.rawFormat(columns.stream().map(ColumnPair::target).toList()));
   }
 
   private void runLane(Crew crew) {

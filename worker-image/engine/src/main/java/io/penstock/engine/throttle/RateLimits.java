@@ -37,6 +37,10 @@ public record RateLimits(
     }
   }
 
+  public boolean limitsBytes() {
+    return bytes != NO_LIMIT || bytesPerThread != NO_LIMIT || !windows.isEmpty();
+  }
+
   /** The byte limit on the whole job. */
   public double jobBytes(Instant now) {
     return perSlice ? NO_LIMIT : bytesAt(now);

@@ -21,6 +21,7 @@ final class DateTimeConverter implements Converter {
   private final Timestamp target;
   private final boolean dateOnly;
   private final boolean sameKind;
+  private final boolean onlyTheDateCanFail;
   private final int nanosPerStep;
   private final Losses losses;
 
@@ -30,6 +31,12 @@ final class DateTimeConverter implements Converter {
     this.dateOnly = to instanceof Date;
     this.sameKind = from.getClass() == to.getClass();
     this.nanosPerStep = (int) Math.pow(10, 9 - target.precision());
+    this.onlyTheDateCanFail =
+        sameKind
+            && source != null
+            && !source.zoned()
+            && !target.zoned()
+            && source.precision() <= target.precision();
     this.losses = losses;
   }
 
@@ -57,6 +64,22 @@ final class DateTimeConverter implements Converter {
 
   @Override
   public boolean convert(byte[] data, int from, int to, Bytes out) throws BadValue {
+    return !(onlyTheDateCanFail && isEverydayDate(data, from, to))
+        && convertInFull(data, from, to, out);
+  }
+
+  /**
+   * Whether a server's value has a year from 1000 to 9999, a month, and a day that every month has.
+   */
+  private static boolean isEverydayDate(byte[] data, int from, int to) {
+    if (to - from < 10 || data[from] == '0' || data[from + 4] != '-' || data[to - 1] > '9') {
+      return false;
+    }
+    int day = (data[from + 8] - '0') * 10 + data[from + 9] - '0';
+    return day >= 1 && day <= 28 && (data[from + 5] != '0' || data[from + 6] != '0');
+  }
+
+  private boolean convertInFull(byte[] data, int from, int to, Bytes out) throws BadValue {
     if (to > from && data[to - 1] == 'y' && RowText.text(data, from, to).matches("-?infinity")) {
       if (target.calendar() != Calendar.PROLEPTIC) {
         throw BadValue.outOfRange();

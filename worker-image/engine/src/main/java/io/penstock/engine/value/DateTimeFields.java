@@ -27,16 +27,20 @@ final class DateTimeFields {
   private int position;
   private int end;
 
-  /** Reads {@code 2024-01-31[ 10:00[:00[.5]][+02[:00]|Z]][ BC]}, also with a T before the time. */
+  /**
+   * Reads {@code 2024-01-31[ 10:00[:00[.5]][+02[:00]|Z]][ BC]}, also with a T before the time, or
+   * {@code 20240131}.
+   */
   void parse(byte[] text, int from, int to) throws BadValue {
     data = text;
     position = from;
     beforeChrist =
         to - from > 3 && text[to - 1] == 'C' && text[to - 2] == 'B' && text[to - 3] == ' ';
     end = beforeChrist ? to - 3 : to;
-    year = digits(4, 7);
-    month = twoDigitsAfter('-');
-    day = twoDigitsAfter('-');
+    boolean compact = end - from == 8 && text[from + 4] != '-';
+    year = digits(4, compact ? 4 : 7);
+    month = compact ? digits(2, 2) : twoDigitsAfter('-');
+    day = compact ? digits(2, 2) : twoDigitsAfter('-');
     hour = 0;
     minute = 0;
     second = 0;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.RowText;
+import io.penstock.engine.rows.Words;
 import io.penstock.engine.value.ValueType.Binary;
 import io.penstock.engine.value.ValueType.Bool;
 import io.penstock.engine.value.ValueType.Choice;
@@ -125,14 +126,14 @@ final class TextConverters {
   private static boolean stripNul(byte[] data, int from, int to, Bytes out, Losses losses)
       throws BadValue {
     int copied = from;
-    for (int index = from; index < to; index++) {
-      if (data[index] == 0) {
-        if (copied == from) {
-          losses.nulCharacter();
-        }
-        out.append(data, copied, index);
-        copied = index + 1;
+    for (int index = Words.find(data, from, to, 0, 0);
+        index < to;
+        index = Words.find(data, copied, to, 0, 0)) {
+      if (copied == from) {
+        losses.nulCharacter();
       }
+      out.append(data, copied, index);
+      copied = index + 1;
     }
     if (copied > from) {
       out.append(data, copied, to);

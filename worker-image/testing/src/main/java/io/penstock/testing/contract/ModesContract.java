@@ -94,6 +94,18 @@ abstract class ModesContract extends RouteContract {
   }
 
   @Test
+  void aRepeatedKeyAmongManySlicesStillLetsTheLaterRowWin() {
+    source.execute(
+        "CREATE TABLE a (id integer, v text)",
+        "INSERT INTO a SELECT n, 'first' FROM " + source.series(50),
+        "INSERT INTO a VALUES (7, 'later')",
+        "CREATE INDEX ON a (id)");
+    destination.execute("CREATE TABLE b (id integer PRIMARY KEY, v text)");
+    route.run("destination.mode: Upsert", "source.splitKey: id").succeeded().counted(51, 0, 0);
+    assertThat(destinationRows()).hasSize(50).contains("7|later");
+  }
+
+  @Test
   void manyRowsAreUpsertedExactly() {
     source.execute(
         "CREATE TABLE a (id bigint PRIMARY KEY, v text, raw bytea)",
@@ -170,6 +182,30 @@ abstract class ModesContract extends RouteContract {
     assertThat(destination.count("b")).isOne();
     route.run("destination.mode: Overwrite", "destination.allowEmpty: true").succeeded();
     assertThat(destination.count("b")).isZero();
+  }
+
+  @Test
+  void overwriteNeverCascadesPastItsOwnRows() {
+    sourceOf(2);
+    destination.execute(
+        "CREATE TABLE b (id bigint PRIMARY KEY, v text, parent bigint, FOREIGN KEY (parent)"
+            + " REFERENCES b (id) ON DELETE CASCADE)");
+    route
+        .run("destination.mode: Overwrite", "destination.overwriteWhere: id < 3")
+        .failed("SchemaMismatch", "Upsert");
+  }
+
+  @Test
+  void overwriteOfAReferencedTableWorksOrIsRefusedBeforeTheCopy() {
+    sourceOf(2);
+    destination.execute(
+        TABLE,
+        "INSERT INTO b VALUES (2, 'old', 1)",
+        "CREATE TABLE child (id bigint, FOREIGN KEY (id) REFERENCES b (id))",
+        "INSERT INTO child VALUES (2)");
+    assertThat(route.run("destination.mode: Overwrite").text("/reason"))
+        .isEqualTo(destination.either("Completed", "SchemaMismatch"));
+    assertThat(destinationRows()).contains(destination.either("2|v2|7", "2|old|1"));
   }
 
   @Test

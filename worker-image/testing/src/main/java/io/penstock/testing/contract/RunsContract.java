@@ -79,6 +79,20 @@ abstract class RunsContract extends RouteContract {
   }
 
   @Test
+  void aSettingReachesTheLaterStatementsOnEveryAttempt() {
+    String postSql =
+        "destination.postSql: "
+            + Route.listed(
+                destination.either("SET my.note = 'set'", "SET @note = 'set'"),
+                "INSERT INTO later SELECT "
+                    + destination.either("current_setting('my.note')", "@note"));
+    route.run(postSql).failed("postSql[1]");
+    destination.execute("CREATE TABLE later (note text)");
+    route.run(postSql).succeeded();
+    assertThat(destination.rows("SELECT note FROM later")).containsExactly("set");
+  }
+
+  @Test
   void aStatementOfUnknownOutcomeIsNotRepeated() {
     String statement =
         destination.either(

@@ -1,9 +1,12 @@
 package io.penstock.testing.contract;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Product;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -67,6 +70,9 @@ abstract class SchemaContract extends RouteContract {
     String preSql = "destination.preSql: [TRUNCATE b]";
     route.run(preSql).failed("SchemaMismatch", "no value of type date fits column \"d\"");
     route.run(preSql, "columns: [{name: id}]").failed("SchemaMismatch", "needs a value for must");
+    route
+        .run(preSql, "source.datastore: to", "source.table: B")
+        .failed("SchemaMismatch", "the same table");
     route.run(preSql, "source.where: nonsense > 1").failed("SchemaMismatch", "nonsense");
     assertThat(destination.count("b")).isOne();
   }
@@ -89,6 +95,32 @@ abstract class SchemaContract extends RouteContract {
     }
     assertThat(destination.execute("INSERT INTO b (n) VALUES (9)").number("SELECT max(id) FROM b"))
         .isGreaterThan(50);
+  }
+
+  @Test
+  void aStoredValueIsNeverDroppedForAGeneratedColumn() {
+    source.execute("CREATE TABLE a (n int, m int)");
+    destination.execute("CREATE TABLE b (n int, m int GENERATED ALWAYS AS (n * 2) STORED)");
+    route.run().failed("SchemaMismatch", "\"m\"", "is generated");
+  }
+
+  @Test
+  void aColumnThatTheLoginCannotSeeIsNeverDropped() {
+    sourceOf(1);
+    String user = "u" + source.name().substring(14);
+    source.execute(
+        "CREATE USER " + user + source.either(" PASSWORD", " IDENTIFIED BY") + " 'limited'",
+        "GRANT SELECT (id) ON a TO " + user);
+    destination.execute("CREATE TABLE b (id int, v text)");
+    route.useDatastores(
+        source
+                .manifest("from")
+                .replaceFirst(
+                    "stringData: .*", "stringData: {username: " + user + ", password: limited}")
+            + destination.manifest("to"));
+    Result result = route.run();
+    source.execute(source.either("DROP OWNED BY " + user + "; ", "") + "DROP USER " + user);
+    result.failed("PermissionDenied");
   }
 
   @Test
@@ -181,6 +213,43 @@ abstract class SchemaContract extends RouteContract {
             "CREATE VIEW b AS SELECT 1 AS id, 'x' AS v",
             "CREATE TABLE b (id int, v text) ENGINE=MyISAM"));
     route.run().failed("SchemaMismatch", "not a table with transactions");
+  }
+
+  @Test
+  void identicalTablesCopyExactlyAndStillNameADirtyRow() {
+    List<String> types =
+        List.of(
+            source.either("boolean", "tinyint"),
+            "bigint",
+            "decimal(30,10)",
+            "double precision",
+            "text",
+            "char(5)",
+            "date",
+            "time(6)",
+            source.either("timestamptz", "datetime(6)"),
+            source.either("bytea", "blob"),
+            "bit(13)",
+            source.either("jsonb", "year"));
+    Literals literals = new Literals(new Random(1), source);
+    ListedValues.createTable(source, "a", types);
+    ListedValues.createTable(destination, "b", types);
+    source.execute(
+        "INSERT INTO a (id) VALUES (-1)",
+        "INSERT INTO a VALUES "
+            + IntStream.range(0, 60)
+                .mapToObj(
+                    id ->
+                        "("
+                            + id
+                            + ", "
+                            + types.stream().map(literals::of).collect(joining(", "))
+                            + ")")
+                .collect(joining(", ")));
+    route.run().succeeded().counted(61, 0, 0);
+    assertThat(destinationRows()).isEqualTo(source.rows("SELECT * FROM a ORDER BY 1"));
+    destination.execute("DELETE FROM b WHERE id <> 30");
+    route.run().failed("DirtyLimitExceeded", "DuplicateKey in column id");
   }
 
   @Test

@@ -74,6 +74,20 @@ abstract class SelectionContract extends RouteContract {
   }
 
   @Test
+  void aLongAggregateIsNotCut() {
+    sourceOf(2000);
+    destination.execute("CREATE TABLE b (v " + destination.either("text", "longtext") + ")");
+    route
+        .run(
+            "columns: [{name: v, expression: \""
+                + source.either(
+                    "string_agg(repeat('x', 999), ',')", "group_concat(repeat('x', 999))")
+                + "\"}]")
+        .succeeded();
+    assertThat(destination.number("SELECT length(v) FROM b")).isEqualTo(1_999_999);
+  }
+
+  @Test
   void aParameterStaysAValue() {
     sourceOf(5);
     String hostile = "x\\' OR 1=1 -- ";

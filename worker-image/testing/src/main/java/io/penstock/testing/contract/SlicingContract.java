@@ -40,7 +40,11 @@ abstract class SlicingContract extends RouteContract {
   void aKeyedTableRunsOnEveryThread() {
     sourceOf(5000);
     destination.execute(NO_KEY);
-    Result result = route.run("channel.concurrency: 4").succeeded().counted(5000, 0, 0);
+    Result result =
+        route
+            .run("channel.concurrency: 4", "channel.throttle.mbps: 100")
+            .succeeded()
+            .counted(5000, 0, 0);
     assertThat(result.text("/concurrency/actual")).isEqualTo("4");
     assertThat(result.progress("slicesTotal"))
         .isEqualTo(16)

@@ -1,0 +1,99 @@
+package io.penstock.databases.postgres;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.penstock.databases.jdbc.Bulk;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.Syntax;
+import io.penstock.engine.connector.RowReader;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ValueType;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyOut;
+
+/** COPY's binary format, which spares both servers printing and parsing values. */
+final class BinaryCopy implements Bulk.Raw {
+  private static final byte[] HEADER = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1);
+  private static final byte[] TRAILER = {-1, -1};
+
+  private final Syntax syntax;
+
+  BinaryCopy(Syntax syntax) {
+    this.syntax = syntax;
+  }
+
+  /**
+   * Arrays and records hold the ids of their types, which differ between servers, and other types
+   * may have no binary form.
+   */
+  @Override
+  public Optional<String> format(List<Column> columns) {
+    boolean portable =
+        columns.stream()
+            .map(Column::type)
+            .noneMatch(
+                type ->
+                    type instanceof ValueType.Nested
+                        || type instanceof ValueType.Opaque
+                        || PostgresTypes.isMoney(type));
+    return portable
+        ? Optional.of(
+            "postgres-binary "
+                + columns.stream().map(column -> column.declaredType() + column.type()).toList())
+        : Optional.empty();
+  }
+
+  @Override
+  public Bulk.Cursor read(Session session, String query, List<Column> columns) throws SQLException {
+    CopyOut copy =
+        session.call(
+            connection ->
+                connection
+                    .unwrap(PGConnection.class)
+                    .getCopyAPI()
+                    .copyOut("COPY (" + query + ") TO STDOUT (FORMAT binary)"));
+    int framing = Short.BYTES + Integer.BYTES * columns.size();
+    return new Bulk.Cursor() {
+      private int header = HEADER.length;
+
+      @Override
+      public long appendRow(Batch batch) throws SQLException {
+        // Each message is a row, but the first also holds the header and the last is the trailer.
+        for (byte[] message = copy.readFromCopy(); message != null; message = copy.readFromCopy()) {
+          int start = header;
+          header = 0;
+          if (message.length - start > TRAILER.length) {
+            batch.text().append(message, start, message.length);
+            batch.markEnd(batch.text().length() - 1);
+            return (long) message.length - start - framing;
+          }
+        }
+        return RowReader.END;
+      }
+    };
+  }
+
+  @Override
+  public long load(Session session, String table, List<Column> columns, Batch rows)
+      throws SQLException {
+    String sql =
+        "COPY "
+            + table
+            + " ("
+            + syntax.quoteAll(columns.stream().map(Column::name).toList())
+            + ") FROM STDIN (FORMAT binary)";
+    return session.call(
+        connection -> {
+          CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+          copy.writeToCopy(HEADER, 0, HEADER.length);
+          copy.writeToCopy(rows.text().array(), 0, rows.text().length());
+          copy.writeToCopy(TRAILER, 0, TRAILER.length);
+          return copy.endCopy();
+        });
+  }
+}

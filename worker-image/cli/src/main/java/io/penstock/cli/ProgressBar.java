@@ -62,7 +62,8 @@ final class ProgressBar implements AutoCloseable {
   private synchronized void draw(String line) {
     if (!closed) {
       drawn = true;
-      terminal.print(CLEAR_LINE + line);
+      // The cursor goes back, so that a log line covers the bar instead of following it.
+      terminal.print(CLEAR_LINE + line + "\r");
       terminal.flush();
     }
   }

@@ -180,9 +180,9 @@ final class RejectsCsv {
             ? "it is not " + encoding + " text; save it as CSV UTF-8, or set --encoding"
             : cause instanceof NoSuchFileException
                 ? "there is no such file"
-                : cause.getMessage()
-                    + "; check its quotes, and set --delimiter if its fields have another"
-                    + " separator";
+                : "set --delimiter if its fields have another separator, or else check its quotes ("
+                    + cause.getMessage()
+                    + ")";
     return new InvalidSpecException(file + " cannot be read, so nothing was loaded: " + why);
   }
 

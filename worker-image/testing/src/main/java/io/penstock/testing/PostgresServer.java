@@ -28,7 +28,6 @@ public final class PostgresServer implements LocalServer {
       EmbeddedPostgres.Builder builder =
           EmbeddedPostgres.builder()
               .setDataDirectory(folder)
-              .setRegisterShutdownHook(false)
               .setPGStartupWait(Duration.ofMinutes(1))
               .setLocaleConfig("locale", "C")
               .setServerConfig("listen_addresses", "127.0.0.1")

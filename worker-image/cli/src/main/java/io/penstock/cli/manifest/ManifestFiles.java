@@ -79,8 +79,8 @@ public final class ManifestFiles {
               ? "the indentation or a bracket is off"
               : e instanceof DuplicateKeyException
                   ? "a key is repeated"
-                  : "check for tabs, an unclosed quote, or a value with special characters that"
-                      + " needs quotes";
+                  : "check for tabs, no-break spaces, a pasted ``` line, an unclosed quote, or a"
+                      + " value that needs quotes";
       throw new InvalidSpecException(
           file
               + " line "

@@ -27,11 +27,21 @@ import java.util.regex.Pattern;
 
 /** Describes MySQL's and MariaDB's types. */
 final class MysqlTypes {
+  /** Starts the part of a declared type that names a character set with gaps. */
+  static final String LEGACY_CHARSET = " character set ";
+
   private static final Pattern LABEL = Pattern.compile("'((?:[^']++|'')*+)'");
   private static final Pattern ESCAPE = Pattern.compile("\\\\(.)");
   private static final int ENUM_OR_SET_FLAGS = 256 | 2048;
 
   private MysqlTypes() {}
+
+  /** The declared type in a row of information_schema.COLUMNS. */
+  static String declared(ResultSet row) throws SQLException {
+    String charset = row.getString("CHARACTER_SET_NAME");
+    boolean complete = charset == null || charset.matches("utf.*|ucs2|latin1|binary");
+    return row.getString("COLUMN_TYPE") + (complete ? "" : LEGACY_CHARSET + charset);
+  }
 
   /** The type in a row of information_schema.COLUMNS. */
   static ValueType of(ResultSet row) throws SQLException {

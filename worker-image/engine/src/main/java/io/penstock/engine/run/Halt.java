@@ -2,7 +2,9 @@ package io.penstock.engine.run;
 
 import io.penstock.engine.Failure;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -37,12 +39,22 @@ final class Halt {
     pauseUntil(failure, nanos);
   }
 
+  /** An event that also comes when the worker halts. */
+  CompletableFuture<?> or(CompletableFuture<?> event) {
+    return CompletableFuture.anyOf(failure, event);
+  }
+
   /** Pauses until the time is up or an event comes. */
   void pauseUntil(CompletableFuture<?> event, long nanos) {
-    if (nanos > 0) {
-      CompletableFuture.anyOf(failure, event)
-          .completeOnTimeout(true, nanos, TimeUnit.NANOSECONDS)
-          .join();
+    try {
+      if (nanos > 0) {
+        event.get(nanos, TimeUnit.NANOSECONDS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      raise(Failure.stopped());
+    } catch (TimeoutException | ExecutionException e) {
+      LOG.trace("the pause is over");
     }
     check();
   }

@@ -10,6 +10,7 @@ import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** One thread: it claims slices and copies each in one transaction, until all are done. */
@@ -27,9 +28,10 @@ final class Lane {
   }
 
   void run() {
+    CompletableFuture<?> over = crew.halt().or(crew.copied());
     while (!crew.copied().isDone()) {
       if (!crew.halt().persist(crew.tally()::slicesDone, this::copyNextSlice)) {
-        crew.halt().pauseUntil(crew.copied(), CLAIM_PAUSE_NANOS);
+        crew.halt().pauseUntil(over, CLAIM_PAUSE_NANOS);
       }
     }
   }

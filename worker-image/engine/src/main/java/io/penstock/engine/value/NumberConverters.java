@@ -56,7 +56,7 @@ final class NumberConverters {
       throw BadValue.outOfRange();
     }
     if (text.length() > MOST_DIGITS || !NUMBER.matcher(text).matches()) {
-      throw BadValue.invalid("a number");
+      throw BadValue.invalid("a plain number such as -1234.5");
     }
     if (from instanceof Bits) {
       return new BigDecimal(new BigInteger(text, 2));

@@ -6,12 +6,18 @@ import org.jspecify.annotations.Nullable;
  * Why one row is dirty.
  *
  * @param column the column or columns at fault, where that is known
- * @param detail may quote the row, so it goes nowhere but into the ledger
+ * @param mayQuoteRow whether the detail is a server's words, which go nowhere but into the ledger
  */
-public record Refusal(@Nullable String column, Cause cause, String detail) {
+public record Refusal(@Nullable String column, Cause cause, String detail, boolean mayQuoteRow) {
+
+  public Refusal(@Nullable String column, Cause cause, String detail) {
+    this(column, cause, detail, true);
+  }
 
   /** What may be logged. */
   public String summary() {
-    return column == null ? cause.name() : cause + " in column " + column;
+    return cause
+        + (column == null ? "" : " in column " + column)
+        + (mayQuoteRow ? "" : ": " + detail);
   }
 }

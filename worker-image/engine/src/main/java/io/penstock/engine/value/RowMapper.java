@@ -60,7 +60,8 @@ public final class RowMapper {
         value.clear();
         losses.take();
         rejections.reject(
-            row, new Refusal(pairs.get(column).target().name(), bad.why(), bad.getMessage()));
+            row,
+            new Refusal(pairs.get(column).target().name(), bad.why(), bad.getMessage(), false));
       }
     }
     return copying ? output : input;

@@ -784,7 +784,7 @@ spec:
                     type: "integer"
                   limitedBy:
                     description: "Why actual is below requested: Quota, NoSplitKey,\
-                      \ UnorderedSplitKey, Aggregate or FewSlices."
+                      \ UnorderedSplitKey, SelfReference, Aggregate or FewSlices."
                     type: "string"
                   requested:
                     description: "channel.concurrency."

@@ -48,8 +48,8 @@ public record SyncJobStatus(
       @JsonPropertyDescription("The threads that admission allowed.") int granted,
       @JsonPropertyDescription("The threads that the plan can use.") int actual,
       @JsonPropertyDescription(
-              "Why actual is below requested: Quota, NoSplitKey, UnorderedSplitKey, Aggregate or"
-                  + " FewSlices.")
+              "Why actual is below requested: Quota, NoSplitKey, UnorderedSplitKey, SelfReference,"
+                  + " Aggregate or FewSlices.")
           @Nullable String limitedBy) {
 
     /**

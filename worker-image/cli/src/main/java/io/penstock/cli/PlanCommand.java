@@ -52,7 +52,9 @@ final class PlanCommand implements Callable<Integer> {
     line("SyncJob", job.namespace() + "/" + job.name());
     line("Source", source.describe().name() + " in Datastore " + job.sourceDatabase().datastore());
     List<String> missing = List.of();
+    boolean inKeyOrder = false;
     try {
+      inKeyOrder = destination.describe().refersToItself();
       missing = explainDestination(job, source, destination);
     } catch (Failure e) {
       if (e.reason() != Reason.SchemaMismatch || !destination.mayChangeBeforeCopy()) {
@@ -60,7 +62,7 @@ final class PlanCommand implements Callable<Integer> {
       }
       line("Columns", "known only after preSql has run; for now, " + e.getMessage());
     }
-    explainSlices(wiring, source);
+    explainSlices(wiring, source, inKeyOrder);
     return missing.isEmpty();
   }
 
@@ -96,10 +98,11 @@ final class PlanCommand implements Callable<Integer> {
     return missing;
   }
 
-  private void explainSlices(Wiring wiring, Source source) {
+  private void explainSlices(Wiring wiring, Source source, boolean inKeyOrder) {
     int requested = wiring.job().channel().concurrency();
     RateLimits rates = wiring.rates();
-    Split split = source.split(rates.sizing(requested), wiring.job().destination().table());
+    Split split =
+        source.split(rates.sizing(requested), wiring.job().destination().table(), inKeyOrder);
     line("Rows", "about " + split.rowsEstimated());
     line("Slices", split.slices().size() + " (" + split.note() + ")");
     split.slices().stream().limit(SLICES_SHOWN).forEach(slice -> line("", describe(slice.range())));

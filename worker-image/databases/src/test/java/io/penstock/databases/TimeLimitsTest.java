@@ -31,12 +31,12 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every timeout, scaled down from minutes to seconds. */
 @ParameterizedClass
-@MethodSource("io.penstock.databases.Ends#products")
+@EnumSource(names = {"POSTGRES", "MARIADB"})
 class TimeLimitsTest {
   private static final Duration STALL = Duration.ofSeconds(2);
 
@@ -100,7 +100,7 @@ class TimeLimitsTest {
     from.execute("UPDATE a SET v = repeat('x', 20000)");
     if (from.server().product() == Product.MARIADB) {
       from.execute("SET GLOBAL net_write_timeout = 1");
-    } else if (from.isPostgres()) {
+    } else {
       from.execute(
           "ALTER DATABASE " + from.name() + " SET statement_timeout = 1000",
           "ALTER DATABASE " + from.name() + " SET tcp_user_timeout = 1000");
@@ -126,7 +126,8 @@ class TimeLimitsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"(?s).*x{100}.*", "(?s).*COMMIT(?!TED).*", "(?s).*SAVEPOINT.*"})
+  @ValueSource(
+      strings = {"(?s).*x{100}.*", "(?s).*COMMIT(?!TED).*", "(?s).*(FROM STDIN|LOAD DATA).*"})
   void aPeerTakesOverTheSliceOfAStalledWorker(String stallAt) {
     try (Relay relay = new Relay(to.server(), Duration.ZERO)) {
       AtomicBoolean claimed = new AtomicBoolean();
@@ -140,7 +141,8 @@ class TimeLimitsTest {
       CompletableFuture<Outcome> frozen =
           CompletableFuture.supplyAsync(
               () -> run(2, relay.port()), task -> new Thread(task).start());
-      await().atMost(Duration.ofMinutes(1)).untilTrue(stalled);
+      await().atMost(Duration.ofMinutes(1)).until(() -> stalled.get() || frozen.isDone());
+      assertThat(frozen).isNotDone();
       Worker first = latest;
 
       assertThat(run(2, to.server().port()).reason()).isEqualTo(Reason.Completed);

@@ -53,7 +53,9 @@ public final class JdbcDestination implements Destination {
         pool.addressOf(table.name().toString()),
         table.columns().stream().map(ColumnInfo::column).toList(),
         named(table, ColumnInfo.Fill.GENERATED),
-        named(table, ColumnInfo.Fill.REQUIRED));
+        named(table, ColumnInfo.Fill.REQUIRED),
+        // A shadow table has no reference to itself.
+        table.refersToItself() && target.mode() != Target.Mode.Overwrite);
   }
 
   @Override

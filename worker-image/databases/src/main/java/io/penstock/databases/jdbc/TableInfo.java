@@ -9,7 +9,12 @@ import java.util.Optional;
  * @param bytes its size, or 0 if unknown
  */
 public record TableInfo(
-    TableName name, Storage storage, long bytes, List<ColumnInfo> columns, List<Index> indexes) {
+    TableName name,
+    Storage storage,
+    long bytes,
+    List<ColumnInfo> columns,
+    List<Index> indexes,
+    boolean refersToItself) {
 
   public enum Storage {
     TRANSACTIONAL,

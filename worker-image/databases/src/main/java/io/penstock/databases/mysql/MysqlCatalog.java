@@ -100,7 +100,14 @@ final class MysqlCatalog implements Catalog {
             listing.storage,
             listing.bytes,
             columns,
-            indexes(session, name, columns.stream().map(ColumnInfo::name).toList())));
+            indexes(session, name, columns.stream().map(ColumnInfo::name).toList()),
+            session.isTrue(
+                "SELECT TRUE FROM information_schema.KEY_COLUMN_USAGE"
+                    + THIS_TABLE
+                    + " AND REFERENCED_TABLE_SCHEMA = TABLE_SCHEMA AND REFERENCED_TABLE_NAME ="
+                    + " TABLE_NAME",
+                name.schema(),
+                name.name())));
   }
 
   @Override

@@ -27,7 +27,8 @@ final class PostgresCatalog implements Catalog {
   private static final Pattern PLAN_ROWS = Pattern.compile(" rows=(\\d+)");
   private static final String READABLE = "c.relkind IN ('r', 'p', 'v', 'm', 'f')";
 
-  private record Relation(long oid, TableInfo.Storage storage, long bytes) {}
+  private record Relation(
+      long oid, TableInfo.Storage storage, long bytes, boolean refersToItself) {}
 
   private record Attribute(
       String name,
@@ -73,14 +74,18 @@ final class PostgresCatalog implements Catalog {
             SELECT c.oid,
               CASE WHEN c.relkind IN ('v', 'f') THEN 'VIRTUAL' WHEN c.relkind = 'm' THEN 'READ_ONLY'
                 WHEN c.relpersistence = 'u' THEN 'UNLOGGED' ELSE 'TRANSACTIONAL' END,
-              coalesce((SELECT sum(pg_table_size(relid)) FROM pg_partition_tree(c.oid)), pg_table_size(c.oid))
+              coalesce((SELECT sum(pg_table_size(relid)) FROM pg_partition_tree(c.oid)), pg_table_size(c.oid)),
+              EXISTS (SELECT FROM pg_constraint k WHERE k.conrelid = c.oid AND k.confrelid = c.oid)
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
             WHERE n.nspname = ?::text AND c.relname = ?::text AND
             """
                 + READABLE,
             row ->
                 new Relation(
-                    row.getLong(1), TableInfo.Storage.valueOf(row.getString(2)), row.getLong(3)),
+                    row.getLong(1),
+                    TableInfo.Storage.valueOf(row.getString(2)),
+                    row.getLong(3),
+                    row.getBoolean(4)),
             name.schema(),
             name.name());
     if (found.isEmpty()) {
@@ -93,7 +98,8 @@ final class PostgresCatalog implements Catalog {
             relation.storage,
             relation.bytes,
             columns(session, relation),
-            indexes(session, relation.oid)));
+            indexes(session, relation.oid),
+            relation.refersToItself));
   }
 
   @Override

@@ -44,7 +44,7 @@ public final class JdbcSource implements Source {
   }
 
   @Override
-  public Split split(SliceSizing sizing, String target) {
+  public Split split(SliceSizing sizing, String target, boolean inKeyOrder) {
     SourceQuery described = query();
     Splitter.Cut cut =
         pool.with(
@@ -53,7 +53,7 @@ public final class JdbcSource implements Source {
                 session.patiently(
                     () ->
                         new Splitter(session, pool.dialect(), described, sizing)
-                            .cut(selection.splitKey())));
+                            .cut(selection.splitKey(), inKeyOrder)));
     List<Slice> slices = new ArrayList<>();
     for (KeyRange range : cut.ranges()) {
       slices.add(
@@ -89,7 +89,10 @@ public final class JdbcSource implements Source {
         session -> {
           key.preferIndex(session);
           return SliceReader.open(
-              pool, described.select(columns, key, key.within(slice.range())), opener);
+              pool,
+              described.select(columns, key, key.within(slice.range()))
+                  + (slice.range().wholeInOrder() ? " ORDER BY " + key.list() : ""),
+              opener);
         });
   }
 

@@ -38,7 +38,7 @@ final class Splitter {
     this.sizing = sizing;
   }
 
-  Cut cut(@Nullable String splitKey) throws SQLException {
+  Cut cut(@Nullable String splitKey, boolean inKeyOrder) throws SQLException {
     long allRows = dialect.catalog().estimateRows(session, query.unfiltered("1", "", List.of()));
     long rows =
         query.isFiltered()
@@ -55,6 +55,20 @@ final class Splitter {
                 .map(TableInfo.Index::columns)
                 .orElse(List.of())
             : List.of(query.column("splitKey", splitKey).name());
+    if (inKeyOrder) {
+      KeyRange all =
+          new KeyRange(
+              names,
+              SplitKey.of(dialect.syntax(), query, names).order(),
+              List.of(),
+              List.of(),
+              false);
+      return new Cut(
+          List.of(all),
+          rows,
+          Split.Limit.SelfReference,
+          "the destination refers to itself, and a slice cannot see another's rows");
+    }
     if (names.isEmpty()) {
       return whole(
           rows,

@@ -12,7 +12,8 @@ public interface Source extends Connector {
 
   SourceTable describe();
 
-  Split split(SliceSizing sizing, String target);
+  /** With {@code inKeyOrder}, all rows are one slice that is read in the order of its key. */
+  Split split(SliceSizing sizing, String target, boolean inKeyOrder);
 
   /** Starts reading some of the described columns of a slice. */
   RowReader read(Slice slice, List<Column> columns);

@@ -16,6 +16,11 @@ public record KeyRange(
   public static final KeyRange EVERYTHING =
       new KeyRange(List.of(), "", List.of(), List.of(), false);
 
+  /** Whether it is every row, to be read in the key's order. */
+  public boolean wholeInOrder() {
+    return !key.isEmpty() && from.isEmpty() && to.isEmpty() && !nulls;
+  }
+
   /** The ranges that hold every row once, given bounds in the server's order. */
   public static List<KeyRange> cutAt(
       List<String> key, String order, List<List<String>> bounds, boolean nullable) {

@@ -15,6 +15,7 @@ public record Split(List<Slice> slices, long rowsEstimated, @Nullable Limit limi
   public enum Limit {
     NoSplitKey,
     UnorderedSplitKey,
+    SelfReference,
     Aggregate
   }
 }

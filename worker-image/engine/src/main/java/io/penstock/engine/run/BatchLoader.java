@@ -17,12 +17,15 @@ import java.util.TreeMap;
  */
 final class BatchLoader implements RowWriter.Exceptions {
   private final RowMapper mapper;
+  private final boolean parentsMayFollow;
   private final List<Integer> awaitingParents = new ArrayList<>();
   private RowMapper.Rejections rejections = (row, refusal) -> {};
   private long skipped;
   private long dirty;
 
-  BatchLoader(RowMapper mapper) {
+  /** Parents may follow their children in a table that refers to itself. */
+  BatchLoader(RowMapper mapper, boolean parentsMayFollow) {
+    this.parentsMayFollow = parentsMayFollow;
     this.mapper = mapper;
   }
 
@@ -39,7 +42,7 @@ final class BatchLoader implements RowWriter.Exceptions {
     try {
       Batch rows = mapper.map(input, rejections);
       if (rows.rows() > 0) {
-        narrow(rows, 0, rows.rows(), writer);
+        narrow(rows, writer);
         retryOrphans(rows, writer);
       }
       return new Counts(input.rows() - dirty - skipped, dirty, skipped, 0, mapper.conversions());
@@ -60,19 +63,25 @@ final class BatchLoader implements RowWriter.Exceptions {
     rejections.reject(mapper.origin(row), refusal);
   }
 
-  private void narrow(Batch rows, int from, int to, RowWriter writer) {
-    Refusal refusal = writer.write(rows, from, to, this);
-    if (refusal == null) {
-      return;
-    }
-    if (to - from > 1) {
-      int middle = (from + to) >>> 1;
-      narrow(rows, from, middle, writer);
-      narrow(rows, middle, to, writer);
-    } else if (refusal.cause() == Cause.ForeignKey) {
-      awaitingParents.add(from);
-    } else {
-      rejected(from, refusal);
+  /**
+   * Sends half as many rows after a refusal and twice as many after a success, so the cost follows
+   * the bad rows.
+   */
+  private void narrow(Batch rows, RowWriter writer) {
+    int size = rows.rows();
+    for (int from = 0; from < rows.rows(); ) {
+      size = Math.min(size, rows.rows() - from);
+      Refusal refusal = writer.write(rows, from, from + size, this);
+      if (refusal == null) {
+        from += size;
+        size *= 2;
+      } else if (size > 1) {
+        size /= 2;
+      } else if (refusal.cause() == Cause.ForeignKey && parentsMayFollow) {
+        awaitingParents.add(from++);
+      } else {
+        rejected(from++, refusal);
+      }
     }
   }
 

@@ -19,6 +19,7 @@ record Crew(
     Source source,
     Ledger ledger,
     List<ColumnPair> columns,
+    boolean selfReferencing,
     Throttle throttle,
     MemoryBudget memory,
     Tally tally,

@@ -8,6 +8,7 @@ import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.Source;
 import io.penstock.engine.plan.ColumnMatching;
 import io.penstock.engine.plan.Split;
+import io.penstock.engine.plan.TargetTable;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.ValueRules;
 import java.util.List;
@@ -33,12 +34,14 @@ final class Preparation {
     List<ColumnPair> checked = destination.mayChangeBeforeCopy() ? null : columns();
     ledger.beforeCopy();
     List<ColumnPair> columns = checked == null ? columns() : checked;
+    TargetTable table = destination.describe();
     Split split =
         watchdog.watch(
             () ->
                 source.split(
                     settings.rates().sizing(settings.threads().requested()),
-                    destination.describe().name()));
+                    table.name(),
+                    table.refersToItself()));
     List<RunPlan.Form> forms =
         columns.stream().map(pair -> Replay.formOf(pair.source().type())).toList();
     ledger.storePlan(

@@ -65,7 +65,8 @@ public final class Replay {
     this.columns =
         ColumnMatching.match(
             new SourceTable("the corrected rows", "", typed, Set.of(), true), table);
-    this.loader = new BatchLoader(new RowMapper(columns, rules, new Bytes()));
+    this.loader =
+        new BatchLoader(new RowMapper(columns, rules, new Bytes()), table.refersToItself());
     this.onRefusal = onRefusal;
   }
 

@@ -37,7 +37,8 @@ final class SliceCopier {
     this.rawRows = new Batch(1, input);
     this.loader =
         new BatchLoader(
-            new RowMapper(crew.columns(), crew.settings().rules(), allowance.newBuffer()));
+            new RowMapper(crew.columns(), crew.settings().rules(), allowance.newBuffer()),
+            crew.selfReferencing());
   }
 
   /**

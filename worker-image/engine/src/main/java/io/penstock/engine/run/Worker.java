@@ -10,6 +10,7 @@ import io.penstock.engine.connector.Ledger;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.RunRecord;
 import io.penstock.engine.connector.Source;
+import io.penstock.engine.plan.Split;
 import io.penstock.engine.throttle.Throttle;
 import io.penstock.engine.value.ColumnPair;
 import java.time.InstantSource;
@@ -114,7 +115,7 @@ public final class Worker {
     }
     if (!record.copied()) {
       int slices = record.slices();
-      columnsToCopy(ledger, plan).ifPresent(columns -> copy(ledger, columns, slices));
+      columnsToCopy(ledger, plan).ifPresent(columns -> copy(ledger, plan, columns, slices));
     }
     if (record.finishedBy() == null) {
       record = exclusively(ledger, seen -> seen.finishedBy() != null, () -> finish(ledger, plan));
@@ -139,7 +140,7 @@ public final class Worker {
     }
   }
 
-  private void copy(Ledger ledger, List<ColumnPair> columns, int slices) {
+  private void copy(Ledger ledger, RunPlan plan, List<ColumnPair> columns, int slices) {
     int threads = Math.min(settings.threads().own(), slices);
     LOG.info("copying {} slices, {} at a time here", slices - tally.slicesDone(), threads);
     Throttle throttle =
@@ -150,6 +151,7 @@ public final class Worker {
             source,
             ledger,
             columns,
+            plan.limit() == Split.Limit.SelfReference,
             throttle,
             memory,
             tally,

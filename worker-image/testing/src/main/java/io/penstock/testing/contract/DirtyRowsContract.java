@@ -89,6 +89,19 @@ abstract class DirtyRowsContract extends RouteContract {
   }
 
   @Test
+  void aTableThatRefersToItselfIsLoadedInKeyOrder() {
+    source.execute(
+        "CREATE TABLE a (id int PRIMARY KEY, parent int)",
+        "INSERT INTO a SELECT n, nullif(n / 2, 0) FROM "
+            + source.series(3000)
+            + " ORDER BY n DESC");
+    destination.execute(
+        "CREATE TABLE b (id int PRIMARY KEY, parent int, FOREIGN KEY (parent) REFERENCES b (id))");
+    assertThat(route.run().succeeded().counted(3000, 0, 0).text("/concurrency/limitedBy"))
+        .isEqualTo("SelfReference");
+  }
+
+  @Test
   void aRunWhoseRowsWereAllDirtyFailsAndCanBeRetried() {
     sourceOf(20);
     destination.execute("CREATE TABLE b (id bigint, v varchar(1))");

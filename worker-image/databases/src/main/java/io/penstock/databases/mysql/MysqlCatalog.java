@@ -286,7 +286,7 @@ final class MysqlCatalog implements Catalog {
       fill = nullable || initial != null ? ColumnInfo.Fill.DEFAULT : ColumnInfo.Fill.REQUIRED;
     }
     return new ColumnInfo(
-        new Column(row.getString("COLUMN_NAME"), type, MysqlTypes.declared(row), nullable),
+        new Column(row.getString("COLUMN_NAME"), type, row.getString("COLUMN_TYPE"), nullable),
         fill,
         requireNonNullElse(row.getString("COLLATION_NAME"), ""),
         sequence.matches() ? sequence.group(1) : null);

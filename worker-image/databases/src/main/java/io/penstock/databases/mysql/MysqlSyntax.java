@@ -57,10 +57,8 @@ final class MysqlSyntax implements Syntax {
   /** A FLOAT prints only six digits, and ZEROFILL adds some. */
   @Override
   public String forReading(String expression, Column column) {
-    if (column.type() instanceof ValueType.Text
-        && column.declaredType().contains(MysqlTypes.LEGACY_CHARSET)) {
-      // A byte that its character set does not define would become "?". Invalid UTF-8 gets its row
-      // refused instead.
+    if (column.type() instanceof ValueType.Text text && text.hasGaps()) {
+      // A byte that is no character becomes "?" without a warning, so those are counted.
       return ("CONCAT(CAST(CONVERT(%1$s USING utf8mb4) AS BINARY),"
               + " IF(CHAR_LENGTH(REPLACE(CONVERT(%1$s USING utf8mb4), '?', '')) ="
               + " CHAR_LENGTH(REPLACE(%1$s, '?', '')), X'', X'FF'))")

@@ -27,21 +27,12 @@ import java.util.regex.Pattern;
 
 /** Describes MySQL's and MariaDB's types. */
 final class MysqlTypes {
-  /** Starts the part of a declared type that names a character set with gaps. */
-  static final String LEGACY_CHARSET = " character set ";
 
   private static final Pattern LABEL = Pattern.compile("'((?:[^']++|'')*+)'");
   private static final Pattern ESCAPE = Pattern.compile("\\\\(.)");
   private static final int ENUM_OR_SET_FLAGS = 256 | 2048;
 
   private MysqlTypes() {}
-
-  /** The declared type in a row of information_schema.COLUMNS. */
-  static String declared(ResultSet row) throws SQLException {
-    String charset = row.getString("CHARACTER_SET_NAME");
-    boolean complete = charset == null || charset.matches("utf.*|ucs2|latin1|binary");
-    return row.getString("COLUMN_TYPE") + (complete ? "" : LEGACY_CHARSET + charset);
-  }
 
   /** The type in a row of information_schema.COLUMNS. */
   static ValueType of(ResultSet row) throws SQLException {
@@ -53,6 +44,8 @@ final class MysqlTypes {
     int fraction = row.getInt("DATETIME_PRECISION");
     // In other character sets a byte limit is left to the server, which warns of it.
     boolean utf8 = String.valueOf(row.getString("COLLATION_NAME")).startsWith("utf8");
+    boolean gaps =
+        !String.valueOf(row.getString("CHARACTER_SET_NAME")).matches("utf.*|ucs2|latin1");
     return switch (name) {
       case "tinyint" -> Int.of(8, unsigned);
       case "smallint" -> Int.of(16, unsigned);
@@ -67,14 +60,15 @@ final class MysqlTypes {
               false);
       case "bit" -> new Bits(precision, true, true);
       case "char", "varchar" ->
-          new Text(characters, ValueType.UNLIMITED, name.equals("char"), true);
+          new Text(characters, ValueType.UNLIMITED, name.equals("char"), true, gaps);
       case "tinytext", "text", "mediumtext" ->
           new Text(
               ValueType.UNLIMITED,
               utf8 ? row.getLong("CHARACTER_OCTET_LENGTH") : ValueType.UNLIMITED,
               false,
-              true);
-      case "longtext" -> ValueType.ANY_TEXT;
+              true,
+              gaps);
+      case "longtext" -> new Text(ValueType.UNLIMITED, ValueType.UNLIMITED, false, true, gaps);
       case "binary", "varbinary", "tinyblob", "blob", "mediumblob" ->
           new Binary(characters, name.equals("binary"), false);
       case "longblob" -> new Binary(ValueType.UNLIMITED, false, false);

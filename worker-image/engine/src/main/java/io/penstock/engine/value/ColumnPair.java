@@ -26,6 +26,10 @@ public record ColumnPair(Column source, Column target) {
   }
 
   @Nullable Converter converter(Losses losses) {
-    return Converters.between(source.type(), target.type(), losses);
+    Converter converter = Converters.between(source.type(), target.type(), losses);
+    boolean gaps = source.type() instanceof ValueType.Text text && text.hasGaps();
+    return gaps && converter != null
+        ? ((Converter) TextConverters::refuseUndefined).then(converter)
+        : converter;
   }
 }

@@ -101,6 +101,13 @@ final class TextConverters {
     };
   }
 
+  static boolean refuseUndefined(byte[] data, int from, int to, Bytes out) throws BadValue {
+    if (to > from && data[to - 1] == (byte) 0xFF) {
+      throw BadValue.invalid("text in its own character set");
+    }
+    return false;
+  }
+
   private static boolean dropPadding(byte[] data, int from, int to, Bytes out) {
     int end = to;
     while (end > from && data[end - 1] == ' ') {

@@ -31,9 +31,16 @@ public sealed interface ValueType {
   /** With a scale of 0 or more, values are rounded to it. */
   record Floating(boolean single, int scale, boolean special) implements ValueType {}
 
-  /** Trailing spaces mean nothing in a padded type. */
-  record Text(long maxCharacters, long maxBytes, boolean padded, boolean holdsNul)
-      implements ValueType {}
+  /**
+   * Trailing spaces mean nothing in a padded type. In a character set with gaps, a value may hold
+   * bytes that are no character, and its reader then ends it with 0xFF.
+   */
+  record Text(long maxCharacters, long maxBytes, boolean padded, boolean holdsNul, boolean hasGaps)
+      implements ValueType {
+    public Text(long maxCharacters, long maxBytes, boolean padded, boolean holdsNul) {
+      this(maxCharacters, maxBytes, padded, holdsNul, false);
+    }
+  }
 
   /** A structured type, such as a geometry, takes only bytes. */
   record Binary(long maxBytes, boolean fixed, boolean structured) implements ValueType {}

@@ -1,6 +1,7 @@
 package io.penstock.operator;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.javaoperatorsdk.operator.processing.event.Event;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import java.util.Set;
@@ -16,8 +17,7 @@ public final class Wakeups<P extends HasMetadata> extends AbstractEventSource<Vo
 
   public void wake(ResourceID resource) {
     if (getEventHandler() != null) {
-      getEventHandler()
-          .handleEvent(new io.javaoperatorsdk.operator.processing.event.Event(resource));
+      getEventHandler().handleEvent(new Event(resource));
     }
   }
 

@@ -22,6 +22,8 @@ import java.net.InetAddress;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 
 /**
@@ -30,8 +32,7 @@ import java.util.stream.Stream;
  */
 public final class EmbeddedCluster implements AutoCloseable {
   /** Held, since the logging framework forgets the level of a logger that nobody holds. */
-  private static final java.util.logging.Logger REQUEST_LOG =
-      java.util.logging.Logger.getLogger(MockWebServer.class.getName());
+  private static final Logger REQUEST_LOG = Logger.getLogger(MockWebServer.class.getName());
 
   private final KubernetesMockServer server;
   private final KubernetesClient client;
@@ -40,7 +41,7 @@ public final class EmbeddedCluster implements AutoCloseable {
   private PenstockOperator operator;
 
   public EmbeddedCluster(ClusterDefaults jobDefaults, int startTimeoutSeconds) {
-    REQUEST_LOG.setLevel(java.util.logging.Level.WARNING);
+    REQUEST_LOG.setLevel(Level.WARNING);
     List<CustomResourceDefinitionContext> types =
         Stream.of(SyncJob.class, Datastore.class, ConnectionQuota.class)
             .map(CustomResourceDefinitionContext::fromCustomResourceType)

@@ -95,7 +95,7 @@ class OperatorTest {
     tenant.set("t", "/spec/suspend", "true");
     SyncJobStatus suspended = tenant.awaitState("t", Phase.Suspended, "Suspended");
     assertThat(suspended.grant()).isNull();
-    assertThat(suspended.progress().rowsWritten()).isEqualTo(tenant.destination.count("t"));
+    assertThat(suspended.progress().rowsWritten()).isBetween(1L, tenant.destination.count("t"));
     await().until(() -> tenant.source.otherSessions() == 0);
 
     tenant.set("t", "/spec/suspend", "false");

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.penstock.api.ConnectionQuota;
@@ -101,7 +102,7 @@ final class Tenant implements AutoCloseable {
         + "}\n---\n";
   }
 
-  io.fabric8.kubernetes.client.dsl.Resource<SyncJob> resource(String job) {
+  Resource<SyncJob> resource(String job) {
     return client.resources(SyncJob.class).inNamespace(namespace).withName(job);
   }
 

@@ -1,8 +1,11 @@
 package io.penstock.benchmark;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -15,32 +18,33 @@ public final class Benchmark {
   public static void main(String[] arguments) throws IOException {
     Path command = Path.of(arguments[0]).toAbsolutePath();
     List<String> chosen = List.of(arguments).subList(1, arguments.length);
-    Rig rig = new Rig(command);
+    int status = 0;
     try {
-      Map<String, Runnable> sections =
-          new Sections(rig, command.resolveSibling("routes.svg")).byName();
-      if (!sections.keySet().containsAll(chosen)) {
-        throw new IllegalArgumentException("the sections are " + sections.keySet());
-      }
-      System.out.println(
-          Runtime.getRuntime().availableProcessors()
-              + " cores, "
-              + System.getProperty("os.arch")
-              + ", Java "
-              + Runtime.version()
-              + "; "
-              + rig.versions());
-      sections.forEach(
-          (name, section) -> {
-            if (chosen.isEmpty() || chosen.contains(name)) {
-              System.out.println("\n## " + name + "\n");
-              section.run();
-            }
-          });
+      run(new Rig(command), chosen);
     } catch (RuntimeException e) {
       System.err.println(e);
-      System.exit(1);
+      status = 1;
     }
-    System.exit(0);
+    System.exit(status);
+  }
+
+  private static void run(Rig rig, List<String> chosen) {
+    Map<String, Runnable> sections =
+        new Sections(rig, rig.command().resolveSibling("routes.svg")).byName();
+    if (!sections.keySet().containsAll(chosen)) {
+      throw new IllegalArgumentException("the sections are " + sections.keySet());
+    }
+    System.out.printf(
+        Locale.ROOT,
+        "%d cores, %s, Java %s; %s%n",
+        Runtime.getRuntime().availableProcessors(),
+        System.getProperty("os.arch"),
+        Runtime.version(),
+        rig.versions());
+    for (String name : chosen.isEmpty() ? sections.keySet() : chosen) {
+      System.out.println("\n## " + name + "\n");
+      Contest.printHeader();
+      requireNonNull(sections.get(name)).run();
+    }
   }
 }

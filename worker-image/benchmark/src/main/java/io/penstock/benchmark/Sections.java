@@ -59,12 +59,7 @@ final class Sections {
                                 () -> copy.exactly("JAVA_OPTS=-Xmx256m " + copy.penstock()))
                             .run(1)));
     sections.put("scale", this::scale);
-    sections.replaceAll(
-        (name, section) ->
-            () -> {
-              Contest.printHeader();
-              section.run();
-            });
+
     return sections;
   }
 

@@ -5,6 +5,7 @@ import io.penstock.api.SyncJobStatus;
 import io.penstock.engine.throttle.RateLimits;
 import java.io.PrintWriter;
 import java.util.Locale;
+import java.util.Timer;
 import java.util.TimerTask;
 import java.util.function.Supplier;
 
@@ -14,7 +15,7 @@ final class ProgressBar implements AutoCloseable {
   private static final String CLEAR_LINE = "\r\033[K";
 
   private final PrintWriter terminal;
-  private final java.util.Timer timer = new java.util.Timer("progress", true);
+  private final Timer timer = new Timer("progress", true);
   private boolean drawn;
   private boolean closed;
 

@@ -11,6 +11,7 @@ import io.penstock.testing.contract.Result;
 import io.penstock.testing.contract.Route;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,6 +62,25 @@ class RunCommandTest {
       relay.onClientData(data -> Relay.Action.FORWARD);
       assertThat(route.run("source.table: missing").failed("SchemaMismatch").text("/attempt"))
           .isEqualTo("1");
+    }
+  }
+
+  @Test
+  void anUnloggedTableThatIsEmptiedInMidRunIsNoticed() {
+    tablesOf(100);
+    route.destination().execute("ALTER TABLE b SET UNLOGGED");
+    try (Relay relay = new Relay(route.destination().server(), Duration.ZERO)) {
+      AtomicInteger claims = new AtomicInteger();
+      relay.onClientData(
+          data -> {
+            if (data.contains("SKIP LOCKED") && claims.incrementAndGet() == 3) {
+              route.destination().execute("DELETE FROM b");
+            }
+            return Relay.Action.FORWARD;
+          });
+      route.useDatastores(
+          route.source().manifest("from") + route.destination().manifest("to", relay.port()));
+      route.run("channel.concurrency: 1").failed("DestinationChanged");
     }
   }
 

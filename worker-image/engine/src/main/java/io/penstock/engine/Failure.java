@@ -2,6 +2,9 @@ package io.penstock.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
+import org.slf4j.LoggerFactory;
+
 /**
  * The one way a run fails. Its message names the cause and the remedy, and holds no row value or
  * password.
@@ -39,6 +42,20 @@ public final class Failure extends RuntimeException {
   public static Failure stopped() {
     return new Failure(
         Reason.Stopped, Kind.TRANSIENT, "the worker was stopped; the run can be resumed");
+  }
+
+  /**
+   * An unforeseen exception may quote a row in its message, so only its class and place are shown.
+   */
+  public static Failure of(Throwable thrown) {
+    if (thrown instanceof Failure failure) {
+      return failure;
+    }
+    String type = thrown.getClass().getName();
+    LoggerFactory.getLogger(Failure.class)
+        .error("{} at {}", type, Arrays.toString(thrown.getStackTrace()));
+    return permanent(
+        Reason.InternalError, "unexpected " + type + "; please report it with the worker's log");
   }
 
   public Reason reason() {

@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.postgresql.PGConnection;
 
 /** A real PostgreSQL, from a Maven artifact. */
 public final class PostgresServer implements LocalServer {
@@ -60,8 +61,7 @@ public final class PostgresServer implements LocalServer {
   public void crashAndRestart() {
     try (Connection victim = postgres.getPostgresDatabase().getConnection()) {
       ProcessHandle backend =
-          ProcessHandle.of(victim.unwrap(org.postgresql.PGConnection.class).getBackendPID())
-              .orElseThrow();
+          ProcessHandle.of(victim.unwrap(PGConnection.class).getBackendPID()).orElseThrow();
       backend.destroyForcibly();
       backend.onExit().join();
     } catch (SQLException e) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.util.Collection;
@@ -12,10 +13,9 @@ import java.util.Collection;
 public final class Certificates {
   private Certificates() {}
 
-  public static Collection<? extends java.security.cert.Certificate> parse(String pem)
-      throws IOException {
+  public static Collection<? extends Certificate> parse(String pem) throws IOException {
     try {
-      Collection<? extends java.security.cert.Certificate> all =
+      Collection<? extends Certificate> all =
           CertificateFactory.getInstance("X.509")
               .generateCertificates(new ByteArrayInputStream(pem.getBytes(UTF_8)));
       if (all.isEmpty()) {

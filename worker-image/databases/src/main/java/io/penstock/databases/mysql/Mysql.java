@@ -1,5 +1,6 @@
 package io.penstock.databases.mysql;
 
+import com.mysql.cj.jdbc.JdbcConnection;
 import io.penstock.databases.jdbc.Dialect;
 import io.penstock.databases.jdbc.Syntax;
 import java.sql.Connection;
@@ -23,7 +24,7 @@ public final class Mysql {
   /** The driver calls both MySQL; only the version's text differs. */
   static boolean isMariaDb(Connection connection) throws SQLException {
     return connection
-        .unwrap(com.mysql.cj.jdbc.JdbcConnection.class)
+        .unwrap(JdbcConnection.class)
         .getServerVersion()
         .toString()
         .contains("MariaDB");

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.mysql.cj.jdbc.result.ResultSetMetaData;
 import com.mysql.cj.result.Field;
 import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.ColumnInfo;
@@ -117,10 +118,7 @@ final class MysqlCatalog implements Catalog {
           try (Statement statement = Session.plainStatement(connection);
               ResultSet none = statement.executeQuery(query + " LIMIT 0")) {
             List<ColumnInfo> columns = new ArrayList<>();
-            for (Field field :
-                none.getMetaData()
-                    .unwrap(com.mysql.cj.jdbc.result.ResultSetMetaData.class)
-                    .getFields()) {
+            for (Field field : none.getMetaData().unwrap(ResultSetMetaData.class).getFields()) {
               String declared =
                   field.getMysqlType().getName().toLowerCase(Locale.ROOT)
                       + (field.isZeroFill() && !field.getMysqlType().getName().equals("YEAR")

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.security.cert.Certificate;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -171,7 +172,7 @@ final class MysqlSessions implements Sessions {
     try (OutputStream out = Files.newOutputStream(file)) {
       KeyStore store = KeyStore.getInstance("JKS");
       store.load(null, null);
-      for (java.security.cert.Certificate certificate : Certificates.parse(pem)) {
+      for (Certificate certificate : Certificates.parse(pem)) {
         store.setCertificateEntry("ca" + store.size(), certificate);
       }
       store.store(out, STORE_PASSWORD.toCharArray());

@@ -1,5 +1,6 @@
 package io.penstock.engine.run;
 
+import io.penstock.engine.Failure;
 import io.penstock.engine.connector.Ledger;
 import io.penstock.engine.connector.Source;
 import io.penstock.engine.throttle.Throttle;
@@ -7,9 +8,10 @@ import io.penstock.engine.value.ColumnPair;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 
 /**
- * What the threads of one worker share while they copy.
+ * The threads of one worker, and what they share while they copy.
  *
  * @param raw whether rows pass in the format that both ends have in common
  * @param copied completes when every slice is done
@@ -26,4 +28,31 @@ record Crew(
     Watchdog watchdog,
     Halt halt,
     AtomicBoolean raw,
-    CompletableFuture<Boolean> copied) {}
+    CompletableFuture<Boolean> copied) {
+
+  /**
+   * Copies on so many threads until every slice is done, here or elsewhere, or the worker halts.
+   */
+  void copy(int threads) {
+    tally.sample();
+    List<CompletableFuture<Void>> lanes =
+        IntStream.range(0, threads)
+            .mapToObj(
+                index ->
+                    CompletableFuture.runAsync(
+                        this::runLane, lane -> new Thread(lane, "lane-" + index).start()))
+            .toList();
+    lanes.forEach(CompletableFuture::join);
+    halt.check();
+  }
+
+  private void runLane() {
+    try {
+      new Lane(this).run();
+    } catch (OutOfMemoryError e) {
+      halt.raise(memory.tooLarge("the rows in hand do not fit in memory"));
+    } catch (RuntimeException | Error e) {
+      halt.raise(Failure.of(e));
+    }
+  }
+}

@@ -14,7 +14,6 @@ import io.penstock.engine.plan.Split;
 import io.penstock.engine.throttle.Throttle;
 import io.penstock.engine.value.ColumnPair;
 import java.time.InstantSource;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +24,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -76,7 +74,7 @@ public final class Worker {
     try {
       return attempt();
     } catch (RuntimeException e) {
-      return Outcome.of(asFailure(e));
+      return Outcome.of(Failure.of(e));
     } finally {
       ticking.cancel(false);
       ticker.shutdown();
@@ -93,11 +91,7 @@ public final class Worker {
     RunRecord record = persist(() -> current(ledger));
     if (record.finishedBy() == null) {
       watchdog.watch(sourceReached::join);
-      persist(
-          () -> {
-            source.endSessions(ledger.supersededTags());
-            return true;
-          });
+      persistently(() -> source.endSessions(ledger.supersededTags()));
     }
     if (record.plan() == null) {
       record =
@@ -106,12 +100,7 @@ public final class Worker {
     }
     RunPlan plan = requireNonNull(record.plan());
     if (plannedHere == null) {
-
-      persist(
-          () -> {
-            ledger.checkRowsAreThere();
-            return true;
-          });
+      persistently(ledger::checkRowsAreThere);
     }
     if (!record.copied()) {
       int slices = record.slices();
@@ -159,16 +148,7 @@ public final class Worker {
             halt,
             new AtomicBoolean(mayCopyRaw(columns, slices)),
             new CompletableFuture<>());
-    tally.sample();
-    CompletableFuture.allOf(
-            IntStream.range(0, threads)
-                .mapToObj(
-                    index ->
-                        CompletableFuture.runAsync(
-                            () -> runLane(crew), lane -> new Thread(lane, "lane-" + index).start()))
-                .toArray(CompletableFuture[]::new))
-        .join();
-    halt.check();
+    crew.copy(threads);
   }
 
   /** A refusal costs the slices in hand, which must be small. A byte limit is defined on text. */
@@ -179,16 +159,6 @@ public final class Worker {
         && !settings.rates().limitsBytes()
         && format.isPresent()
         && format.equals(destination.rawFormat(columns.stream().map(ColumnPair::target).toList()));
-  }
-
-  private void runLane(Crew crew) {
-    try {
-      new Lane(crew).run();
-    } catch (OutOfMemoryError e) {
-      halt.raise(memory.tooLarge("the rows in hand do not fit in memory"));
-    } catch (RuntimeException | Error e) {
-      halt.raise(asFailure(e));
-    }
   }
 
   private void finish(Ledger ledger, RunPlan plan) {
@@ -254,6 +224,14 @@ public final class Worker {
     return halt.persist(tally::slicesDone, transaction);
   }
 
+  private void persistently(Runnable transaction) {
+    persist(
+        () -> {
+          transaction.run();
+          return true;
+        });
+  }
+
   private Outcome success(RunRecord record) {
     Counts counts = record.counts();
     String summary =
@@ -286,18 +264,5 @@ public final class Worker {
                   + " minutes; look for a lock or a slow query on either server, or raise"
                   + " channel.noTrafficTimeoutMinutes"));
     }
-  }
-
-  /**
-   * An unforeseen exception may quote a row in its message, so only its class and place are shown.
-   */
-  private static Failure asFailure(Throwable thrown) {
-    if (thrown instanceof Failure failure) {
-      return failure;
-    }
-    LOG.error("{} at {}", thrown.getClass().getName(), Arrays.toString(thrown.getStackTrace()));
-    return Failure.permanent(
-        Reason.InternalError,
-        "unexpected " + thrown.getClass().getName() + "; please report it with the worker's log");
   }
 }

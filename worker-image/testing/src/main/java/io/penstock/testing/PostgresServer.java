@@ -10,7 +10,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.postgresql.PGConnection;
 
 /** A real PostgreSQL, from a Maven artifact. */
@@ -74,7 +73,7 @@ public final class PostgresServer implements LocalServer {
   public void close() {
     try {
       postgres.close();
-      FileUtils.deleteQuietly(folder.toFile());
+
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

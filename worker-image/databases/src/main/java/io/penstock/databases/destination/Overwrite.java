@@ -39,7 +39,8 @@ final class Overwrite {
       for (Catalog.Reference reference : pool.dialect().catalog().referencesTo(session, table)) {
         boolean inTheWay =
             switch (reference.onDelete()) {
-              case CHANGES_CHILDREN -> !whole || !reference.child().equals(table);
+              // Even within the table: PostgreSQL cascades last, and so into the new rows.
+              case CHANGES_CHILDREN -> true;
               case REFUSED ->
                   whole
                       && !reference.child().equals(table)

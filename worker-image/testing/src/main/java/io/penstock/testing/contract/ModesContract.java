@@ -193,6 +193,7 @@ abstract class ModesContract extends RouteContract {
     route
         .run("destination.mode: Overwrite", "destination.overwriteWhere: id < 3")
         .failed("SchemaMismatch", "Upsert");
+    route.run("destination.mode: Overwrite").failed("SchemaMismatch", "Upsert");
   }
 
   @Test

@@ -7,7 +7,7 @@ ARCH := $(if $(filter aarch64 arm64,$(shell uname -m)),arm64,amd64)
 WITH_MARIADB = worker-image/testing/with-mariadb
 classpath = $(1)/target/classes:$$(cat $(1)/target/classpath)
 
-.PHONY: demo test build images e2e faults bench format generate clean
+.PHONY: demo test build images e2e faults bench bench-operator format generate clean
 
 demo:
 	$(PACKAGE) examples/playground
@@ -18,6 +18,8 @@ demo:
 test:
 	rm -rf $(patsubst %/pom.xml,%/target/*classes,$(wildcard */pom.xml */*/pom.xml))
 	@[ -n "$$PENSTOCK_TEST_MYSQL" ] || echo "Left out: the MySQL suites. Set PENSTOCK_TEST_MYSQL=mysql://user:password@host:port to run them."
+	@if command -v promtool >/dev/null; then promtool test rules charts/penstock/tests/alerts.yaml; \
+	  else echo "Left out: the tests of the alert rules. Install promtool to run them."; fi
 	$(WITH_MARIADB) $(MAVEN) -Pchecks spotless:check test
 
 build:
@@ -49,6 +51,12 @@ bench: build
 	$(PACKAGE) worker-image/benchmark
 	@$(WITH_MARIADB) $(JAVA) -Dorg.slf4j.simpleLogger.defaultLogLevel=error \
 	  -cp "$(call classpath,worker-image/benchmark)" io.penstock.benchmark.Benchmark dist/penstock $(ONLY)
+
+bench-operator:
+	$(PACKAGE) examples/playground
+	helm upgrade --install penstock charts/penstock -n penstock --create-namespace --reset-values --wait >/dev/null
+	@$(JAVA) -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dorg.slf4j.simpleLogger.defaultLogLevel=error \
+	  -cp "$(call classpath,examples/playground)" io.penstock.playground.scale.ScaleBenchmark $(JOBS)
 
 format:
 	$(MAVEN) --quiet spotless:apply

@@ -192,6 +192,26 @@
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
       </dependency>
+      <dependency>
+        <groupId>com.cronutils</groupId>
+        <artifactId>cron-utils</artifactId>
+        <version>9.2.1</version>
+      </dependency>
+      <dependency>
+        <groupId>ch.qos.logback</groupId>
+        <artifactId>logback-classic</artifactId>
+        <version>1.5.38</version>
+      </dependency>
+      <dependency>
+        <groupId>net.logstash.logback</groupId>
+        <artifactId>logstash-logback-encoder</artifactId>
+        <version>8.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.luaj</groupId>
+        <artifactId>luaj-jse</artifactId>
+        <version>3.0.1</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -251,6 +271,7 @@
           <configuration>
             <!-- An odd zone and locale, so that code which depends on either fails here. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Duser.timezone=America/Chicago -Duser.language=tr -Duser.country=TR</argLine>
+            <classpathDependencyExcludes>ch.qos.logback:logback-classic</classpathDependencyExcludes>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <penstock.root>${maven.multiModuleProjectDirectory}</penstock.root>

@@ -7,6 +7,7 @@ operator:
     requests: {cpu: 100m, memory: 448Mi}
     limits: {memory: 448Mi}
   heap: 256m
+  logLevel: info               # debug, info, warn or error
   nodeSelector: {}
   tolerations: []
   priorityClassName: ""
@@ -42,4 +43,22 @@ crds:
   install: true                # upgraded with the chart, and kept when it is uninstalled
 
 rbac:
-  aggregate: true              # lets the view, edit and admin roles use SyncJobs and Datastores
+  aggregate: true              # lets the view, edit and admin roles use SyncJobs, CronSyncJobs and Datastores
+
+podDisruptionBudget:
+  enabled: false               # a drain then evicts one replica at a time
+
+# Lets only the operator and the peers below reach port 8080, the one port of operator and workers.
+networkPolicy:
+  enabled: false
+  metricsFrom: []              # NetworkPolicy peers, such as Prometheus' namespace
+  workerNamespaces: []         # where jobs run; watchNamespaces if empty
+
+# The first three need the Prometheus Operator's CRDs.
+monitoring:
+  labels: {}                   # what your Prometheus selects them by
+  interval: 30s
+  serviceMonitor: {enabled: false}   # scrapes the operator
+  podMonitor: {enabled: false}       # scrapes workers
+  alerts: {enabled: false}           # files/alerts.yaml as a PrometheusRule
+  dashboard: {enabled: false}        # files/dashboard.json as a ConfigMap for Grafana's sidecar

@@ -307,6 +307,12 @@ spec:
                 - message: "overwriteWhere needs mode Overwrite"
                   rule: "!has(self.overwriteWhere) || (has(self.mode) && self.mode\
                     \ == 'Overwrite')"
+              expectedMinutes:
+                description: "How long the run should take from its first admission.\
+                  \ Past that, the alert PenstockJobOverdue fires; the run goes on."
+                maximum: 525600.0
+                minimum: 1.0
+                type: "integer"
               parameters:
                 additionalProperties:
                   type: "string"
@@ -782,6 +788,10 @@ spec:
                   granted:
                     description: "The threads that admission allowed."
                     type: "integer"
+                  idle:
+                    description: "The threads that a skewed tail has left without\
+                      \ a slice; unset if there is none."
+                    type: "integer"
                   limitedBy:
                     description: "Why actual is below requested: Quota, NoSplitKey,\
                       \ UnorderedSplitKey, SelfReference, Aggregate or FewSlices."
@@ -885,6 +895,10 @@ spec:
                   lastProgressTime:
                     description: "When a row last moved."
                     type: "string"
+                  percentDone:
+                    description: "Rows read, in percent of those expected; 100 only\
+                      \ on success."
+                    type: "integer"
                   rowsDirty:
                     description: "Rows rejected and saved in penstock_rejects."
                     type: "integer"
@@ -900,6 +914,10 @@ spec:
                   rowsWritten:
                     description: "Rows written. While workers run, the counts include\
                       \ slices not yet committed."
+                    type: "integer"
+                  secondsRemaining:
+                    description: "How long the expected rows take at the present rate;\
+                      \ unset if unknown."
                     type: "integer"
                   slices:
                     description: "slicesDone/slicesTotal."
@@ -946,6 +964,10 @@ spec:
                       lastProgressTime:
                         description: "When a row last moved."
                         type: "string"
+                      percentDone:
+                        description: "Rows read, in percent of those expected; 100\
+                          \ only on success."
+                        type: "integer"
                       rowsDirty:
                         description: "Rows rejected and saved in penstock_rejects."
                         type: "integer"
@@ -961,6 +983,10 @@ spec:
                       rowsWritten:
                         description: "Rows written. While workers run, the counts\
                           \ include slices not yet committed."
+                        type: "integer"
+                      secondsRemaining:
+                        description: "How long the expected rows take at the present\
+                          \ rate; unset if unknown."
                         type: "integer"
                       slices:
                         description: "slicesDone/slicesTotal."
@@ -1076,6 +1102,9 @@ spec:
     - name: "Rows"
       type: "integer"
       jsonPath: ".status.progress.rowsWritten"
+    - name: "Percent"
+      type: "integer"
+      jsonPath: ".status.progress.percentDone"
     - name: "Age"
       type: "date"
       jsonPath: ".metadata.creationTimestamp"

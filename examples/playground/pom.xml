@@ -50,6 +50,11 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.luaj</groupId>
+      <artifactId>luaj-jse</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

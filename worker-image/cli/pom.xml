@@ -68,6 +68,18 @@
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>net.logstash.logback</groupId>
+      <artifactId>logstash-logback-encoder</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <build>
@@ -82,6 +94,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <excludeGroupIds>ch.qos.logback,net.logstash.logback</excludeGroupIds>
               <outputFile>${project.build.directory}/classpath</outputFile>
             </configuration>
           </execution>
@@ -95,6 +108,8 @@
             <mainClass>io.penstock.cli.Penstock</mainClass>
             <jvmFlags>
               <jvmFlag>-XX:+UseSerialGC</jvmFlag>
+              <jvmFlag>-Dslf4j.provider=ch.qos.logback.classic.spi.LogbackServiceProvider</jvmFlag>
+              <jvmFlag>-Dslf4j.internal.verbosity=WARN</jvmFlag>
             </jvmFlags>
           </container>
         </configuration>

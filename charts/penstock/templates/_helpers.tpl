@@ -42,3 +42,10 @@ roleRef:
   kind: {{ .kind }}
   name: {{ .root.Release.Name }}-{{ .role }}
 {{- end }}
+
+{{- define "penstock.monitoringMetadata" -}}
+name: {{ .Release.Name }}
+namespace: {{ .Release.Namespace }}
+labels: {{- include "penstock.labels" . | nindent 2 }}
+  {{- with .Values.monitoring.labels }}{{ toYaml . | nindent 2 }}{{ end }}
+{{- end }}

@@ -47,6 +47,8 @@ spec:
           env:
             - name: JAVA_TOOL_OPTIONS
               value: -Xmx{{ .Values.operator.heap }}
+            - name: PENSTOCK_LOG_LEVEL
+              value: {{ .Values.operator.logLevel }}
             - name: PENSTOCK_SETTINGS
               value: {{ include "penstock.settings" . | fromYaml | toJson | quote }}
           ports:

@@ -11,9 +11,9 @@ metadata:
   name: {{ .Release.Name }}-jobs
   labels: {{- include "penstock.labels" . | nindent 4 }}
 rules:
-  - {apiGroups: [penstock.io], resources: [datastores], verbs: [get, list, watch]}
-  - {apiGroups: [penstock.io], resources: [syncjobs], verbs: [get, list, watch, patch]}
-  - {apiGroups: [penstock.io], resources: [syncjobs/status], verbs: [update]}
+  - {apiGroups: [penstock.io], resources: [datastores, cronsyncjobs], verbs: [get, list, watch]}
+  - {apiGroups: [penstock.io], resources: [syncjobs], verbs: [get, list, watch, patch, create, delete]}
+  - {apiGroups: [penstock.io], resources: [syncjobs/status, cronsyncjobs/status], verbs: [update]}
   - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, delete, deletecollection]}
   - {apiGroups: [""], resources: [configmaps], verbs: [create, delete]}
   - {apiGroups: [""], resources: [events], verbs: [create]}

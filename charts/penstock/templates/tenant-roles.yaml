@@ -6,7 +6,7 @@ metadata:
   labels: {{- include "penstock.labels" . | nindent 4 }}
     rbac.authorization.k8s.io/aggregate-to-view: {{ quote .Values.rbac.aggregate }}
 rules:
-  - {apiGroups: [penstock.io], resources: [syncjobs, datastores], verbs: [get, list, watch]}
+  - {apiGroups: [penstock.io], resources: [syncjobs, cronsyncjobs, datastores], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -16,5 +16,5 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-edit: {{ quote .Values.rbac.aggregate }}
 rules:
   - apiGroups: [penstock.io]
-    resources: [syncjobs, datastores]
+    resources: [syncjobs, cronsyncjobs, datastores]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]

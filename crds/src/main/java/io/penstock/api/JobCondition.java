@@ -7,6 +7,8 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A standard Kubernetes condition. */
 public record JobCondition(
@@ -33,21 +35,42 @@ public record JobCondition(
         next(job, "Failed", failed, now));
   }
 
-  private static JobCondition next(SyncJobStatus job, String type, boolean holds, Instant now) {
-    String status = holds ? "True" : "False";
+  public boolean holds() {
+    return status.equals("True");
+  }
+
+  public static Optional<JobCondition> find(@Nullable List<JobCondition> conditions, String type) {
+    return requireNonNullElse(conditions, List.<JobCondition>of()).stream()
+        .filter(each -> each.type.equals(type))
+        .findFirst();
+  }
+
+  /** A condition that keeps its transition time if it has not changed since some earlier ones. */
+  public static JobCondition following(
+      @Nullable List<JobCondition> earlier,
+      String type,
+      boolean holds,
+      String reason,
+      String message,
+      long generation,
+      Instant now) {
     String since =
-        requireNonNullElse(job.conditions(), List.<JobCondition>of()).stream()
-            .filter(old -> old.type.equals(type) && old.status.equals(status))
+        find(earlier, type)
+            .filter(old -> old.holds() == holds)
             .map(JobCondition::lastTransitionTime)
-            .findFirst()
             .orElse(now.truncatedTo(ChronoUnit.SECONDS).toString());
+    return new JobCondition(type, holds ? "True" : "False", reason, message, generation, since);
+  }
+
+  private static JobCondition next(SyncJobStatus job, String type, boolean holds, Instant now) {
     boolean explains = holds || type.equals("Ready") || type.equals("Admitted");
-    return new JobCondition(
+    return following(
+        job.conditions(),
         type,
-        status,
+        holds,
         requireNonNull(job.reason()),
         explains ? requireNonNull(job.message()) : "",
         job.observedGeneration(),
-        since);
+        now);
   }
 }

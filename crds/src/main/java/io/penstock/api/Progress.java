@@ -16,6 +16,12 @@ public record Progress(
     @JsonPropertyDescription("Slices planned.") int slicesTotal,
     @JsonPropertyDescription("slicesDone/slicesTotal.") String slices,
     @JsonPropertyDescription("The source's estimate of the rows to copy.") long rowsEstimated,
+    @JsonPropertyDescription("Rows read, in percent of those expected; 100 only on success.")
+        int percentDone,
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+        @JsonPropertyDescription(
+            "How long the expected rows take at the present rate; unset if unknown.")
+        @Nullable Long secondsRemaining,
     @JsonPropertyDescription("Values changed by spec.conversions.") Converted conversions,
     @JsonInclude(JsonInclude.Include.NON_NULL) @JsonPropertyDescription("When a row last moved.")
         @Nullable String lastProgressTime) {

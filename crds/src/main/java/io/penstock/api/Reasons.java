@@ -17,5 +17,8 @@ public final class Reasons {
   public static final String WORKER_CRASHED = "WorkerCrashed";
   public static final String OUT_OF_MEMORY = "OutOfMemory";
 
+  public static final String SCHEDULED = "Scheduled";
+  public static final String MISSED_SCHEDULE = "MissedSchedule";
+
   private Reasons() {}
 }

@@ -53,6 +53,12 @@ public record SyncJobSpec(
         @JsonPropertyDescription(
             "The run fails after working this long. Time queued or suspended does not count.")
         @Nullable Integer deadlineMinutes,
+    @Min(1)
+        @Max(MOST_DEADLINE_MINUTES)
+        @JsonPropertyDescription(
+            "How long the run should take from its first admission. Past that, the alert"
+                + " PenstockJobOverdue fires; the run goes on.")
+        @Nullable Integer expectedMinutes,
     @Default("false")
         @JsonPropertyDescription(
             "Stops the workers and frees the quota. The run carries on when this is false again.")
@@ -66,4 +72,21 @@ public record SyncJobSpec(
   public static final int MOST_RETRIES = 1000;
   public static final int MOST_DEADLINE_MINUTES = 525_600;
   public static final int LONGEST_RUN_KEY = 253;
+
+  /** The same job with other parameters and another runKey. */
+  public SyncJobSpec forRun(Map<String, String> newParameters, @Nullable String newRunKey) {
+    return new SyncJobSpec(
+        source,
+        destination,
+        columns,
+        conversions,
+        channel,
+        worker,
+        newParameters.isEmpty() ? null : newParameters,
+        retries,
+        deadlineMinutes,
+        expectedMinutes,
+        suspend,
+        newRunKey);
+  }
 }

@@ -50,7 +50,18 @@ public record SyncJobStatus(
       @JsonPropertyDescription(
               "Why actual is below requested: Quota, NoSplitKey, UnorderedSplitKey, SelfReference,"
                   + " Aggregate or FewSlices.")
-          @Nullable String limitedBy) {
+          @Nullable String limitedBy,
+      @JsonPropertyDescription(
+              "The threads that a skewed tail has left without a slice; unset if there is none.")
+          @Nullable Integer idle) {
+    /** Of a job that holds no grant. */
+    public static Concurrency none(int requested, @Nullable String limitedBy) {
+      return new Concurrency(requested, 0, 0, limitedBy, null);
+    }
+
+    public Concurrency withIdle(int threads) {
+      return new Concurrency(requested, granted, actual, limitedBy, threads == 0 ? null : threads);
+    }
 
     /**
      * The threads that a grant and a plan leave of those requested. A plan may name what kept it
@@ -60,10 +71,10 @@ public record SyncJobStatus(
         int requested, int granted, int slices, @Nullable String planLimit) {
       int actual = Math.min(granted, slices);
       if (actual == requested) {
-        return new Concurrency(requested, granted, actual, null);
+        return new Concurrency(requested, granted, actual, null, null);
       }
       String limit = slices > granted ? "Quota" : requireNonNullElse(planLimit, "FewSlices");
-      return new Concurrency(requested, granted, actual, limit);
+      return new Concurrency(requested, granted, actual, limit, null);
     }
   }
 

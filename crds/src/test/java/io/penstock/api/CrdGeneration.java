@@ -30,10 +30,8 @@ final class CrdGeneration {
         "Reason string .status.reason",
         "Threads integer .status.concurrency.actual",
         "Slices string .status.progress.slices",
-        "Rows integer .status.progress.rowsWritten");
-    // Flux and Helm take a resource with no status for healthy.
-    schema(job).withObject("/properties/status").putObject("default").put("observedGeneration", -1);
-
+        "Rows integer .status.progress.rowsWritten",
+        "Percent integer .status.progress.percentDone");
     ObjectNode quota =
         generate(
             ConnectionQuota.class,
@@ -50,8 +48,31 @@ final class CrdGeneration {
         .withObject("/properties/spec/properties/endpoints/items")
         .put("pattern", ConnectionQuotaSpec.ENDPOINT_PATTERN);
 
+    ObjectNode cron = generate(CronSyncJob.class, "A schedule of SyncJobs.", scratch);
+    columns(
+        cron,
+        "Schedule string .spec.schedule",
+        "Zone string .spec.timeZone",
+        "Suspend boolean .spec.suspend",
+        "Ready string .status.conditions[?(@.type==\"Ready\")].status",
+        "Missed string .status.conditions[?(@.type==\"MissedSchedule\")].status",
+        "Last date .status.lastScheduleTime",
+        "Next string .status.nextScheduleTime");
+    schema(cron)
+        .putArray("x-kubernetes-validations")
+        .addObject()
+        .put("rule", "self.metadata.name.size() <= " + CronSyncJobSpec.LONGEST_NAME)
+        .put("message", "the name may have at most 63 characters");
+    // Flux and Helm take a resource with no status for healthy.
+    Stream.of(job, cron)
+        .forEach(
+            crd ->
+                schema(crd)
+                    .withObject("/properties/status")
+                    .putObject("default")
+                    .put("observedGeneration", -1));
     Map<String, ObjectNode> files = new LinkedHashMap<>();
-    for (ObjectNode crd : List.of(datastore, job, quota)) {
+    for (ObjectNode crd : List.of(datastore, job, cron, quota)) {
       files.put(crd.at("/spec/names/plural").asText() + ".yaml", crd);
     }
     return files;

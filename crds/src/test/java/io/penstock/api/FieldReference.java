@@ -46,7 +46,7 @@ final class FieldReference {
                   type(schema),
                   required ? "required" : schema.path("default").asText(""),
                   schema.required("description").asText()));
-      if (!field.getKey().equals("affinity")) {
+      if (!field.getKey().equals("affinity") && !name.equals("spec.jobTemplate.spec")) {
         rows(page, name, schema);
         rows(page, name + "[]", schema.path("items"));
       }

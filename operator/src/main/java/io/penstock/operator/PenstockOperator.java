@@ -3,9 +3,12 @@ package io.penstock.operator;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
+import io.javaoperatorsdk.operator.api.reconciler.Constants;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import io.javaoperatorsdk.operator.processing.retry.Retry;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.penstock.api.ConnectionQuota;
@@ -15,6 +18,7 @@ import io.penstock.operator.admission.JobKey;
 import io.penstock.operator.job.JobMetrics;
 import io.penstock.operator.job.SyncJobReconciler;
 import io.penstock.operator.quota.QuotaReconciler;
+import io.penstock.operator.schedule.CronSyncJobReconciler;
 import java.time.InstantSource;
 import java.util.Set;
 
@@ -25,8 +29,6 @@ public final class PenstockOperator implements AutoCloseable {
   private final Operator operator;
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-  private final JobMetrics jobMetrics = new JobMetrics(registry);
-  private final QuotaReconciler quotas;
 
   /** It takes over the client, and closes it. */
   public PenstockOperator(KubernetesClient client, OperatorSettings settings) {
@@ -41,8 +43,13 @@ public final class PenstockOperator implements AutoCloseable {
           }
 
           @Override
+          public void waitChanged(JobKey job) {
+            jobWakeups.wakeSoon(new ResourceID(job.name(), job.namespace()));
+          }
+
+          @Override
           public void quotaUseChanged(String quota) {
-            quotaWakeups.wake(new ResourceID(quota));
+            quotaWakeups.wakeSoon(new ResourceID(quota));
           }
         };
     Admission admission =
@@ -64,24 +71,32 @@ public final class PenstockOperator implements AutoCloseable {
                         .build());
               }
             });
-    quotas = new QuotaReconciler(client, admission, quotaWakeups, registry, clock);
-    operator.register(quotas, config -> config.withRetry(endlessRetry()));
+    new ProcessorMetrics().bindTo(registry);
+    new JvmMemoryMetrics().bindTo(registry);
+    Set<String> namespaces =
+        settings.watchNamespaces().isEmpty()
+            ? Constants.DEFAULT_NAMESPACES_SET
+            : Set.copyOf(settings.watchNamespaces());
     operator.register(
-        new SyncJobReconciler(client, settings, admission, jobWakeups, jobMetrics, clock),
-        config -> {
-          config
-              .withRetry(endlessRetry())
-              .withOnUpdateFilter(SyncJobReconciler::concernsUs)
-              .withOnAddFilter(
-                  job -> {
-                    // This runs in the order of the watch, before the job's first reconcile.
-                    admission.announce(JobKey.of(job), job.getMetadata().getUid());
-                    return true;
-                  });
-          if (!settings.watchNamespaces().isEmpty()) {
-            config.settingNamespaces(Set.copyOf(settings.watchNamespaces()));
-          }
-        });
+        new QuotaReconciler(client, admission, quotaWakeups, registry),
+        config -> config.withRetry(endlessRetry()));
+    operator.register(
+        new CronSyncJobReconciler(client, settings.jobDefaults(), new Wakeups<>(), registry, clock),
+        config -> config.withRetry(endlessRetry()).settingNamespaces(namespaces));
+    operator.register(
+        new SyncJobReconciler(
+            client, settings, admission, jobWakeups, new JobMetrics(registry), clock),
+        config ->
+            config
+                .withRetry(endlessRetry())
+                .settingNamespaces(namespaces)
+                .withOnUpdateFilter(SyncJobReconciler::concernsUs)
+                .withOnAddFilter(
+                    job -> {
+                      // This runs in the order of the watch, before the job's first reconcile.
+                      admission.announce(JobKey.of(job), job.getMetadata().getUid());
+                      return true;
+                    }));
   }
 
   public void start() {
@@ -99,8 +114,7 @@ public final class PenstockOperator implements AutoCloseable {
 
   /** The metrics in Prometheus' text format. */
   public String scrape() {
-    jobMetrics.refresh();
-    quotas.refreshMetrics();
+
     return registry.scrape();
   }
 

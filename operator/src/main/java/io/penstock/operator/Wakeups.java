@@ -6,10 +6,13 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /** Lets admission start a reconcile. */
 public final class Wakeups<P extends HasMetadata> extends AbstractEventSource<Void, P> {
+
+  private final Set<ResourceID> pending = ConcurrentHashMap.newKeySet();
 
   Wakeups() {
     super(Void.class, "wakeups");
@@ -22,11 +25,27 @@ public final class Wakeups<P extends HasMetadata> extends AbstractEventSource<Vo
   }
 
   /**
+   * For what is only shown: it then neither competes with starting a job, nor shows what is over at
+   * once.
+   */
+  public void wakeSoon(ResourceID resource) {
+    if (pending.add(resource)) {
+      CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS)
+          .execute(
+              () -> {
+                pending.remove(resource);
+                wake(resource);
+              });
+    }
+  }
+
+  /**
    * The framework drops what happens during a deletion's pass, such as the same name being created
    * again.
    */
   public void wakeAfterDeletion(ResourceID resource) {
-    CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS).execute(() -> wake(resource));
+    pending.remove(resource);
+    wakeSoon(resource);
   }
 
   @Override

@@ -11,6 +11,7 @@ import io.penstock.api.Reasons;
 import io.penstock.api.SourceSpec;
 import io.penstock.api.SyncJobSpec;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -44,20 +45,25 @@ public final class Resolver {
     Fields.optional("spec.retries", spec.retries(), 0, SyncJobSpec.MOST_RETRIES);
     Fields.optional(
         "spec.deadlineMinutes", spec.deadlineMinutes(), 1, SyncJobSpec.MOST_DEADLINE_MINUTES);
+    Fields.optional(
+        "spec.expectedMinutes", spec.expectedMinutes(), 1, SyncJobSpec.MOST_DEADLINE_MINUTES);
     String runKey = Fields.blankAsUnset(spec.runKey());
     Fields.check(
         runKey == null || runKey.length() <= SyncJobSpec.LONGEST_RUN_KEY,
         "spec.runKey is longer than 253 characters");
 
+    Map<String, Optional<DatastoreSpec>> known = new HashMap<>();
+    Function<String, Optional<DatastoreSpec>> once =
+        reference -> known.computeIfAbsent(reference, datastores);
     ChannelSpec.ConnectRetries retries =
         requireNonNullElse(channel.connectRetries(), new ChannelSpec.ConnectRetries(null, null));
     ResolvedJob.Database from =
-        database("source", source.datastore(), datastores, retries.source(), channel.timeZone());
+        database("source", source.datastore(), once, retries.source(), channel.timeZone());
     ResolvedJob.Database to =
         database(
             "destination",
             destination.datastore(),
-            datastores,
+            once,
             retries.destination(),
             channel.timeZone());
     Parameters parameters = new Parameters(requireNonNullElse(spec.parameters(), Map.of()));

@@ -49,6 +49,10 @@ public record WorkerReport(
       long zeroDates,
       long nulCharacters,
       long excessPrecision) {
+    long read() {
+      return written + dirty + skipped;
+    }
+
     Counts plus(Counts other) {
       return new Counts(
           written + other.written,
@@ -109,11 +113,14 @@ public record WorkerReport(
             .filter(report -> !over && report.state == State.RUNNING)
             .map(WorkerReport::load)
             .toList();
+    long rowsPerSecond = loads.stream().mapToLong(Load::rowsPerSecond).sum();
+    Forecast forecast = new Forecast(plan, freshest.committed.read(), total.read());
+    boolean succeeded = reports.stream().anyMatch(report -> report.state == State.SUCCEEDED);
     return status.with(
         draft -> {
           draft.progress =
               new Progress(
-                  total.written + total.dirty + total.skipped,
+                  total.read(),
                   total.written,
                   total.dirty,
                   total.skipped,
@@ -122,6 +129,8 @@ public record WorkerReport(
                   plan.slices,
                   plan.slicesDone + "/" + plan.slices,
                   plan.rowsEstimated,
+                  succeeded ? 100 : forecast.percentDone(),
+                  forecast.secondsRemaining(rowsPerSecond),
                   new Progress.Converted(
                       total.zeroDates, total.nulCharacters, total.excessPrecision),
                   lastProgressTime);
@@ -130,12 +139,13 @@ public record WorkerReport(
                   freshest.load.ceilingBytesPerSecond,
                   freshest.load.ceilingRowsPerSecond,
                   loads.stream().mapToLong(Load::bytesPerSecond).sum(),
-                  loads.stream().mapToLong(Load::rowsPerSecond).sum());
+                  rowsPerSecond);
           SyncJobStatus.Concurrency threads = draft.concurrency;
           if (threads != null) {
-            draft.concurrency =
+            threads =
                 SyncJobStatus.Concurrency.of(
                     threads.requested(), threads.granted(), plan.slices, plan.limitedBy);
+            draft.concurrency = threads.withIdle(forecast.idleThreads(threads.actual()));
           }
         });
   }

@@ -5,11 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.CustomResourceDefinitionContext;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
 import io.fabric8.mockwebserver.Context;
 import io.fabric8.mockwebserver.MockWebServer;
 import io.penstock.api.ConnectionQuota;
+import io.penstock.api.CronSyncJob;
 import io.penstock.api.Datastore;
 import io.penstock.api.SyncJob;
 import io.penstock.api.resolve.ClusterDefaults;
@@ -22,6 +26,7 @@ import java.net.InetAddress;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
@@ -38,12 +43,13 @@ public final class EmbeddedCluster implements AutoCloseable {
   private final KubernetesClient client;
   private final ProcessKubelet kubelet;
   private final OperatorSettings settings;
+  private volatile Consumer<HttpRequest> beforeRequest = request -> {};
   private PenstockOperator operator;
 
   public EmbeddedCluster(ClusterDefaults jobDefaults, int startTimeoutSeconds) {
     REQUEST_LOG.setLevel(Level.WARNING);
     List<CustomResourceDefinitionContext> types =
-        Stream.of(SyncJob.class, Datastore.class, ConnectionQuota.class)
+        Stream.of(SyncJob.class, CronSyncJob.class, Datastore.class, ConnectionQuota.class)
             .map(CustomResourceDefinitionContext::fromCustomResourceType)
             .toList();
     server =
@@ -95,9 +101,18 @@ public final class EmbeddedCluster implements AutoCloseable {
   }
 
   /** Replaces the operator with one that remembers nothing. */
-  public void restartOperator() {
+  public void restartOperator(Runnable whileDown) {
     operator.close();
+    whileDown.run();
     operator = startOperator();
+  }
+
+  /**
+   * Runs an action before each of the operator's requests. It may delay the request, or fail it by
+   * throwing.
+   */
+  public void beforeOperatorRequest(Consumer<HttpRequest> action) {
+    beforeRequest = action;
   }
 
   @Override
@@ -109,7 +124,20 @@ public final class EmbeddedCluster implements AutoCloseable {
   }
 
   private PenstockOperator startOperator() {
-    PenstockOperator started = new PenstockOperator(server.createClient(), settings);
+    Interceptor hook =
+        new Interceptor() {
+          @Override
+          public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
+            beforeRequest.accept(request);
+          }
+        };
+    PenstockOperator started =
+        new PenstockOperator(
+            server.createClient(
+                builder ->
+                    builder.withHttpClientBuilderConsumer(
+                        http -> http.addOrReplaceInterceptor("hook", hook))),
+            settings);
     started.start();
     return started;
   }

@@ -60,7 +60,7 @@ class ArchitectureTest {
   @Test
   void decisionsHaveNeitherAClientNorAClock() {
     String pure =
-        ".*\\.(Scheduler|Quotas|Lifecycle|Supervision|WorkerPods|PodState|resolve\\.\\w+|plan\\.\\w+)";
+        ".*\\.(Timetable|DueTimes|Scheduler|Quotas|Lifecycle|Supervision|WorkerPods|PodState|resolve\\.\\w+|plan\\.\\w+)";
     noClasses()
         .that()
         .haveNameMatching(pure)

@@ -1,10 +1,11 @@
 package io.penstock.playground;
 
+import static io.penstock.playground.RealCluster.MYSQL;
+import static io.penstock.playground.RealCluster.POSTGRES;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.fabric8.kubernetes.api.model.Pod;
 import io.penstock.api.Phase;
 import io.penstock.api.SyncJobStatus;
 import java.nio.file.Path;
@@ -19,8 +20,6 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 /** The chart, the images and the CRDs on a real cluster. `make e2e` runs these. */
 @Tag("cluster")
 class ClusterTest {
-  private static final String POSTGRES = "PENSTOCK_E2E_POSTGRES";
-  private static final String MYSQL = "PENSTOCK_E2E_MYSQL";
 
   /** Small requests, so that several pods fit on small nodes. */
   private static final String DISTRIBUTED =
@@ -42,7 +41,7 @@ class ClusterTest {
       assertThat(tenant.awaitState("third", Phase.Pending, "Submit").message())
           .contains("3 of 4 in use, 1 job ahead");
       assertThat(RealCluster.run("", "kubectl", "get", "syncjobs", "-n", tenant.namespace))
-          .containsPattern("NAME +PHASE +REASON +THREADS +SLICES +ROWS +AGE")
+          .containsPattern("NAME +PHASE +REASON +THREADS +SLICES +ROWS +PERCENT +AGE")
           .containsPattern("third +Pending +Submit");
       await()
           .atMost(Duration.ofSeconds(30))
@@ -60,7 +59,7 @@ class ClusterTest {
                   "get",
                   "--raw",
                   "/api/v1/namespaces/penstock/pods/"
-                      + operatorPod().getMetadata().getName()
+                      + RealCluster.leader().getMetadata().getName()
                       + ":8080/proxy/metrics"))
           .contains("penstock_job_rows{", "penstock_queue_wait_seconds_count");
       assertThat(RealCluster.run("", "kubectl", "get", "events", "-n", tenant.namespace))
@@ -141,7 +140,7 @@ class ClusterTest {
 
       RealCluster.client().resource(tenant.pods().get(0)).delete();
       tenant.awaitStatus("t", status -> status.attempt() == 2 && status.phase() == Phase.Running);
-      RealCluster.client().resource(operatorPod()).delete();
+      RealCluster.client().resource(RealCluster.leader()).delete();
       assertThat(tenant.awaitCopied("t").attempt()).isEqualTo(2);
       assertThat(sessions.peak()).isBetween(5L, 8L);
     }
@@ -158,7 +157,7 @@ class ClusterTest {
       tenant.table("t", 48_000);
       tenant.quota(8);
       tenant.create(Tenant.job("t", DISTRIBUTED.formatted(2000)));
-      String operatorNode = operatorPod().getSpec().getNodeName();
+      String operatorNode = RealCluster.leader().getSpec().getNodeName();
       SyncJobStatus busy =
           tenant.awaitStatus(
               "t",
@@ -197,12 +196,5 @@ class ClusterTest {
       }
       assertThat(tenant.destination.count("t")).isEqualTo(48_000);
     }
-  }
-
-  private static Pod operatorPod() {
-    return RealCluster.client().pods().inNamespace(RealCluster.NAMESPACE).list().getItems().stream()
-        .filter(pod -> !pod.isMarkedForDeletion())
-        .findFirst()
-        .orElseThrow();
   }
 }

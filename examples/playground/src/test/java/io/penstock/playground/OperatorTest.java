@@ -1,5 +1,6 @@
 package io.penstock.playground;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -10,8 +11,13 @@ import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.ClusterDefaults;
 import io.penstock.testing.Product;
 import io.penstock.testing.SharedServers;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -56,7 +62,7 @@ class OperatorTest {
               condition ->
                   condition.type().equals("Admitted") && condition.status().equals("False"));
 
-      cluster.restartOperator();
+      cluster.restartOperator(() -> {});
       await()
           .untilAsserted(
               () ->
@@ -72,9 +78,19 @@ class OperatorTest {
 
       tenant.setReads(6);
       other.awaitCopied("second");
-      assertThat(cluster.client().v1().events().inNamespace(other.namespace).list().getItems())
-          .extracting(Event::getReason)
-          .contains("Submit", "Starting", "Completed");
+      await()
+          .untilAsserted(
+              () ->
+                  assertThat(
+                          cluster
+                              .client()
+                              .v1()
+                              .events()
+                              .inNamespace(other.namespace)
+                              .list()
+                              .getItems())
+                      .extracting(Event::getReason)
+                      .contains("Submit", "Starting", "Completed"));
     }
   }
 
@@ -183,6 +199,39 @@ class OperatorTest {
     tenant.awaitState("t", Phase.Pending, "Submit");
     tenant.awaitState("stuck", Phase.Failed, "StartTimeout");
     tenant.awaitCopied("t");
+  }
+
+  @Test
+  void alertsAndDashboardNameOnlyMetricsThatExist() throws Exception {
+    tenant.table("t", 6000);
+    tenant.quota(3);
+    tenant.create(
+        Tenant.job("t", SLOW + ", expectedMinutes: 5") + Tenant.schedule("t", "@yearly", ""));
+    SyncJobStatus running =
+        tenant.awaitStatus(
+            "t",
+            status -> status.progress() != null && status.progress().secondsRemaining() != null);
+    assertThat(running.progress().percentDone()).isBetween(0, 99);
+    int port =
+        tenant.pods().get(0).getSpec().getContainers().get(0).getPorts().get(0).getContainerPort();
+    String scraped =
+        cluster.operator().scrape()
+            + org.apache.commons.io.IOUtils.toString(
+                URI.create("http://127.0.0.1:" + port + "/metrics"), UTF_8);
+    Path root = Path.of(System.getProperty("penstock.root"));
+    for (String file :
+        List.of(
+            "charts/penstock/files/alerts.yaml",
+            "charts/penstock/files/dashboard.json",
+            "docs/monitoring.md")) {
+      assertThat(
+              Pattern.compile("penstock_\\w+")
+                  .matcher(Files.readString(root.resolve(file)))
+                  .results()
+                  .map(MatchResult::group))
+          .isNotEmpty()
+          .allSatisfy(metric -> assertThat(scraped).containsPattern("(?m)^" + metric + "[{ ]"));
+    }
   }
 
   private void recreate(String moreSpec) {

@@ -3,7 +3,9 @@ package io.penstock.playground;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.penstock.testing.ServerAddress;
@@ -11,6 +13,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.stream.Stream;
 
 /**
  * The cluster in KUBECONFIG, with the chart installed. Its settings are described in
@@ -21,6 +25,9 @@ final class RealCluster {
   static final String CHART =
       Path.of(System.getProperty("penstock.root"), "charts", "penstock").toString();
 
+  static final String POSTGRES = "PENSTOCK_E2E_POSTGRES";
+  static final String MYSQL = "PENSTOCK_E2E_MYSQL";
+
   private static KubernetesClient client;
 
   private RealCluster() {}
@@ -29,20 +36,7 @@ final class RealCluster {
     if (client == null) {
       setting("KUBECONFIG");
       KubernetesClient connected = new KubernetesClientBuilder().build();
-      run(
-          "",
-          "helm",
-          "upgrade",
-          "--install",
-          "penstock",
-          CHART,
-          "-n",
-          NAMESPACE,
-          "--create-namespace",
-          "--reset-values",
-          "--wait",
-          "--timeout",
-          "4m");
+      install();
       run(
           "",
           "kubectl",
@@ -54,6 +48,52 @@ final class RealCluster {
       client = connected;
     }
     return client;
+  }
+
+  /** Installs or upgrades the chart, with some values over its defaults. */
+  static void install(String... values) {
+    run(
+        "",
+        Stream.concat(
+                Stream.of(
+                    "helm",
+                    "upgrade",
+                    "--install",
+                    "penstock",
+                    CHART,
+                    "-n",
+                    NAMESPACE,
+                    "--create-namespace",
+                    "--reset-values",
+                    "--force-conflicts",
+                    "--wait",
+                    "--timeout",
+                    "4m"),
+                Stream.of(values).map(value -> "--set=" + value))
+            .toArray(String[]::new));
+  }
+
+  static Pod leader() {
+    return await()
+        .atMost(Duration.ofMinutes(2))
+        .until(
+            () -> {
+              String holder =
+                  client()
+                      .leases()
+                      .inNamespace(NAMESPACE)
+                      .withName("penstock")
+                      .require()
+                      .getSpec()
+                      .getHolderIdentity();
+              return client().pods().inNamespace(NAMESPACE).withName(holder).get();
+            },
+            pod -> pod != null && !pod.isMarkedForDeletion());
+  }
+
+  static String kubectl(String... arguments) {
+    return run(
+        "", Stream.concat(Stream.of("kubectl"), Stream.of(arguments)).toArray(String[]::new));
   }
 
   static Tenant tenant(String fromSetting, String toSetting) {

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.penstock.api.ConnectionQuota;
+import io.penstock.api.CronSyncJob;
 import io.penstock.api.Phase;
 import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobStatus;
@@ -102,6 +103,27 @@ final class Tenant implements AutoCloseable {
         + "}\n---\n";
   }
 
+  /** A schedule that copies the table of its name. */
+  static String schedule(String name, String cron, String moreSpec) {
+    return "apiVersion: penstock.io/v1alpha1\nkind: CronSyncJob\nmetadata: {name: "
+        + name
+        + "}\nspec: {schedule: '"
+        + cron
+        + "', parameters: {minute: '$[mi]'}, jobTemplate: {spec: {source: {datastore: from, table: "
+        + name
+        + "}, destination: {datastore: to}, "
+        + moreSpec
+        + "}}}\n---\n";
+  }
+
+  Resource<CronSyncJob> cron(String name) {
+    return client.resources(CronSyncJob.class).inNamespace(namespace).withName(name);
+  }
+
+  List<SyncJob> jobs() {
+    return client.resources(SyncJob.class).inNamespace(namespace).list().getItems();
+  }
+
   Resource<SyncJob> resource(String job) {
     return client.resources(SyncJob.class).inNamespace(namespace).withName(job);
   }
@@ -179,12 +201,9 @@ final class Tenant implements AutoCloseable {
 
   @Override
   public void close() {
+    client.resources(CronSyncJob.class).inNamespace(namespace).delete();
     client.resources(SyncJob.class).inNamespace(namespace).delete();
-    await()
-        .atMost(Duration.ofMinutes(4))
-        .until(
-            () ->
-                client.resources(SyncJob.class).inNamespace(namespace).list().getItems().isEmpty());
+    await().atMost(Duration.ofMinutes(4)).until(() -> jobs().isEmpty());
     quotas.forEach(name -> client.resources(ConnectionQuota.class).withName(name).delete());
     client.namespaces().withName(namespace).delete();
     source.close();

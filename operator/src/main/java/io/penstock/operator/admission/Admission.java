@@ -12,6 +12,7 @@ import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,10 +31,13 @@ public final class Admission {
   private static final int MOST_LISTED = 50;
 
   /**
-   * Only a job this near the front hears at once that the queue has moved; the rest look now and
-   * then.
+   * Creation times are whole seconds, but a job that no leader has seen was last written when it
+   * was created.
    */
-  private static final int NEAR_THE_FRONT = 1;
+  private static final Comparator<SyncJob> BY_LAST_WRITE =
+      Comparator.comparing(
+          job -> job.getMetadata().getResourceVersion(),
+          Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()));
 
   /** The live state of the cluster, never a cache. */
   public interface Cluster {
@@ -45,6 +49,9 @@ public final class Admission {
   /** Told of changes. It must not block. */
   public interface Listener {
     void jobMayGoOn(JobKey job);
+
+    /** The job still waits, but its message is out of date. */
+    void waitChanged(JobKey job);
 
     void quotaUseChanged(String quota);
   }
@@ -68,6 +75,7 @@ public final class Admission {
 
   private Quotas quotas;
   private Instant lastArrival = Instant.EPOCH;
+  private Instant quotasRead = Instant.EPOCH;
   private boolean rebuilt;
 
   public Admission(
@@ -86,35 +94,48 @@ public final class Admission {
     if (rebuilt) {
       return;
     }
-    quotas = new Quotas(cluster.quotas(), defaults);
     List<SyncJob> jobs = cluster.jobs();
+
     arrivals.clear();
-    for (SyncJob job : jobs) {
+
+    for (SyncJob job : jobs.stream().sorted(BY_LAST_WRITE).toList()) {
       SyncJobStatus status = requireNonNullElse(job.getStatus(), SyncJobStatus.UNSEEN);
       JobKey key = JobKey.of(job);
       if (status.grant() != null) {
         holdings.put(key, Holding.of(key, status.grant()));
       } else if (!status.finished()) {
-        arrivals.put(
-            key,
-            new Place(
-                Instant.parse(
-                    requireNonNullElse(
-                        status.queueTime(), job.getMetadata().getCreationTimestamp())),
-                job.getMetadata().getUid()));
+        Instant queueTime =
+            status.queueTime() == null ? nextQueueTime() : Instant.parse(status.queueTime());
+        arrivals.put(key, new Place(queueTime, job.getMetadata().getUid()));
       }
     }
+    Instant read = nextQueueTime();
+    quotas = new Quotas(cluster.quotas(), defaults);
+    quotasRead = read;
     rebuilt = true;
   }
 
   public void refreshQuotas() {
+    refreshQuotasReadBefore(nextQueueTime());
+  }
+
+  /**
+   * Reads the quotas unless that was done after a queue time, so that a burst of jobs shares a few
+   * lists.
+   */
+  public void refreshQuotasReadBefore(Instant queueTime) {
     // One list at a time, so that an older one never replaces a newer.
     synchronized (refreshing) {
+      if (quotasRead.isAfter(queueTime)) {
+        return;
+      }
+      Instant started = nextQueueTime();
       Quotas fresh = new Quotas(cluster.quotas(), defaults);
       synchronized (this) {
+        quotasRead = started;
         if (!fresh.sameAs(quotas)) {
           quotas = fresh;
-          decide(null, true);
+          decide(null);
         }
       }
     }
@@ -152,7 +173,7 @@ public final class Admission {
       touch(demand.footprint());
     }
     if (changed || arrived) {
-      decide(job, false);
+      decide(job);
     }
     return decisions.getOrDefault(job, new Decision.Undecided());
   }
@@ -167,7 +188,7 @@ public final class Admission {
       remove(job);
       holdings.put(job, holding);
       touch(holding.footprint());
-      decide(job, false);
+      decide(job);
     }
   }
 
@@ -175,14 +196,14 @@ public final class Admission {
   public synchronized void withdraw(JobKey job) {
     boolean arrived = arrivals.remove(job) != null;
     if (remove(job) || arrived) {
-      decide(job, false);
+      decide(job);
     }
   }
 
   /** Lets later jobs past one that cannot be read just now. What it holds or awaits stays. */
   public synchronized void passOver(JobKey job) {
     if (arrivals.remove(job) != null) {
-      decide(job, false);
+      decide(job);
     }
   }
 
@@ -237,7 +258,7 @@ public final class Admission {
   }
 
   /** Wakes the jobs whose answer matters to them, but for the one that is asking. */
-  private void decide(@Nullable JobKey asking, boolean quotasChanged) {
+  private void decide(@Nullable JobKey asking) {
     Collection<Demand> ready =
         arrivals.isEmpty()
             ? queue.values()
@@ -253,12 +274,12 @@ public final class Admission {
                 unconfirmed.put(job, demand);
                 touch(demand.footprint());
               }
-              boolean farBack =
-                  before instanceof Decision.Waiting
-                      && decision instanceof Decision.Waiting now
-                      && now.ahead() > NEAR_THE_FRONT;
-              if (!decision.equals(before) && !job.equals(asking) && (!farBack || quotasChanged)) {
-                listener.jobMayGoOn(job);
+              if (!job.equals(asking) && decision.isNewsAfter(before)) {
+                if (decision instanceof Decision.Waiting && before instanceof Decision.Waiting) {
+                  listener.waitChanged(job);
+                } else {
+                  listener.jobMayGoOn(job);
+                }
               }
             });
   }
@@ -270,7 +291,7 @@ public final class Admission {
         .forEach(listener::quotaUseChanged);
   }
 
-  private Instant nextQueueTime() {
+  private synchronized Instant nextQueueTime() {
     Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
     lastArrival = now.isAfter(lastArrival) ? now : lastArrival.plus(1, ChronoUnit.MICROS);
     return lastArrival;

@@ -1,9 +1,14 @@
 package io.penstock.operator.admission;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Admission's answer to a demand. */
 public sealed interface Decision {
+  /** Whether a job that has heard an earlier answer must hear this one at once. */
+  default boolean isNewsAfter(@Nullable Decision earlier) {
+    return !equals(earlier);
+  }
 
   record Granted(int threads, List<String> quotas) implements Decision {}
 
@@ -26,6 +31,15 @@ public sealed interface Decision {
    */
   record Waiting(Budget budget, boolean ownNamespace, int needed, int inUse, int ahead)
       implements Decision {
+    /** The queue's moving is no news until the job is at its front. */
+    @Override
+    public boolean isNewsAfter(@Nullable Decision earlier) {
+      return !(earlier instanceof Waiting known)
+          || (budget.quota().equals(known.budget.quota())
+              && budget.direction() == known.budget.direction()
+              && !budget.equals(known.budget))
+          || (ahead == 0 && known.ahead > 0);
+    }
 
     public String message() {
       String quota =

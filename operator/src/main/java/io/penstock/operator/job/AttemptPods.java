@@ -7,6 +7,8 @@ import static java.util.stream.Collectors.toSet;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.Cache;
 import io.penstock.api.Grant;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.ResolvedJob;
@@ -29,8 +31,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads, creates and stops an attempt's pods. It reads them live: a stale cache could free a grant
- * too early.
+ * Reads, creates and stops an attempt's pods. A pod is gone only if a live read says so: a stale
+ * cache could free a grant too early.
  */
 final class AttemptPods {
   private static final Logger LOG = LoggerFactory.getLogger(AttemptPods.class);
@@ -75,7 +77,13 @@ final class AttemptPods {
     }
   }
 
-  List<PodState> observe(WorkerPods attempt, SyncJobStatus status, Instant now) {
+  /** An attempt that was admitted in this pass has no pods to look for. */
+  List<PodState> observe(
+      WorkerPods attempt,
+      SyncJobStatus status,
+      Cache<Pod> watched,
+      boolean justAdmitted,
+      Instant now) {
     String namespace = attempt.job().getNamespace();
     Set<String> created =
         requireNonNullElse(status.workers(), List.<SyncJobStatus.Worker>of()).stream()
@@ -86,7 +94,13 @@ final class AttemptPods {
             .mapToObj(attempt::podName)
             .map(
                 name -> {
-                  Pod live = client.pods().inNamespace(namespace).withName(name).get();
+                  Pod live =
+                      justAdmitted
+                          ? null
+                          : watched
+                              .get(new ResourceID(name, namespace))
+                              .orElseGet(
+                                  () -> client.pods().inNamespace(namespace).withName(name).get());
                   return poll(
                       PodState.of(
                           name,

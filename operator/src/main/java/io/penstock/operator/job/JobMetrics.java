@@ -1,86 +1,109 @@
 package io.penstock.operator.job;
 
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.MultiGauge;
-import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.penstock.api.Grant;
+import io.penstock.api.Phase;
 import io.penstock.api.Progress;
+import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobStatus;
+import io.penstock.operator.Gauges;
 import io.penstock.operator.admission.JobKey;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Per-job series, which end with their job. */
 public final class JobMetrics {
-  private final Map<JobKey, SyncJobStatus> jobs = new ConcurrentHashMap<>();
-  private final MultiGauge phases;
-  private final MultiGauge rows;
-  private final MultiGauge bytes;
-  private final MultiGauge slices;
+  private record Job(SyncJobStatus status, @Nullable Integer expectedMinutes) {
+    Optional<Progress> progress() {
+      return Optional.ofNullable(status.progress());
+    }
+  }
+
+  private final Map<JobKey, Job> jobs = new ConcurrentHashMap<>();
   private final Timer queueWait;
 
-  public JobMetrics(MeterRegistry registry) {
-    phases =
-        MultiGauge.builder("penstock.job.phase")
-            .description("1 for a job's phase and reason")
-            .register(registry);
-    rows =
-        MultiGauge.builder("penstock.job.rows")
-            .description("A run's rows, by what became of them")
-            .register(registry);
-    bytes =
-        MultiGauge.builder("penstock.job.read.bytes")
-            .description("The bytes that a run has read")
-            .register(registry);
-    slices =
-        MultiGauge.builder("penstock.job.slices")
-            .description("A run's slices, done and planned")
-            .register(registry);
+  public JobMetrics(PrometheusMeterRegistry registry) {
+    Gauges<JobKey, Job> gauges =
+        new Gauges<>(
+            registry,
+            jobs,
+            List.of("syncjob_namespace", "syncjob"),
+            job -> List.of(job.namespace(), job.name()));
+    gauges.register(
+        "penstock_job_phase",
+        "1 for a job's phase and reason",
+        List.of("phase", "reason"),
+        (job, series) ->
+            series.add(1, String.valueOf(job.status.phase()), String.valueOf(job.status.reason())));
+    gauges.register(
+        "penstock_job_rows",
+        "A run's rows, by what became of them",
+        List.of("outcome"),
+        (job, series) ->
+            job.progress()
+                .ifPresent(
+                    progress -> {
+                      series.add(progress.rowsWritten(), "written");
+                      series.add(progress.rowsDirty(), "dirty");
+                      series.add(progress.rowsSkipped(), "skipped");
+                    }));
+    gauges.register(
+        "penstock_job_slices",
+        "A run's slices, done and planned",
+        List.of("state"),
+        (job, series) ->
+            job.progress()
+                .ifPresent(
+                    progress -> {
+                      series.add(progress.slicesDone(), "done");
+                      series.add(progress.slicesTotal(), "planned");
+                    }));
+    gauges.register(
+        "penstock_job_read_bytes",
+        "The bytes that a run has read",
+        job -> job.progress().map(Progress::bytesRead).orElse(null));
+    gauges.register(
+        "penstock_job_done_percent",
+        "How much of a run is done",
+        job -> job.progress().map(Progress::percentDone).orElse(null));
+    gauges.register(
+        "penstock_job_remaining_seconds",
+        "How long a run needs at its present rate",
+        job -> job.progress().map(Progress::secondsRemaining).orElse(null));
+    gauges.register(
+        "penstock_job_start_time_seconds",
+        "When an unfinished run was first admitted",
+        job -> job.status.finished() ? null : Gauges.epochSeconds(job.status.startTime()));
+    gauges.register(
+        "penstock_job_expected_seconds",
+        "spec.expectedMinutes",
+        job -> job.expectedMinutes == null ? null : 60L * job.expectedMinutes);
+    gauges.register(
+        "penstock_job_progress_time_seconds",
+        "When a running job last moved a row, or else began its attempt",
+        JobMetrics::lastSignOfLife);
     queueWait =
         Timer.builder("penstock.queue.wait")
             .description("The time from joining the queue to the first admission")
+            .serviceLevelObjectives(
+                LongStream.of(1, 10, 60, 300, 900, 3600, 14_400)
+                    .mapToObj(Duration::ofSeconds)
+                    .toArray(Duration[]::new))
             .register(registry);
   }
 
-  /** Brings the series up to date, before a scrape. */
-  public synchronized void refresh() {
-    List<MultiGauge.Row<?>> phaseRows = new ArrayList<>();
-    List<MultiGauge.Row<?>> rowRows = new ArrayList<>();
-    List<MultiGauge.Row<?>> byteRows = new ArrayList<>();
-    List<MultiGauge.Row<?>> sliceRows = new ArrayList<>();
-    jobs.forEach(
-        (job, status) -> {
-          Tags tags = Tags.of("syncjob_namespace", job.namespace(), "syncjob", job.name());
-          phaseRows.add(
-              MultiGauge.Row.of(
-                  tags.and(
-                      "phase",
-                      String.valueOf(status.phase()),
-                      "reason",
-                      String.valueOf(status.reason())),
-                  1));
-          Progress progress = status.progress();
-          if (progress != null) {
-            rowRows.add(MultiGauge.Row.of(tags.and("outcome", "written"), progress.rowsWritten()));
-            rowRows.add(MultiGauge.Row.of(tags.and("outcome", "dirty"), progress.rowsDirty()));
-            rowRows.add(MultiGauge.Row.of(tags.and("outcome", "skipped"), progress.rowsSkipped()));
-            byteRows.add(MultiGauge.Row.of(tags, progress.bytesRead()));
-            sliceRows.add(MultiGauge.Row.of(tags.and("state", "done"), progress.slicesDone()));
-            sliceRows.add(MultiGauge.Row.of(tags.and("state", "planned"), progress.slicesTotal()));
-          }
-        });
-    phases.register(phaseRows, true);
-    rows.register(rowRows, true);
-    bytes.register(byteRows, true);
-    slices.register(sliceRows, true);
-  }
-
-  void observe(JobKey job, SyncJobStatus status) {
+  void observe(SyncJob job, SyncJobStatus status) {
     if (status.phase() != null) {
-      jobs.put(job, status);
+      jobs.put(
+          JobKey.of(job),
+          new Job(status.with(draft -> draft.conditions = null), job.getSpec().expectedMinutes()));
     }
   }
 
@@ -90,5 +113,15 @@ public final class JobMetrics {
 
   void admittedAfter(Duration wait) {
     queueWait.record(wait);
+  }
+
+  private static @Nullable Long lastSignOfLife(Job job) {
+    Grant grant = job.status.grant();
+    if (grant == null || job.status.phase() != Phase.Running) {
+      return null;
+    }
+    return Math.max(
+        Instant.parse(grant.time()).getEpochSecond(),
+        job.progress().map(Progress::lastProgressTime).map(Gauges::epochSeconds).orElse(0L));
   }
 }

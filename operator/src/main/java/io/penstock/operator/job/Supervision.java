@@ -124,8 +124,8 @@ final class Supervision {
           if (!status.finished()) {
             draft.phase = Phase.Pending;
             draft.concurrency =
-                new SyncJobStatus.Concurrency(
-                    requireNonNull(status.concurrency()).requested(), 0, 0, null);
+                SyncJobStatus.Concurrency.none(
+                    requireNonNull(status.concurrency()).requested(), null);
           }
         });
   }
@@ -229,7 +229,8 @@ final class Supervision {
           "attempt "
               + status.attempt()
               + " is running"
-              + laggard.map(text -> "; " + text).orElse(""));
+              + laggard.map(text -> "; " + text).orElse("")
+              + skewNote(requireNonNull(status.concurrency())));
     }
     return overdue
         ? failedForNow(
@@ -238,6 +239,17 @@ final class Supervision {
             Reasons.START_TIMEOUT,
             "no worker started in time, so the grant was given back: " + laggard.orElseThrow())
         : status.in(Phase.Pending, Reasons.STARTING, laggard.orElseThrow());
+  }
+
+  private static String skewNote(SyncJobStatus.Concurrency threads) {
+    return threads.idle() == null
+        ? ""
+        : "; a skewed tail leaves "
+            + threads.idle()
+            + " of "
+            + threads.actual()
+            + " threads idle, as the last slices are much larger than the others. A splitKey with"
+            + " fewer repeats, or files of like size, would share the work";
   }
 
   private static SyncJobStatus failedForNow(

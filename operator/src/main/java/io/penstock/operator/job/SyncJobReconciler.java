@@ -18,13 +18,14 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.Mappers;
 import io.penstock.api.Datastore;
-import io.penstock.api.DatastoreSpec;
 import io.penstock.api.Grant;
 import io.penstock.api.Phase;
 import io.penstock.api.Reasons;
+import io.penstock.api.RunMemo;
 import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.operator.LiveDatastores;
 import io.penstock.operator.OperatorSettings;
 import io.penstock.operator.Wakeups;
 import io.penstock.operator.admission.Admission;
@@ -41,6 +42,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Observes a job, has the pure parts decide, and applies what they say. */
 @ControllerConfiguration(
@@ -65,6 +67,8 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
   private final InstantSource clock;
   private final JobWriter writer;
   private final AttemptPods pods;
+  private @Nullable InformerEventSource<Datastore, SyncJob> watchedDatastores;
+  private @Nullable InformerEventSource<Pod, SyncJob> watchedPods;
 
   public SyncJobReconciler(
       KubernetesClient client,
@@ -124,16 +128,17 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
         InformerEventSourceConfiguration.from(Pod.class, SyncJob.class)
             .withNamespacesInheritedFromController()
             .withLabelSelector(WorkerPods.COMPONENT_SELECTOR)
+            // The pass that made a pod knows of it.
+            .withOnAddFilter(pod -> false)
             .withSecondaryToPrimaryMapper(
                 pod -> {
                   pods.remember(pod);
                   return Mappers.fromOwnerReferences(SyncJob.class).toPrimaryResourceIDs(pod);
                 })
             .build();
-    return List.of(
-        new InformerEventSource<>(datastores, context),
-        new InformerEventSource<>(workers, context),
-        wakeups);
+    watchedDatastores = new InformerEventSource<>(datastores, context);
+    watchedPods = new InformerEventSource<>(workers, context);
+    return List.of(watchedDatastores, watchedPods, wakeups);
   }
 
   @Override
@@ -170,12 +175,10 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
       metrics.forget(key);
       return Optional.empty();
     }
-    JobView view =
-        JobView.of(
-            job, name -> datastore(key.namespace(), name), settings.jobDefaults(), clock.instant());
+    JobView view = view(job);
     if (JobWriter.statusOf(job).grant() != null) {
       // Replacing a job wipes its finalizers.
-      job = supervise(view.deleting() ? job : writer.setFinalizer(job, true), view);
+      job = supervise(view.deleting() ? job : writer.setFinalizer(job, true), view, false);
     }
     if (JobWriter.statusOf(job).grant() != null) {
       return Optional.of(pollPause(JobWriter.statusOf(job), view));
@@ -184,6 +187,28 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
     return next.wantsGrant()
         ? seekAdmission(job, view, next.status())
         : rest(job, view, next.status());
+  }
+
+  /** Cached Datastores serve only to see that an attempt may go on as it is. */
+  private JobView view(SyncJob job) {
+    String namespace = job.getMetadata().getNamespace();
+    SyncJobStatus status = JobWriter.statusOf(job);
+    if (status.grant() != null) {
+      JobView cached =
+          JobView.of(
+              job,
+              name ->
+                  requireNonNull(watchedDatastores)
+                      .get(new ResourceID(name, namespace))
+                      .map(Datastore::getSpec),
+              settings.jobDefaults(),
+              clock.instant());
+      if (cached.resolved() != null && !cached.differs(status, RunMemo.Digests::settings)) {
+        return cached;
+      }
+    }
+    return JobView.of(
+        job, new LiveDatastores(client, namespace), settings.jobDefaults(), clock.instant());
   }
 
   private Optional<Duration> rest(SyncJob job, JobView view, SyncJobStatus status) {
@@ -199,14 +224,15 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
     JobKey key = JobKey.of(job);
     String uid = job.getMetadata().getUid();
     ResolvedJob resolved = requireNonNull(view.resolved());
-    if (before.queueTime() == null) {
-      // A quota applied together with its jobs must count, even if its watch is behind.
-      admission.refreshQuotas();
-    }
+
     Instant queueTime =
         before.queueTime() == null
             ? admission.queueTime(key, uid)
             : Instant.parse(before.queueTime());
+    if (before.queueTime() == null) {
+      // A quota applied together with its jobs must count, even if its watch is behind.
+      admission.refreshQuotasReadBefore(queueTime);
+    }
     SyncJobStatus status = before.with(draft -> draft.queueTime = queueTime.toString());
     Footprint footprint =
         new Footprint(
@@ -227,7 +253,7 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
       if (status.startTime() == null) {
         metrics.admittedAfter(Duration.between(queueTime, view.now()));
       }
-      SyncJobStatus started = JobWriter.statusOf(supervise(admitted, view));
+      SyncJobStatus started = JobWriter.statusOf(supervise(admitted, view, true));
       return Optional.of(started.grant() == null ? AT_ONCE : pollPause(started, view));
     }
     if (decision instanceof Decision.Waiting waiting) {
@@ -239,10 +265,10 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
                   .with(
                       draft ->
                           draft.concurrency =
-                              new SyncJobStatus.Concurrency(
-                                  resolved.channel().concurrency(), 0, 0, "Quota"))),
+                              SyncJobStatus.Concurrency.none(
+                                  resolved.channel().concurrency(), "Quota"))),
           false);
-      return Optional.of(Duration.ofSeconds(20 + 10L * waiting.ahead()));
+      return Optional.of(refreshPause(Duration.between(queueTime, view.now())));
     }
     if (decision instanceof Decision.Unquoted unquoted) {
       write(job, status.in(Phase.Pending, Reasons.QUOTA_REQUIRED, unquoted.message()));
@@ -250,13 +276,14 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
     return Optional.empty();
   }
 
-  private SyncJob supervise(SyncJob job, JobView view) {
+  private SyncJob supervise(SyncJob job, JobView view, boolean justAdmitted) {
     SyncJobStatus before = JobWriter.statusOf(job);
     Grant grant = requireNonNull(before.grant());
     JobKey key = JobKey.of(job);
     admission.hold(Holding.of(key, grant));
     WorkerPods attempt = new WorkerPods(job.getMetadata(), before.attempt());
-    List<PodState> states = pods.observe(attempt, before, view.now());
+    List<PodState> states =
+        pods.observe(attempt, before, requireNonNull(watchedPods), justAdmitted, view.now());
     ResolvedJob resolved = view.resolved();
     if (resolved != null
         && !Supervision.isOver(before)
@@ -282,21 +309,26 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
 
   private SyncJob write(SyncJob job, SyncJobStatus status) {
     SyncJob written = writer.write(job, status);
-    metrics.observe(JobKey.of(job), status);
+    metrics.observe(job, status);
     return written;
   }
 
-  private Optional<DatastoreSpec> datastore(String namespace, String name) {
-    boolean possibleName = name.matches("[a-z0-9]([-a-z0-9.]*[a-z0-9])?");
-    return Optional.ofNullable(
-            possibleName
-                ? client.resources(Datastore.class).inNamespace(namespace).withName(name).get()
-                : null)
-        .map(Datastore::getSpec);
+  /**
+   * The figures in a waiting job's message are renewed ever more rarely, so that a long queue costs
+   * few writes.
+   */
+  private static Duration refreshPause(Duration waited) {
+    return Duration.ofSeconds(Math.max(60, Math.min(600, 4 * waited.toSeconds())));
   }
 
-  /** Each poll is a status write, so a long job is polled less often. */
+  /**
+   * Each poll is a status write, so a long job is polled less often. A pod that starts says so
+   * itself.
+   */
   private static Duration pollPause(SyncJobStatus status, JobView view) {
+    if (status.phase() == Phase.Pending) {
+      return Duration.ofSeconds(5);
+    }
     Duration held =
         Duration.between(Instant.parse(requireNonNull(status.grant()).time()), view.now());
     return Duration.ofSeconds(held.toSeconds() < 20 ? 1 : held.toMinutes() < 5 ? 2 : 5);

@@ -13,65 +13,62 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.MultiGauge;
-import io.micrometer.core.instrument.Tags;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.penstock.api.ConnectionQuota;
 import io.penstock.api.ConnectionQuotaSpec;
 import io.penstock.api.ConnectionQuotaStatus;
+import io.penstock.operator.Gauges;
 import io.penstock.operator.Wakeups;
 import io.penstock.operator.admission.Admission;
 import io.penstock.operator.admission.Direction;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Tells admission of edits to quotas, and shows their use. */
 @ControllerConfiguration(name = "connectionquotas", triggerReconcilerOnAllEvents = true)
 public final class QuotaReconciler implements Reconciler<ConnectionQuota> {
   private static final int CONFLICT = 409;
 
-  /** A busy quota's status is rewritten no more often than this. */
-  private static final Duration WRITE_PAUSE = Duration.ofSeconds(1);
-
-  private record Shown(
-      String uid, ConnectionQuotaSpec spec, ConnectionQuotaStatus status, Instant time) {}
+  private record Shown(String uid, ConnectionQuotaSpec spec, ConnectionQuotaStatus status) {}
 
   private final KubernetesClient client;
   private final Admission admission;
   private final Wakeups<ConnectionQuota> wakeups;
-  private final InstantSource clock;
+
   private final Map<String, Shown> shown = new ConcurrentHashMap<>();
-  private final MultiGauge inUse;
-  private final MultiGauge limits;
-  private final MultiGauge waiting;
 
   public QuotaReconciler(
       KubernetesClient client,
       Admission admission,
       Wakeups<ConnectionQuota> wakeups,
-      MeterRegistry registry,
-      InstantSource clock) {
+      PrometheusMeterRegistry registry) {
     this.client = client;
     this.admission = admission;
     this.wakeups = wakeups;
-    this.clock = clock;
-    inUse =
-        MultiGauge.builder("penstock.quota.connections.used")
-            .description("Connections granted")
-            .register(registry);
-    limits =
-        MultiGauge.builder("penstock.quota.connections.limit")
-            .description("The most connections allowed")
-            .register(registry);
-    waiting =
-        MultiGauge.builder("penstock.quota.waiting.jobs")
-            .description("Jobs that wait and need this quota")
-            .register(registry);
+
+    Gauges<String, Shown> gauges = new Gauges<>(registry, shown, List.of("quota"), List::of);
+    gauges.register(
+        "penstock_quota_connections_used",
+        "Connections granted",
+        List.of("direction"),
+        (quota, series) -> {
+          series.add(quota.status.readInUse(), Direction.READ.word());
+          series.add(quota.status.writeInUse(), Direction.WRITE.word());
+        });
+    gauges.register(
+        "penstock_quota_connections_limit",
+        "The most connections allowed",
+        List.of("direction"),
+        (quota, series) ->
+            Stream.of(Direction.values())
+                .forEach(way -> series.add(way.limitIn(quota.spec), way.word())));
+    gauges.register(
+        "penstock_quota_waiting_jobs",
+        "Jobs that wait and need this quota",
+        quota -> quota.status.waiting());
   }
 
   @Override
@@ -91,7 +88,7 @@ public final class QuotaReconciler implements Reconciler<ConnectionQuota> {
     if (edited || context.isPrimaryResourceDeleted()) {
       admission.refreshQuotas();
       // Use can move between quotas that share or swap endpoints.
-      shown.keySet().forEach(name -> wakeups.wake(new ResourceID(name)));
+      shown.keySet().forEach(name -> wakeups.wakeSoon(new ResourceID(name)));
     }
     UpdateControl<ConnectionQuota> control = UpdateControl.noUpdate();
     if (context.isPrimaryResourceDeleted()) {
@@ -99,36 +96,13 @@ public final class QuotaReconciler implements Reconciler<ConnectionQuota> {
       wakeups.wakeAfterDeletion(ResourceID.fromResource(quota));
       return control;
     }
+
     ConnectionQuotaStatus status =
         admission.statusOf(meta.getName(), requireNonNullElse(meta.getGeneration(), 1L));
     if (!edited && status.equals(requireNonNull(before).status)) {
       return control;
     }
-    if (!edited && clock.instant().isBefore(requireNonNull(before).time.plus(WRITE_PAUSE))) {
-      return control.rescheduleAfter(
-          Duration.between(clock.instant(), before.time.plus(WRITE_PAUSE)).abs());
-    }
-    return show(quota, status) ? control : control.rescheduleAfter(WRITE_PAUSE);
-  }
-
-  /** Brings the series up to date, before a scrape. */
-  public synchronized void refreshMetrics() {
-    List<MultiGauge.Row<?>> useRows = new ArrayList<>();
-    List<MultiGauge.Row<?>> limitRows = new ArrayList<>();
-    List<MultiGauge.Row<?>> waitingRows = new ArrayList<>();
-    shown.forEach(
-        (name, quota) -> {
-          Tags reads = Tags.of("quota", name, "direction", Direction.READ.word());
-          Tags writes = Tags.of("quota", name, "direction", Direction.WRITE.word());
-          useRows.add(MultiGauge.Row.of(reads, quota.status.readInUse()));
-          useRows.add(MultiGauge.Row.of(writes, quota.status.writeInUse()));
-          limitRows.add(MultiGauge.Row.of(reads, Direction.READ.limitIn(quota.spec)));
-          limitRows.add(MultiGauge.Row.of(writes, Direction.WRITE.limitIn(quota.spec)));
-          waitingRows.add(MultiGauge.Row.of(Tags.of("quota", name), quota.status.waiting()));
-        });
-    inUse.register(useRows, true);
-    limits.register(limitRows, true);
-    waiting.register(waitingRows, true);
+    return show(quota, status) ? control : control.rescheduleAfter(Duration.ofSeconds(1));
   }
 
   private boolean show(ConnectionQuota quota, ConnectionQuotaStatus status) {
@@ -149,7 +123,7 @@ public final class QuotaReconciler implements Reconciler<ConnectionQuota> {
     }
     shown.put(
         quota.getMetadata().getName(),
-        new Shown(quota.getMetadata().getUid(), quota.getSpec(), status, clock.instant()));
+        new Shown(quota.getMetadata().getUid(), quota.getSpec(), status));
     return true;
   }
 }

@@ -264,6 +264,9 @@ class AdmissionPropertyTest {
               }
 
               @Override
+              public void waitChanged(JobKey job) {}
+
+              @Override
               public void quotaUseChanged(String quota) {}
             },
             () -> now);
@@ -278,6 +281,7 @@ class AdmissionPropertyTest {
             .withNamespace(job.key.namespace())
             .withName(job.key.name())
             .withUid(job.uid)
+            .withResourceVersion(String.valueOf(job.version))
             .withCreationTimestamp(job.created.toString())
             .build());
     resource.setStatus(

@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.penstock.api.JobCondition;
+import io.penstock.api.Progress;
 import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.ClusterDefaults;
@@ -39,11 +40,31 @@ class JobPhasesTest {
   }
 
   @Test
+  void statusForecastsTheRestAndNamesASkewedTail() {
+    Scenario job = new Scenario("").admit(3).see(Scenario.copying(6, 7, 1200));
+    assertThat(job.status.progress().percentDone()).isEqualTo(50);
+    assertThat(job.status.progress().secondsRemaining()).isEqualTo(60);
+    assertThat(job.see(Scenario.copying(6, 0, 10)).status.progress().percentDone())
+        .as("the estimate was low")
+        .isEqualTo(50);
+    assertThat(job.see(Scenario.copying(11, 90, 1200)).status.concurrency().idle())
+        .as("every run has a short tail")
+        .isNull();
+    assertThat(job.see(Scenario.copying(11, 900, 4000)).status.concurrency().idle()).isEqualTo(2);
+    assertThat(job.status.message()).contains("a skewed tail leaves 2 of 3 threads idle");
+    assertThat(job.see(Scenario.copying(12, 0, 1200)).status.progress().percentDone())
+        .isEqualTo(99);
+    Progress done = job.see(exited(SUCCEEDED, "Completed", 12)).status.progress();
+    assertThat(done.percentDone()).isEqualTo(100);
+    assertThat(done.secondsRemaining()).isNull();
+  }
+
+  @Test
   void aGrantShrinksToThePlan() {
     Scenario job = new Scenario("").admit(3).see(running(1, 0));
     assertThat(job.state()).isEqualTo("Running Copying 1");
     assertThat(job.status.concurrency())
-        .isEqualTo(new SyncJobStatus.Concurrency(3, 3, 1, "NoSplitKey"));
+        .isEqualTo(new SyncJobStatus.Concurrency(3, 3, 1, "NoSplitKey", null));
   }
 
   @Test

@@ -100,6 +100,22 @@ final class Scenario {
     return pod(PodState.Stage.RUNNING, report(WorkerReport.State.RUNNING, "Copying", slices, done));
   }
 
+  /** At 10 rows a second, in 12 slices of which those done had 100 rows. */
+  static PodState copying(int done, long rowsInHand, long rowsEstimated) {
+    return pod(
+        PodState.Stage.RUNNING,
+        new WorkerReport(
+            WorkerReport.State.RUNNING,
+            "Copying",
+            "",
+            "",
+            new WorkerReport.Plan(12, done, rowsEstimated, null),
+            new WorkerReport.Counts(100L * done, 0, 0, 0, 0, 0, 0),
+            new WorkerReport.Counts(rowsInHand, 0, 0, 0, 0, 0, 0),
+            new WorkerReport.Load(1, 0, 0, 0, 10, null, null),
+            null));
+  }
+
   static PodState exited(WorkerReport.State state, String reason, int done) {
     return pod(PodState.Stage.EXITED, report(state, reason, done < 0 ? 0 : 12, done));
   }

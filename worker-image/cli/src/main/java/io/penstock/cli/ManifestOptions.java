@@ -8,6 +8,7 @@ import io.penstock.api.resolve.ClusterDefaults;
 import io.penstock.api.resolve.InvalidSpecException;
 import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.Resolver;
+import io.penstock.api.resolve.Schedule;
 import io.penstock.cli.manifest.ManifestFiles;
 import io.penstock.cli.manifest.Manifests;
 import io.penstock.cli.manifest.Resource;
@@ -20,7 +21,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -43,9 +46,12 @@ final class ManifestOptions {
       names = {"-n", "--namespace"},
       paramLabel = "NAME",
       description = "The namespace of resources that name none (default: default).")
-  private String namespace = "default";
+  private @Nullable String namespace;
 
-  @Option(names = "--job", paramLabel = "NAME", description = "Takes only this SyncJob.")
+  @Option(
+      names = "--job",
+      paramLabel = "NAME",
+      description = "Takes only this SyncJob or CronSyncJob.")
   private @Nullable String job;
 
   @Option(names = "--run-key", paramLabel = "KEY", description = "Sets spec.runKey.")
@@ -64,24 +70,34 @@ final class ManifestOptions {
   private String maxMemory = ClusterDefaults.BUILT_IN.maxMemory();
 
   Manifests read() {
-    return Manifests.of(ManifestFiles.read(files), namespace);
+    return Manifests.of(ManifestFiles.read(files), requireNonNullElse(namespace, "default"));
+  }
+
+  boolean namesNamespace() {
+    return namespace != null;
   }
 
   /** The chosen jobs, with the command line's values in their specs. */
   List<Resource<SyncJobSpec>> chosen(Manifests manifests) {
-    List<Resource<SyncJobSpec>> chosen =
-        manifests.jobs().stream()
-            .filter(each -> job == null || each.name().equals(job))
-            .map(this::override)
-            .toList();
-    if (job != null && chosen.isEmpty()) {
-      throw new InvalidSpecException(
-          "the manifests hold no SyncJob \""
-              + job
-              + "\""
-              + Names.suggestion(job, manifests.jobs().stream().map(Resource::name).toList()));
-    }
-    return chosen;
+    return choose(manifests, manifests.jobs())
+        .map(
+            each ->
+                each.with(override(each.spec(), runKey == null ? each.spec().runKey() : runKey)))
+        .toList();
+  }
+
+  List<Resource<Schedule>> chosenSchedules(Manifests manifests) {
+    return choose(manifests, manifests.schedules())
+        .map(each -> each.with(each.<Schedule>check(spec -> new Schedule(each.name(), spec))))
+        .toList();
+  }
+
+  /**
+   * A scheduled run with the command line's values. Its runKey stays apart from those of the other
+   * times.
+   */
+  SyncJobSpec overrideScheduled(SyncJobSpec spec) {
+    return override(spec, spec.runKey() + (runKey == null ? "" : "/" + runKey));
   }
 
   ResolvedJob resolve(
@@ -113,30 +129,30 @@ final class ManifestOptions {
                   spec -> new Wiring(resolved, manifests.secrets(resource.namespace())))));
     }
     if (jobs.isEmpty()) {
-      throw new InvalidSpecException("the manifests hold no SyncJob; add its file with -f");
+      throw new InvalidSpecException(
+          manifests.schedules().isEmpty()
+              ? "the manifests hold no SyncJob; add its file with -f"
+              : "a CronSyncJob is a schedule, not a run; `penstock backfill` prints the SyncJobs of"
+                  + " its times, which -f - takes");
     }
     return jobs;
   }
 
-  private Resource<SyncJobSpec> override(Resource<SyncJobSpec> resource) {
-    SyncJobSpec spec = resource.spec();
-    Map<String, String> merged = new HashMap<>(requireNonNullElse(spec.parameters(), Map.of()));
+  private <S> Stream<Resource<S>> choose(Manifests manifests, List<Resource<S>> candidates) {
+    List<String> names =
+        Stream.concat(manifests.jobs().stream(), manifests.schedules().stream())
+            .map(Resource::name)
+            .toList();
+    if (job != null && !names.contains(job)) {
+      throw new InvalidSpecException(
+          "the manifests hold no SyncJob \"" + job + "\"" + Names.suggestion(job, names));
+    }
+    return candidates.stream().filter(each -> job == null || each.name().equals(job));
+  }
+
+  private SyncJobSpec override(SyncJobSpec spec, @Nullable String key) {
+    Map<String, String> merged = new TreeMap<>(requireNonNullElse(spec.parameters(), Map.of()));
     merged.putAll(parameters);
-    return new Resource<>(
-        resource.origin(),
-        resource.namespace(),
-        resource.name(),
-        new SyncJobSpec(
-            spec.source(),
-            spec.destination(),
-            spec.columns(),
-            spec.conversions(),
-            spec.channel(),
-            spec.worker(),
-            merged,
-            spec.retries(),
-            spec.deadlineMinutes(),
-            spec.suspend(),
-            runKey == null ? spec.runKey() : runKey));
+    return spec.forRun(merged, key);
   }
 }

@@ -29,6 +29,7 @@ import picocli.CommandLine.ScopeType;
       ValidateCommand.class,
       PlanCommand.class,
       RejectsCommand.class,
+      BackfillCommand.class,
       WorkerCommand.class
     },
     footer = "%nExit status: 0 success, 1 the run failed, 2 bad usage or manifest.")

@@ -4,6 +4,7 @@ import io.penstock.api.Progress;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.engine.throttle.RateLimits;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Timer;
 import java.util.TimerTask;
@@ -41,23 +42,22 @@ final class ProgressBar implements AutoCloseable {
     if (progress == null || rate == null) {
       return name + " planning";
     }
-    double bySlices = (double) progress.slicesDone() / progress.slicesTotal();
-    double done =
-        Math.max(
-            bySlices,
-            Math.min(
-                0.99,
-                (double) progress.rowsRead() / (double) Math.max(1, progress.rowsEstimated())));
-    int filled = (int) (done * WIDTH);
+    int filled = progress.percentDone() * WIDTH / 100;
+    Long seconds = progress.secondsRemaining();
     return String.format(
         Locale.ROOT,
-        "%s [%s%s] %3d%% %,d rows %.1f MB/s",
+        "%s [%s%s] %3d%% %,d rows %.1f MB/s%s",
         name,
         "#".repeat(filled),
         "-".repeat(WIDTH - filled),
-        (int) (done * 100),
+        progress.percentDone(),
         progress.rowsRead(),
-        (double) rate.bytesPerSecond() / RateLimits.MB);
+        (double) rate.bytesPerSecond() / RateLimits.MB,
+        seconds == null
+            ? ""
+            : " "
+                + Duration.ofSeconds(seconds).toString().substring(2).toLowerCase(Locale.ROOT)
+                + " left");
   }
 
   private synchronized void draw(String line) {

@@ -4,9 +4,12 @@ import io.penstock.api.DatastoreSpec;
 import io.penstock.api.SyncJobSpec;
 import io.penstock.api.resolve.InvalidSpecException;
 import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.api.resolve.Schedule;
 import io.penstock.cli.manifest.Manifests;
 import io.penstock.cli.manifest.Resource;
 import io.penstock.cli.run.Wiring;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -23,10 +26,16 @@ final class ValidateCommand implements Callable<Integer> {
   public Integer call() {
     Manifests manifests = options.read();
     if (manifests.count() == 0) {
-      throw new InvalidSpecException("the files hold no SyncJob, Datastore or ConnectionQuota");
+      throw new InvalidSpecException(
+          "the files hold no SyncJob, CronSyncJob, Datastore or ConnectionQuota");
     }
     int exitStatus = Penstock.SUCCESS;
-    for (Resource<SyncJobSpec> job : options.chosen(manifests)) {
+    List<Resource<SyncJobSpec>> jobs = new ArrayList<>(options.chosen(manifests));
+    for (Resource<Schedule> cron : options.chosenSchedules(manifests)) {
+      Schedule.Run next = cron.check(schedule -> schedule.at(schedule.after(Instant.now())));
+      jobs.add(cron.with(options.overrideScheduled(next.spec())));
+    }
+    for (Resource<SyncJobSpec> job : jobs) {
       try {
         check(job, manifests);
       } catch (InvalidSpecException e) {
@@ -75,7 +84,7 @@ final class ValidateCommand implements Callable<Integer> {
   }
 
   private void note(Resource<SyncJobSpec> job, String note) {
-    command.commandLine().getErr().println("note: SyncJob \"" + job.name() + "\": " + note);
+    command.commandLine().getErr().println("note: " + job.origin() + ": " + note);
   }
 
   private static DatastoreSpec.Server standIn(String name) {

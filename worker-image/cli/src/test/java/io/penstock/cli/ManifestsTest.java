@@ -175,6 +175,7 @@ class ManifestsTest {
             "-f",
             examples.resolve("jobs").toString())
         .succeeded();
+    COMMAND.run("validate", "-f", examples.resolve("gitops/base").toString()).succeeded();
     List<Path> pages;
     try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
       pages =

@@ -153,12 +153,14 @@ class RunCommandTest {
                       12,
                       "1/12",
                       3000,
+                      50,
+                      90L,
                       new Progress.Converted(0, 0, 0),
                       null);
               draft.throttle = new SyncJobStatus.Rate(null, null, 3 << 20, 0);
             });
     assertThat(ProgressBar.line("orders", status))
-        .isEqualTo("orders [##########----------]  50% 1,500 rows 3.0 MB/s");
+        .isEqualTo("orders [##########----------]  50% 1,500 rows 3.0 MB/s 1m30s left");
   }
 
   private void tablesOf(int rows) {

@@ -3,6 +3,7 @@ package io.penstock.cli.manifest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.api.ConnectionQuotaSpec;
+import io.penstock.api.CronSyncJobSpec;
 import io.penstock.api.DatastoreSpec;
 import io.penstock.api.SyncJobSpec;
 import io.penstock.api.resolve.DatastoreResolver;
@@ -14,18 +15,21 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Penstock's resources and the Secrets among some documents. Other kinds are passed over. */
 public final class Manifests {
-  private static final String API_VERSION = "penstock.io/v1alpha1";
-  private static final List<String> KINDS = List.of("SyncJob", "Datastore", "ConnectionQuota");
+  static final String API_VERSION = "penstock.io/v1alpha1";
+  private static final List<String> KINDS =
+      List.of("SyncJob", "CronSyncJob", "Datastore", "ConnectionQuota");
   private static final List<String> TOP_FIELDS =
       List.of("apiVersion", "kind", "metadata", "spec", "status");
   private static final List<String> METADATA_FIELDS =
@@ -52,6 +56,9 @@ public final class Manifests {
   private final Map<String, Resource<ConnectionQuotaSpec>> quotas = new HashMap<>();
   private final Map<String, Resource<Map<?, ?>>> secrets = new HashMap<>();
 
+  private final Map<String, Resource<CronSyncJobSpec>> schedules = new LinkedHashMap<>();
+  private final Set<String> originsWithNamespace = new HashSet<>();
+
   private Manifests() {}
 
   public static Manifests of(List<ManifestFiles.Document> documents, String defaultNamespace) {
@@ -66,17 +73,29 @@ public final class Manifests {
           new Resource<>(
               origin, namespace.isEmpty() ? defaultNamespace : namespace, name, document.content());
       resource.check(content -> manifests.add(resource));
+      if (!namespace.isEmpty()) {
+        manifests.originsWithNamespace.add(origin);
+      }
     }
     return manifests;
   }
 
   /** How many of Penstock's own resources there are. */
   public int count() {
-    return jobs.size() + datastores.size() + quotas.size();
+    return jobs.size() + schedules.size() + datastores.size() + quotas.size();
   }
 
   public List<Resource<SyncJobSpec>> jobs() {
     return List.copyOf(jobs.values());
+  }
+
+  public List<Resource<CronSyncJobSpec>> schedules() {
+    return List.copyOf(schedules.values());
+  }
+
+  /** Whether a resource's manifest names its namespace. */
+  public boolean namesNamespace(Resource<?> resource) {
+    return originsWithNamespace.contains(resource.origin());
   }
 
   public boolean hasDatastores() {
@@ -132,7 +151,7 @@ public final class Manifests {
     }
     // Other projects have a kind called Datastore too.
     boolean otherGroup =
-        !apiVersion.toLowerCase(Locale.ROOT).startsWith("penstock") && !kind.equals("SyncJob");
+        !apiVersion.toLowerCase(Locale.ROOT).startsWith("penstock") && !kind.endsWith("SyncJob");
     if (otherGroup && !(KINDS.contains(kind) && !apiVersion.contains("/"))) {
       return false;
     }
@@ -149,6 +168,7 @@ public final class Manifests {
     Object spec = resource.spec().get("spec");
     return switch (kind) {
       case "SyncJob" -> put(jobs, resource, SpecReader.read(spec, SyncJobSpec.class));
+      case "CronSyncJob" -> put(schedules, resource, SpecReader.read(spec, CronSyncJobSpec.class));
       case "Datastore" -> {
         DatastoreSpec datastore = SpecReader.read(spec, DatastoreSpec.class);
         DatastoreResolver.resolve(resource.name(), datastore, null, null);
@@ -165,9 +185,7 @@ public final class Manifests {
 
   private static <S> boolean put(Map<String, Resource<S>> all, Resource<?> resource, S spec) {
     Resource<S> earlier =
-        all.putIfAbsent(
-            resource.namespace() + "/" + resource.name(),
-            new Resource<>(resource.origin(), resource.namespace(), resource.name(), spec));
+        all.putIfAbsent(resource.namespace() + "/" + resource.name(), resource.with(spec));
     if (earlier != null && !earlier.spec().equals(spec)) {
       throw new InvalidSpecException(
           "it differs from another of the same name (" + earlier.origin() + "); keep one");

@@ -10,6 +10,10 @@ import java.util.function.Function;
  */
 public record Resource<S>(String origin, String namespace, String name, S spec) {
 
+  public <T> Resource<T> with(T other) {
+    return new Resource<>(origin, namespace, name, other);
+  }
+
   /** Applies a check whose complaint should say which resource it is about. */
   public <T> T check(Function<S, T> check) {
     try {

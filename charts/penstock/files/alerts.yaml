@@ -1,0 +1,52 @@
+# Each rule drops the scrape's own labels, so that a change of leader does not start its clock again.
+groups:
+  - name: penstock
+    rules:
+      - alert: PenstockJobFailed
+        expr: max by (syncjob_namespace, syncjob, reason) (penstock_job_phase{phase="Failed"})
+        labels: {severity: critical}
+        annotations:
+          summary: "SyncJob {{ $labels.syncjob_namespace }}/{{ $labels.syncjob }} has failed with {{ $labels.reason }}"
+      - alert: PenstockJobOverdue
+        expr: |
+          max by (syncjob_namespace, syncjob) (
+            (time() - penstock_job_start_time_seconds)
+              > (penstock_job_expected_seconds or 0 * penstock_job_start_time_seconds + 6 * 3600)
+            unless on (syncjob_namespace, syncjob) penstock_job_phase{phase="Suspended"})
+        labels: {severity: warning}
+        annotations:
+          summary: "SyncJob {{ $labels.syncjob_namespace }}/{{ $labels.syncjob }} is past its expected time"
+      - alert: PenstockJobWaitingLong
+        expr: max by (syncjob_namespace, syncjob) (penstock_job_phase{phase="Pending", reason=~"Submit|QuotaRequired|DatastoreNotFound"})
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "SyncJob {{ $labels.syncjob_namespace }}/{{ $labels.syncjob }} has waited 30 minutes to be admitted"
+      - alert: PenstockJobNoProgress
+        expr: max by (syncjob_namespace, syncjob) (time() - penstock_job_progress_time_seconds) > 15 * 60
+        labels: {severity: warning}
+        annotations:
+          summary: "SyncJob {{ $labels.syncjob_namespace }}/{{ $labels.syncjob }} has moved no row for 15 minutes"
+      - alert: PenstockScheduleMissed
+        expr: |
+          max by (cronsyncjob_namespace, cronsyncjob) (
+            max_over_time(penstock_schedule_condition{condition="MissedSchedule"}[15m]) == 1
+            or time() - penstock_schedule_next_time_seconds > 15 * 60
+            or min_over_time(penstock_schedule_condition{condition="Stalled"}[5m]) == 1)
+        labels: {severity: warning}
+        annotations:
+          summary: "CronSyncJob {{ $labels.cronsyncjob_namespace }}/{{ $labels.cronsyncjob }} does not start its runs on time"
+      - alert: PenstockQuotaSaturated
+        expr: |
+          max by (quota) (penstock_quota_waiting_jobs) > 0
+          and on (quota) max by (quota) (penstock_quota_connections_used / (penstock_quota_connections_limit > 0)) > 0.5
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "ConnectionQuota {{ $labels.quota }} has been busy, with jobs waiting, for 30 minutes"
+      - alert: PenstockOperatorDown
+        expr: absent(penstock_queue_wait_seconds_count)
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "No Penstock operator is being scraped, so jobs may not start and no other alert can fire"

@@ -1,0 +1,970 @@
+# Generated from the Java types by `make generate`.
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  name: "cronsyncjobs.penstock.io"
+spec:
+  group: "penstock.io"
+  names:
+    kind: "CronSyncJob"
+    categories:
+    - "penstock"
+    plural: "cronsyncjobs"
+    singular: "cronsyncjob"
+  scope: "Namespaced"
+  versions:
+  - name: "v1alpha1"
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            properties:
+              concurrencyPolicy:
+                default: "Forbid"
+                description: "What a due run does while an earlier one is unfinished.\
+                  \ Forbid: it waits. Allow: it starts. Replace: it deletes the earlier\
+                  \ one and then starts."
+                enum:
+                - "Allow"
+                - "Forbid"
+                - "Replace"
+                type: "string"
+              failedJobsHistoryLimit:
+                default: 1
+                description: "How many failed SyncJobs are kept."
+                maximum: 1000.0
+                minimum: 0.0
+                type: "integer"
+              jobTemplate:
+                description: "What each run is made from."
+                properties:
+                  metadata:
+                    description: "Labels and annotations for each SyncJob."
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: "string"
+                        description: "Annotations."
+                        type: "object"
+                      labels:
+                        additionalProperties:
+                          type: "string"
+                        description: "Labels."
+                        type: "object"
+                    type: "object"
+                  spec:
+                    description: "A SyncJob's spec, without runKey."
+                    properties:
+                      channel:
+                        description: "Threads, rate, dirty rows and time limits."
+                        properties:
+                          concurrency:
+                            default: 3
+                            description: "The most threads. Each holds one source\
+                              \ and one destination connection."
+                            maximum: 256.0
+                            minimum: 1.0
+                            type: "integer"
+                          connectRetries:
+                            description: "How often a failed connection is tried again.\
+                              \ It wins over the Datastores'."
+                            properties:
+                              destination:
+                                description: "For the destination."
+                                maximum: 10.0
+                                minimum: 0.0
+                                type: "integer"
+                              source:
+                                description: "For the source."
+                                maximum: 10.0
+                                minimum: 0.0
+                                type: "integer"
+                            type: "object"
+                          distributed:
+                            default: false
+                            description: "Spreads the threads over several pods. Needs\
+                              \ concurrency of at least 8."
+                            type: "boolean"
+                          errorLimit:
+                            description: "How many dirty rows the run may have; none\
+                              \ if unset."
+                            properties:
+                              records:
+                                description: "The run fails once dirty rows exceed\
+                                  \ this."
+                                minimum: 0.0
+                                type: "integer"
+                              unlimited:
+                                description: "Any number of rows may be dirty, but\
+                                  \ not all of them."
+                                type: "boolean"
+                            type: "object"
+                            x-kubernetes-validations:
+                            - message: "set either records or unlimited"
+                              rule: "!(has(self.records) && has(self.unlimited) &&\
+                                \ self.unlimited)"
+                          minConcurrency:
+                            description: "Start with as few threads as this rather\
+                              \ than wait for quota."
+                            maximum: 256.0
+                            minimum: 1.0
+                            type: "integer"
+                          noTrafficTimeoutMinutes:
+                            default: 30
+                            description: "The run fails when no row has moved for\
+                              \ this long. Throttle waits, preSql and postSql do not\
+                              \ count."
+                            maximum: 2880.0
+                            minimum: 5.0
+                            type: "integer"
+                          sqlTimeoutMinutes:
+                            default: 30
+                            description: "The time limit of each preSql and postSql\
+                              \ statement."
+                            maximum: 2880.0
+                            minimum: 1.0
+                            type: "integer"
+                          threadsPerWorker:
+                            description: "The most threads in one pod of a distributed\
+                              \ job; the chart's value if unset."
+                            maximum: 256.0
+                            minimum: 1.0
+                            type: "integer"
+                          throttle:
+                            description: "Rate limits; the lowest that is set wins."
+                            properties:
+                              bytesPerThread:
+                                description: "Bytes a second for each thread. It wins\
+                                  \ over the chart's cluster-wide value."
+                                minimum: 1.0
+                                type: "integer"
+                              mbps:
+                                description: "MB (2^20 bytes) of values read a second."
+                                maximum: 1000000.0
+                                minimum: 1.0
+                                type: "number"
+                              policy:
+                                default: "Total"
+                                description: "Total: mbps is the whole job's. PerSlice:\
+                                  \ each thread gets mbps / concurrency rounded up\
+                                  \ to whole MB, which can add up to more than mbps."
+                                enum:
+                                - "PerSlice"
+                                - "Total"
+                                type: "string"
+                              rowsPerSecond:
+                                description: "Rows read a second, by the whole job."
+                                minimum: 1.0
+                                type: "integer"
+                              windows:
+                                description: "Times at which another mbps applies.\
+                                  \ Where windows overlap, the lowest applies."
+                                items:
+                                  properties:
+                                    days:
+                                      description: "The days on which the window opens;\
+                                        \ every day if unset."
+                                      items:
+                                        enum:
+                                        - "Fri"
+                                        - "Mon"
+                                        - "Sat"
+                                        - "Sun"
+                                        - "Thu"
+                                        - "Tue"
+                                        - "Wed"
+                                        type: "string"
+                                      maxItems: 7
+                                      type: "array"
+                                    from:
+                                      description: "When it opens, as HH:MM."
+                                      pattern: "^(([01]?[0-9]|2[0-3]):[0-5][0-9]|24:00)$"
+                                      type: "string"
+                                    mbps:
+                                      description: "The rate while it is open."
+                                      maximum: 1000000.0
+                                      minimum: 1.0
+                                      type: "number"
+                                    timeZone:
+                                      default: "UTC"
+                                      description: "The zone of days, from and to."
+                                      type: "string"
+                                    to:
+                                      description: "When it closes, as HH:MM; on the\
+                                        \ next day unless this is after from."
+                                      pattern: "^(([01]?[0-9]|2[0-3]):[0-5][0-9]|24:00)$"
+                                      type: "string"
+                                  required:
+                                  - "from"
+                                  - "mbps"
+                                  - "to"
+                                  type: "object"
+                                maxItems: 64
+                                type: "array"
+                            type: "object"
+                          timeZone:
+                            description: "The zone of zoneless times at both ends,\
+                              \ such as Asia/Shanghai or GMT+5:30. It wins over the\
+                              \ Datastores'."
+                            type: "string"
+                        type: "object"
+                        x-kubernetes-validations:
+                        - message: "distributed needs concurrency of at least 8"
+                          rule: "!self.distributed || self.concurrency >= 8"
+                        - message: "minConcurrency cannot exceed concurrency"
+                          rule: "!has(self.minConcurrency) || self.minConcurrency\
+                            \ <= self.concurrency"
+                      columns:
+                        description: "The destination columns to fill; every source\
+                          \ column, matched by name, if unset."
+                        items:
+                          properties:
+                            expression:
+                              description: "A SQL expression that the source evaluates.\
+                                \ An aggregate or window function runs as one slice."
+                              type: "string"
+                            from:
+                              description: "The source column; the same name if unset."
+                              type: "string"
+                            name:
+                              description: "The destination column."
+                              minLength: 1
+                              type: "string"
+                            value:
+                              anyOf:
+                              - type: "integer"
+                              - type: "string"
+                              description: "A constant, as text."
+                              x-kubernetes-int-or-string: true
+                          required:
+                          - "name"
+                          type: "object"
+                          x-kubernetes-validations:
+                          - message: "set at most one of from, value and expression"
+                            rule: "(has(self.from) ? 1 : 0) + (has(self.value) ? 1\
+                              \ : 0) + (has(self.expression) ? 1 : 0) <= 1"
+                        maxItems: 4096
+                        minItems: 1
+                        type: "array"
+                      conversions:
+                        description: "Lossy changes to allow. Each is off unless named,\
+                          \ and each is counted in status."
+                        properties:
+                          excessPrecision:
+                            default: "Reject"
+                            description: "What to do with digits, of a number or of\
+                              \ a second, that the destination cannot hold."
+                            enum:
+                            - "Reject"
+                            - "Round"
+                            type: "string"
+                          nulCharacters:
+                            default: "Reject"
+                            description: "What to do with a NUL character that the\
+                              \ destination cannot hold."
+                            enum:
+                            - "Reject"
+                            - "Strip"
+                            type: "string"
+                          zeroDates:
+                            default: "Reject"
+                            description: "What to do with a MySQL zero date that the\
+                              \ destination cannot hold."
+                            enum:
+                            - "Reject"
+                            - "SetNull"
+                            type: "string"
+                        type: "object"
+                      deadlineMinutes:
+                        description: "The run fails after working this long. Time\
+                          \ queued or suspended does not count."
+                        maximum: 525600.0
+                        minimum: 1.0
+                        type: "integer"
+                      destination:
+                        description: "Where to write it."
+                        properties:
+                          allowEmpty:
+                            default: false
+                            description: "Lets Overwrite go ahead when the source\
+                              \ has no rows."
+                            type: "boolean"
+                          datastore:
+                            description: "A Datastore in the same namespace."
+                            minLength: 1
+                            type: "string"
+                          keys:
+                            description: "The conflict key of Ignore, Upsert and Replace:\
+                              \ the columns of a unique index. The primary key if\
+                              \ unset."
+                            items:
+                              type: "string"
+                            maxItems: 32
+                            type: "array"
+                          mode:
+                            description: "What happens to a row whose key is already\
+                              \ there. Insert, the default: it is dirty. Ignore: it\
+                              \ is skipped. Upsert: the copied columns are updated.\
+                              \ Replace: the other columns also go back to their defaults.\
+                              \ Overwrite swaps the table's rows for the new ones\
+                              \ in one transaction at the end."
+                            enum:
+                            - "Ignore"
+                            - "Insert"
+                            - "Overwrite"
+                            - "Replace"
+                            - "Upsert"
+                            type: "string"
+                          overwriteWhere:
+                            description: "A SQL condition that selects the rows that\
+                              \ Overwrite replaces; all rows if unset."
+                            type: "string"
+                          postSql:
+                            description: "Statements to run on the destination after\
+                              \ the copy, once a run."
+                            items:
+                              type: "string"
+                            maxItems: 1000
+                            type: "array"
+                          preSql:
+                            description: "Statements to run on the destination before\
+                              \ the copy, once a run."
+                            items:
+                              type: "string"
+                            maxItems: 1000
+                            type: "array"
+                          schema:
+                            description: "The table's schema; the login's default\
+                              \ if unset."
+                            type: "string"
+                          sqlTimeoutMinutes:
+                            description: "The time limit of each preSql and postSql\
+                              \ statement. It wins over the channel's."
+                            maximum: 2880.0
+                            minimum: 1.0
+                            type: "integer"
+                          table:
+                            description: "An existing table; the source's name if\
+                              \ unset."
+                            minLength: 1
+                            type: "string"
+                        required:
+                        - "datastore"
+                        type: "object"
+                        x-kubernetes-validations:
+                        - message: "overwriteWhere needs mode Overwrite"
+                          rule: "!has(self.overwriteWhere) || (has(self.mode) && self.mode\
+                            \ == 'Overwrite')"
+                      expectedMinutes:
+                        description: "How long the run should take from its first\
+                          \ admission. Past that, the alert PenstockJobOverdue fires;\
+                          \ the run goes on."
+                        maximum: 525600.0
+                        minimum: 1.0
+                        type: "integer"
+                      parameters:
+                        additionalProperties:
+                          type: "string"
+                        description: "Values for ${name} in where, query, table names,\
+                          \ value, overwriteWhere, preSql and postSql."
+                        type: "object"
+                      retries:
+                        default: 3
+                        description: "How many transient failures in a row, with no\
+                          \ progress between them, are tried again. Evictions do not\
+                          \ count."
+                        maximum: 1000.0
+                        minimum: 0.0
+                        type: "integer"
+                      runKey:
+                        description: "Names the run. A finished run is never repeated;\
+                          \ a new runKey starts a new one."
+                        maxLength: 253
+                        type: "string"
+                      source:
+                        description: "What to read."
+                        properties:
+                          datastore:
+                            description: "A Datastore in the same namespace."
+                            minLength: 1
+                            type: "string"
+                          query:
+                            description: "A SELECT. It runs as one slice, unless splitKey\
+                              \ names one of its columns."
+                            minLength: 1
+                            type: "string"
+                          schema:
+                            description: "The table's schema; the login's default\
+                              \ if unset."
+                            type: "string"
+                          splitKey:
+                            description: "The column to slice on; the primary key\
+                              \ if unset. It should be indexed."
+                            type: "string"
+                          table:
+                            description: "A table or view."
+                            minLength: 1
+                            type: "string"
+                          where:
+                            description: "A SQL condition that selects the rows to\
+                              \ copy."
+                            type: "string"
+                        required:
+                        - "datastore"
+                        type: "object"
+                        x-kubernetes-validations:
+                        - message: "set exactly one of table and query"
+                          rule: "has(self.table) != has(self.query)"
+                      suspend:
+                        default: false
+                        description: "Stops the workers and frees the quota. The run\
+                          \ carries on when this is false again."
+                        type: "boolean"
+                      worker:
+                        description: "The worker pods' resources and placement."
+                        properties:
+                          affinity:
+                            description: "As on a pod."
+                            properties:
+                              nodeAffinity:
+                                properties:
+                                  preferredDuringSchedulingIgnoredDuringExecution:
+                                    items:
+                                      properties:
+                                        preference:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                  operator:
+                                                    type: "string"
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                type: "object"
+                                              type: "array"
+                                            matchFields:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                  operator:
+                                                    type: "string"
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                type: "object"
+                                              type: "array"
+                                          type: "object"
+                                        weight:
+                                          type: "integer"
+                                      type: "object"
+                                    type: "array"
+                                  requiredDuringSchedulingIgnoredDuringExecution:
+                                    properties:
+                                      nodeSelectorTerms:
+                                        items:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                  operator:
+                                                    type: "string"
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                type: "object"
+                                              type: "array"
+                                            matchFields:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                  operator:
+                                                    type: "string"
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                type: "object"
+                                              type: "array"
+                                          type: "object"
+                                        type: "array"
+                                    type: "object"
+                                type: "object"
+                              podAffinity:
+                                properties:
+                                  preferredDuringSchedulingIgnoredDuringExecution:
+                                    items:
+                                      properties:
+                                        podAffinityTerm:
+                                          properties:
+                                            labelSelector:
+                                              properties:
+                                                matchExpressions:
+                                                  items:
+                                                    properties:
+                                                      key:
+                                                        type: "string"
+                                                      operator:
+                                                        type: "string"
+                                                      values:
+                                                        items:
+                                                          type: "string"
+                                                        type: "array"
+                                                    type: "object"
+                                                  type: "array"
+                                                matchLabels:
+                                                  additionalProperties:
+                                                    type: "string"
+                                                  type: "object"
+                                              type: "object"
+                                            matchLabelKeys:
+                                              items:
+                                                type: "string"
+                                              type: "array"
+                                            mismatchLabelKeys:
+                                              items:
+                                                type: "string"
+                                              type: "array"
+                                            namespaceSelector:
+                                              properties:
+                                                matchExpressions:
+                                                  items:
+                                                    properties:
+                                                      key:
+                                                        type: "string"
+                                                      operator:
+                                                        type: "string"
+                                                      values:
+                                                        items:
+                                                          type: "string"
+                                                        type: "array"
+                                                    type: "object"
+                                                  type: "array"
+                                                matchLabels:
+                                                  additionalProperties:
+                                                    type: "string"
+                                                  type: "object"
+                                              type: "object"
+                                            namespaces:
+                                              items:
+                                                type: "string"
+                                              type: "array"
+                                            topologyKey:
+                                              type: "string"
+                                          type: "object"
+                                        weight:
+                                          type: "integer"
+                                      type: "object"
+                                    type: "array"
+                                  requiredDuringSchedulingIgnoredDuringExecution:
+                                    items:
+                                      properties:
+                                        labelSelector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                  operator:
+                                                    type: "string"
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                type: "object"
+                                              type: "array"
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: "string"
+                                              type: "object"
+                                          type: "object"
+                                        matchLabelKeys:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                        mismatchLabelKeys:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                        namespaceSelector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                  operator:
+                                                    type: "string"
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                type: "object"
+                                              type: "array"
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: "string"
+                                              type: "object"
+                                          type: "object"
+                                        namespaces:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                        topologyKey:
+                                          type: "string"
+                                      type: "object"
+                                    type: "array"
+                                type: "object"
+                              podAntiAffinity:
+                                properties:
+                                  preferredDuringSchedulingIgnoredDuringExecution:
+                                    items:
+                                      properties:
+                                        podAffinityTerm:
+                                          properties:
+                                            labelSelector:
+                                              properties:
+                                                matchExpressions:
+                                                  items:
+                                                    properties:
+                                                      key:
+                                                        type: "string"
+                                                      operator:
+                                                        type: "string"
+                                                      values:
+                                                        items:
+                                                          type: "string"
+                                                        type: "array"
+                                                    type: "object"
+                                                  type: "array"
+                                                matchLabels:
+                                                  additionalProperties:
+                                                    type: "string"
+                                                  type: "object"
+                                              type: "object"
+                                            matchLabelKeys:
+                                              items:
+                                                type: "string"
+                                              type: "array"
+                                            mismatchLabelKeys:
+                                              items:
+                                                type: "string"
+                                              type: "array"
+                                            namespaceSelector:
+                                              properties:
+                                                matchExpressions:
+                                                  items:
+                                                    properties:
+                                                      key:
+                                                        type: "string"
+                                                      operator:
+                                                        type: "string"
+                                                      values:
+                                                        items:
+                                                          type: "string"
+                                                        type: "array"
+                                                    type: "object"
+                                                  type: "array"
+                                                matchLabels:
+                                                  additionalProperties:
+                                                    type: "string"
+                                                  type: "object"
+                                              type: "object"
+                                            namespaces:
+                                              items:
+                                                type: "string"
+                                              type: "array"
+                                            topologyKey:
+                                              type: "string"
+                                          type: "object"
+                                        weight:
+                                          type: "integer"
+                                      type: "object"
+                                    type: "array"
+                                  requiredDuringSchedulingIgnoredDuringExecution:
+                                    items:
+                                      properties:
+                                        labelSelector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                  operator:
+                                                    type: "string"
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                type: "object"
+                                              type: "array"
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: "string"
+                                              type: "object"
+                                          type: "object"
+                                        matchLabelKeys:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                        mismatchLabelKeys:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                        namespaceSelector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                  operator:
+                                                    type: "string"
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                type: "object"
+                                              type: "array"
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: "string"
+                                              type: "object"
+                                          type: "object"
+                                        namespaces:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                        topologyKey:
+                                          type: "string"
+                                      type: "object"
+                                    type: "array"
+                                type: "object"
+                            type: "object"
+                          annotations:
+                            additionalProperties:
+                              type: "string"
+                            description: "Annotations for the pods."
+                            type: "object"
+                          cpu:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            description: "Each pod's CPU request, at most 4 unless\
+                              \ the chart raises that; the chart's value (1) if unset."
+                            x-kubernetes-int-or-string: true
+                          labels:
+                            additionalProperties:
+                              type: "string"
+                            description: "More labels for the pods."
+                            type: "object"
+                          memory:
+                            description: "Each pod's memory in Mi or Gi, at most 16Gi\
+                              \ unless the chart raises that; the chart's value (512Mi)\
+                              \ if unset. It sizes the heap."
+                            maxLength: 16
+                            pattern: "^[0-9]+(Mi|(\\.(5|25|75))?Gi)$"
+                            type: "string"
+                          nodeSelector:
+                            additionalProperties:
+                              type: "string"
+                            description: "As on a pod."
+                            type: "object"
+                          priorityClassName:
+                            description: "As on a pod."
+                            type: "string"
+                          tolerations:
+                            description: "As on a pod."
+                            items:
+                              properties:
+                                effect:
+                                  description: "The taint's effect."
+                                  type: "string"
+                                key:
+                                  description: "The taint's key."
+                                  type: "string"
+                                operator:
+                                  description: "Equal or Exists."
+                                  type: "string"
+                                tolerationSeconds:
+                                  description: "How long a NoExecute taint is tolerated."
+                                  type: "integer"
+                                value:
+                                  description: "The taint's value."
+                                  type: "string"
+                              type: "object"
+                            type: "array"
+                        type: "object"
+                        x-kubernetes-validations:
+                        - message: "cpu must be a positive quantity, such as 500m\
+                            \ or 2"
+                          rule: "!has(self.cpu) || (type(self.cpu) == int ? self.cpu\
+                            \ > 0 : isQuantity(self.cpu) && quantity(self.cpu).isGreaterThan(quantity('0')))"
+                        - message: "memory must be at least 256Mi"
+                          rule: "!has(self.memory) || (isQuantity(self.memory) &&\
+                            \ !quantity(self.memory).isLessThan(quantity('256Mi')))"
+                    required:
+                    - "destination"
+                    - "source"
+                    type: "object"
+                    x-kubernetes-validations:
+                    - message: "a source.query needs destination.table"
+                      rule: "!has(self.source.query) || has(self.destination.table)"
+                    - message: "Overwrite from a filtered source needs destination.overwriteWhere,\
+                        \ which selects the rows to replace"
+                      rule: "!has(self.destination.mode) || self.destination.mode\
+                        \ != 'Overwrite' || !has(self.source.where) || has(self.destination.overwriteWhere)"
+                required:
+                - "spec"
+                type: "object"
+                x-kubernetes-validations:
+                - message: "leave runKey out: each run's comes from its scheduled\
+                    \ time"
+                  rule: "!has(self.spec.runKey)"
+              parameters:
+                additionalProperties:
+                  type: "string"
+                description: "Parameters for each run, such as $bizdate or $[yyyymmdd-1],\
+                  \ evaluated from its scheduled time. They win over the template's."
+                type: "object"
+              schedule:
+                description: "When to run, in cron's five fields, or @hourly, @daily,\
+                  \ @weekly, @monthly or @yearly."
+                maxLength: 1000
+                minLength: 1
+                type: "string"
+              startingDeadlineSeconds:
+                description: "A run that could not start this long after its time\
+                  \ is missed. If unset, it is missed only when the next is due."
+                minimum: 1.0
+                type: "integer"
+              successfulJobsHistoryLimit:
+                default: 3
+                description: "How many succeeded SyncJobs are kept."
+                maximum: 1000.0
+                minimum: 0.0
+                type: "integer"
+              suspend:
+                default: false
+                description: "Starts no more runs. Those that have started go on."
+                type: "boolean"
+              timeZone:
+                default: "UTC"
+                description: "The zone of the schedule and of its parameters."
+                type: "string"
+            required:
+            - "jobTemplate"
+            - "schedule"
+            type: "object"
+          status:
+            properties:
+              active:
+                description: "Its unfinished SyncJobs."
+                items:
+                  type: "string"
+                type: "array"
+              conditions:
+                description: "Ready, Stalled, MissedSchedule and LastRunFailed."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: "When its status last changed."
+                      type: "string"
+                    message:
+                      description: "Why, in words."
+                      type: "string"
+                    observedGeneration:
+                      description: "The generation that it describes."
+                      type: "integer"
+                    reason:
+                      description: "Why, as a stable word."
+                      type: "string"
+                    status:
+                      description: "True or False."
+                      type: "string"
+                    type:
+                      description: "The condition's name."
+                      type: "string"
+                  type: "object"
+                type: "array"
+              lastScheduleTime:
+                description: "The scheduled time of the run that was started last."
+                type: "string"
+              lastSuccessfulTime:
+                description: "When a run last succeeded."
+                type: "string"
+              missed:
+                description: "The latest unbroken series of missed runs."
+                properties:
+                  from:
+                    description: "The first scheduled time."
+                    type: "string"
+                  runs:
+                    description: "How many runs; counting stops at 1000."
+                    type: "integer"
+                  to:
+                    description: "The last scheduled time."
+                    type: "string"
+                type: "object"
+              nextScheduleTime:
+                description: "The earliest time that has been neither started nor\
+                  \ missed."
+                type: "string"
+              observedGeneration:
+                default: -1
+                description: "The generation that this status describes; -1 until\
+                  \ the operator has looked."
+                type: "integer"
+              schedule:
+                description: "The schedule and zone that nextScheduleTime follows."
+                type: "string"
+            type: "object"
+            default:
+              observedGeneration: -1
+        type: "object"
+        description: "A schedule of SyncJobs."
+        required:
+        - "spec"
+        x-kubernetes-validations:
+        - rule: "self.metadata.name.size() <= 63"
+          message: "the name may have at most 63 characters"
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: "Schedule"
+      type: "string"
+      jsonPath: ".spec.schedule"
+    - name: "Zone"
+      type: "string"
+      jsonPath: ".spec.timeZone"
+    - name: "Suspend"
+      type: "boolean"
+      jsonPath: ".spec.suspend"
+    - name: "Ready"
+      type: "string"
+      jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
+    - name: "Missed"
+      type: "string"
+      jsonPath: ".status.conditions[?(@.type==\"MissedSchedule\")].status"
+    - name: "Last"
+      type: "date"
+      jsonPath: ".status.lastScheduleTime"
+    - name: "Next"
+      type: "string"
+      jsonPath: ".status.nextScheduleTime"
+    - name: "Age"
+      type: "date"
+      jsonPath: ".metadata.creationTimestamp"

@@ -1,0 +1,118 @@
+package io.penstock.api.resolve;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.penstock.api.CronSyncJobSpec;
+import io.penstock.api.DatastoreSpec;
+import io.penstock.api.SyncJobSpec;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** A checked CronSyncJob: when it fires, and the SyncJob of each time. Pure. */
+public final class Schedule {
+  /** The label that names a SyncJob's CronSyncJob. */
+  public static final String LABEL = "penstock.io/schedule";
+
+  private static final DateTimeFormatter NAME_SUFFIX =
+      DateTimeFormatter.ofPattern("-uuuuMMdd-HHmm", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  /** The SyncJob of one scheduled time. */
+  public record Run(
+      Instant time,
+      String name,
+      Map<String, String> labels,
+      Map<String, String> annotations,
+      SyncJobSpec spec) {}
+
+  private final String name;
+  private final String expression;
+  private final ZoneId zone;
+  private final CronTimes times;
+  private final Map<String, String> parameters;
+  private final CronSyncJobSpec.Metadata metadata;
+  private final SyncJobSpec template;
+
+  /**
+   * Throws an {@link InvalidSpecException} if the spec cannot work. The template is left to {@link
+   * Resolver}.
+   */
+  public Schedule(String name, CronSyncJobSpec spec) {
+    Fields.check(
+        name.length() <= CronSyncJobSpec.LONGEST_NAME,
+        "metadata.name is longer than 63 characters");
+    Fields.optional(
+        "spec.startingDeadlineSeconds",
+        spec.startingDeadlineSeconds(),
+        CronSyncJobSpec.SHORTEST_DEADLINE_SECONDS,
+        Long.MAX_VALUE);
+    Fields.optional(
+        "spec.successfulJobsHistoryLimit",
+        spec.successfulJobsHistoryLimit(),
+        0,
+        CronSyncJobSpec.LONGEST_HISTORY);
+    Fields.optional(
+        "spec.failedJobsHistoryLimit",
+        spec.failedJobsHistoryLimit(),
+        0,
+        CronSyncJobSpec.LONGEST_HISTORY);
+    CronSyncJobSpec.JobTemplate job = Fields.required("spec.jobTemplate", spec.jobTemplate());
+    this.name = name;
+    this.expression = Fields.required("spec.schedule", spec.schedule());
+    this.zone =
+        ZoneId.of(
+            Fields.zone(
+                "spec.timeZone",
+                requireNonNullElse(spec.timeZone(), DatastoreSpec.DEFAULT_TIME_ZONE)));
+    this.parameters = requireNonNullElse(spec.parameters(), Map.of());
+    // Both passes of a repeated hour would get the same parameters, and copy the same rows.
+    this.times = new CronTimes(expression, zone, parameters.isEmpty());
+    this.metadata = requireNonNullElse(job.metadata(), new CronSyncJobSpec.Metadata(null, null));
+    this.template = Fields.required("spec.jobTemplate.spec", job.spec());
+    Fields.check(
+        template.runKey() == null,
+        "leave spec.jobTemplate.spec.runKey out: each run's comes from its scheduled time");
+  }
+
+  public ZoneId zone() {
+    return zone;
+  }
+
+  /** The first scheduled time later than a moment. */
+  public Instant after(Instant moment) {
+    return times.after(moment);
+  }
+
+  /** The scheduled times from one moment to another, both included. */
+  public Stream<Instant> between(Instant first, Instant last) {
+    return Stream.iterate(after(first.minusNanos(1)), time -> !time.isAfter(last), this::after);
+  }
+
+  public Run at(Instant time) {
+    Map<String, String> values = new TreeMap<>(requireNonNullElse(template.parameters(), Map.of()));
+    parameters.forEach(
+        (key, text) ->
+            values.put(
+                key,
+                ScheduleParameters.evaluate(
+                    key, Fields.required("spec.parameters." + key, text), time.atZone(zone))));
+    Map<String, String> labels = new TreeMap<>(requireNonNullElse(metadata.labels(), Map.of()));
+    labels.put(LABEL, name);
+    return new Run(
+        time,
+        name + NAME_SUFFIX.format(time),
+        labels,
+        requireNonNullElse(metadata.annotations(), Map.of()),
+        template.forRun(values, time.toString()));
+  }
+
+  /** Equal for schedules that fire at the same times. */
+  public String describe() {
+    return expression.strip() + " in " + zone;
+  }
+}

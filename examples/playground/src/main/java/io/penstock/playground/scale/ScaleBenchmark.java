@@ -1,0 +1,116 @@
+package io.penstock.playground.scale;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.penstock.api.ConnectionQuotaStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Measures the installed operator on the cluster in KUBECONFIG. Its arguments are the numbers of
+ * jobs to try.
+ */
+public final class ScaleBenchmark {
+  private static final int QUOTAS = 50;
+  private static final int WAITING = 100;
+  private static final Duration POD_TIME = Duration.ofSeconds(1);
+  private static final Duration PATIENCE = Duration.ofHours(1);
+
+  private final KubernetesClient client;
+  private final Meter meter;
+  private boolean sound = true;
+
+  private ScaleBenchmark(KubernetesClient client) {
+    this.client = client;
+    this.meter = new Meter(client);
+  }
+
+  public static void main(String[] arguments) throws InterruptedException {
+    ScaleBenchmark benchmark = new ScaleBenchmark(new KubernetesClientBuilder().build());
+    benchmark.handover();
+    for (String jobs : arguments.length == 0 ? new String[] {"200", "2000"} : arguments) {
+      benchmark.throughput(Integer.parseInt(jobs));
+    }
+    System.exit(benchmark.sound ? 0 : 1);
+  }
+
+  /** One job at a time, with at least 100 behind it. */
+  private void handover() throws InterruptedException {
+    try (Workload workload = new Workload(client, 1);
+        Referee referee = new Referee(client, workload.namespace(), 1, POD_TIME)) {
+      workload.submit(2 * WAITING + 1);
+      waitUntil(() -> workload.sum(ConnectionQuotaStatus::waiting) > 2 * WAITING);
+      workload.open(1);
+      waitUntil(() -> referee.handovers().size() >= WAITING);
+      List<Long> millis =
+          referee.handovers().stream().limit(WAITING).map(Duration::toMillis).sorted().toList();
+      System.out.printf(
+          Locale.ROOT,
+          "From a freed grant to the next pod, %d times with %d or more waiting: median %d ms, p95"
+              + " %d ms%n",
+          WAITING,
+          WAITING,
+          millis.get(WAITING / 2),
+          millis.get(WAITING * 95 / 100));
+      judge(referee.violations());
+    }
+    waitUntilCleanedUp();
+  }
+
+  /** All jobs queue up behind the hold, and then run. The cost covers both. */
+  private void throughput(int jobs) throws InterruptedException {
+    try (Workload workload = new Workload(client, QUOTAS);
+        Referee referee = new Referee(client, workload.namespace(), 1, POD_TIME)) {
+      int restarts = meter.operatorRestarts();
+      Meter.Cost before = meter.read();
+      long start = System.nanoTime();
+      workload.submit(jobs);
+      waitUntil(() -> workload.sum(ConnectionQuotaStatus::waiting) == jobs);
+      workload.open(1);
+      waitUntil(
+          () -> referee.ended() == jobs && workload.sum(ConnectionQuotaStatus::readInUse) == 0);
+      double seconds = (double) (System.nanoTime() - start) / 1e9;
+      Meter.Cost after = meter.read();
+      System.out.printf(
+          Locale.ROOT,
+          "%d jobs over %d quotas: %.1f jobs/s, %.1f API writes and %.0f ms of operator CPU a job,"
+              + " %.0f MB of old heap%n",
+          jobs,
+          QUOTAS,
+          jobs / seconds,
+          (after.writes() - before.writes()) / jobs,
+          1000 * (after.cpuSeconds() - before.cpuSeconds()) / jobs,
+          meter.oldHeapMegabytes());
+      judge(referee.violations());
+      judge(workload.succeeded() == jobs ? List.of() : List.of("not every job has succeeded"));
+      judge(
+          meter.operatorRestarts() == restarts ? List.of() : List.of("the operator was restarted"));
+    }
+    waitUntilCleanedUp();
+  }
+
+  private void judge(List<String> violations) {
+    violations.forEach(violation -> System.out.println("WRONG: " + violation));
+    sound &= violations.isEmpty();
+  }
+
+  private void waitUntilCleanedUp() throws InterruptedException {
+    waitUntil(
+        () ->
+            client.namespaces().list().getItems().stream()
+                .noneMatch(each -> each.getMetadata().getName().startsWith("scale-")));
+  }
+
+  private static void waitUntil(BooleanSupplier condition) throws InterruptedException {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (!condition.getAsBoolean()) {
+      if (Instant.now().isAfter(deadline)) {
+        throw new IllegalStateException("the cluster has not got there in an hour");
+      }
+      Thread.sleep(1000);
+    }
+  }
+}

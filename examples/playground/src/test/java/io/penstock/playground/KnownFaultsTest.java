@@ -1,0 +1,283 @@
+package io.penstock.playground;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.penstock.api.ConnectionQuota;
+import io.penstock.api.Datastore;
+import io.penstock.api.Phase;
+import io.penstock.api.SyncJob;
+import io.penstock.api.resolve.ClusterDefaults;
+import io.penstock.playground.scale.Referee;
+import io.penstock.playground.scale.SimulatedPods;
+import io.penstock.testing.Product;
+import io.penstock.testing.SharedServers;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/**
+ * The faults that other operators' queues have had, each tried on this one. The pods are simulated.
+ */
+class KnownFaultsTest {
+  private static EmbeddedCluster cluster;
+
+  private final Tenant tenant =
+      new Tenant(
+          cluster.client(),
+          cluster::create,
+          SharedServers.of(Product.POSTGRES),
+          SharedServers.of(Product.POSTGRES));
+  private final SimulatedPods kubelet = new SimulatedPods(cluster.client());
+
+  @BeforeAll
+  static void start() {
+    cluster = new EmbeddedCluster(ClusterDefaults.BUILT_IN, 300);
+  }
+
+  @AfterAll
+  static void stop() {
+    cluster.close();
+  }
+
+  /** The quota has room for "holder" alone, and "second" and "third" wait. */
+  @BeforeEach
+  void queueUp() {
+    tenant.quota(3);
+    Stream.of("holder", "second", "third")
+        .forEach(job -> tenant.create(Tenant.job(job, SimulatedPods.UNPLACEABLE)));
+    tenant.awaitState("third", Phase.Pending, "Submit");
+    tenant.awaitStatus("holder", status -> status.workers() != null);
+  }
+
+  @AfterEach
+  void cleanUp() {
+    cluster.beforeOperatorRequest(request -> {});
+    tenant.close();
+  }
+
+  @Test
+  void aRestartForgetsNoHolderAndStrandsNoWaiter() {
+    cluster.restartOperator(() -> tenant.create(Tenant.job("fourth", SimulatedPods.UNPLACEABLE)));
+    assertThat(tenant.awaitState("fourth", Phase.Pending, "Submit").message())
+        .contains("3 of 3 in use, 2 jobs ahead");
+    holdersAre("holder");
+    kubelet.succeed(podOf("holder"));
+    holdersAre("second");
+  }
+
+  @Test
+  void aJobThatEndedDuringARestartHoldsNothingAfterIt() {
+    cluster.restartOperator(() -> kubelet.succeed(podOf("holder")));
+    holdersAre("second");
+  }
+
+  @Test
+  void aDeletedHolderLeaksNothingEvenIfItsDatastoreWentFirst() {
+    tenant.create(tenant.source.manifest("spare"));
+    tenant.set("second", "/spec/source/datastore", "\"spare\"");
+    cluster
+        .client()
+        .resources(Datastore.class)
+        .inNamespace(tenant.namespace)
+        .withName("from")
+        .delete();
+    tenant.resource("holder").delete();
+    holdersAre("second");
+    await().until(() -> tenant.resource("holder").get() == null);
+  }
+
+  @Test
+  void aHolderThatIsRemovedByForceLeaksNothing() {
+    cluster.restartOperator(
+        () -> {
+          tenant.set("holder", "/metadata/finalizers", "[]");
+          tenant.resource("holder").delete();
+        });
+    holdersAre("second");
+  }
+
+  @Test
+  void aSuspendedHolderLeaksNothingAndASuspendedWaiterLeavesAtOnce() {
+    tenant.set("second", "/spec/suspend", "true");
+    tenant.awaitState("second", Phase.Suspended, "Suspended");
+    tenant.set("holder", "/spec/suspend", "true");
+    holdersAre("third");
+  }
+
+  @Test
+  void anEditedQuotaWakesWaitersAndRemembersItsUse() {
+    tenant.setReads(5);
+    assertThat(tenant.awaitStatus("third", status -> status.message().contains(" of 5")).message())
+        .contains("3 of 5 in use");
+    holdersAre("holder");
+    tenant.setReads(6);
+    holdersAre("holder", "second");
+    tenant.setReads(1);
+    tenant.awaitStatus("third", status -> status.message().contains("6 of 1 in use"));
+    holdersAre("holder", "second");
+  }
+
+  @Test
+  void freedRoomGoesToOneJobThoughAllWereCreatedInOneSecond() {
+    try (Referee referee =
+        new Referee(cluster.client(), tenant.namespace + "-burst", 1, Duration.ofMillis(20))) {
+      cluster.create(
+          tenant.namespace + "-burst",
+          tenant.source.manifest("from")
+              + tenant.destination.manifest("to")
+              + IntStream.range(0, 20)
+                  .mapToObj(number -> Tenant.job("q-" + number, SimulatedPods.UNPLACEABLE))
+                  .collect(joining()));
+      Stream.of("third", "second", "holder").forEach(job -> tenant.resource(job).delete());
+      await().atMost(Duration.ofMinutes(1)).until(() -> referee.ended() == 20);
+      assertThat(referee.violations()).isEmpty();
+    }
+  }
+
+  @Test
+  void noNewPodStartsBesideAnOldWorkerButAPodThatMerelyLingersBlocksNothing() {
+    Pod old = podOf("holder");
+    kubelet.start(old);
+    cluster
+        .client()
+        .resource(old)
+        .unlock()
+        .edit(
+            pod ->
+                new PodBuilder(pod)
+                    .editMetadata()
+                    .addToFinalizers("example.com/stuck")
+                    .endMetadata()
+                    .build());
+    tenant.set("holder", "/spec/channel", "{\"concurrency\": 2}");
+    tenant.awaitState("holder", Phase.Stopping, "Restarting");
+    await().during(Duration.ofMillis(1500)).until(() -> tenant.pods().size() == 1);
+    kubelet.succeed(old);
+    tenant.awaitStatus("holder", status -> status.attempt() == 2 || status.grant() == null);
+    assertThat(cluster.client().resource(old).get().isMarkedForDeletion()).isTrue();
+    await().until(() -> tenant.pods().size() == 2);
+  }
+
+  @Test
+  void quotasAndWaitersCanBeDeletedWithoutTheOperator() {
+    cluster.restartOperator(
+        () -> {
+          tenant.resource("third").delete();
+          cluster.client().resources(ConnectionQuota.class).withName(tenant.namespace).delete();
+          assertThat(tenant.resource("third").get()).isNull();
+          assertThat(
+                  cluster
+                      .client()
+                      .resources(ConnectionQuota.class)
+                      .withName(tenant.namespace)
+                      .get())
+              .isNull();
+        });
+    holdersAre("holder", "second");
+  }
+
+  @Test
+  void aPodThatWasMadeButNeverRecordedIsAdopted() {
+    String uid = podOf("holder").getMetadata().getUid();
+    cluster.restartOperator(
+        () -> {
+          SyncJob job = tenant.resource("holder").get();
+          job.setStatus(job.getStatus().with(draft -> draft.workers = null));
+          cluster.client().resource(job).updateStatus();
+        });
+    assertThat(tenant.awaitStatus("holder", status -> status.workers() != null).attempt()).isOne();
+    assertThat(tenant.pods()).extracting(pod -> pod.getMetadata().getUid()).containsExactly(uid);
+  }
+
+  @Test
+  void aGrantIsWrittenUnderTheVersionThatWasRead() {
+    CompletableFuture<List<String>> sentAndCurrent = new CompletableFuture<>();
+    cluster.beforeOperatorRequest(
+        request -> {
+          if (request.uri().getPath().endsWith("/second/status")
+              && request.bodyString().contains("\"grant\"")) {
+            sentAndCurrent.complete(
+                List.of(
+                    request.bodyString(),
+                    tenant.resource("second").get().getMetadata().getResourceVersion()));
+          }
+        });
+    kubelet.succeed(podOf("holder"));
+    holdersAre("second");
+    // The mock checks no version on a status, so the request itself is looked at.
+    assertThat(sentAndCurrent.join().get(0))
+        .contains("\"resourceVersion\":\"" + sentAndCurrent.join().get(1) + "\"");
+  }
+
+  @Test
+  void aBacklogDoesNotMakeTheOperatorUnhealthy() {
+    CompletableFuture<Boolean> released = new CompletableFuture<>();
+    AtomicInteger stuck = new AtomicInteger();
+    cluster.beforeOperatorRequest(
+        request -> {
+          if (request.uri().getPath().contains("/syncjobs/")) {
+            stuck.incrementAndGet();
+            released.join();
+          }
+        });
+    try {
+      tenant.create(
+          IntStream.range(0, 30)
+              .mapToObj(number -> Tenant.job("more-" + number, SimulatedPods.UNPLACEABLE))
+              .collect(joining()));
+      await().until(() -> stuck.get() >= 16);
+      assertThat(cluster.operator().isHealthy()).isTrue();
+      assertThat(cluster.operator().scrape()).contains("penstock_job_phase");
+    } finally {
+      released.complete(true);
+    }
+  }
+
+  @Test
+  void aMovingQueueRewritesNoJobBehindItsFront() {
+    tenant.create(Tenant.job("fourth", SimulatedPods.UNPLACEABLE));
+    tenant.awaitState("fourth", Phase.Pending, "Submit");
+    String version = tenant.resource("fourth").get().getMetadata().getResourceVersion();
+    kubelet.succeed(podOf("holder"));
+    tenant.awaitStatus("third", status -> status.message().contains("0 jobs ahead"));
+    assertThat(tenant.resource("fourth").get().getMetadata().getResourceVersion())
+        .isEqualTo(version);
+  }
+
+  private Pod podOf(String job) {
+    return cluster
+        .client()
+        .pods()
+        .inNamespace(tenant.namespace)
+        .withLabel("penstock.io/job", job)
+        .list()
+        .getItems()
+        .get(0);
+  }
+
+  private void holdersAre(String... jobs) {
+    await()
+        .during(Duration.ofMillis(300))
+        .atMost(Duration.ofSeconds(20))
+        .untilAsserted(
+            () ->
+                assertThat(
+                        tenant.jobs().stream()
+                            .filter(
+                                job -> job.getStatus() != null && job.getStatus().grant() != null)
+                            .map(job -> job.getMetadata().getName()))
+                    .containsExactlyInAnyOrder(jobs));
+  }
+}

@@ -1,0 +1,251 @@
+package io.penstock.operator.schedule;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.penstock.api.CronSyncJob;
+import io.penstock.api.CronSyncJobStatus;
+import io.penstock.api.JobCondition;
+import io.penstock.api.SyncJob;
+import io.penstock.api.resolve.ClusterDefaults;
+import io.penstock.api.resolve.InvalidSpecException;
+import io.penstock.api.resolve.Resolver;
+import io.penstock.api.resolve.Schedule;
+import io.penstock.operator.Events;
+import io.penstock.operator.Gauges;
+import io.penstock.operator.LiveDatastores;
+import io.penstock.operator.Wakeups;
+import io.penstock.operator.admission.JobKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/** Observes a schedule and its jobs, has {@link Timetable} decide, and applies what it says. */
+@ControllerConfiguration(name = "cronsyncjobs", triggerReconcilerOnAllEvents = true)
+public final class CronSyncJobReconciler implements Reconciler<CronSyncJob> {
+  private static final int CONFLICT = 409;
+  private static final int UNPROCESSABLE = 422;
+
+  /** A Datastore or the clock may change with no event, so no wait is longer than this. */
+  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+
+  private static final Duration PAUSE_WHILE_NOT_READY = Duration.ofSeconds(10);
+
+  private record Shown(CronSyncJobStatus status, boolean suspended) {}
+
+  private final KubernetesClient client;
+  private final ClusterDefaults defaults;
+  private final Wakeups<CronSyncJob> wakeups;
+  private final Events events;
+  private final InstantSource clock;
+  private final Map<JobKey, Shown> shown = new ConcurrentHashMap<>();
+
+  public CronSyncJobReconciler(
+      KubernetesClient client,
+      ClusterDefaults defaults,
+      Wakeups<CronSyncJob> wakeups,
+      PrometheusMeterRegistry registry,
+      InstantSource clock) {
+    this.client = client;
+    this.defaults = defaults;
+    this.wakeups = wakeups;
+    this.events = new Events(client, clock);
+    this.clock = clock;
+    Gauges<JobKey, Shown> gauges =
+        new Gauges<>(
+            registry,
+            shown,
+            List.of("cronsyncjob_namespace", "cronsyncjob"),
+            key -> List.of(key.namespace(), key.name()));
+    gauges.register(
+        "penstock_schedule_condition",
+        "1 for each condition of a schedule that is true",
+        List.of("condition"),
+        (schedule, series) ->
+            requireNonNull(schedule.status.conditions())
+                .forEach(each -> series.add(each.holds() ? 1 : 0, each.type())));
+    gauges.register(
+        "penstock_schedule_next_time_seconds",
+        "When the next run of a schedule that is not suspended is due",
+        schedule ->
+            schedule.suspended ? null : Gauges.epochSeconds(schedule.status.nextScheduleTime()));
+  }
+
+  @Override
+  public List<EventSource<?, CronSyncJob>> prepareEventSources(
+      EventSourceContext<CronSyncJob> context) {
+    InformerEventSourceConfiguration<SyncJob> children =
+        InformerEventSourceConfiguration.from(SyncJob.class, CronSyncJob.class)
+            .withNamespacesInheritedFromController()
+            .withLabelSelector(Schedule.LABEL)
+            .withOnUpdateFilter((now, before) -> !Child.of(now).equals(Child.of(before)))
+            .build();
+    return List.of(new InformerEventSource<>(children, context), wakeups);
+  }
+
+  @Override
+  public UpdateControl<CronSyncJob> reconcile(CronSyncJob cached, Context<CronSyncJob> context) {
+    JobKey key = JobKey.of(cached);
+    UpdateControl<CronSyncJob> control = UpdateControl.noUpdate();
+    if (context.isPrimaryResourceDeleted()) {
+      wakeups.wakeAfterDeletion(ResourceID.fromResource(cached));
+    }
+    // A cached status could fire a time again whose job the history limit has deleted.
+    CronSyncJob cron =
+        client.resources(CronSyncJob.class).inNamespace(key.namespace()).withName(key.name()).get();
+    if (cron == null || cron.isMarkedForDeletion()) {
+      shown.remove(key);
+      return control;
+    }
+    try {
+      return control.rescheduleAfter(pauseAfter(advance(cron)));
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != CONFLICT) {
+        throw e;
+      }
+      return control.rescheduleAfter(Duration.ofMillis(100));
+    }
+  }
+
+  private CronSyncJobStatus advance(CronSyncJob cron) {
+    ObjectMeta meta = cron.getMetadata();
+    Map<String, SyncJob> jobs =
+        client
+            .resources(SyncJob.class)
+            .inNamespace(meta.getNamespace())
+            .withLabel(Schedule.LABEL, meta.getName())
+            .list()
+            .getItems()
+            .stream()
+            .filter(job -> job.hasOwnerReferenceFor(cron))
+            .collect(Collectors.toMap(job -> job.getMetadata().getName(), job -> job));
+    Timetable.Step step;
+    try {
+      Schedule schedule = new Schedule(meta.getName(), cron.getSpec());
+      checkTemplate(meta, schedule);
+      step = timetable(cron, jobs).next(schedule, Instant.parse(meta.getCreationTimestamp()));
+      if (step.start() != null && !jobs.containsKey(step.start().name())) {
+        create(cron, step.start());
+      }
+    } catch (InvalidSpecException e) {
+      step = timetable(cron, jobs).stalled(e);
+    }
+    write(cron, step.status());
+    for (String name : step.delete()) {
+      SyncJob job = requireNonNull(jobs.get(name));
+      if (!job.isMarkedForDeletion()) {
+        client.resource(job).lockResourceVersion(job.getMetadata().getResourceVersion()).delete();
+      }
+    }
+    return step.status();
+  }
+
+  private Timetable timetable(CronSyncJob cron, Map<String, SyncJob> jobs) {
+    return new Timetable(
+        cron.getSpec(),
+        requireNonNullElse(cron.getMetadata().getGeneration(), 1L),
+        statusOf(cron),
+        jobs.values().stream().map(Child::of).toList(),
+        clock.instant());
+  }
+
+  /** A mistake shows when it is applied, not at the first run. */
+  private void checkTemplate(ObjectMeta meta, Schedule schedule) {
+    Schedule.Run run = schedule.at(schedule.after(clock.instant()));
+    try {
+      Resolver.resolve(
+          meta.getNamespace(),
+          run.name(),
+          run.spec(),
+          new LiveDatastores(client, meta.getNamespace()),
+          defaults);
+    } catch (InvalidSpecException e) {
+      throw new InvalidSpecException(e.reason(), "in spec.jobTemplate: " + e.getMessage());
+    }
+  }
+
+  private void create(CronSyncJob cron, Schedule.Run run) {
+    SyncJob job = new SyncJob();
+    job.setMetadata(
+        new ObjectMetaBuilder()
+            .withNamespace(cron.getMetadata().getNamespace())
+            .withName(run.name())
+            .withLabels(run.labels())
+            .withAnnotations(run.annotations())
+            .build());
+    job.addOwnerReference(cron).setController(true);
+    job.setSpec(run.spec());
+    try {
+      client.resource(job).create();
+      events.record(cron, false, "Started", "created SyncJob " + run.name());
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == UNPROCESSABLE) {
+        throw new InvalidSpecException(
+            "spec.jobTemplate makes an invalid SyncJob: " + e.getStatus().getMessage());
+      }
+      // A job of this name is this run: a backfill has made it.
+      if (e.getCode() != CONFLICT) {
+        throw e;
+      }
+    }
+  }
+
+  private void write(CronSyncJob cron, CronSyncJobStatus status) {
+    CronSyncJobStatus before = statusOf(cron);
+    if (!status.equals(before)) {
+      cron.setStatus(status);
+      CronSyncJob written =
+          client
+              .resource(cron)
+              .lockResourceVersion(cron.getMetadata().getResourceVersion())
+              .updateStatus();
+      for (JobCondition condition : requireNonNull(status.conditions())) {
+        boolean trouble =
+            condition.holds() != condition.type().equals("Ready")
+                && !condition.type().equals("Stalled");
+        if (trouble
+            && JobCondition.find(before.conditions(), condition.type())
+                .filter(old -> old.message().equals(condition.message()))
+                .isEmpty()) {
+          events.record(written, true, condition.reason(), condition.message());
+        }
+      }
+    }
+    shown.put(JobKey.of(cron), new Shown(status, Boolean.TRUE.equals(cron.getSpec().suspend())));
+  }
+
+  private Duration pauseAfter(CronSyncJobStatus status) {
+    if (!status.holds("Ready") || status.nextScheduleTime() == null) {
+      return PAUSE_WHILE_NOT_READY;
+    }
+    Duration untilDue = Duration.between(clock.instant(), Instant.parse(status.nextScheduleTime()));
+    // A time that came during this pass is looked at again at once; one that is held waits for an
+    // event.
+    boolean held = untilDue.compareTo(PAUSE_WHILE_NOT_READY.negated()) < 0;
+    return held || untilDue.compareTo(LONGEST_PAUSE) > 0
+        ? LONGEST_PAUSE
+        : untilDue.isNegative() ? Duration.ofSeconds(1) : untilDue.plusMillis(20);
+  }
+
+  private static CronSyncJobStatus statusOf(CronSyncJob cron) {
+    return requireNonNullElse(cron.getStatus(), CronSyncJobStatus.UNSEEN);
+  }
+}

@@ -1,0 +1,10 @@
+<!-- The image's logging. The command logs plain text, through a library that starts faster. -->
+<configuration>
+  <appender name="json" class="ch.qos.logback.core.ConsoleAppender">
+    <encoder class="net.logstash.logback.encoder.LogstashEncoder"/>
+  </appender>
+  <logger name="com.zaxxer.hikari" level="off"/>
+  <root level="info">
+    <appender-ref ref="json"/>
+  </root>
+</configuration>

@@ -4,10 +4,11 @@ PACKAGE = $(MAVEN) --quiet -Dmaven.test.skip package --also-make --projects
 VERSION := $(shell sed -n 's/^version: //p' charts/penstock/Chart.yaml)
 JAVA = $(if $(JAVA_HOME),$(JAVA_HOME)/bin/)java
 ARCH := $(if $(filter aarch64 arm64,$(shell uname -m)),arm64,amd64)
+REGISTRY ?= penstock.local
 WITH_MARIADB = worker-image/testing/with-mariadb
 classpath = $(1)/target/classes:$$(cat $(1)/target/classpath)
 
-.PHONY: demo test build images e2e faults bench bench-operator format generate clean
+.PHONY: demo test build images chart publish e2e faults bench bench-operator format generate clean
 
 demo:
 	$(PACKAGE) examples/playground
@@ -18,6 +19,7 @@ demo:
 test:
 	rm -rf $(patsubst %/pom.xml,%/target/*classes,$(wildcard */pom.xml */*/pom.xml))
 	@[ -n "$$PENSTOCK_TEST_MYSQL" ] || echo "Left out: the MySQL suites. Set PENSTOCK_TEST_MYSQL=mysql://user:password@host:port to run them."
+	@[ -n "$$PENSTOCK_TEST_S3" ] || echo "Left out: the S3 suite. Set PENSTOCK_TEST_S3=http://key:secret@host:port to run it."
 	@if command -v promtool >/dev/null; then promtool test rules charts/penstock/tests/alerts.yaml; \
 	  else echo "Left out: the tests of the alert rules. Install promtool to run them."; fi
 	$(WITH_MARIADB) $(MAVEN) -Pchecks spotless:check test
@@ -39,8 +41,22 @@ build:
 images:
 	$(PACKAGE) operator,worker-image/cli jib:buildTar -Djib.from.platforms=linux/$(ARCH) $(if $(BASE_IMAGE),-Dimage.base=$(BASE_IMAGE))
 
-e2e:
-	$(MAVEN) test --also-make --projects examples/playground -Dgroups=cluster -DexcludedGroups=
+# The packaged chart names the images in REGISTRY.
+chart:
+	rm -rf dist/charts
+	mkdir -p dist/charts
+	cp -RL charts/penstock dist/charts/
+	sed 's|penstock.local/|$(REGISTRY)/|' charts/penstock/values.yaml >dist/charts/penstock/values.yaml
+	helm package dist/charts/penstock --destination dist/charts
+	rm -r dist/charts/penstock
+
+publish: chart
+	$(PACKAGE) operator,worker-image/cli jib:build -Djib.from.platforms=linux/amd64,linux/arm64 -Dimage.registry=$(REGISTRY)
+	helm push dist/charts/penstock-$(VERSION).tgz oci://$(REGISTRY)/charts
+
+e2e: chart
+	$(MAVEN) test --also-make --projects examples/playground -Dgroups=cluster -DexcludedGroups= \
+	  -Dpenstock.chart=$(CURDIR)/dist/charts/penstock-$(VERSION).tgz
 
 FAULTS ?= 300
 SEED ?= 1

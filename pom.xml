@@ -8,7 +8,7 @@
   <version>0.1.0</version>
   <packaging>pom</packaging>
   <name>Penstock</name>
-  <description>A Kubernetes operator that copies data between databases.</description>
+  <description>A Kubernetes operator that copies data between databases and files.</description>
 
   <licenses>
     <license>
@@ -22,6 +22,7 @@
     <module>worker-image/engine</module>
     <module>worker-image/testing</module>
     <module>worker-image/databases</module>
+    <module>worker-image/files</module>
     <module>worker-image/cli</module>
     <module>worker-image/benchmark</module>
     <module>examples/playground</module>
@@ -32,6 +33,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <jib.disableUpdateChecks>true</jib.disableUpdateChecks>
+    <image.registry>penstock.local</image.registry>
     <image.base>eclipse-temurin:21-jre</image.base>
     <image.skip>true</image.skip>
     <excludedGroups>cluster</excludedGroups>
@@ -212,6 +214,71 @@
         <artifactId>luaj-jse</artifactId>
         <version>3.0.1</version>
       </dependency>
+      <dependency>
+        <groupId>commons-codec</groupId>
+        <artifactId>commons-codec</artifactId>
+        <version>1.19.0</version>
+      </dependency>
+      <dependency>
+        <groupId>de.siegmar</groupId>
+        <artifactId>fastcsv</artifactId>
+        <version>4.4.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-compress</artifactId>
+        <version>1.28.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.5.7-28</version>
+      </dependency>
+      <dependency>
+        <groupId>blue.strategic.parquet</groupId>
+        <artifactId>parquet-floor</artifactId>
+        <version>2.3</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-net</groupId>
+        <artifactId>commons-net</artifactId>
+        <version>3.13.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.mwiede</groupId>
+        <artifactId>jsch</artifactId>
+        <version>2.28.8</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>s3</artifactId>
+        <version>2.59.7</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>sts</artifactId>
+        <version>2.59.7</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>url-connection-client</artifactId>
+        <version>2.59.7</version>
+      </dependency>
+      <dependency>
+        <groupId>io.penstock</groupId>
+        <artifactId>penstock-files</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.ftpserver</groupId>
+        <artifactId>ftpserver-core</artifactId>
+        <version>1.2.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.sshd</groupId>
+        <artifactId>sshd-sftp</artifactId>
+        <version>2.20.1</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -272,6 +339,10 @@
             <!-- An odd zone and locale, so that code which depends on either fails here. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Duser.timezone=America/Chicago -Duser.language=tr -Duser.country=TR</argLine>
             <classpathDependencyExcludes>ch.qos.logback:logback-classic</classpathDependencyExcludes>
+            <environmentVariables>
+              <LC_ALL>C.UTF-8</LC_ALL>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            </environmentVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <penstock.root>${maven.multiModuleProjectDirectory}</penstock.root>
@@ -304,7 +375,7 @@
               <image>${image.base}</image>
             </from>
             <to>
-              <image>penstock.local/${image.name}:${project.version}</image>
+              <image>${image.registry}/${image.name}:${project.version}</image>
             </to>
             <container>
               <user>65532:65532</user>

@@ -1,6 +1,6 @@
 apiVersion: v2
 name: penstock
-description: A Kubernetes operator that copies data between databases, within connection quotas.
+description: A Kubernetes operator that copies data between databases and files, within connection quotas.
 type: application
 version: 0.1.0
 appVersion: 0.1.0

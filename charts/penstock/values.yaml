@@ -21,6 +21,9 @@ worker:
   maxCpu: "4"                  # the most that a job may ask for
   maxMemory: 16Gi
   startTimeoutSeconds: 300     # a job whose pods have not started by then gives its grant back
+  # A service account, of this name in each job's namespace, that has a cloud identity. Only jobs whose S3 Datastore
+  # sets ambientIdentity run under it, and if this is empty they are refused.
+  ambientServiceAccount: ""
 
 imagePullPolicy: IfNotPresent
 # Names of Secrets. Workers look for them in their job's namespace.

@@ -26,6 +26,121 @@ spec:
                 maximum: 10.0
                 minimum: 0.0
                 type: "integer"
+              ftp:
+                description: "Files on an FTP or FTPS server."
+                properties:
+                  credentials:
+                    description: "The login, from a Secret in the same namespace."
+                    properties:
+                      passwordKey:
+                        default: "password"
+                        description: "The key that holds the password."
+                        type: "string"
+                      secretName:
+                        description: "The Secret's name."
+                        minLength: 1
+                        type: "string"
+                      usernameKey:
+                        default: "username"
+                        description: "The key that holds the user name."
+                        type: "string"
+                    required:
+                    - "secretName"
+                    type: "object"
+                  host:
+                    description: "The server's name or address, without a port."
+                    maxLength: 253
+                    pattern: "^([A-Za-z0-9._-]+|\\[?[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*\\\
+                      ]?)$"
+                    type: "string"
+                  port:
+                    default: 21
+                    description: "The server's port."
+                    maximum: 65535.0
+                    minimum: 1.0
+                    type: "integer"
+                  root:
+                    description: "The folder that jobs' paths are inside of, and cannot\
+                      \ leave; the login's own if unset."
+                    type: "string"
+                  tls:
+                    description: "How commands and data are encrypted, through AUTH\
+                      \ TLS; VerifyFull if unset."
+                    properties:
+                      ca:
+                        description: "The PEM certificates to trust; the JVM's trust\
+                          \ store if unset."
+                        properties:
+                          key:
+                            default: "ca.crt"
+                            description: "The key that holds the certificates."
+                            type: "string"
+                          secretName:
+                            description: "The Secret's name."
+                            minLength: 1
+                            type: "string"
+                        required:
+                        - "secretName"
+                        type: "object"
+                      mode:
+                        default: "VerifyFull"
+                        description: "VerifyFull checks the certificate and the host\
+                          \ name, VerifyCA the certificate alone. Require encrypts\
+                          \ without checking, Prefer encrypts if the server can, Disable\
+                          \ never does."
+                        enum:
+                        - "Disable"
+                        - "Prefer"
+                        - "Require"
+                        - "VerifyCA"
+                        - "VerifyFull"
+                        type: "string"
+                    type: "object"
+                required:
+                - "credentials"
+                - "host"
+                type: "object"
+              hdfs:
+                description: "Files in HDFS, reached through WebHDFS."
+                properties:
+                  ca:
+                    description: "The PEM certificates to trust for HTTPS; the JVM's\
+                      \ trust store if unset."
+                    properties:
+                      key:
+                        default: "ca.crt"
+                        description: "The key that holds the certificates."
+                        type: "string"
+                      secretName:
+                        description: "The Secret's name."
+                        minLength: 1
+                        type: "string"
+                    required:
+                    - "secretName"
+                    type: "object"
+                  defaultFS:
+                    description: "The NameNode, as hdfs://host:8020, or its WebHDFS\
+                      \ address as webhdfs://host:9870 or swebhdfs://host:9871."
+                    minLength: 1
+                    type: "string"
+                  root:
+                    description: "The folder that jobs' paths are inside of, and cannot\
+                      \ leave; / if unset."
+                    type: "string"
+                  user:
+                    default: "penstock"
+                    description: "The user, under Hadoop's simple authentication."
+                    type: "string"
+                  webPort:
+                    default: 9870
+                    description: "The WebHDFS port of a NameNode that is named with\
+                      \ hdfs://."
+                    maximum: 65535.0
+                    minimum: 1.0
+                    type: "integer"
+                required:
+                - "defaultFS"
+                type: "object"
               mysql:
                 description: "A MySQL or MariaDB database."
                 properties:
@@ -182,15 +297,175 @@ spec:
                 - "database"
                 - "host"
                 type: "object"
+              s3:
+                description: "Files in a bucket of S3, OSS or a compatible service."
+                properties:
+                  ambientIdentity:
+                    description: "Uses the pod's or the machine's cloud identity instead.\
+                      \ On a cluster, the chart must allow it."
+                    type: "boolean"
+                  bucket:
+                    description: "The bucket's name."
+                    maxLength: 255
+                    minLength: 1
+                    type: "string"
+                  ca:
+                    description: "The PEM certificates to trust for HTTPS; the JVM's\
+                      \ trust store if unset."
+                    properties:
+                      key:
+                        default: "ca.crt"
+                        description: "The key that holds the certificates."
+                        type: "string"
+                      secretName:
+                        description: "The Secret's name."
+                        minLength: 1
+                        type: "string"
+                    required:
+                    - "secretName"
+                    type: "object"
+                  credentials:
+                    description: "The key pair, from a Secret in the same namespace."
+                    properties:
+                      accessKeyIdKey:
+                        default: "accessKeyId"
+                        description: "The key that holds the access key's id."
+                        type: "string"
+                      secretAccessKeyKey:
+                        default: "secretAccessKey"
+                        description: "The key that holds the secret access key."
+                        type: "string"
+                      secretName:
+                        description: "The Secret's name."
+                        minLength: 1
+                        type: "string"
+                    required:
+                    - "secretName"
+                    type: "object"
+                  endpoint:
+                    description: "The service's URL, such as https://oss-cn-hangzhou.aliyuncs.com;\
+                      \ Amazon S3 if unset."
+                    type: "string"
+                  pathStyle:
+                    default: false
+                    description: "Puts the bucket into the path instead of the host\
+                      \ name, as most servers of your own need."
+                    type: "boolean"
+                  region:
+                    default: "us-east-1"
+                    description: "The region that requests are signed for."
+                    type: "string"
+                  root:
+                    description: "The folder that jobs' paths are inside of, and cannot\
+                      \ leave; the whole bucket if unset."
+                    type: "string"
+                required:
+                - "bucket"
+                type: "object"
+                x-kubernetes-validations:
+                - message: "set exactly one of credentials and ambientIdentity"
+                  rule: "has(self.credentials) != (has(self.ambientIdentity) && self.ambientIdentity)"
+              sftp:
+                description: "Files on an SFTP server."
+                properties:
+                  credentials:
+                    description: "The login, from a Secret in the same namespace.\
+                      \ With privateKey it needs no password."
+                    properties:
+                      passwordKey:
+                        default: "password"
+                        description: "The key that holds the password."
+                        type: "string"
+                      secretName:
+                        description: "The Secret's name."
+                        minLength: 1
+                        type: "string"
+                      usernameKey:
+                        default: "username"
+                        description: "The key that holds the user name."
+                        type: "string"
+                    required:
+                    - "secretName"
+                    type: "object"
+                  host:
+                    description: "The server's name or address, without a port."
+                    maxLength: 253
+                    pattern: "^([A-Za-z0-9._-]+|\\[?[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*\\\
+                      ]?)$"
+                    type: "string"
+                  knownHosts:
+                    description: "The server's keys, as lines of a known_hosts file,\
+                      \ which ssh-keyscan prints."
+                    maxLength: 65536
+                    minLength: 1
+                    type: "string"
+                  port:
+                    default: 22
+                    description: "The server's port."
+                    maximum: 65535.0
+                    minimum: 1.0
+                    type: "integer"
+                  privateKey:
+                    description: "Logs in with a key instead of a password."
+                    properties:
+                      key:
+                        default: "ssh-privatekey"
+                        description: "The key that holds the private key."
+                        type: "string"
+                      passphraseKey:
+                        description: "The key that holds its passphrase, if it has\
+                          \ one."
+                        type: "string"
+                      secretName:
+                        description: "The Secret's name."
+                        minLength: 1
+                        type: "string"
+                    required:
+                    - "secretName"
+                    type: "object"
+                  root:
+                    description: "The folder that jobs' paths are inside of, and cannot\
+                      \ leave; the login's own if unset."
+                    type: "string"
+                required:
+                - "credentials"
+                - "host"
+                - "knownHosts"
+                type: "object"
               timeZone:
                 default: "UTC"
-                description: "The zone of this database's zoneless times. It applies\
-                  \ only where a value crosses between a zoned and a zoneless type."
+                description: "The zone of its zoneless times. It applies only where\
+                  \ a value crosses between a zoned and a zoneless type."
                 type: "string"
+              volume:
+                description: "Files on a volume."
+                properties:
+                  claimName:
+                    description: "A PersistentVolumeClaim in the same namespace. Only\
+                      \ for the operator."
+                    maxLength: 253
+                    minLength: 1
+                    type: "string"
+                  fsGroup:
+                    description: "As on a pod: Kubernetes gives the volume's files\
+                      \ to this group, so that workers can write them."
+                    minimum: 1.0
+                    type: "integer"
+                  localPath:
+                    description: "A folder. Only for the command line."
+                    minLength: 1
+                    type: "string"
+                type: "object"
+                x-kubernetes-validations:
+                - message: "set exactly one of claimName and localPath"
+                  rule: "has(self.claimName) != has(self.localPath)"
             type: "object"
             x-kubernetes-validations:
-            - message: "set exactly one of postgres and mysql"
-              rule: "has(self.postgres) != has(self.mysql)"
+            - message: "set exactly one of postgres, mysql, volume, s3, ftp, sftp\
+                \ and hdfs"
+              rule: "(has(self.postgres) ? 1 : 0) + (has(self.mysql) ? 1 : 0) + (has(self.volume)\
+                \ ? 1 : 0) + (has(self.s3) ? 1 : 0) + (has(self.ftp) ? 1 : 0) + (has(self.sftp)\
+                \ ? 1 : 0) + (has(self.hdfs) ? 1 : 0) == 1"
           status:
             type: "object"
         type: "object"

@@ -14,6 +14,7 @@
   <description>The penstock command, which is also the worker image.</description>
 
   <properties>
+    <hadoop.version>3.5.0</hadoop.version>
     <image.name>worker</image.name>
     <image.skip>false</image.skip>
   </properties>
@@ -80,6 +81,10 @@
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>io.penstock</groupId>
+      <artifactId>penstock-files</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
@@ -98,6 +103,40 @@
               <outputFile>${project.build.directory}/classpath</outputFile>
             </configuration>
           </execution>
+          <execution>
+            <!-- The tests' HDFS runs in a JVM of its own, apart from Parquet's stand-ins for Hadoop's classes. -->
+            <id>hadoop</id>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <outputDirectory>${project.build.directory}/hadoop</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-client-api</artifactId>
+                  <version>${hadoop.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-client-runtime</artifactId>
+                  <version>${hadoop.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-client-minicluster</artifactId>
+                  <version>${hadoop.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>commons-logging</groupId>
+                  <artifactId>commons-logging</artifactId>
+                  <version>1.3.5</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -106,8 +145,12 @@
         <configuration>
           <container>
             <mainClass>io.penstock.cli.Penstock</mainClass>
+            <environment>
+              <LC_ALL>C.UTF-8</LC_ALL>
+            </environment>
             <jvmFlags>
               <jvmFlag>-XX:+UseSerialGC</jvmFlag>
+              <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
               <jvmFlag>-Dslf4j.provider=ch.qos.logback.classic.spi.LogbackServiceProvider</jvmFlag>
               <jvmFlag>-Dslf4j.internal.verbosity=WARN</jvmFlag>
             </jvmFlags>

@@ -23,6 +23,9 @@ jobDefaults:
   memory: {{ quote .Values.worker.memory }}
   maxCpu: {{ quote .Values.worker.maxCpu }}
   maxMemory: {{ quote .Values.worker.maxMemory }}
+{{- with .Values.worker.ambientServiceAccount }}
+  ambientServiceAccount: {{ quote . }}
+  {{- end }}
 quotaDefaults:
   reads: {{ int .Values.defaultQuota.maxReadConnections }}
   writes: {{ int .Values.defaultQuota.maxWriteConnections }}

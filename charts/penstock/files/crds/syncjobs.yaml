@@ -181,7 +181,8 @@ spec:
                         \ aggregate or window function runs as one slice."
                       type: "string"
                     from:
-                      description: "The source column; the same name if unset."
+                      description: "The source column, or for CSV, TSV and Parquet\
+                        \ its number from 1; the same name if unset."
                       type: "string"
                     name:
                       description: "The destination column."
@@ -245,10 +246,141 @@ spec:
                     default: false
                     description: "Lets Overwrite go ahead when the source has no rows."
                     type: "boolean"
+                  columnOrder:
+                    description: "Pairs columns by position instead of by name: the\
+                      \ source's first goes into the first named here, and so on.\
+                      \ [\"*\"] is all of the table's, in its order."
+                    items:
+                      type: "string"
+                    maxItems: 4096
+                    minItems: 1
+                    type: "array"
+                  createTable:
+                    default: false
+                    description: "Creates each table that does not exist. One that\
+                      \ exists is never altered."
+                    type: "boolean"
                   datastore:
                     description: "A Datastore in the same namespace."
                     minLength: 1
                     type: "string"
+                  files:
+                    description: "A folder of a volume, S3, FTP, SFTP or HDFS Datastore,\
+                      \ in place of a table."
+                    properties:
+                      compression:
+                        description: "None, Gzip, Bzip2 or Zstd; inside Parquet, None,\
+                          \ Snappy, Gzip or Zstd. If unset, a source's is what each\
+                          \ file's name ends in (.gz, .bz2, .zst), and a destination's\
+                          \ is None, or for Parquet Snappy."
+                        pattern: "^([Nn]one|[Gg]zip|[Bb]zip2|[Zz]std|[Ss]nappy)$"
+                        type: "string"
+                      csv:
+                        description: "For CSV and TSV."
+                        properties:
+                          delimiter:
+                            description: "The character between fields; a comma, or\
+                              \ for TSV a tab, if unset."
+                            maxLength: 2
+                            minLength: 1
+                            type: "string"
+                          encoding:
+                            description: "Such as windows-1252, GBK or UTF-16; UTF-8\
+                              \ if unset."
+                            type: "string"
+                          header:
+                            description: "Whether the first line names the columns;\
+                              \ true if unset."
+                            type: "boolean"
+                          nullValue:
+                            description: "The field that, without quotes, is NULL;\
+                              \ an empty one if unset."
+                            maxLength: 64
+                            type: "string"
+                          quote:
+                            description: "The character around fields; a double quote\
+                              \ if unset. Empty is none; a value to write that holds\
+                              \ the delimiter or a line break is then dirty."
+                            maxLength: 1
+                            type: "string"
+                          skipLines:
+                            description: "Source only. Lines to pass over before the\
+                              \ header, such as a title."
+                            maximum: 1000000.0
+                            minimum: 0.0
+                            type: "integer"
+                          trim:
+                            description: "Source only. Drops spaces around each field\
+                              \ that has no quotes."
+                            type: "boolean"
+                        type: "object"
+                      dateFormat:
+                        description: "Source only. How dates are written, as a Java\
+                          \ pattern such as dd.MM.yyyy; as 2024-01-31 if unset."
+                        type: "string"
+                      decimalSeparator:
+                        description: "Source only. What stands before a number's fraction;\
+                          \ a point if unset."
+                        maxLength: 1
+                        minLength: 1
+                        type: "string"
+                      format:
+                        description: "If unset, a source's is what its path ends in\
+                          \ (.tsv, .jsonl, .ndjson, .parquet), and otherwise CSV."
+                        enum:
+                        - "CSV"
+                        - "JSONLines"
+                        - "Parquet"
+                        - "TSV"
+                        type: "string"
+                      groupingSeparator:
+                        description: "Source only. What stands between thousands;\
+                          \ nothing if unset."
+                        maxLength: 1
+                        minLength: 1
+                        type: "string"
+                      minAge:
+                        description: "Source only. Leaves out files that changed less\
+                          \ than this long ago, such as 30s, 5m or 1h."
+                        pattern: "^([0-9]{1,6}[smhd]){1,4}$"
+                        type: "string"
+                      onlyNew:
+                        description: "Source only. Leaves out the files that this\
+                          \ job has loaded before."
+                        type: "boolean"
+                      path:
+                        description: "Inside the Datastore's root. For a source: a\
+                          \ file, a folder, or a glob with *, ? and **. For a destination:\
+                          \ a folder."
+                        maxLength: 900
+                        minLength: 1
+                        type: "string"
+                      prefix:
+                        description: "Destination only. What the files' names begin\
+                          \ with; part if unset. Overwrite replaces only files with\
+                          \ the same prefix."
+                        maxLength: 100
+                        minLength: 1
+                        type: "string"
+                      stateKey:
+                        description: "Source only. Jobs with the same key share onlyNew's\
+                          \ memory; the CronSyncJob's name, or else the job's, if\
+                          \ unset."
+                        maxLength: 253
+                        minLength: 1
+                        type: "string"
+                      timestampFormat:
+                        description: "Source only. How timestamps are written, such\
+                          \ as M/d/yyyy h:mm a; as a date and 10:00:00 if unset."
+                        type: "string"
+                    required:
+                    - "path"
+                    type: "object"
+                  ignoreNewColumns:
+                    default: false
+                    description: "Leaves out source columns that the table lacks,\
+                      \ instead of failing."
+                    type: "boolean"
                   keys:
                     description: "The conflict key of Ignore, Upsert and Replace:\
                       \ the columns of a unique index. The primary key if unset."
@@ -258,10 +390,11 @@ spec:
                     type: "array"
                   mode:
                     description: "What happens to a row whose key is already there.\
-                      \ Insert, the default: it is dirty. Ignore: it is skipped. Upsert:\
-                      \ the copied columns are updated. Replace: the other columns\
-                      \ also go back to their defaults. Overwrite swaps the table's\
-                      \ rows for the new ones in one transaction at the end."
+                      \ Insert, the default unless the source is incremental: it is\
+                      \ dirty. Ignore: it is skipped. Upsert: the copied columns are\
+                      \ updated. Replace: the other columns also go back to their\
+                      \ defaults. Overwrite swaps the table's rows for the new ones\
+                      \ in one transaction at the end."
                     enum:
                     - "Ignore"
                     - "Insert"
@@ -297,7 +430,7 @@ spec:
                     minimum: 1.0
                     type: "integer"
                   table:
-                    description: "An existing table; the source's name if unset."
+                    description: "The table; the source's name if unset."
                     minLength: 1
                     type: "string"
                 required:
@@ -316,8 +449,8 @@ spec:
               parameters:
                 additionalProperties:
                   type: "string"
-                description: "Values for ${name} in where, query, table names, value,\
-                  \ overwriteWhere, preSql and postSql."
+                description: "Values for ${name} in where, query, table names, paths,\
+                  \ value, overwriteWhere, preSql and postSql."
                 type: "object"
               retries:
                 default: 3
@@ -335,17 +468,185 @@ spec:
                 description: "What to read."
                 properties:
                   datastore:
-                    description: "A Datastore in the same namespace."
+                    description: "A Datastore in the same namespace. Shards may each\
+                      \ name their own instead."
                     minLength: 1
                     type: "string"
+                  files:
+                    description: "Files of a volume, S3, FTP, SFTP or HDFS Datastore."
+                    properties:
+                      compression:
+                        description: "None, Gzip, Bzip2 or Zstd; inside Parquet, None,\
+                          \ Snappy, Gzip or Zstd. If unset, a source's is what each\
+                          \ file's name ends in (.gz, .bz2, .zst), and a destination's\
+                          \ is None, or for Parquet Snappy."
+                        pattern: "^([Nn]one|[Gg]zip|[Bb]zip2|[Zz]std|[Ss]nappy)$"
+                        type: "string"
+                      csv:
+                        description: "For CSV and TSV."
+                        properties:
+                          delimiter:
+                            description: "The character between fields; a comma, or\
+                              \ for TSV a tab, if unset."
+                            maxLength: 2
+                            minLength: 1
+                            type: "string"
+                          encoding:
+                            description: "Such as windows-1252, GBK or UTF-16; UTF-8\
+                              \ if unset."
+                            type: "string"
+                          header:
+                            description: "Whether the first line names the columns;\
+                              \ true if unset."
+                            type: "boolean"
+                          nullValue:
+                            description: "The field that, without quotes, is NULL;\
+                              \ an empty one if unset."
+                            maxLength: 64
+                            type: "string"
+                          quote:
+                            description: "The character around fields; a double quote\
+                              \ if unset. Empty is none; a value to write that holds\
+                              \ the delimiter or a line break is then dirty."
+                            maxLength: 1
+                            type: "string"
+                          skipLines:
+                            description: "Source only. Lines to pass over before the\
+                              \ header, such as a title."
+                            maximum: 1000000.0
+                            minimum: 0.0
+                            type: "integer"
+                          trim:
+                            description: "Source only. Drops spaces around each field\
+                              \ that has no quotes."
+                            type: "boolean"
+                        type: "object"
+                      dateFormat:
+                        description: "Source only. How dates are written, as a Java\
+                          \ pattern such as dd.MM.yyyy; as 2024-01-31 if unset."
+                        type: "string"
+                      decimalSeparator:
+                        description: "Source only. What stands before a number's fraction;\
+                          \ a point if unset."
+                        maxLength: 1
+                        minLength: 1
+                        type: "string"
+                      format:
+                        description: "If unset, a source's is what its path ends in\
+                          \ (.tsv, .jsonl, .ndjson, .parquet), and otherwise CSV."
+                        enum:
+                        - "CSV"
+                        - "JSONLines"
+                        - "Parquet"
+                        - "TSV"
+                        type: "string"
+                      groupingSeparator:
+                        description: "Source only. What stands between thousands;\
+                          \ nothing if unset."
+                        maxLength: 1
+                        minLength: 1
+                        type: "string"
+                      minAge:
+                        description: "Source only. Leaves out files that changed less\
+                          \ than this long ago, such as 30s, 5m or 1h."
+                        pattern: "^([0-9]{1,6}[smhd]){1,4}$"
+                        type: "string"
+                      onlyNew:
+                        description: "Source only. Leaves out the files that this\
+                          \ job has loaded before."
+                        type: "boolean"
+                      path:
+                        description: "Inside the Datastore's root. For a source: a\
+                          \ file, a folder, or a glob with *, ? and **. For a destination:\
+                          \ a folder."
+                        maxLength: 900
+                        minLength: 1
+                        type: "string"
+                      prefix:
+                        description: "Destination only. What the files' names begin\
+                          \ with; part if unset. Overwrite replaces only files with\
+                          \ the same prefix."
+                        maxLength: 100
+                        minLength: 1
+                        type: "string"
+                      stateKey:
+                        description: "Source only. Jobs with the same key share onlyNew's\
+                          \ memory; the CronSyncJob's name, or else the job's, if\
+                          \ unset."
+                        maxLength: 253
+                        minLength: 1
+                        type: "string"
+                      timestampFormat:
+                        description: "Source only. How timestamps are written, such\
+                          \ as M/d/yyyy h:mm a; as a date and 10:00:00 if unset."
+                        type: "string"
+                    required:
+                    - "path"
+                    type: "object"
+                  incremental:
+                    description: "Copies only the rows past the last successful run's\
+                      \ mark."
+                    properties:
+                      backfill:
+                        description: "Copies all rows that the filter selects, and\
+                          \ neither reads nor moves the mark."
+                        type: "boolean"
+                      column:
+                        description: "A time or number column that grows with each\
+                          \ change."
+                        minLength: 1
+                        type: "string"
+                      lookback:
+                        anyOf:
+                        - type: "integer"
+                        - type: "string"
+                        description: "How far before the mark a run starts, to catch\
+                          \ late commits: a time such as 30s or 1h, or a number. If\
+                          \ unset, 5m for a time and 0 for a number."
+                        x-kubernetes-int-or-string: true
+                      stateKey:
+                        description: "Jobs with the same key share their marks; the\
+                          \ CronSyncJob's name, or else the job's, if unset."
+                        maxLength: 253
+                        minLength: 1
+                        type: "string"
+                    required:
+                    - "column"
+                    type: "object"
                   query:
                     description: "A SELECT. It runs as one slice, unless splitKey\
                       \ names one of its columns."
                     minLength: 1
                     type: "string"
                   schema:
-                    description: "The table's schema; the login's default if unset."
+                    description: "The schema; the login's default if unset."
                     type: "string"
+                  shards:
+                    description: "The physical tables of one logical table, all into\
+                      \ destination.table."
+                    items:
+                      properties:
+                        datastore:
+                          description: "A Datastore in the same namespace; source.datastore\
+                            \ if unset."
+                          minLength: 1
+                          type: "string"
+                        schema:
+                          description: "The schema; source.schema if unset."
+                          type: "string"
+                        tables:
+                          description: "Names, or patterns with * and ?."
+                          items:
+                            type: "string"
+                          maxItems: 10000
+                          minItems: 1
+                          type: "array"
+                      required:
+                      - "tables"
+                      type: "object"
+                    maxItems: 256
+                    minItems: 1
+                    type: "array"
                   splitKey:
                     description: "The column to slice on; the primary key if unset.\
                       \ It should be indexed."
@@ -354,20 +655,82 @@ spec:
                     description: "A table or view."
                     minLength: 1
                     type: "string"
+                  tables:
+                    description: "Many tables of a schema, each into the table of\
+                      \ its name."
+                    properties:
+                      exclude:
+                        description: "Names or patterns to leave out."
+                        items:
+                          type: "string"
+                        maxItems: 10000
+                        type: "array"
+                      include:
+                        description: "Names, or patterns with * and ?; every table\
+                          \ if unset. Views are never included."
+                        items:
+                          type: "string"
+                        maxItems: 10000
+                        type: "array"
+                      overrides:
+                        description: "Settings for single tables."
+                        items:
+                          properties:
+                            incrementalColumn:
+                              description: "Its column in place of source.incremental.column,\
+                                \ or \"\" to copy all its rows each time."
+                              type: "string"
+                            keys:
+                              description: "Its conflict key, in place of destination.keys."
+                              items:
+                                type: "string"
+                              maxItems: 32
+                              type: "array"
+                            name:
+                              description: "Its name in the destination."
+                              minLength: 1
+                              type: "string"
+                            splitKey:
+                              description: "Its column to slice on, in place of source.splitKey."
+                              type: "string"
+                            table:
+                              description: "The source table."
+                              minLength: 1
+                              type: "string"
+                            where:
+                              description: "Its filter, in place of source.where."
+                              type: "string"
+                          required:
+                          - "table"
+                          type: "object"
+                        maxItems: 10000
+                        type: "array"
+                    type: "object"
                   where:
                     description: "A SQL condition that selects the rows to copy."
                     type: "string"
-                required:
-                - "datastore"
                 type: "object"
                 x-kubernetes-validations:
-                - message: "set exactly one of table and query"
-                  rule: "has(self.table) != has(self.query)"
+                - message: "set exactly one of table, query, tables, shards and files"
+                  rule: "(has(self.table) ? 1 : 0) + (has(self.query) ? 1 : 0) + (has(self.tables)\
+                    \ ? 1 : 0) + (has(self.shards) ? 1 : 0) + (has(self.files) ? 1\
+                    \ : 0) == 1"
+                - message: "datastore is required"
+                  rule: "has(self.datastore) || has(self.shards)"
               suspend:
                 default: false
                 description: "Stops the workers and frees the quota. The run carries\
                   \ on when this is false again."
                 type: "boolean"
+              verify:
+                default: "None"
+                description: "Reads both ends again after the copy. Count checks that\
+                  \ each row is there, and Checksum also each value."
+                enum:
+                - "Checksum"
+                - "Count"
+                - "None"
+                type: "string"
               worker:
                 description: "The worker pods' resources and placement."
                 properties:
@@ -765,12 +1128,14 @@ spec:
             - "source"
             type: "object"
             x-kubernetes-validations:
-            - message: "a source.query needs destination.table"
-              rule: "!has(self.source.query) || has(self.destination.table)"
+            - message: "a source.query, shards or files needs destination.table"
+              rule: "has(self.source.table) || has(self.source.tables) || has(self.destination.table)\
+                \ || has(self.destination.files)"
             - message: "Overwrite from a filtered source needs destination.overwriteWhere,\
                 \ which selects the rows to replace"
               rule: "!has(self.destination.mode) || self.destination.mode != 'Overwrite'\
-                \ || !has(self.source.where) || has(self.destination.overwriteWhere)"
+                \ || !has(self.source.where) || has(self.destination.overwriteWhere)\
+                \ || has(self.destination.files)"
           status:
             properties:
               attempt:
@@ -794,7 +1159,7 @@ spec:
                     type: "integer"
                   limitedBy:
                     description: "Why actual is below requested: Quota, NoSplitKey,\
-                      \ UnorderedSplitKey, SelfReference, Aggregate or FewSlices."
+                      \ UnorderedSplitKey, SelfReference, Aggregate, FewFiles or FewSlices."
                     type: "string"
                   requested:
                     description: "channel.concurrency."
@@ -824,6 +1189,12 @@ spec:
                       description: "The condition's name."
                       type: "string"
                   type: "object"
+                type: "array"
+              failedTables:
+                description: "The tables that a run of several failed on; the first\
+                  \ 20."
+                items:
+                  type: "string"
                 type: "array"
               grant:
                 description: "The connections that the job holds now."
@@ -855,6 +1226,22 @@ spec:
                       type: "string"
                     type: "array"
                 type: "object"
+              marks:
+                description: "The incremental marks that the run has set by succeeding;\
+                  \ the first 20."
+                items:
+                  properties:
+                    column:
+                      description: "Its incremental column."
+                      type: "string"
+                    table:
+                      description: "The source table."
+                      type: "string"
+                    value:
+                      description: "The value that the next run goes on from."
+                      type: "string"
+                  type: "object"
+                type: "array"
               message:
                 description: "Why, and what to do about it."
                 type: "string"
@@ -900,7 +1287,7 @@ spec:
                       \ on success."
                     type: "integer"
                   rowsDirty:
-                    description: "Rows rejected and saved in penstock_rejects."
+                    description: "Rows rejected, and saved in the ledger."
                     type: "integer"
                   rowsEstimated:
                     description: "The source's estimate of the rows to copy."
@@ -969,7 +1356,7 @@ spec:
                           \ only on success."
                         type: "integer"
                       rowsDirty:
-                        description: "Rows rejected and saved in penstock_rejects."
+                        description: "Rows rejected, and saved in the ledger."
                         type: "integer"
                       rowsEstimated:
                         description: "The source's estimate of the rows to copy."
@@ -1031,6 +1418,35 @@ spec:
               startTime:
                 description: "When the run was first admitted."
                 type: "string"
+              tables:
+                description: "Progress by table, where a run has several."
+                properties:
+                  done:
+                    description: "Tables that are copied."
+                    type: "integer"
+                  list:
+                    description: "At most 20 of them: first those under way, then\
+                      \ those with dirty rows. The ledger's penstock_tables has all."
+                    items:
+                      properties:
+                        name:
+                          description: "The destination table."
+                          type: "string"
+                        rowsDirty:
+                          description: "Its rejected rows."
+                          type: "integer"
+                        rowsWritten:
+                          description: "Its rows in committed slices."
+                          type: "integer"
+                        slices:
+                          description: "Its slices, as done/planned."
+                          type: "string"
+                      type: "object"
+                    type: "array"
+                  total:
+                    description: "Tables that are planned."
+                    type: "integer"
+                type: "object"
               throttle:
                 description: "The rate limit in force and the current rate."
                 properties:

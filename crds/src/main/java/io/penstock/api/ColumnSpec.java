@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 public record ColumnSpec(
     @Required @Size(min = 1) @JsonPropertyDescription("The destination column.")
         @Nullable String name,
-    @JsonPropertyDescription("The source column; the same name if unset.") @Nullable String from,
+    @JsonPropertyDescription(
+            "The source column, or for CSV, TSV and Parquet its number from 1; the same name if"
+                + " unset.")
+        @Nullable String from,
     @SchemaFrom(type = IntOrString.class) @JsonPropertyDescription("A constant, as text.")
         @Nullable String value,
     @JsonPropertyDescription(

@@ -1,5 +1,6 @@
 package io.penstock.api;
 
+import io.fabric8.kubernetes.api.model.Volume;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
@@ -13,11 +14,21 @@ import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @ValidationRule(
-    value = "has(self.postgres) != has(self.mysql)",
-    message = "set exactly one of postgres and mysql")
+    value =
+        "(has(self.postgres) ? 1 : 0) + (has(self.mysql) ? 1 : 0) + (has(self.volume) ? 1 : 0) +"
+            + " (has(self.s3) ? 1 : 0) + (has(self.ftp) ? 1 : 0) + (has(self.sftp) ? 1 : 0) +"
+            + " (has(self.hdfs) ? 1 : 0) == 1",
+    message = "set exactly one of postgres, mysql, volume, s3, ftp, sftp and hdfs")
 public record DatastoreSpec(
     @JsonPropertyDescription("A PostgreSQL database.") @Nullable Server postgres,
     @JsonPropertyDescription("A MySQL or MariaDB database.") @Nullable Server mysql,
+    @JsonPropertyDescription("Files on a volume.") StoreSpecs.@Nullable Volume volume,
+    @JsonPropertyDescription("Files in a bucket of S3, OSS or a compatible service.")
+        StoreSpecs.@Nullable S3 s3,
+    @JsonPropertyDescription("Files on an FTP or FTPS server.") StoreSpecs.@Nullable Ftp ftp,
+    @JsonPropertyDescription("Files on an SFTP server.") StoreSpecs.@Nullable Sftp sftp,
+    @JsonPropertyDescription("Files in HDFS, reached through WebHDFS.")
+        StoreSpecs.@Nullable Hdfs hdfs,
     @Default("" + DEFAULT_CONNECT_RETRIES)
         @Min(0)
         @Max(MOST_CONNECT_RETRIES)
@@ -26,7 +37,7 @@ public record DatastoreSpec(
         @Nullable Integer connectRetries,
     @Default(DEFAULT_TIME_ZONE)
         @JsonPropertyDescription(
-            "The zone of this database's zoneless times. It applies only where a value crosses"
+            "The zone of its zoneless times. It applies only where a value crosses"
                 + " between a zoned and a zoneless type.")
         @Nullable String timeZone) {
   public static final int DEFAULT_CONNECT_RETRIES = 1;

@@ -18,27 +18,44 @@ import org.jspecify.annotations.Nullable;
 public record DestinationSpec(
     @Required @Size(min = 1) @JsonPropertyDescription("A Datastore in the same namespace.")
         @Nullable String datastore,
-    @Size(min = 1) @JsonPropertyDescription("An existing table; the source's name if unset.")
+    @Size(min = 1) @JsonPropertyDescription("The table; the source's name if unset.")
         @Nullable String table,
+    @JsonPropertyDescription(
+            "A folder of a volume, S3, FTP, SFTP or HDFS Datastore, in place of a table.")
+        @Nullable FilesSpec files,
     @JsonPropertyDescription("The table's schema; the login's default if unset.")
         @Nullable String schema,
     @JsonPropertyDescription(
-            "What happens to a row whose key is already there. Insert, the default: it is dirty."
-                + " Ignore: it is skipped. Upsert: the copied columns are updated. Replace: the"
-                + " other columns also go back to their defaults. Overwrite swaps the table's rows"
-                + " for the new ones in one transaction at the end.")
+            "What happens to a row whose key is already there. Insert, the default unless the"
+                + " source is incremental: it is dirty. Ignore: it is skipped. Upsert: the copied"
+                + " columns are updated. Replace: the other columns also go back to their defaults."
+                + " Overwrite swaps the table's rows for the new ones in one transaction at the"
+                + " end.")
         @Nullable Mode mode,
     @Size(max = 32)
         @JsonPropertyDescription(
             "The conflict key of Ignore, Upsert and Replace: the columns of a unique index. The"
                 + " primary key if unset.")
         @Nullable List<String> keys,
+    @Size(min = 1, max = SyncJobSpec.MOST_COLUMNS)
+        @JsonPropertyDescription(
+            "Pairs columns by position instead of by name: the source's first goes into the first"
+                + " named here, and so on. [\"*\"] is all of the table's, in its order.")
+        @Nullable List<String> columnOrder,
     @JsonPropertyDescription(
             "A SQL condition that selects the rows that Overwrite replaces; all rows if unset.")
         @Nullable String overwriteWhere,
     @Default("false")
         @JsonPropertyDescription("Lets Overwrite go ahead when the source has no rows.")
         @Nullable Boolean allowEmpty,
+    @Default("false")
+        @JsonPropertyDescription(
+            "Creates each table that does not exist. One that exists is never altered.")
+        @Nullable Boolean createTable,
+    @Default("false")
+        @JsonPropertyDescription(
+            "Leaves out source columns that the table lacks, instead of failing.")
+        @Nullable Boolean ignoreNewColumns,
     @Size(max = MOST_STATEMENTS)
         @JsonPropertyDescription(
             "Statements to run on the destination before the copy, once a run.")

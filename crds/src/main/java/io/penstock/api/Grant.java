@@ -20,7 +20,7 @@ public record Grant(
    * slices.
    */
   public Grant shrunkTo(int slices) {
-    int usable = workerThreads.stream().mapToInt(each -> Math.min(each, slices)).sum();
+    int usable = workerThreads.stream().mapToInt(each -> Math.min(each, Math.max(1, slices))).sum();
     return new Grant(
         Math.min(threads, usable), workerThreads, readEndpoints, writeEndpoints, quotas, time);
   }

@@ -9,7 +9,7 @@ public record Progress(
     @JsonPropertyDescription(
             "Rows written. While workers run, the counts include slices not yet committed.")
         long rowsWritten,
-    @JsonPropertyDescription("Rows rejected and saved in penstock_rejects.") long rowsDirty,
+    @JsonPropertyDescription("Rows rejected, and saved in the ledger.") long rowsDirty,
     @JsonPropertyDescription("Rows that mode Ignore left out.") long rowsSkipped,
     @JsonPropertyDescription("The lengths of the values read.") long bytesRead,
     @JsonPropertyDescription("Slices committed.") int slicesDone,

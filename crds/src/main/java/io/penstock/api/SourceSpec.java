@@ -1,28 +1,139 @@
 package io.penstock.api;
 
+import static io.penstock.api.SourceSpec.MOST_SHARDS;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @ValidationRule(
-    value = "has(self.table) != has(self.query)",
-    message = "set exactly one of table and query")
+    value =
+        "(has(self.table) ? 1 : 0) + (has(self.query) ? 1 : 0) + (has(self.tables) ? 1 : 0) +"
+            + " (has(self.shards) ? 1 : 0) + (has(self.files) ? 1 : 0) == 1",
+    message = "set exactly one of table, query, tables, shards and files")
+@ValidationRule(
+    value = "has(self.datastore) || has(self.shards)",
+    message = "datastore is required")
 public record SourceSpec(
-    @Required @Size(min = 1) @JsonPropertyDescription("A Datastore in the same namespace.")
+    @Size(min = 1)
+        @JsonPropertyDescription(
+            "A Datastore in the same namespace. Shards may each name their own instead.")
         @Nullable String datastore,
     @Size(min = 1) @JsonPropertyDescription("A table or view.") @Nullable String table,
     @Size(min = 1)
         @JsonPropertyDescription(
             "A SELECT. It runs as one slice, unless splitKey names one of its columns.")
         @Nullable String query,
-    @JsonPropertyDescription("The table's schema; the login's default if unset.")
-        @Nullable String schema,
+    @JsonPropertyDescription("Many tables of a schema, each into the table of its name.")
+        @Nullable Tables tables,
+    @Size(min = 1, max = MOST_SHARDS)
+        @JsonPropertyDescription(
+            "The physical tables of one logical table, all into destination.table.")
+        @Nullable List<Shard> shards,
+    @JsonPropertyDescription("Files of a volume, S3, FTP, SFTP or HDFS Datastore.")
+        @Nullable FilesSpec files,
+    @JsonPropertyDescription("The schema; the login's default if unset.") @Nullable String schema,
     @JsonPropertyDescription("A SQL condition that selects the rows to copy.")
         @Nullable String where,
     @JsonPropertyDescription(
             "The column to slice on; the primary key if unset. It should be indexed.")
-        @Nullable String splitKey) {}
+        @Nullable String splitKey,
+    @JsonPropertyDescription("Copies only the rows past the last successful run's mark.")
+        @Nullable Incremental incremental) {
+  public static final int MOST_SHARDS = 256;
+  public static final int MOST_NAMES = 10_000;
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Tables(
+      @Size(max = MOST_NAMES)
+          @JsonPropertyDescription(
+              "Names, or patterns with * and ?; every table if unset. Views are never included.")
+          @Nullable List<String> include,
+      @Size(max = MOST_NAMES) @JsonPropertyDescription("Names or patterns to leave out.")
+          @Nullable List<String> exclude,
+      @Size(max = MOST_NAMES) @JsonPropertyDescription("Settings for single tables.")
+          @Nullable List<TableOverride> overrides) {}
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record TableOverride(
+      @Required @Size(min = 1) @JsonPropertyDescription("The source table.") @Nullable String table,
+      @Size(min = 1) @JsonPropertyDescription("Its name in the destination.") @Nullable String name,
+      @JsonPropertyDescription("Its filter, in place of source.where.") @Nullable String where,
+      @JsonPropertyDescription("Its column to slice on, in place of source.splitKey.")
+          @Nullable String splitKey,
+      @Size(max = 32) @JsonPropertyDescription("Its conflict key, in place of destination.keys.")
+          @Nullable List<String> keys,
+      @JsonPropertyDescription(
+              "Its column in place of source.incremental.column, or \"\" to copy all its rows each"
+                  + " time.")
+          @Nullable String incrementalColumn) {}
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Shard(
+      @Size(min = 1)
+          @JsonPropertyDescription("A Datastore in the same namespace; source.datastore if unset.")
+          @Nullable String datastore,
+      @JsonPropertyDescription("The schema; source.schema if unset.") @Nullable String schema,
+      @Required
+          @Size(min = 1, max = MOST_NAMES)
+          @JsonPropertyDescription("Names, or patterns with * and ?.")
+          @Nullable List<String> tables) {}
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Incremental(
+      @Required
+          @Size(min = 1)
+          @JsonPropertyDescription("A time or number column that grows with each change.")
+          @Nullable String column,
+      @SchemaFrom(type = IntOrString.class)
+          @JsonPropertyDescription(
+              "How far before the mark a run starts, to catch late commits: a time such as 30s or"
+                  + " 1h, or a number. If unset, 5m for a time and 0 for a number.")
+          @Nullable String lookback,
+      @Size(min = 1, max = 253)
+          @JsonPropertyDescription(
+              "Jobs with the same key share their marks; the CronSyncJob's name, or else the job's,"
+                  + " if unset.")
+          @Nullable String stateKey,
+      @JsonPropertyDescription(
+              "Copies all rows that the filter selects, and neither reads nor moves the mark.")
+          @Nullable Boolean backfill) {}
+
+  /** The same source as a schedule's run has it: all its runs share what they remember. */
+  public SourceSpec scheduledBy(String schedule, boolean backfill) {
+    return new SourceSpec(
+        datastore,
+        table,
+        query,
+        tables,
+        shards,
+        files == null ? null : files.withStateKey(schedule),
+        schema,
+        where,
+        splitKey,
+        incremental == null
+            ? null
+            : new Incremental(
+                incremental.column,
+                incremental.lookback,
+                requireNonNullElse(incremental.stateKey, schedule),
+                backfill ? Boolean.TRUE : incremental.backfill));
+  }
+
+  /** The Datastores that it names. */
+  public Stream<String> datastoreNames() {
+    return Stream.concat(
+        Stream.ofNullable(datastore),
+        requireNonNullElse(shards, List.<Shard>of()).stream()
+            .flatMap(shard -> Stream.ofNullable(shard.datastore)));
+  }
+}

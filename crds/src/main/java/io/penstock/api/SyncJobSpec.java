@@ -14,12 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @ValidationRule(
-    value = "!has(self.source.query) || has(self.destination.table)",
-    message = "a source.query needs destination.table")
+    value =
+        "has(self.source.table) || has(self.source.tables) || has(self.destination.table) ||"
+            + " has(self.destination.files)",
+    message = "a source.query, shards or files needs destination.table")
 @ValidationRule(
     value =
         "!has(self.destination.mode) || self.destination.mode != 'Overwrite' ||"
-            + " !has(self.source.where) || has(self.destination.overwriteWhere)",
+            + " !has(self.source.where) || has(self.destination.overwriteWhere) ||"
+            + " has(self.destination.files)",
     message =
         "Overwrite from a filtered source needs destination.overwriteWhere, which selects the rows"
             + " to replace")
@@ -38,9 +41,14 @@ public record SyncJobSpec(
     @JsonPropertyDescription("The worker pods' resources and placement.")
         @Nullable WorkerSpec worker,
     @JsonPropertyDescription(
-            "Values for ${name} in where, query, table names, value, overwriteWhere, preSql and"
-                + " postSql.")
+            "Values for ${name} in where, query, table names, paths, value, overwriteWhere, preSql"
+                + " and postSql.")
         @Nullable Map<String, String> parameters,
+    @Default("None")
+        @JsonPropertyDescription(
+            "Reads both ends again after the copy. Count checks that each row is there, and"
+                + " Checksum also each value.")
+        @Nullable Verify verify,
     @Default("" + DEFAULT_RETRIES)
         @Min(0)
         @Max(MOST_RETRIES)
@@ -73,6 +81,12 @@ public record SyncJobSpec(
   public static final int MOST_DEADLINE_MINUTES = 525_600;
   public static final int LONGEST_RUN_KEY = 253;
 
+  public enum Verify {
+    None,
+    Count,
+    Checksum
+  }
+
   /** The same job with other parameters and another runKey. */
   public SyncJobSpec forRun(Map<String, String> newParameters, @Nullable String newRunKey) {
     return new SyncJobSpec(
@@ -83,10 +97,29 @@ public record SyncJobSpec(
         channel,
         worker,
         newParameters.isEmpty() ? null : newParameters,
+        verify,
         retries,
         deadlineMinutes,
         expectedMinutes,
         suspend,
         newRunKey);
+  }
+
+  /** As {@link SourceSpec#scheduledBy}. */
+  public SyncJobSpec scheduledBy(String schedule, boolean backfill) {
+    return new SyncJobSpec(
+        source == null ? null : source.scheduledBy(schedule, backfill),
+        destination,
+        columns,
+        conversions,
+        channel,
+        worker,
+        parameters,
+        verify,
+        retries,
+        deadlineMinutes,
+        expectedMinutes,
+        suspend,
+        runKey);
   }
 }

@@ -24,6 +24,13 @@ public record SyncJobStatus(
         @Nullable Concurrency concurrency,
     @JsonPropertyDescription("The run's counts, over all its attempts.")
         @Nullable Progress progress,
+    @JsonPropertyDescription("Progress by table, where a run has several.")
+        @Nullable TablesStatus tables,
+    @JsonPropertyDescription("The tables that a run of several failed on; the first 20.")
+        @Nullable List<String> failedTables,
+    @JsonPropertyDescription(
+            "The incremental marks that the run has set by succeeding; the first 20.")
+        @Nullable List<Mark> marks,
     @JsonPropertyDescription("The rate limit in force and the current rate.")
         @Nullable Rate throttle,
     @JsonPropertyDescription("The pods of the latest attempt.") @Nullable List<Worker> workers,
@@ -37,8 +44,8 @@ public record SyncJobStatus(
 
   public static final SyncJobStatus UNSEEN =
       new SyncJobStatus(
-          -1, null, null, null, null, null, null, null, null, null, 0, null, null, null, null,
-          null);
+          -1, null, null, null, null, null, null, null, null, null, null, null, null, 0, null, null,
+          null, null, null);
 
   private static final int LONGEST_MESSAGE = 2000;
 
@@ -49,7 +56,7 @@ public record SyncJobStatus(
       @JsonPropertyDescription("The threads that the plan can use.") int actual,
       @JsonPropertyDescription(
               "Why actual is below requested: Quota, NoSplitKey, UnorderedSplitKey, SelfReference,"
-                  + " Aggregate or FewSlices.")
+                  + " Aggregate, FewFiles or FewSlices.")
           @Nullable String limitedBy,
       @JsonPropertyDescription(
               "The threads that a skewed tail has left without a slice; unset if there is none.")
@@ -133,6 +140,9 @@ public record SyncJobStatus(
     public @Nullable List<JobCondition> conditions;
     public @Nullable Concurrency concurrency;
     public @Nullable Progress progress;
+    public @Nullable TablesStatus tables;
+    public @Nullable List<String> failedTables;
+    public @Nullable List<Mark> marks;
     public @Nullable Rate throttle;
     public @Nullable List<Worker> workers;
     public @Nullable Grant grant;
@@ -151,6 +161,9 @@ public record SyncJobStatus(
       conditions = from.conditions;
       concurrency = from.concurrency;
       progress = from.progress;
+      tables = from.tables;
+      failedTables = from.failedTables;
+      marks = from.marks;
       throttle = from.throttle;
       workers = from.workers;
       grant = from.grant;
@@ -171,6 +184,9 @@ public record SyncJobStatus(
           conditions,
           concurrency,
           progress,
+          tables,
+          failedTables,
+          marks,
           throttle,
           workers,
           grant,

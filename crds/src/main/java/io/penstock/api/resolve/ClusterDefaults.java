@@ -2,14 +2,19 @@ package io.penstock.api.resolve;
 
 import org.jspecify.annotations.Nullable;
 
-/** The administrator's defaults and ceilings, from the chart. */
+/**
+ * The administrator's defaults and ceilings, from the chart.
+ *
+ * @param ambientServiceAccount what gives workers a cloud identity; null if they may have none
+ */
 public record ClusterDefaults(
     int threadsPerWorker,
     @Nullable Long bytesPerThread,
     String cpu,
     String memory,
     String maxCpu,
-    String maxMemory) {
+    String maxMemory,
+    @Nullable String ambientServiceAccount) {
   public static final ClusterDefaults BUILT_IN =
-      new ClusterDefaults(5, null, "1", "512Mi", "4", "16Gi");
+      new ClusterDefaults(5, null, "1", "512Mi", "4", "16Gi", null);
 }

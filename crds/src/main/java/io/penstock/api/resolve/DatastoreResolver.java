@@ -4,35 +4,51 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.DatastoreSpec;
+import io.penstock.api.StoreSpecs;
+import java.net.URL;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a Datastore and fills in its defaults. */
 public final class DatastoreResolver {
-  private static final Pattern SECRET_NAME = Pattern.compile("[a-z0-9]([-a-z0-9.]*[a-z0-9])?");
+  private static final Pattern RESOURCE_NAME = Pattern.compile("[a-z0-9]([-a-z0-9.]*[a-z0-9])?");
   private static final Pattern SECRET_KEY = Pattern.compile("(?!\\.\\.)[-._a-zA-Z0-9]+");
+  private static final Pattern URL =
+      Pattern.compile(
+          "(?:(?<scheme>[a-zA-Z]+)://)?(?<host>[A-Za-z0-9._-]+|\\[[0-9A-Fa-f:.]+])(?::(?<port>\\d{1,5}))?/?");
 
-  private DatastoreResolver() {}
+  private final Location.Common common;
+  private final String path;
+
+  private DatastoreResolver(Location.Common common, String path) {
+    this.common = common;
+    this.path = path;
+  }
 
   /** A job's {@code connectRetries} and {@code timeZone}, where set, win over the Datastore's. */
-  public static ResolvedJob.Database resolve(
+  public static Location resolve(
       String name,
       DatastoreSpec spec,
       @Nullable Integer connectRetries,
       @Nullable String timeZone) {
     String root = "Datastore \"" + name + "\": spec";
-    boolean postgres = spec.postgres() != null;
     Fields.check(
-        postgres != (spec.mysql() != null), root + " needs exactly one of postgres and mysql");
-    DatastoreSpec.Server server = requireNonNull(postgres ? spec.postgres() : spec.mysql());
-    String path = root + (postgres ? ".postgres" : ".mysql");
-    String host = Fields.required(path + ".host", server.host());
-    Fields.check(
-        host.matches(DatastoreSpec.Server.HOST_PATTERN),
-        path + ".host must be a bare name or address; port and login have fields of their own");
-    DatastoreSpec.Credentials login = Fields.required(path + ".credentials", server.credentials());
-    DatastoreSpec.Tls tls = requireNonNullElse(server.tls(), new DatastoreSpec.Tls(null, null));
-    DatastoreSpec.Authority ca = tls.ca();
+        Stream.of(
+                    spec.postgres(),
+                    spec.mysql(),
+                    spec.volume(),
+                    spec.s3(),
+                    spec.ftp(),
+                    spec.sftp(),
+                    spec.hdfs())
+                .filter(Objects::nonNull)
+                .count()
+            == 1,
+        root + " needs exactly one of postgres, mysql, volume, s3, ftp, sftp and hdfs");
     int ownRetries =
         Fields.ranged(
             root + ".connectRetries",
@@ -44,44 +60,227 @@ public final class DatastoreResolver {
         Fields.zone(
             root + ".timeZone",
             requireNonNullElse(spec.timeZone(), DatastoreSpec.DEFAULT_TIME_ZONE));
-    return new ResolvedJob.Database(
-        name,
-        postgres ? ResolvedJob.Product.POSTGRES : ResolvedJob.Product.MYSQL,
-        host.contains(":") ? "[" + host.replaceAll("[\\[\\]]", "") + "]" : host,
-        Fields.ranged(path + ".port", server.port(), postgres ? 5432 : 3306, 1, 65_535),
+    Location.Common common =
+        new Location.Common(
+            name,
+            requireNonNullElse(connectRetries, ownRetries),
+            requireNonNullElse(timeZone, ownZone));
+    Function<String, DatastoreResolver> at =
+        field -> new DatastoreResolver(common, root + "." + field);
+    if (spec.postgres() != null) {
+      return at.apply("postgres").database(spec.postgres(), Location.Product.POSTGRES, 5432);
+    }
+    if (spec.mysql() != null) {
+      return at.apply("mysql").database(spec.mysql(), Location.Product.MYSQL, 3306);
+    }
+    if (spec.volume() != null) {
+      return at.apply("volume").volume(spec.volume());
+    }
+    if (spec.s3() != null) {
+      return at.apply("s3").s3(spec.s3());
+    }
+    if (spec.ftp() != null) {
+      return at.apply("ftp").ftp(spec.ftp());
+    }
+    return spec.sftp() != null
+        ? at.apply("sftp").sftp(spec.sftp())
+        : at.apply("hdfs").hdfs(requireNonNull(spec.hdfs()));
+  }
+
+  private Location database(DatastoreSpec.Server server, Location.Product product, int usualPort) {
+    return new Location.Database(
+        common,
+        product,
+        address(server.host(), server.port(), usualPort),
         Fields.required(path + ".database", server.database()),
+        login(server.credentials()),
+        tls(server.tls()),
+        Fields.blankAsUnset(server.ledgerSchema()));
+  }
+
+  private Location volume(StoreSpecs.Volume volume) {
+    String localPath = Fields.blankAsUnset(volume.localPath());
+    Fields.check(
+        (volume.claimName() == null) != (localPath == null),
+        path + " needs exactly one of claimName and localPath");
+    Fields.check(
+        volume.claimName() == null || RESOURCE_NAME.matcher(volume.claimName()).matches(),
+        path
+            + ".claimName must be a PersistentVolumeClaim's name: lower-case letters, digits, - and"
+            + " .");
+    return new Location.Volume(
+        common,
+        volume.claimName(),
+        localPath,
+        Fields.optional(path + ".fsGroup", volume.fsGroup(), 1, Integer.MAX_VALUE));
+  }
+
+  private Location s3(StoreSpecs.S3 s3) {
+    StoreSpecs.KeyPair keys = s3.credentials();
+    Fields.check(
+        (keys == null) == Boolean.TRUE.equals(s3.ambientIdentity()),
+        path + " needs exactly one of credentials and ambientIdentity");
+    String region = requireNonNullElse(s3.region(), StoreSpecs.S3.DEFAULT_REGION);
+    Fields.check(
+        region.matches("[A-Za-z0-9_-]+"), path + ".region must be a name such as eu-central-1");
+    String bucket = Fields.required(path + ".bucket", s3.bucket());
+    Fields.check(
+        bucket.matches("[A-Za-z0-9][A-Za-z0-9._-]*"),
+        path + ".bucket must be the bare name; a folder in it goes into root");
+    String endpoint = Fields.blankAsUnset(s3.endpoint());
+    Matcher url = URL.matcher(endpoint == null ? "s3." + region + ".amazonaws.com" : endpoint);
+    Fields.check(
+        url.matches() && requireNonNullElse(url.group("scheme"), "https").matches("https?"),
+        path
+            + ".endpoint must be a URL such as https://host:9000, with no login, bucket or path in"
+            + " it");
+    String scheme = requireNonNullElse(url.group("scheme"), "https");
+    return new Location.S3(
+        common,
+        address(url, scheme.equals("https") ? 443 : 80),
+        endpoint == null ? null : scheme + "://" + endpoint.replaceAll("^\\w+://|/$", ""),
+        region,
+        bucket,
+        Boolean.TRUE.equals(s3.pathStyle()),
+        FilePaths.inside(path + ".root", requireNonNullElse(s3.root(), "")),
+        keys == null
+            ? null
+            : new Location.Login(
+                secretKey(
+                    ".credentials",
+                    keys.secretName(),
+                    requireNonNullElse(keys.accessKeyIdKey(), StoreSpecs.KeyPair.DEFAULT_ID_KEY)),
+                secretKey(
+                    ".credentials",
+                    keys.secretName(),
+                    requireNonNullElse(
+                        keys.secretAccessKeyKey(), StoreSpecs.KeyPair.DEFAULT_SECRET_KEY))),
+        authority(".ca", s3.ca()));
+  }
+
+  private Location ftp(StoreSpecs.Ftp ftp) {
+    return new Location.Ftp(
+        common,
+        address(ftp.host(), ftp.port(), 21),
+        serverFolder(ftp.root()),
+        login(ftp.credentials()),
+        tls(ftp.tls()));
+  }
+
+  private Location sftp(StoreSpecs.Sftp sftp) {
+    StoreSpecs.PrivateKey key = sftp.privateKey();
+    String knownHosts = Fields.blankAsUnset(sftp.knownHosts());
+    if (knownHosts == null) {
+      throw new InvalidSpecException(
+          path
+              + ".knownHosts is required; put in the lines that `ssh-keyscan -p PORT HOST` prints,"
+              + " once you have checked their fingerprints");
+    }
+    Location.Login login = login(sftp.credentials());
+    return new Location.Sftp(
+        common,
+        address(sftp.host(), sftp.port(), 22),
+        serverFolder(sftp.root()),
+        login.username(),
+        key == null
+            ? login.password()
+            : key.passphraseKey() == null
+                ? null
+                : secretKey(".privateKey", key.secretName(), key.passphraseKey()),
+        key == null
+            ? null
+            : secretKey(
+                ".privateKey",
+                key.secretName(),
+                requireNonNullElse(key.key(), StoreSpecs.PrivateKey.DEFAULT_KEY)),
+        knownHosts);
+  }
+
+  private Location hdfs(StoreSpecs.Hdfs hdfs) {
+    Matcher url = URL.matcher(Fields.required(path + ".defaultFS", hdfs.defaultFS()));
+    String scheme = url.matches() ? requireNonNullElse(url.group("scheme"), "") : "";
+    Fields.check(
+        scheme.matches("hdfs|s?webhdfs|https?"),
+        path
+            + ".defaultFS must be hdfs://host:8020, webhdfs://host:9870 or swebhdfs://host:9871; a"
+            + " folder goes into root");
+    boolean https = scheme.matches("swebhdfs|https");
+    return new Location.Hdfs(
+        common,
+        scheme.equals("hdfs")
+            ? address(url.group("host"), hdfs.webPort(), StoreSpecs.Hdfs.DEFAULT_WEB_PORT)
+            : address(url, https ? 9871 : StoreSpecs.Hdfs.DEFAULT_WEB_PORT),
+        https,
+        FilePaths.inside(path + ".root", requireNonNullElse(hdfs.root(), "")),
+        requireNonNullElse(hdfs.user(), StoreSpecs.Hdfs.DEFAULT_USER),
+        authority(".ca", hdfs.ca()));
+  }
+
+  /** Absolute, or else inside the login's own folder. */
+  private String serverFolder(@Nullable String root) {
+    return root == null
+        ? ""
+        : (root.startsWith("/") ? "/" : "") + FilePaths.inside(path + ".root", root);
+  }
+
+  private Location.Address address(Matcher url, int usualPort) {
+    return address(
+        url.group("host"),
+        url.group("port") == null ? null : Integer.valueOf(url.group("port")),
+        usualPort);
+  }
+
+  private Location.Address address(@Nullable String given, @Nullable Integer port, int usualPort) {
+    String host = Fields.required(path + ".host", given);
+    Fields.check(
+        host.matches(DatastoreSpec.Server.HOST_PATTERN),
+        path + ".host must be a bare name or address; port and login have fields of their own");
+    return new Location.Address(
+        host.contains(":") ? "[" + host.replaceAll("[\\[\\]]", "") + "]" : host,
+        Fields.ranged(path + ".port", port, usualPort, 1, 65_535));
+  }
+
+  private Location.Login login(DatastoreSpec.@Nullable Credentials given) {
+    DatastoreSpec.Credentials login = Fields.required(path + ".credentials", given);
+    return new Location.Login(
         secretKey(
-            path + ".credentials",
+            ".credentials",
             login.secretName(),
             requireNonNullElse(
                 login.usernameKey(), DatastoreSpec.Credentials.DEFAULT_USERNAME_KEY)),
         secretKey(
-            path + ".credentials",
+            ".credentials",
             login.secretName(),
             requireNonNullElse(
-                login.passwordKey(), DatastoreSpec.Credentials.DEFAULT_PASSWORD_KEY)),
+                login.passwordKey(), DatastoreSpec.Credentials.DEFAULT_PASSWORD_KEY)));
+  }
+
+  private Location.Tls tls(DatastoreSpec.@Nullable Tls given) {
+    DatastoreSpec.Tls tls = requireNonNullElse(given, new DatastoreSpec.Tls(null, null));
+    return new Location.Tls(
         requireNonNullElse(tls.mode(), DatastoreSpec.TlsMode.VerifyFull),
-        ca == null
-            ? null
-            : secretKey(
-                path + ".tls.ca",
-                ca.secretName(),
-                requireNonNullElse(ca.key(), DatastoreSpec.Authority.DEFAULT_KEY)),
-        Fields.blankAsUnset(server.ledgerSchema()),
-        requireNonNullElse(connectRetries, ownRetries),
-        requireNonNullElse(timeZone, ownZone));
+        authority(".tls.ca", tls.ca()));
+  }
+
+  private Location.@Nullable SecretKey authority(
+      String field, DatastoreSpec.@Nullable Authority ca) {
+    return ca == null
+        ? null
+        : secretKey(
+            field,
+            ca.secretName(),
+            requireNonNullElse(ca.key(), DatastoreSpec.Authority.DEFAULT_KEY));
   }
 
   /** Both parts become file names in the worker, so they are held to Kubernetes' own rules. */
-  private static ResolvedJob.SecretKey secretKey(
-      String path, @Nullable String secretName, String key) {
-    String secret = Fields.required(path + ".secretName", secretName);
+  private Location.SecretKey secretKey(String field, @Nullable String secretName, String key) {
+    String secret = Fields.required(path + field + ".secretName", secretName);
     Fields.check(
-        SECRET_NAME.matcher(secret).matches(),
-        path + ".secretName must be a Secret's name: lower-case letters, digits, - and .");
+        RESOURCE_NAME.matcher(secret).matches(),
+        path + field + ".secretName must be a Secret's name: lower-case letters, digits, - and .");
     Fields.check(
         SECRET_KEY.matcher(key).matches(),
-        path + " names a key that no Secret can have: use letters, digits, -, _ and .");
-    return new ResolvedJob.SecretKey(secret, key);
+        path + field + " names a key that no Secret can have: use letters, digits, -, _ and .");
+    return new Location.SecretKey(secret, key);
   }
 }

@@ -2,11 +2,15 @@ package io.penstock.api.resolve;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.penstock.api.FilesSpec;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +57,16 @@ final class Fields {
     check(values.size() <= most, path + " has " + values.size() + " entries; the most is " + most);
     values.forEach(value -> required("each entry of " + path, value));
     return List.copyOf(values);
+  }
+
+  /** Takes 30s, 5m, 1h, 2d and 1h30m. */
+  static Duration duration(String path, String text) {
+    check(
+        text.matches(FilesSpec.DURATION_PATTERN),
+        path + " is \"" + text + "\", but must be a time such as 30s, 5m, 1h or 2d");
+    return Stream.of(text.toUpperCase(Locale.ROOT).split("(?<=[A-Z])(?=\\d)", -1))
+        .map(part -> Duration.parse((part.endsWith("D") ? "P" : "PT") + part))
+        .reduce(Duration.ZERO, Duration::plus);
   }
 
   static @Nullable String blankAsUnset(@Nullable String text) {

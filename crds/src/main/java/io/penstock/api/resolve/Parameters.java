@@ -11,6 +11,8 @@ final class Parameters {
   private static final Pattern REFERENCE = Pattern.compile("\\$(\\$?)\\{([\\w.-]+)}");
   private static final Pattern BARE_WORD = Pattern.compile("(?!.*(\\.\\.|--))[\\p{L}\\p{N}_.-]+");
 
+  private static final Pattern PATH_WORD = Pattern.compile("(?!.*\\.\\.|\\.$)[\\p{L}\\p{N}_.-]+");
+
   private final Map<String, String> values;
 
   Parameters(Map<String, String> values) {
@@ -21,12 +23,41 @@ final class Parameters {
     return replace(path, text, (name, value) -> value);
   }
 
+  /** A value adds no folder and no wildcard. */
+  String inPath(String path, String text) {
+    return replace(
+        path,
+        text,
+        (name, value) -> {
+          Fields.check(
+              PATH_WORD.matcher(value).matches(),
+              path
+                  + " uses parameter \""
+                  + name
+                  + "\", which in a path may hold only letters, digits, _, - and single dots");
+          return value;
+        });
+  }
+
+  /** A table's name or pattern, to which a value adds no wildcard. */
+  String inPattern(String path, String text) {
+    return replace(
+        path,
+        text,
+        (name, value) -> {
+          Fields.check(
+              !value.contains("*") && !value.contains("?"),
+              path + " uses parameter \"" + name + "\", which there may not hold * or ?");
+          return value;
+        });
+  }
+
   /** A table or schema name, which is always quoted later. Blank means unset. */
   @Nullable String inName(String path, @Nullable String text) {
     return text == null || text.isBlank() ? null : inValue(path, text);
   }
 
-  String inStatement(String path, String sql, ResolvedJob.Product product) {
+  String inStatement(String path, String sql, Location.Product product) {
     StringBuilder result = new StringBuilder();
     for (SqlText.Piece piece : SqlText.cut(path, sql, product)) {
       result.append(replace(path, piece.text(), (name, value) -> embed(path, name, value, piece)));
@@ -38,7 +69,7 @@ final class Parameters {
    * SQL that becomes part of a larger statement, and so must not reach out of its brackets. Blank
    * means unset.
    */
-  @Nullable String inFragment(String path, @Nullable String sql, ResolvedJob.Product product) {
+  @Nullable String inFragment(String path, @Nullable String sql, Location.Product product) {
     if (sql == null || sql.isBlank()) {
       return null;
     }

@@ -108,7 +108,7 @@ public final class Schedule {
         name + NAME_SUFFIX.format(time),
         labels,
         requireNonNullElse(metadata.annotations(), Map.of()),
-        template.forRun(values, time.toString()));
+        template.scheduledBy(name, false).forRun(values, time.toString()));
   }
 
   /** Equal for schedules that fire at the same times. */

@@ -31,13 +31,13 @@ final class SqlText {
   private int codeStart;
   private int position;
 
-  private SqlText(String path, String sql, ResolvedJob.Product product) {
+  private SqlText(String path, String sql, Location.Product product) {
     this.path = path;
     this.sql = sql;
-    this.postgres = product == ResolvedJob.Product.POSTGRES;
+    this.postgres = product == Location.Product.POSTGRES;
   }
 
-  static List<Piece> cut(String path, String sql, ResolvedJob.Product product) {
+  static List<Piece> cut(String path, String sql, Location.Product product) {
     SqlText text = new SqlText(path, sql, product);
     while (text.position < sql.length()) {
       text.step();

@@ -16,6 +16,9 @@ public record Assignment(ResolvedJob job, String owner, int attempt, List<Intege
   /** The variable that names the folder with one folder for each Secret. */
   public static final String SECRETS_VARIABLE = "PENSTOCK_SECRETS";
 
+  /** The variable that names the folder with one folder for each PersistentVolumeClaim. */
+  public static final String VOLUMES_VARIABLE = "PENSTOCK_VOLUMES";
+
   /** The variable that names the file for the final {@link WorkerReport}. */
   public static final String RESULT_VARIABLE = "PENSTOCK_RESULT";
 

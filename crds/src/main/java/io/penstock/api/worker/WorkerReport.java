@@ -1,10 +1,14 @@
 package io.penstock.api.worker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.penstock.api.Mark;
 import io.penstock.api.Phase;
 import io.penstock.api.Progress;
 import io.penstock.api.SyncJobStatus;
+import io.penstock.api.TablesStatus;
+import io.penstock.api.resolve.Wire;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -26,7 +30,28 @@ public record WorkerReport(
     Counts committed,
     Counts uncommitted,
     Load load,
-    @Nullable String lastProgressTime) {
+    @Nullable String lastProgressTime,
+    Details details) {
+  /** What it has to say about single tables. */
+  public record Details(
+      @Nullable TablesStatus tables, List<String> failedTables, List<Mark> marks) {
+    public static final Details NONE = new Details(null, List.of(), List.of());
+    public static final int MOST_LISTED = 20;
+
+    /** Each list's first entries. */
+    public Details limitedTo(int entries) {
+      return new Details(
+          tables == null
+              ? null
+              : new TablesStatus(tables.done(), tables.total(), first(tables.list(), entries)),
+          first(failedTables, entries),
+          first(marks, entries));
+    }
+
+    private static <T> List<T> first(List<T> all, int entries) {
+      return all.stream().limit(entries).toList();
+    }
+  }
 
   public enum State {
     RUNNING,
@@ -75,16 +100,51 @@ public record WorkerReport(
       @Nullable Long ceilingBytesPerSecond,
       @Nullable Long ceilingRowsPerSecond) {}
 
-  public WorkerReport withMessage(String newMessage) {
-    return new WorkerReport(
-        state, reason, newMessage, runKey, plan, committed, uncommitted, load, lastProgressTime);
+  /** The same in so many bytes of JSON, with shorter lists and a shorter message if need be. */
+  public WorkerReport fittedInto(int bytes) {
+    WorkerReport fitted = this;
+    for (int entries = Details.MOST_LISTED;
+        Wire.write(fitted).getBytes(UTF_8).length > bytes;
+        entries = entries * 3 / 4) {
+      String shorter =
+          fitted.message.substring(
+              0,
+              entries > 5
+                  ? Math.min(1500, fitted.message.length())
+                  : fitted.message.length() * 3 / 4);
+      fitted =
+          new WorkerReport(
+              state,
+              reason,
+              shorter,
+              runKey,
+              plan,
+              committed,
+              uncommitted,
+              load,
+              lastProgressTime,
+              details.limitedTo(entries));
+    }
+    return fitted;
   }
 
   /**
    * The status with the figures of an attempt's reports. Without a plan among them, it is
    * unchanged.
    */
-  public static SyncJobStatus merge(SyncJobStatus status, List<WorkerReport> reports) {
+  public static SyncJobStatus merge(SyncJobStatus before, List<WorkerReport> reports) {
+    List<String> failed =
+        reports.stream()
+            .flatMap(report -> report.details.failedTables.stream())
+            .distinct()
+            .limit(Details.MOST_LISTED)
+            .toList();
+    return mergeFigures(
+        before.with(draft -> draft.failedTables = failed.isEmpty() ? draft.failedTables : failed),
+        reports);
+  }
+
+  private static SyncJobStatus mergeFigures(SyncJobStatus status, List<WorkerReport> reports) {
     WorkerReport freshest =
         reports.stream()
             .filter(report -> report.plan != null)
@@ -134,6 +194,13 @@ public record WorkerReport(
                   new Progress.Converted(
                       total.zeroDates, total.nulCharacters, total.excessPrecision),
                   lastProgressTime);
+          draft.tables = freshest.details.tables == null ? draft.tables : freshest.details.tables;
+          draft.marks =
+              reports.stream()
+                  .map(report -> report.details.marks)
+                  .filter(marks -> !marks.isEmpty())
+                  .findFirst()
+                  .orElse(draft.marks);
           draft.throttle =
               new SyncJobStatus.Rate(
                   freshest.load.ceilingBytesPerSecond,

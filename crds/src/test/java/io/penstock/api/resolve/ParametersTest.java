@@ -25,7 +25,7 @@ class ParametersTest {
           MYSQL    | v = '${odd}'                       | v = 'a''\\\\"b'
           MYSQL    | `'` = "${odd}" # '                 | `'` = "a'\\\\""b" # '
           """)
-  void aValueIsEscapedForItsPlace(ResolvedJob.Product product, String sql, String expected) {
+  void aValueIsEscapedForItsPlace(Location.Product product, String sql, String expected) {
     assertThat(PARAMETERS.inFragment("where", sql, product)).isEqualTo(expected);
   }
 
@@ -47,7 +47,7 @@ class ParametersTest {
           v = 'open            | unclosed quote
           """)
   void whatCouldEscapeIsRefused(String sql, String message) {
-    assertThatThrownBy(() -> PARAMETERS.inFragment("where", sql, ResolvedJob.Product.POSTGRES))
+    assertThatThrownBy(() -> PARAMETERS.inFragment("where", sql, Location.Product.POSTGRES))
         .hasMessageContaining(message);
   }
 }

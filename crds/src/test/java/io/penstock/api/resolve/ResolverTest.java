@@ -24,23 +24,29 @@ class ResolverTest {
                 3, 3, 3, new ResolvedJob.Throttle(null, false, null, null, List.of()), 0L, 30));
     assertThat(job.destination())
         .isEqualTo(
-            new ResolvedJob.Target(
+            new ResolvedTarget(
+                job.destination().location(),
                 null,
                 "t",
+                null,
                 DestinationSpec.Mode.Insert,
                 List.of(),
+                List.of(),
                 null,
+                false,
+                false,
                 false,
                 List.of(),
                 List.of(),
                 30));
-    assertThat(job.sourceDatabase().tlsMode()).isEqualTo(DatastoreSpec.TlsMode.VerifyFull);
-    assertThat(List.of(job.sourceDatabase().endpoint(), job.destinationDatabase().endpoint()))
+    assertThat(((Location.Database) job.locations().get(0)).tls().mode())
+        .isEqualTo(DatastoreSpec.TlsMode.VerifyFull);
+    assertThat(job.locations().stream().flatMap(location -> location.endpoint().stream()))
         .containsExactly("shop:3306", "[::1]:5432");
     assertThat(
             List.of(
-                job.sourceDatabase().connectRetries(),
-                job.destinationDatabase().connectRetries(),
+                job.locations().get(0).common().connectRetries(),
+                job.locations().get(1).common().connectRetries(),
                 job.pods().milliCpu(),
                 job.pods().memoryMb()))
         .containsExactly(4, 1, 1000, 512);
@@ -48,7 +54,7 @@ class ResolverTest {
 
   @Test
   void theNearerSettingWins() {
-    ClusterDefaults chart = new ClusterDefaults(4, 1000L, "500m", "1Gi", "8", "32Gi");
+    ClusterDefaults chart = new ClusterDefaults(4, 1000L, "500m", "1Gi", "8", "32Gi", null);
     ResolvedJob inherits =
         Specs.resolve("channel: {concurrency: 9, distributed: true, sqlTimeoutMinutes: 5}", chart);
     assertThat(
@@ -71,11 +77,11 @@ class ResolverTest {
     assertThat(
             List.of(
                 overrides.destination().sqlTimeoutMinutes(),
-                overrides.sourceDatabase().connectRetries(),
+                overrides.locations().get(0).common().connectRetries(),
                 overrides.pods().milliCpu()))
         .containsExactly(60, 0, 6000);
     assertThat(overrides.channel().throttle().bytesPerThread()).isEqualTo(5000);
-    assertThat(overrides.sourceDatabase().timeZone()).isEqualTo("America/New_York");
+    assertThat(overrides.locations().get(0).common().timeZone()).isEqualTo("America/New_York");
   }
 
   @ParameterizedTest
@@ -99,7 +105,7 @@ class ResolverTest {
           worker: {memory: 500M}                                     | whole MB
           columns: [{name: a, from: b, value: c}]                    | at most one
           columns: [{name: a}, {name: a}]                            | twice
-          source: {datastore: shop}                                  | exactly one of table and query
+          source: {datastore: shop}                                  | exactly one of table, query
           source: {datastore: shop, query: SELECT 1}                 | spec.destination.table
           source: {datastore: nowhere, table: t}                     | Datastore "nowhere" was not found
           destination: {datastore: shop}                             | the same table

@@ -88,6 +88,11 @@ public final class ProcessKubelet implements AutoCloseable {
     return Optional.ofNullable(processes.get(pod.getMetadata().getUid()));
   }
 
+  /** The folder that stands for a PersistentVolumeClaim. */
+  public Path claim(String namespace, String name) throws IOException {
+    return Files.createDirectories(folder.resolve("claims").resolve(namespace).resolve(name));
+  }
+
   public String log(Pod pod) throws IOException {
     return Files.readString(folder.resolve(pod.getMetadata().getUid()).resolve("log"));
   }
@@ -190,6 +195,16 @@ public final class ProcessKubelet implements AutoCloseable {
               .filter(each -> each.getName().equals(mount.getName()))
               .findFirst()
               .orElseThrow();
+      if (volume.getPersistentVolumeClaim() != null) {
+        Path link = inside(root, mount.getMountPath());
+        Files.createDirectories(link.getParent());
+        Files.createSymbolicLink(
+            link,
+            claim(
+                pod.getMetadata().getNamespace(),
+                volume.getPersistentVolumeClaim().getClaimName()));
+        continue;
+      }
       Path target = Files.createDirectories(inside(root, mount.getMountPath()));
       for (Map.Entry<String, String> file :
           files(pod.getMetadata().getNamespace(), volume).entrySet()) {

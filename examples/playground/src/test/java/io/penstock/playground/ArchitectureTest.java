@@ -28,9 +28,11 @@ class ArchitectureTest {
       delimiter = '|',
       textBlock =
           """
-          io.penstock.engine..    | io.fabric8.. io.penstock.api.. io.penstock.databases.. java.sql.. org.postgresql.. com.mysql..
+          io.penstock.engine..    | io.penstock.files.. io.fabric8.. io.penstock.api.. io.penstock.databases.. java.sql.. org.postgresql.. com.mysql..
           io.penstock.databases.. | io.fabric8.. io.penstock.api..
-          io.penstock.operator..  | java.sql.. io.penstock.engine.. io.penstock.databases..
+          io.penstock.files..     | io.fabric8.. io.penstock.api.. io.penstock.databases.. java.sql..
+          io.penstock.cli.importing | java.net.http.. java.nio.channels.. io.penstock.cli.run io.penstock.databases.. io.penstock.files..
+          io.penstock.operator..  | io.penstock.files.. java.sql.. io.penstock.engine.. io.penstock.databases..
           io.penstock.cli..       | io.fabric8.. java.sql.. io.penstock.operator..
           io.penstock.databases.jdbc        | org.postgresql.. com.mysql.. io.penstock.databases.postgres io.penstock.databases.mysql
           io.penstock.databases.source      | org.postgresql.. com.mysql.. io.penstock.databases.postgres io.penstock.databases.mysql

@@ -9,13 +9,18 @@ import io.penstock.api.Phase;
 import io.penstock.api.Progress;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.ClusterDefaults;
+import io.penstock.testing.Database;
 import io.penstock.testing.Product;
+import io.penstock.testing.Relay;
 import io.penstock.testing.SharedServers;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
@@ -187,6 +192,80 @@ class OperatorTest {
     assertThat(List.of(done.rowsWritten(), done.rowsDirty())).containsExactly(7992L, 8L);
     assertThat(tenant.destination.checksum("t", "id"))
         .isEqualTo(tenant.source.checksum("t WHERE id % 1000 <> 0", "id"));
+  }
+
+  @Test
+  void podsWriteOneFolderOfAClaimThatAnotherJobReadsBack() throws IOException {
+    tenant.table("t", 8000);
+    tenant.create(
+        Tenant.manifest("Datastore", "exports", "volume: {claimName: exports}")
+            + Tenant.manifest(
+                "SyncJob",
+                "out",
+                "source: {datastore: from, table: t}, destination: {datastore: exports, files:"
+                    + " {path: t, compression: Gzip}}, verify: Checksum, channel: {concurrency: 8,"
+                    + " distributed: true, throttle: {rowsPerSecond: 2000}}"));
+    tenant.awaitRows("out");
+    cluster.kubelet().process(tenant.pods().get(0)).orElseThrow().destroyForcibly();
+    assertThat(tenant.awaitState("out", Phase.Succeeded, "Completed").progress().rowsWritten())
+        .isEqualTo(8000);
+    assertThat(cluster.kubelet().claim(tenant.namespace, "exports").resolve("t/_SUCCESS")).exists();
+
+    tenant.create(
+        Tenant.manifest(
+            "SyncJob",
+            "t",
+            "source: {datastore: exports, files: {path: t}}, destination: {datastore: to, table:"
+                + " t}"));
+    tenant.awaitCopied("t");
+  }
+
+  @Test
+  void aNodesFoldersAndItsCloudIdentityAreNotForTenants() {
+    Map.of(
+            "volume: {localPath: /etc}",
+            "localPath",
+            "s3: {endpoint: 'http://127.0.0.1:1', bucket: b, ambientIdentity: true}",
+            "ambientServiceAccount")
+        .forEach(
+            (spec, named) -> {
+              String name = named.toLowerCase(Locale.ROOT);
+              tenant.create(
+                  Tenant.manifest("Datastore", name, spec)
+                      + Tenant.manifest(
+                          "SyncJob",
+                          name,
+                          "source: {datastore: "
+                              + name
+                              + ", files: {path: x}}, destination: {datastore: to, table: t}"));
+              assertThat(tenant.awaitState(name, Phase.Failed, "InvalidSpec").message())
+                  .contains(named);
+            });
+    assertThat(tenant.pods()).isEmpty();
+  }
+
+  @Test
+  void shardsWaitForTheQuotaOfEachOfTheirServers() {
+    try (Relay otherAddress = new Relay(tenant.source.server(), Duration.ZERO);
+        Database second = tenant.source.server().createDatabase()) {
+      tenant.table("t", 100);
+      second.execute(
+          "CREATE TABLE t_1 (id bigint PRIMARY KEY, v varchar(200))",
+          "INSERT INTO t_1 VALUES (101, 'x')");
+      tenant.quota(0);
+      tenant.create(
+          second.manifest("second", otherAddress.port())
+              + Tenant.manifest(
+                  "SyncJob",
+                  "t",
+                  "source: {shards: [{datastore: second, tables: ['t_*']}, {datastore: from,"
+                      + " tables: [t]}]}, destination: {datastore: to, table: t}"));
+      tenant.awaitState("t", Phase.Pending, "Submit");
+      tenant.setReads(2);
+      assertThat(tenant.awaitState("t", Phase.Succeeded, "Completed").concurrency().granted())
+          .isEqualTo(2);
+      assertThat(tenant.destination.count("t")).isEqualTo(101);
+    }
   }
 
   @Test

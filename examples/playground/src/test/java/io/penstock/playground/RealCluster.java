@@ -23,7 +23,9 @@ import java.util.stream.Stream;
 final class RealCluster {
   static final String NAMESPACE = "penstock";
   static final String CHART =
-      Path.of(System.getProperty("penstock.root"), "charts", "penstock").toString();
+      System.getProperty(
+          "penstock.chart",
+          Path.of(System.getProperty("penstock.root"), "charts", "penstock").toString());
 
   static final String POSTGRES = "PENSTOCK_E2E_POSTGRES";
   static final String MYSQL = "PENSTOCK_E2E_MYSQL";

@@ -94,26 +94,38 @@ final class Tenant implements AutoCloseable {
 
   /** A job that copies the table of its name. */
   static String job(String name, String moreSpec) {
-    return "apiVersion: penstock.io/v1alpha1\nkind: SyncJob\nmetadata: {name: "
+    return manifest(
+        "SyncJob",
+        name,
+        "source: {datastore: from, table: "
+            + name
+            + "}, destination: {datastore: to}, "
+            + moreSpec);
+  }
+
+  static String manifest(String kind, String name, String spec) {
+    return "apiVersion: penstock.io/v1alpha1\nkind: "
+        + kind
+        + "\nmetadata: {name: "
         + name
-        + "}\nspec: {source: {datastore: from, table: "
-        + name
-        + "}, destination: {datastore: to}, "
-        + moreSpec
+        + "}\nspec: {"
+        + spec
         + "}\n---\n";
   }
 
   /** A schedule that copies the table of its name. */
   static String schedule(String name, String cron, String moreSpec) {
-    return "apiVersion: penstock.io/v1alpha1\nkind: CronSyncJob\nmetadata: {name: "
-        + name
-        + "}\nspec: {schedule: '"
-        + cron
-        + "', parameters: {minute: '$[mi]'}, jobTemplate: {spec: {source: {datastore: from, table: "
-        + name
-        + "}, destination: {datastore: to}, "
-        + moreSpec
-        + "}}}\n---\n";
+    return manifest(
+        "CronSyncJob",
+        name,
+        "schedule: '"
+            + cron
+            + "', parameters: {minute: '$[mi]'}, jobTemplate: {spec: {source: {datastore: from,"
+            + " table: "
+            + name
+            + "}, destination: {datastore: to}, "
+            + moreSpec
+            + "}}");
   }
 
   Resource<CronSyncJob> cron(String name) {

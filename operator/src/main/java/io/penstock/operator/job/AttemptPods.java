@@ -27,6 +27,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,6 +48,7 @@ final class AttemptPods {
 
   private final KubernetesClient client;
   private final WorkerImage image;
+  private final @Nullable String ambientServiceAccount;
   private final HttpClient http =
       HttpClient.newBuilder()
           .proxy(HttpClient.Builder.NO_PROXY)
@@ -66,7 +68,8 @@ final class AttemptPods {
             }
           });
 
-  AttemptPods(KubernetesClient client, WorkerImage image) {
+  AttemptPods(KubernetesClient client, WorkerImage image, @Nullable String ambientServiceAccount) {
+    this.ambientServiceAccount = ambientServiceAccount;
     this.client = client;
     this.image = image;
   }
@@ -132,7 +135,9 @@ final class AttemptPods {
               index,
               PodState.of(
                   state.name(),
-                  client.resource(attempt.pod(job, grant, index, image)).create(),
+                  client
+                      .resource(attempt.pod(job, grant, index, image, ambientServiceAccount))
+                      .create(),
                   true,
                   now));
         }

@@ -44,7 +44,7 @@ record JobView(
     InvalidSpecException problem = null;
     try {
       resolved =
-          Resolver.resolve(
+          Resolver.resolveForPods(
               meta.getNamespace(), meta.getName(), job.getSpec(), datastores, defaults);
     } catch (InvalidSpecException e) {
       problem = e;

@@ -105,6 +105,7 @@ final class Lifecycle {
                       job.timestamp());
               draft.attempt++;
               draft.workers = null;
+              draft.failedTables = null;
               draft.concurrency =
                   SyncJobStatus.Concurrency.of(
                       resolved.channel().concurrency(), threads, Integer.MAX_VALUE, null);

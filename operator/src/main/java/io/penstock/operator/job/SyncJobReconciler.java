@@ -84,7 +84,9 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
     this.metrics = metrics;
     this.clock = clock;
     this.writer = new JobWriter(client, clock);
-    this.pods = new AttemptPods(client, settings.workerImage());
+    this.pods =
+        new AttemptPods(
+            client, settings.workerImage(), settings.jobDefaults().ambientServiceAccount());
   }
 
   /** Whether an update is someone else's: our own status writes must not start another pass. */
@@ -106,9 +108,9 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
         .addIndexer(
             BY_DATASTORE,
             job ->
-                Stream.of(
-                        requireNonNull(job.getSpec().source()).datastore(),
-                        requireNonNull(job.getSpec().destination()).datastore())
+                Stream.concat(
+                        requireNonNull(job.getSpec().source()).datastoreNames(),
+                        Stream.of(requireNonNull(job.getSpec().destination()).datastore()))
                     .map(name -> job.getMetadata().getNamespace() + "/" + name)
                     .distinct()
                     .toList());
@@ -237,8 +239,11 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
     Footprint footprint =
         new Footprint(
             key.namespace(),
-            List.of(resolved.sourceDatabase().endpoint()),
-            List.of(resolved.destinationDatabase().endpoint()));
+            resolved.source().locations().stream()
+                .flatMap(location -> location.endpoint().stream())
+                .distinct()
+                .toList(),
+            resolved.destination().location().endpoint().stream().toList());
     Decision decision =
         admission.request(
             new Demand(

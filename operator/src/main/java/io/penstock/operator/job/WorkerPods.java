@@ -9,7 +9,6 @@ import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
-import io.fabric8.kubernetes.api.model.EmptyDirVolumeSource;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.HTTPGetActionBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -31,19 +30,19 @@ import io.fabric8.kubernetes.api.model.SeccompProfileBuilder;
 import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
 import io.fabric8.kubernetes.api.model.Toleration;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraintBuilder;
-import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
-import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.penstock.api.Grant;
 import io.penstock.api.SyncJob;
 import io.penstock.api.WorkerSpec;
+import io.penstock.api.resolve.Location;
 import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.Wire;
 import io.penstock.api.worker.Assignment;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The ConfigMap and pods of one attempt. Pure. */
 record WorkerPods(ObjectMeta job, int attempt) {
@@ -53,9 +52,7 @@ record WorkerPods(ObjectMeta job, int attempt) {
 
   private static final int PORT = 8080;
   private static final long USER = 65_532;
-  private static final String ASSIGNMENT_FOLDER = "/etc/penstock/job";
   private static final String ASSIGNMENT_FILE = "assignment.json";
-  private static final String SECRETS_FOLDER = "/etc/penstock/secrets";
   private static final String RESULT_FILE = "/dev/termination-log";
 
   /** What the JVM needs besides its heap. */
@@ -95,11 +92,21 @@ record WorkerPods(ObjectMeta job, int attempt) {
         .build();
   }
 
-  Pod pod(ResolvedJob resolved, Grant grant, int index, WorkerImage image) {
+  Pod pod(
+      ResolvedJob resolved,
+      Grant grant,
+      int index,
+      WorkerImage image,
+      @Nullable String ambientServiceAccount) {
+    WorkerVolumes volumes = new WorkerVolumes(resolved, configName());
+    boolean ambient =
+        resolved.locations().stream()
+            .anyMatch(location -> location instanceof Location.S3 s3 && s3.keys() == null);
     WorkerSpec placement = resolved.pods().placement();
     PodSpecBuilder spec =
         new PodSpecBuilder()
             .withRestartPolicy("Never")
+            .withServiceAccountName(ambient ? ambientServiceAccount : null)
             .withAutomountServiceAccountToken(false)
             .withEnableServiceLinks(false)
             .withTerminationGracePeriodSeconds(15L)
@@ -108,6 +115,8 @@ record WorkerPods(ObjectMeta job, int attempt) {
                     .withRunAsNonRoot(true)
                     .withRunAsUser(USER)
                     .withRunAsGroup(USER)
+                    .withFsGroup(volumes.group())
+                    .withFsGroupChangePolicy(volumes.group() == null ? null : "OnRootMismatch")
                     .withSeccompProfile(
                         new SeccompProfileBuilder().withType("RuntimeDefault").build())
                     .build())
@@ -116,31 +125,8 @@ record WorkerPods(ObjectMeta job, int attempt) {
             .withNodeSelector(requireNonNullElse(placement.nodeSelector(), Map.of()))
             .withTolerations(tolerations(requireNonNullElse(placement.tolerations(), List.of())))
             .withPriorityClassName(placement.priorityClassName())
-            .withContainers(container(resolved, index, image))
-            .addToVolumes(
-                new VolumeBuilder()
-                    .withName("job")
-                    .withNewConfigMap()
-                    .withName(configName())
-                    .endConfigMap()
-                    .build())
-            .addToVolumes(
-                new VolumeBuilder()
-                    .withName("tmp")
-                    .withEmptyDir(new EmptyDirVolumeSource())
-                    .build());
-    List<String> secrets = resolved.secretNames();
-    for (int number = 0; number < secrets.size(); number++) {
-      // Optional, so that the worker starts and can name a Secret that is missing.
-      spec.addToVolumes(
-          new VolumeBuilder()
-              .withName("secret-" + number)
-              .withNewSecret()
-              .withSecretName(secrets.get(number))
-              .withOptional(true)
-              .endSecret()
-              .build());
-    }
+            .withContainers(container(resolved, index, image, volumes.mounts()))
+            .withVolumes(volumes.volumes());
     if (placement.affinity() != null && placement.affinity().isObject()) {
       spec.withAffinity(
           new KubernetesSerialization().convertValue(placement.affinity(), Affinity.class));
@@ -164,50 +150,47 @@ record WorkerPods(ObjectMeta job, int attempt) {
         .build();
   }
 
-  private static Container container(ResolvedJob resolved, int index, WorkerImage image) {
+  private static Container container(
+      ResolvedJob resolved, int index, WorkerImage image, List<VolumeMount> mounts) {
     int memoryMb = resolved.pods().memoryMb();
     Quantity memory = new Quantity(memoryMb + "Mi");
-    ContainerBuilder container =
-        new ContainerBuilder()
-            .withName(CONTAINER)
-            .withImage(image.name())
-            .withImagePullPolicy(image.pullPolicy())
-            .withArgs("worker")
-            .withEnv(
-                new EnvVar(
-                    "JAVA_TOOL_OPTIONS",
-                    "-Xmx" + Math.min(memoryMb * 3 / 4, memoryMb - OVERHEAD_MB) + "m",
-                    null),
-                new EnvVar(
-                    Assignment.FILE_VARIABLE, ASSIGNMENT_FOLDER + "/" + ASSIGNMENT_FILE, null),
-                new EnvVar(Assignment.SECRETS_VARIABLE, SECRETS_FOLDER, null),
-                new EnvVar(Assignment.RESULT_VARIABLE, RESULT_FILE, null),
-                new EnvVar(Assignment.INDEX_VARIABLE, String.valueOf(index), null),
-                new EnvVar(Assignment.PORT_VARIABLE, String.valueOf(PORT), null))
-            .withPorts(
-                new ContainerPortBuilder().withName(PORT_NAME).withContainerPort(PORT).build())
-            .withResources(
-                new ResourceRequirementsBuilder()
-                    .addToRequests("cpu", new Quantity(resolved.pods().milliCpu() + "m"))
-                    .addToRequests("memory", memory)
-                    .addToLimits("memory", memory)
-                    .build())
-            .withSecurityContext(
-                new SecurityContextBuilder()
-                    .withAllowPrivilegeEscalation(false)
-                    .withReadOnlyRootFilesystem(true)
-                    .withCapabilities(new CapabilitiesBuilder().withDrop("ALL").build())
-                    .build())
-            .withStartupProbe(health(2, 150))
-            .withLivenessProbe(health(10, 4))
-            .withTerminationMessagePath(RESULT_FILE)
-            .addToVolumeMounts(mount("job", ASSIGNMENT_FOLDER, true), mount("tmp", "/tmp", false));
-    List<String> secrets = resolved.secretNames();
-    for (int number = 0; number < secrets.size(); number++) {
-      container.addToVolumeMounts(
-          mount("secret-" + number, SECRETS_FOLDER + "/" + secrets.get(number), true));
-    }
-    return container.build();
+    return new ContainerBuilder()
+        .withName(CONTAINER)
+        .withImage(image.name())
+        .withImagePullPolicy(image.pullPolicy())
+        .withArgs("worker")
+        .withEnv(
+            new EnvVar(
+                "JAVA_TOOL_OPTIONS",
+                "-Xmx" + Math.min(memoryMb * 3 / 4, memoryMb - OVERHEAD_MB) + "m",
+                null),
+            new EnvVar(
+                Assignment.FILE_VARIABLE,
+                WorkerVolumes.ASSIGNMENT_FOLDER + "/" + ASSIGNMENT_FILE,
+                null),
+            new EnvVar(Assignment.SECRETS_VARIABLE, WorkerVolumes.SECRETS_FOLDER, null),
+            new EnvVar(Assignment.VOLUMES_VARIABLE, WorkerVolumes.CLAIMS_FOLDER, null),
+            new EnvVar(Assignment.RESULT_VARIABLE, RESULT_FILE, null),
+            new EnvVar(Assignment.INDEX_VARIABLE, String.valueOf(index), null),
+            new EnvVar(Assignment.PORT_VARIABLE, String.valueOf(PORT), null))
+        .withPorts(new ContainerPortBuilder().withName(PORT_NAME).withContainerPort(PORT).build())
+        .withResources(
+            new ResourceRequirementsBuilder()
+                .addToRequests("cpu", new Quantity(resolved.pods().milliCpu() + "m"))
+                .addToRequests("memory", memory)
+                .addToLimits("memory", memory)
+                .build())
+        .withSecurityContext(
+            new SecurityContextBuilder()
+                .withAllowPrivilegeEscalation(false)
+                .withReadOnlyRootFilesystem(true)
+                .withCapabilities(new CapabilitiesBuilder().withDrop("ALL").build())
+                .build())
+        .withStartupProbe(health(2, 150))
+        .withLivenessProbe(health(10, 4))
+        .withTerminationMessagePath(RESULT_FILE)
+        .withVolumeMounts(mounts)
+        .build();
   }
 
   /** The kubelet ends a frozen worker, which has no peer to notice if it is alone. */
@@ -222,14 +205,6 @@ record WorkerPods(ObjectMeta job, int attempt) {
         .withTimeoutSeconds(5)
         .withFailureThreshold(failures)
         .withTerminationGracePeriodSeconds(5L)
-        .build();
-  }
-
-  private static VolumeMount mount(String volume, String path, boolean readOnly) {
-    return new VolumeMountBuilder()
-        .withName(volume)
-        .withMountPath(path)
-        .withReadOnly(readOnly)
         .build();
   }
 

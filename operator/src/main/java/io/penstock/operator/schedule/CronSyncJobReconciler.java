@@ -171,7 +171,7 @@ public final class CronSyncJobReconciler implements Reconciler<CronSyncJob> {
   private void checkTemplate(ObjectMeta meta, Schedule schedule) {
     Schedule.Run run = schedule.at(schedule.after(clock.instant()));
     try {
-      Resolver.resolve(
+      Resolver.resolveForPods(
           meta.getNamespace(),
           run.name(),
           run.spec(),

@@ -119,7 +119,7 @@ class JobPhasesTest {
     Scenario job = new Scenario("").admit(3);
     job.job.getMetadata().getAnnotations().put(SyncJob.RETRY_ANNOTATION, "1");
     assertThat(job.see(exited(FAILED, "SchemaMismatch", -1)).idle()).isFalse();
-    job.defaults = new ClusterDefaults(5, 1000L, "2", "1Gi", "4", "16Gi");
+    job.defaults = new ClusterDefaults(5, 1000L, "2", "1Gi", "4", "16Gi", null);
     assertThat(job.idle()).isFalse();
   }
 
@@ -215,7 +215,11 @@ class JobPhasesTest {
                 job.view().resolved(),
                 job.status.grant(),
                 0,
-                new WorkerImage("image", "Never", List.of()));
+                new WorkerImage("image", "Never", List.of()),
+                "cloud");
+    assertThat(pod.getSpec().getServiceAccountName())
+        .as("it did not ask for a cloud identity")
+        .isNull();
     Container worker = pod.getSpec().getContainers().get(0);
     assertThat(pod.getMetadata().getName()).isEqualTo("orders-abcdef-2-0");
     assertThat(pod.getMetadata().getLabels())

@@ -113,7 +113,8 @@ final class Scenario {
             new WorkerReport.Counts(100L * done, 0, 0, 0, 0, 0, 0),
             new WorkerReport.Counts(rowsInHand, 0, 0, 0, 0, 0, 0),
             new WorkerReport.Load(1, 0, 0, 0, 10, null, null),
-            null));
+            null,
+            WorkerReport.Details.NONE));
   }
 
   static PodState exited(WorkerReport.State state, String reason, int done) {
@@ -133,6 +134,7 @@ final class Scenario {
         new WorkerReport.Counts(100L * done, 0, 0, 0, 0, 0, 0),
         new WorkerReport.Counts(state == WorkerReport.State.RUNNING ? 7 : 0, 0, 0, 0, 0, 0, 0),
         new WorkerReport.Load(1, 0, 0, 0, 0, null, null),
-        null);
+        null,
+        WorkerReport.Details.NONE);
   }
 }

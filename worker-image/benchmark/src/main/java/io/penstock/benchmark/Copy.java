@@ -44,7 +44,7 @@ record Copy(Rig rig, Product from, Product to, Shape shape) {
     return measurement;
   }
 
-  private Measurement measure(String script, String... preparation) {
+  Measurement measure(String script, String... preparation) {
     rig.ensure(from, shape);
     for (Product product : List.of(Product.POSTGRES, Product.MARIADB)) {
       Stream.of(Shape.values())
@@ -67,24 +67,16 @@ record Copy(Rig rig, Product from, Product to, Shape shape) {
   }
 
   String penstock(int fromPort, int toPort, String destination, String channel) {
-    String manifest =
-        rig.source(from).manifest("from", fromPort)
-            + destination().manifest("to", toPort)
-            + "apiVersion: penstock.io/v1alpha1\n"
-            + "kind: SyncJob\n"
-            + "metadata: {name: benchmark}\n"
-            + "spec:\n"
-            + "  source: {datastore: from, table: "
+    return rig.penstock(
+        "run",
+        rig.source(from).manifest("from", fromPort) + destination().manifest("to", toPort),
+        "source: {datastore: from, table: "
             + shape.table()
-            + "}\n  destination: {datastore: to, "
+            + "}, destination: {datastore: to, "
             + destination
-            + "}\n  channel: {concurrency: 4, "
+            + "}, channel: {concurrency: 4, "
             + channel
-            + "}\n";
-    return "'"
-        + rig.command()
-        + "' run -f "
-        + rig.write("job" + manifest.hashCode() + ".yaml", manifest);
+            + "}");
   }
 
   /** Two pipes of the servers' own clients, side by side, on half the table each. */
@@ -155,7 +147,7 @@ record Copy(Rig rig, Product from, Product to, Shape shape) {
     return read + " | " + client(destination(), write);
   }
 
-  private static String client(Database database, String sql) {
+  static String client(Database database, String sql) {
     ServerAddress server = database.server();
     return database.either(
             "psql -Xq -h "

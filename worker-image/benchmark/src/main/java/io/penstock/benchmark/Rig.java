@@ -92,6 +92,24 @@ final class Rig {
     return row.substring(row.indexOf('|') + 1);
   }
 
+  /** A script that gives the command a job with some Datastores. */
+  String penstock(String verb, String datastores, String spec) {
+    String manifest =
+        datastores
+            + "apiVersion: penstock.io/v1alpha1\n"
+            + "kind: SyncJob\n"
+            + "metadata: {name: benchmark}\n"
+            + "spec: {"
+            + spec
+            + "}\n";
+    return "'"
+        + command
+        + "' "
+        + verb
+        + " -f "
+        + write("job" + manifest.hashCode() + ".yaml", manifest);
+  }
+
   Path write(String name, String content) {
     try {
       return Files.writeString(folder.resolve(name), content);

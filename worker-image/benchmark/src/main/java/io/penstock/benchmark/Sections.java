@@ -59,6 +59,8 @@ final class Sections {
                                 () -> copy.exactly("JAVA_OPTS=-Xmx256m " + copy.penstock()))
                             .run(1)));
     sections.put("scale", this::scale);
+    sections.put("files", new FileCases(rig)::run);
+    sections.put("tables", new TableCases(rig)::run);
 
     return sections;
   }

@@ -83,7 +83,7 @@ final class BackfillCommand implements Callable<Integer> {
                 run.name(),
                 run.labels(),
                 run.annotations(),
-                options.overrideScheduled(run.spec())));
+                options.overrideScheduled(run.spec().scheduledBy(resource.name(), true))));
       }
     }
     ManifestPrinter.print(jobs, command.commandLine().getOut());

@@ -6,6 +6,7 @@ import io.penstock.api.DatastoreSpec;
 import io.penstock.api.SyncJobSpec;
 import io.penstock.api.resolve.ClusterDefaults;
 import io.penstock.api.resolve.InvalidSpecException;
+import io.penstock.api.resolve.Location;
 import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.Resolver;
 import io.penstock.api.resolve.Schedule;
@@ -110,7 +111,8 @@ final class ManifestOptions {
             usual.cpu(),
             usual.memory(),
             maxCpu,
-            maxMemory);
+            maxMemory,
+            null);
     return resource.check(
         spec ->
             Resolver.resolve(resource.namespace(), resource.name(), spec, datastores, defaults));
@@ -122,11 +124,24 @@ final class ManifestOptions {
     List<LocalJob> jobs = new ArrayList<>();
     for (Resource<SyncJobSpec> resource : chosen(manifests)) {
       ResolvedJob resolved = resolve(resource, manifests.datastores(resource.namespace()));
+      resolved.locations().stream()
+          .filter(
+              location -> location instanceof Location.Volume volume && volume.claimName() != null)
+          .findFirst()
+          .ifPresent(
+              location -> {
+                throw new InvalidSpecException(
+                    resource.origin()
+                        + ": Datastore \""
+                        + location.common().datastore()
+                        + "\" is a PersistentVolumeClaim, which only a pod can mount; for the"
+                        + " command line, set volume.localPath instead");
+              });
       jobs.add(
           new LocalJob(
               resource.spec(),
               resource.check(
-                  spec -> new Wiring(resolved, manifests.secrets(resource.namespace())))));
+                  spec -> new Wiring(resolved, manifests.secrets(resource.namespace()), null))));
     }
     if (jobs.isEmpty()) {
       throw new InvalidSpecException(

@@ -23,16 +23,25 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     versionProvider = Penstock.Release.class,
     synopsisSubcommandLabel = "COMMAND",
-    description = "Copies data between databases, from the same manifests that kubectl takes.",
+    description =
+        "Copies data between databases and files, from the same manifests that kubectl takes.",
     subcommands = {
       RunCommand.class,
       ValidateCommand.class,
       PlanCommand.class,
+      VerifyCommand.class,
       RejectsCommand.class,
       BackfillCommand.class,
+      ImportCommand.class,
+      CompletionCommand.class,
       WorkerCommand.class
     },
-    footer = "%nExit status: 0 success, 1 the run failed, 2 bad usage or manifest.")
+    footer = {
+      "%nExamples:",
+      "  penstock plan -f datastores.yaml -f orders.yaml",
+      "  penstock run -f datastores.yaml -f orders.yaml",
+      "%nExit status: 0 success, 1 the run or comparison failed, 2 bad usage or manifest."
+    })
 public final class Penstock {
   static final int SUCCESS = 0;
   static final int FAILED = 1;

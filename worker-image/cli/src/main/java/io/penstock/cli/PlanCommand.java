@@ -1,85 +1,124 @@
 package io.penstock.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.cli.run.LocalJob;
-import io.penstock.cli.run.Wiring;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
-import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.connector.Destination;
+import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.Source;
-import io.penstock.engine.plan.ColumnMatching;
-import io.penstock.engine.plan.KeyRange;
+import io.penstock.engine.plan.Blueprint;
+import io.penstock.engine.plan.Slice;
+import io.penstock.engine.plan.SliceSizing;
 import io.penstock.engine.plan.Split;
-import io.penstock.engine.plan.TargetTable;
+import io.penstock.engine.run.RunSettings;
+import io.penstock.engine.run.Survey;
+import io.penstock.engine.run.Transfer;
 import io.penstock.engine.throttle.RateLimits;
 import io.penstock.engine.value.ColumnPair;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
     name = "plan",
-    description = "Connects to both ends and explains each run. It writes nothing.")
+    description =
+        "Connects to both ends and explains each run, with the DDL of the tables that it would"
+            + " create. It writes nothing.",
+    footer = {"%nExample:", "  penstock plan -f datastores.yaml -f orders.yaml"})
 final class PlanCommand implements Callable<Integer> {
   private static final int SLICES_SHOWN = 8;
 
   @CommandLine.Spec private CommandLine.Model.CommandSpec command;
   @Mixin private ManifestOptions manifests;
+  private boolean runnable = true;
 
   @Override
   public Integer call() {
-    boolean runnable = true;
     for (LocalJob job : manifests.jobs()) {
-      Attempt looking = new Attempt(UUID.randomUUID().toString(), 0);
-      try (Source source = job.wiring().source(looking, 1);
-          Destination destination = job.wiring().destination(looking, 1)) {
-        runnable &= explain(job.wiring(), source, destination);
-      }
+      ResolvedJob resolved = job.wiring().job();
+      line("SyncJob", resolved.namespace() + "/" + resolved.name());
+      explainThreads(
+          job.wiring().rates(),
+          resolved.channel().concurrency(),
+          job.look(
+              1,
+              (settings, source, destination) -> explain(resolved, settings, source, destination)));
     }
     return runnable ? Penstock.SUCCESS : Penstock.FAILED;
   }
 
-  private boolean explain(Wiring wiring, Source source, Destination destination) {
-    ResolvedJob job = wiring.job();
-    line("SyncJob", job.namespace() + "/" + job.name());
-    line("Source", source.describe().name() + " in Datastore " + job.sourceDatabase().datastore());
-    List<String> missing = List.of();
-    boolean inKeyOrder = false;
+  private List<Split> explain(
+      ResolvedJob job, RunSettings settings, Source source, Destination destination) {
+    Source.Discovery found = source.discover(destination.memories(), false);
+    if (!found.note().isEmpty()) {
+      line("Left out", found.note());
+    }
+    SliceSizing sizing = settings.rates().sizing(settings.threads().requested());
+    Survey survey;
     try {
-      inKeyOrder = destination.describe().refersToItself();
-      missing = explainDestination(job, source, destination);
+      survey =
+          new Survey(
+              Survey.forEach(
+                  found.feeds(),
+                  Feed::name,
+                  feed -> Transfer.of(feed, destination.sink(feed.name()), true)));
     } catch (Failure e) {
       if (e.reason() != Reason.SchemaMismatch || !destination.mayChangeBeforeCopy()) {
         throw e;
       }
       line("Columns", "known only after preSql has run; for now, " + e.getMessage());
+      return found.feeds().stream()
+          .map(feed -> explainSlices(feed.check().split(sizing, false, false)))
+          .toList();
     }
-    explainSlices(wiring, source, inKeyOrder);
-    return missing.isEmpty();
+    List<Split> splits = new ArrayList<>();
+    for (Transfer transfer : survey.transfers()) {
+      line(
+          "Source",
+          transfer.source().name()
+              + " in Datastore "
+              + job.source().locations().stream()
+                  .map(location -> location.common().datastore())
+                  .collect(joining(", ")));
+      line(
+          "Destination",
+          transfer.name()
+              + " in Datastore "
+              + job.destination().location().common().datastore()
+              + ", mode "
+              + job.destination().mode());
+      explainTable(transfer);
+      splits.add(
+          explainSlices(
+              survey.split(
+                  transfer, sizing, transfer.startsAfresh(transfer.isEmpty(), destination))));
+    }
+    return splits;
   }
 
-  private List<String> explainDestination(ResolvedJob job, Source source, Destination destination) {
-    TargetTable table = destination.describe();
-    line(
-        "Destination",
-        table.name()
-            + " in Datastore "
-            + job.destinationDatabase().datastore()
-            + ", mode "
-            + job.destination().mode());
-    List<ColumnPair> columns = ColumnMatching.match(source.describe(), table);
-    destination.check(columns);
+  private void explainTable(Transfer transfer) {
+    Blueprint blueprint = transfer.blueprint();
+    if (blueprint != null) {
+      lines("Creates", blueprint.create().stream().flatMap(sql -> (sql + ";").lines()).toList());
+      lines("After load", blueprint.afterLoad().stream().map(sql -> sql + ";").toList());
+      lines("Not carried", blueprint.notes());
+    }
+    List<ColumnPair> columns = transfer.columns();
     int nameWidth =
         columns.stream().mapToInt(pair -> pair.target().name().length()).max().orElse(0);
-    line("Columns", String.valueOf(columns.size()));
+    if (!columns.isEmpty()) {
+      line("Columns", String.valueOf(columns.size()));
+    }
     for (ColumnPair pair : columns) {
       String name = pair.target().name();
       line(
@@ -92,36 +131,47 @@ final class PlanCommand implements Callable<Integer> {
               + pair.target().declaredType()
               + (pair.mayReject() ? "  (may reject rows)" : ""));
     }
-    List<String> missing = destination.missingPrivileges(columns);
+    List<String> missing = transfer.sink().missingPrivileges(columns);
     line(
         "Privileges", missing.isEmpty() ? "none missing" : "missing " + String.join("; ", missing));
-    return missing;
+    runnable &= missing.isEmpty();
   }
 
-  private void explainSlices(Wiring wiring, Source source, boolean inKeyOrder) {
-    int requested = wiring.job().channel().concurrency();
-    RateLimits rates = wiring.rates();
-    Split split =
-        source.split(rates.sizing(requested), wiring.job().destination().table(), inKeyOrder);
+  private Split explainSlices(Split split) {
     line("Rows", "about " + split.rowsEstimated());
+    lines(
+        "Next mark",
+        split.marks().stream()
+            .map(mark -> mark.subject() + "." + mark.column() + " = " + mark.value())
+            .toList());
     line("Slices", split.slices().size() + " (" + split.note() + ")");
-    split.slices().stream().limit(SLICES_SHOWN).forEach(slice -> line("", describe(slice.range())));
+    boolean oneOrigin =
+        split.slices().stream().map(Slice::origin).distinct().count() == 1
+            && split.limit() != Split.Limit.FewFiles;
+    split.slices().stream()
+        .limit(SLICES_SHOWN)
+        .forEach(slice -> line("", oneOrigin ? slice.range().describe() : slice.describe()));
     if (split.slices().size() > SLICES_SHOWN) {
       line("", "and " + (split.slices().size() - SLICES_SHOWN) + " more");
     }
+    return split;
+  }
+
+  private void explainThreads(RateLimits rates, int requested, List<Split> splits) {
+    Split.Limit limit = Survey.limitOf(splits);
     SyncJobStatus.Concurrency threads =
         SyncJobStatus.Concurrency.of(
             requested,
             requested,
-            split.slices().size(),
-            split.limit() == null ? null : split.limit().name());
+            splits.stream().mapToInt(split -> split.slices().size()).sum(),
+            limit == null ? null : limit.name());
     line(
         "Threads",
         threads.actual()
             + " of "
             + requested
             + (threads.limitedBy() == null ? "" : ", limited by " + threads.limitedBy()));
-    double bytes = rates.ceiling(Instant.now(), requested, threads.actual());
+    double bytes = rates.ceiling(Instant.now(), requested, Math.max(1, threads.actual()));
     List<String> ceilings = new ArrayList<>();
     if (bytes != RateLimits.NO_LIMIT) {
       ceilings.add(String.format(Locale.ROOT, "%.2f MB/s", bytes / RateLimits.MB));
@@ -132,15 +182,9 @@ final class PlanCommand implements Callable<Integer> {
     line("Rate ceiling", ceilings.isEmpty() ? "none" : String.join(" and ", ceilings));
   }
 
-  private static String describe(KeyRange range) {
-    if (range.nulls()) {
-      return "NULL keys";
-    }
-    String from = range.from().isEmpty() ? "the start" : String.join(", ", range.from());
-    return "from "
-        + from
-        + " up to "
-        + (range.to().isEmpty() ? "the end" : String.join(", ", range.to()));
+  private void lines(String label, List<String> texts) {
+    IntStream.range(0, texts.size())
+        .forEach(index -> line(index == 0 ? label : "", texts.get(index)));
   }
 
   private void line(String label, String text) {

@@ -1,13 +1,13 @@
 package io.penstock.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.penstock.api.resolve.InvalidSpecException;
 import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.cli.run.LocalJob;
 import io.penstock.cli.run.Wiring;
 import io.penstock.engine.Failure;
+import io.penstock.engine.Names;
 import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.connector.Destination;
@@ -15,12 +15,15 @@ import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.run.Replay;
+import io.penstock.engine.throttle.Threads;
 import io.penstock.engine.value.ValueRules;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +36,12 @@ import picocli.CommandLine.Option;
     name = "rejects",
     description =
         "Prints a run's dirty rows as CSV, or loads corrected ones. With no runKey it takes the"
-            + " job's latest run.")
+            + " job's latest run.",
+    footer = {
+      "%nExamples:",
+      "  penstock rejects -f manifests/ --job orders > dirty.csv",
+      "  penstock rejects -f manifests/ --job orders --replay dirty.csv"
+    })
 final class RejectsCommand implements Callable<Integer> {
   @CommandLine.Spec private CommandLine.Model.CommandSpec command;
   @Mixin private ManifestOptions manifests;
@@ -43,6 +51,12 @@ final class RejectsCommand implements Callable<Integer> {
       paramLabel = "FIXED.csv",
       description = "Loads the corrected rows of this file, each at most once.")
   private @Nullable Path replay;
+
+  @Option(
+      names = "--table",
+      paramLabel = "NAME",
+      description = "The destination table, if several of the run's have dirty rows.")
+  private @Nullable String table;
 
   @Option(
       names = "--delimiter",
@@ -66,7 +80,7 @@ final class RejectsCommand implements Callable<Integer> {
     Wiring wiring = jobs.get(0).wiring();
     ResolvedJob job = wiring.job();
     try (Destination destination =
-        wiring.destination(new Attempt(UUID.randomUUID().toString(), 0), 1)) {
+        wiring.destination(new Attempt(UUID.randomUUID().toString(), 0), Threads.alone(1))) {
       RejectStore store =
           destination
               .rejects(new RunIdentity(job.namespace(), job.name(), job.runKey()))
@@ -82,10 +96,18 @@ final class RejectsCommand implements Callable<Integer> {
                                   ? ""
                                   : " with runKey \"" + job.runKey() + "\"")
                               + "; check --namespace and --run-key"));
-      RunPlan plan = requireNonNull(store.record().plan());
-      RejectsCsv csv = new RejectsCsv(plan.columns(), delimiter);
+      RunPlan plan = store.plan();
+      if (plan.tables().isEmpty()) {
+        command
+            .commandLine()
+            .getErr()
+            .println("note: the run had no files to load; --run-key names an earlier one");
+        return replay == null ? Penstock.SUCCESS : Penstock.FAILED;
+      }
+      int chosen = chooseTable(store);
+      RejectsCsv csv = new RejectsCsv(plan.tables().get(chosen).columns(), delimiter);
       if (replay == null) {
-        csv.print(store, command.commandLine().getOut());
+        csv.print(store, chosen, command.commandLine().getOut());
         return Penstock.SUCCESS;
       }
       if (!plan.fingerprint().equals(job.fingerprint())) {
@@ -94,12 +116,38 @@ final class RejectsCommand implements Callable<Integer> {
             "the run was planned for another source, destination or parameters; replay with the"
                 + " manifest and -p values that ran");
       }
-      return replay(csv, replay, destination, store, wiring.rules());
+      return replay(csv, replay, destination, store, chosen, wiring.rules());
     }
   }
 
+  private int chooseTable(RejectStore store) {
+    List<RunPlan.Table> tables = store.plan().tables();
+    List<String> names = tables.stream().map(RunPlan.Table::name).toList();
+    if (table != null) {
+      return names.indexOf(Names.find("table", table, names, "the run"));
+    }
+    NavigableSet<Integer> slices = new TreeSet<>(store.slices());
+    List<String> dirty =
+        tables.stream()
+            .filter(each -> !slices.subSet(each.firstSlice(), each.endSlice()).isEmpty())
+            .map(RunPlan.Table::name)
+            .toList();
+    if (dirty.size() > 1) {
+      throw new InvalidSpecException(
+          "the run has dirty rows in the tables "
+              + String.join(", ", dirty)
+              + "; choose one with --table");
+    }
+    return dirty.isEmpty() ? 0 : names.indexOf(dirty.get(0));
+  }
+
   private int replay(
-      RejectsCsv csv, Path file, Destination destination, RejectStore store, ValueRules rules) {
+      RejectsCsv csv,
+      Path file,
+      Destination destination,
+      RejectStore store,
+      int chosen,
+      ValueRules rules) {
     PrintWriter err = command.commandLine().getErr();
     Replay.Result result =
         csv.read(
@@ -109,6 +157,7 @@ final class RejectsCommand implements Callable<Integer> {
                 Replay.load(
                     destination,
                     store,
+                    chosen,
                     rules,
                     corrections,
                     (row, why) -> err.println(file + " line " + row.line() + ": " + why)));

@@ -59,11 +59,12 @@ final class RejectsCsv {
             .get();
   }
 
-  void print(RejectStore store, PrintWriter out) throws IOException {
+  void print(RejectStore store, int table, PrintWriter out) throws IOException {
     CSVPrinter printer = new CSVPrinter(out, format);
     printer.printRecord(
         Stream.concat(OWN_COLUMNS.stream(), columns.stream()).map(RejectsCsv::guard));
     store.forEach(
+        table,
         saved -> {
           Refusal refusal = saved.reject().refusal();
           try {

@@ -15,7 +15,12 @@ import picocli.CommandLine.Option;
     name = "run",
     description =
         "Runs each SyncJob, one after another. With no runKey it resumes the job's unfinished run,"
-            + " or else starts a new one. ConnectionQuotas do not apply.")
+            + " or else starts a new one. ConnectionQuotas do not apply.",
+    footer = {
+      "%nExamples:",
+      "  penstock run -f manifests/",
+      "  penstock run -f manifests/ --job orders -p bizdate=20260131 -o json"
+    })
 final class RunCommand implements Callable<Integer> {
   enum Output {
     text,

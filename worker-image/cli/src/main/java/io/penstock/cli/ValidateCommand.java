@@ -1,6 +1,7 @@
 package io.penstock.cli;
 
 import io.penstock.api.DatastoreSpec;
+import io.penstock.api.StoreSpecs;
 import io.penstock.api.SyncJobSpec;
 import io.penstock.api.resolve.InvalidSpecException;
 import io.penstock.api.resolve.ResolvedJob;
@@ -17,7 +18,10 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "validate", description = "Checks manifests without connecting to anything.")
+@Command(
+    name = "validate",
+    description = "Checks manifests without connecting to anything.",
+    footer = {"%nExample:", "  kubectl kustomize overlays/prod | penstock validate -f -"})
 final class ValidateCommand implements Callable<Integer> {
   @CommandLine.Spec private CommandLine.Model.CommandSpec command;
   @Mixin private ManifestOptions options;
@@ -62,11 +66,9 @@ final class ValidateCommand implements Callable<Integer> {
   private void check(Resource<SyncJobSpec> job, Manifests manifests) {
     if (!manifests.hasDatastores()) {
       try {
-        options.resolve(
-            job, name -> Optional.of(new DatastoreSpec(standIn(name), null, null, null)));
+        options.resolve(job, name -> Optional.of(standIn(job.spec(), name, true)));
       } catch (InvalidSpecException asPostgres) {
-        options.resolve(
-            job, name -> Optional.of(new DatastoreSpec(null, standIn(name), null, null)));
+        options.resolve(job, name -> Optional.of(standIn(job.spec(), name, false)));
       }
       note(job, "its Datastores are not among the files, so they were not checked");
       return;
@@ -77,7 +79,7 @@ final class ValidateCommand implements Callable<Integer> {
             .filter(name -> !manifests.hasSecret(job.namespace(), name))
             .toList();
     if (absent.isEmpty()) {
-      job.check(spec -> new Wiring(resolved, manifests.secrets(job.namespace())));
+      job.check(spec -> new Wiring(resolved, manifests.secrets(job.namespace()), null));
     } else {
       note(job, "the Secrets " + absent + " are not among the files, so they were not checked");
     }
@@ -87,8 +89,34 @@ final class ValidateCommand implements Callable<Integer> {
     command.commandLine().getErr().println("note: " + job.origin() + ": " + note);
   }
 
-  private static DatastoreSpec.Server standIn(String name) {
-    return new DatastoreSpec.Server(
-        "unknown", null, name, new DatastoreSpec.Credentials("unknown", null, null), null, null);
+  /** A Datastore of the kind that the job takes it for. */
+  private static DatastoreSpec standIn(SyncJobSpec job, String name, boolean postgres) {
+    boolean holdsFiles =
+        (job.source() != null
+                && job.source().files() != null
+                && name.equals(job.source().datastore()))
+            || (job.destination() != null
+                && job.destination().files() != null
+                && name.equals(job.destination().datastore()));
+    DatastoreSpec.Server server =
+        holdsFiles
+            ? null
+            : new DatastoreSpec.Server(
+                "unknown",
+                null,
+                name,
+                new DatastoreSpec.Credentials("unknown", null, null),
+                null,
+                null);
+    return new DatastoreSpec(
+        postgres ? server : null,
+        postgres ? null : server,
+        holdsFiles ? new StoreSpecs.Volume("unknown", null, null) : null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null);
   }
 }

@@ -1,6 +1,5 @@
 package io.penstock.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -41,14 +40,21 @@ final class WorkerCommand implements Callable<Integer> {
     Assignment assignment =
         Wire.read(Files.readString(Path.of(variable(Assignment.FILE_VARIABLE))), Assignment.class);
     ResolvedJob job = assignment.job();
+    int index = Integer.parseInt(variable(Assignment.INDEX_VARIABLE));
     Threads threads =
         new Threads(
             job.channel().concurrency(),
             assignment.threads(),
-            assignment.workerThreads().get(Integer.parseInt(variable(Assignment.INDEX_VARIABLE))));
+            assignment.workerThreads().get(index),
+            index,
+            assignment.workerThreads().size());
     Wiring wiring;
     try {
-      wiring = new Wiring(job, new MountedSecrets(Path.of(variable(Assignment.SECRETS_VARIABLE))));
+      wiring =
+          new Wiring(
+              job,
+              new MountedSecrets(Path.of(variable(Assignment.SECRETS_VARIABLE))),
+              Path.of(variable(Assignment.VOLUMES_VARIABLE)));
     } catch (InvalidSpecException e) {
       // A Secret may still be on its way, from GitOps or a secret store.
       return conclude(
@@ -71,11 +77,8 @@ final class WorkerCommand implements Callable<Integer> {
 
   private static int conclude(WorkerReport report) throws IOException {
     LOG.info("{}: {}", report.reason(), report.message());
-    WorkerReport fitted = report;
-    while (Wire.write(fitted).getBytes(UTF_8).length > RESULT_BYTES) {
-      fitted = fitted.withMessage(fitted.message().substring(0, fitted.message().length() * 3 / 4));
-    }
-    Files.writeString(Path.of(variable(Assignment.RESULT_VARIABLE)), Wire.write(fitted));
+    Files.writeString(
+        Path.of(variable(Assignment.RESULT_VARIABLE)), Wire.write(report.fittedInto(RESULT_BYTES)));
     return report.state() == WorkerReport.State.SUCCEEDED ? Penstock.SUCCESS : Penstock.FAILED;
   }
 

@@ -6,6 +6,7 @@ import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import io.penstock.testing.Relay;
 import io.penstock.testing.SharedServers;
+import io.penstock.testing.contract.CommandProcess;
 import io.penstock.testing.contract.CommandRunner;
 import io.penstock.testing.contract.Result;
 import io.penstock.testing.contract.Route;

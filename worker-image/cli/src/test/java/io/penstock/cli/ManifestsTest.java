@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.api.Reasons;
 import io.penstock.api.resolve.ClusterDefaults;
+import io.penstock.api.resolve.Location;
 import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.Resolver;
 import io.penstock.cli.manifest.ManifestFiles;
@@ -175,7 +176,9 @@ class ManifestsTest {
             "-f",
             examples.resolve("jobs").toString())
         .succeeded();
-    COMMAND.run("validate", "-f", examples.resolve("gitops/base").toString()).succeeded();
+    for (String example : List.of("gitops/base", "shop")) {
+      COMMAND.run("validate", "-f", examples.resolve(example).toString()).succeeded();
+    }
     List<Path> pages;
     try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
       pages =
@@ -216,6 +219,9 @@ class ManifestsTest {
             manifests.jobs().get(0).spec(),
             manifests.datastores("default"),
             ClusterDefaults.BUILT_IN);
-    return job + manifests.secrets("default").read(job.sourceDatabase().password());
+    return job
+        + manifests
+            .secrets("default")
+            .read(((Location.Database) job.locations().get(0)).login().password());
   }
 }

@@ -1,5 +1,6 @@
 package io.penstock.databases;
 
+import io.penstock.engine.connector.TlsMode;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -15,21 +16,9 @@ public record Server(
     String database,
     String username,
     String password,
-    Tls tls,
+    TlsMode tls,
     @Nullable String trustedCertificates,
     int connectRetries) {
-
-  public enum Tls {
-    VerifyFull,
-    VerifyCA,
-    Require,
-    Prefer,
-    Disable;
-
-    public boolean verifies() {
-      return this == VerifyFull || this == VerifyCA;
-    }
-  }
 
   /**
    * Where a table of this server is. A MySQL table's name says its database, and a PostgreSQL

@@ -5,6 +5,9 @@ import io.penstock.databases.mysql.Mysql;
 import io.penstock.databases.postgres.Postgres;
 import io.penstock.databases.source.JdbcSource;
 import io.penstock.engine.connector.Attempt;
+import io.penstock.engine.connector.Feed;
+import io.penstock.engine.connector.Memories;
+import io.penstock.engine.connector.TlsMode;
 import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
@@ -35,7 +38,7 @@ final class Ends {
         database.name(),
         address.user(),
         address.password(),
-        Server.Tls.Disable,
+        TlsMode.Disable,
         null,
         0);
   }
@@ -52,8 +55,12 @@ final class Ends {
       Database database, Server server, String where, SessionSettings sessions) {
     return new JdbcSource(
         dialect(database),
-        server,
-        new Selection(null, "a", null, where, null, List.of()),
+        List.of(server),
+        Extraction.of(new Selection(null, "a", null, where, null, List.of()), "b"),
         sessions);
+  }
+
+  static Feed feed(JdbcSource source) {
+    return source.discover(Memories.NONE, false).feeds().get(0);
   }
 }

@@ -60,8 +60,9 @@ class SplitBalanceTest {
       List<Slice> slices;
       try (JdbcSource source = open(database, null)) {
         slices =
-            source
-                .split(new SliceSizing(4, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT), "b", false)
+            Ends.feed(source)
+                .split(
+                    new SliceSizing(4, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT, 1), false, false)
                 .slices();
       }
       long planned = rowsScanned(database);
@@ -87,8 +88,11 @@ class SplitBalanceTest {
           database.either("ANALYZE a", "ANALYZE TABLE a"));
       try (JdbcSource source = open(database, "day = 7")) {
         assertThat(
-                source
-                    .split(new SliceSizing(2, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT), "b", false)
+                Ends.feed(source)
+                    .split(
+                        new SliceSizing(2, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT, 1),
+                        false,
+                        false)
                     .slices()
                     .stream()
                     .map(slice -> count(source, slice)))
@@ -109,7 +113,9 @@ class SplitBalanceTest {
   private static long count(JdbcSource source, Slice slice) {
     Batch batch = new Batch(1);
     long rows = 0;
-    try (RowReader reader = source.read(slice, source.describe().columns().subList(0, 1))) {
+    try (RowReader reader =
+        Ends.feed(source)
+            .read(slice, Ends.feed(source).describe(List.of()).columns().subList(0, 1))) {
       for (; reader.appendRow(batch) != RowReader.END; rows++) {
         batch.clear();
       }

@@ -23,6 +23,8 @@ import io.penstock.testing.Relay;
 import io.penstock.testing.SharedServers;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -109,8 +111,10 @@ class TimeLimitsTest {
             Ends.source(
                 from, Ends.server(from, from.server().port()), null, Ends.sessions(1, STALL));
         RowReader reader =
-            source.read(
-                new Slice(0, "", "", "", KeyRange.EVERYTHING), source.describe().columns())) {
+            Ends.feed(source)
+                .read(
+                    Slice.of("", "", KeyRange.EVERYTHING, List.of(), null),
+                    Ends.feed(source).describe(List.of()).columns())) {
       LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(3));
       Batch batch = new Batch(2);
       int rows = 0;
@@ -158,14 +162,15 @@ class TimeLimitsTest {
         new Target(
             null,
             null,
-            "b",
             Target.Mode.Insert,
+            new Target.Keys(List.of(), Map.of()),
             List.of(),
             null,
-            false,
+            Set.of(),
             preSql,
             List.of(),
-            sqlTimeout);
+            sqlTimeout,
+            null);
     try (JdbcSource source =
             Ends.source(from, Ends.server(from, from.server().port()), where, sessions);
         JdbcDestination destination =
@@ -177,11 +182,12 @@ class TimeLimitsTest {
                   new RunIdentity("ns", "job", "key"),
                   Ends.ATTEMPT,
                   "same",
-                  new Threads(granted, granted, 1),
+                  new Threads(granted, granted, 1, 0, 1),
                   rates,
                   0,
                   noTraffic,
-                  ValueRules.EXACT),
+                  ValueRules.EXACT,
+                  null),
               source,
               destination);
       latest = worker;

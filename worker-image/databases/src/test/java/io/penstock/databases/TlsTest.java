@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.databases.source.JdbcSource;
 import io.penstock.engine.Failure;
+import io.penstock.engine.connector.TlsMode;
 import io.penstock.testing.Database;
 import io.penstock.testing.LocalServer;
 import io.penstock.testing.MariaDbServer;
@@ -39,12 +40,11 @@ class TlsTest {
   void aServerWithoutTlsIsRefusedByName(Product product) {
     try (Database database = SharedServers.of(product).createDatabase()) {
       database.execute("CREATE TABLE a (id int)");
-      for (Server.Tls mode :
-          List.of(Server.Tls.VerifyFull, Server.Tls.VerifyCA, Server.Tls.Require)) {
+      for (TlsMode mode : List.of(TlsMode.VerifyFull, TlsMode.VerifyCA, TlsMode.Require)) {
         assertThat(connect(database, "127.0.0.1", mode, null))
             .contains("PERMANENT", "does not offer TLS", "tls.mode");
       }
-      assertThat(connect(database, "127.0.0.1", Server.Tls.Prefer, null)).isEqualTo("connected");
+      assertThat(connect(database, "127.0.0.1", TlsMode.Prefer, null)).isEqualTo("connected");
     }
   }
 
@@ -59,23 +59,23 @@ class TlsTest {
                 : new MariaDbServer("--ssl-cert=" + chain, "--ssl-key=" + key);
         Database database = server.address().createDatabase()) {
       database.execute("CREATE TABLE a (id int)");
-      assertThat(connect(database, "localhost", Server.Tls.VerifyFull, certificate))
+      assertThat(connect(database, "localhost", TlsMode.VerifyFull, certificate))
           .isEqualTo("connected");
-      assertThat(connect(database, "127.0.0.1", Server.Tls.VerifyFull, certificate))
+      assertThat(connect(database, "127.0.0.1", TlsMode.VerifyFull, certificate))
           .contains("PERMANENT", "cannot be verified");
-      assertThat(connect(database, "127.0.0.1", Server.Tls.VerifyCA, certificate))
+      assertThat(connect(database, "127.0.0.1", TlsMode.VerifyCA, certificate))
           .isEqualTo("connected");
-      assertThat(connect(database, "localhost", Server.Tls.VerifyCA, stranger))
+      assertThat(connect(database, "localhost", TlsMode.VerifyCA, stranger))
           .contains("PERMANENT", "tls.ca");
-      assertThat(connect(database, "localhost", Server.Tls.VerifyFull, null))
+      assertThat(connect(database, "localhost", TlsMode.VerifyFull, null))
           .contains("PERMANENT", "tls.ca");
-      assertThat(connect(database, "localhost", Server.Tls.VerifyFull, "nonsense"))
+      assertThat(connect(database, "localhost", TlsMode.VerifyFull, "nonsense"))
           .contains("no PEM certificate");
-      assertThat(connect(database, "127.0.0.1", Server.Tls.Require, null)).isEqualTo("connected");
+      assertThat(connect(database, "127.0.0.1", TlsMode.Require, null)).isEqualTo("connected");
     }
   }
 
-  private static String connect(Database database, String host, Server.Tls mode, String trusted) {
+  private static String connect(Database database, String host, TlsMode mode, String trusted) {
     ServerAddress address = database.server();
     Server server =
         new Server(
@@ -90,7 +90,7 @@ class TlsTest {
             0);
     try (JdbcSource source =
         Ends.source(database, server, null, Ends.sessions(1, SessionSettings.STALL_TIMEOUT))) {
-      source.describe();
+      Ends.feed(source).describe(List.of());
       return "connected";
     } catch (Failure e) {
       return e.kind() + ": " + e.getMessage();

@@ -1,8 +1,11 @@
 package io.penstock.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -11,6 +14,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Failure extends RuntimeException {
   private static final long serialVersionUID = 1L;
+  private static final int MOST_TABLES_NAMED = 10;
 
   /** What trying again can achieve. */
   public enum Kind {
@@ -25,8 +29,15 @@ public final class Failure extends RuntimeException {
   private final Reason reason;
   private final Kind kind;
 
+  private final transient List<String> tables;
+
   public Failure(Reason reason, Kind kind, String message) {
+    this(reason, kind, message, List.of());
+  }
+
+  private Failure(Reason reason, Kind kind, String message, List<String> tables) {
     super(message);
+    this.tables = tables;
     this.reason = reason;
     this.kind = kind;
   }
@@ -37,6 +48,37 @@ public final class Failure extends RuntimeException {
 
   public static Failure mismatch(String message) {
     return permanent(Reason.SchemaMismatch, message);
+  }
+
+  /** The failures of some of a run's tables, by name, as one that has the first's reason. */
+  public static Failure ofTables(Map<String, Failure> failures) {
+    List<String> names = List.copyOf(failures.keySet());
+    Failure first = failures.values().iterator().next();
+    String others =
+        names.size() == 1
+            ? ""
+            : names.size()
+                + " tables fail ("
+                + names.stream().limit(MOST_TABLES_NAMED).collect(joining(", "))
+                + (names.size() > MOST_TABLES_NAMED ? " and more" : "")
+                + "). First, ";
+    return new Failure(
+        first.reason,
+        first.kind,
+        others + "table " + names.get(0) + ": " + first.getMessage(),
+        names);
+  }
+
+  public static Failure superseded() {
+    return new Failure(
+        Reason.Superseded,
+        Kind.TRANSIENT,
+        "another attempt has taken this run over; make sure that only one job or command runs it");
+  }
+
+  public static Failure destinationChanged(String finding) {
+    return permanent(
+        Reason.DestinationChanged, finding + "; set a new runKey to copy everything again");
   }
 
   public static Failure stopped() {
@@ -56,6 +98,15 @@ public final class Failure extends RuntimeException {
         .error("{} at {}", type, Arrays.toString(thrown.getStackTrace()));
     return permanent(
         Reason.InternalError, "unexpected " + type + "; please report it with the worker's log");
+  }
+
+  public Failure inTables(List<String> names) {
+    return new Failure(reason, kind, getMessage(), names);
+  }
+
+  /** The tables that it is about, if the run has several. */
+  public List<String> tables() {
+    return tables;
   }
 
   public Reason reason() {

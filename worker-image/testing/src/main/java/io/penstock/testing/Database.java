@@ -150,6 +150,12 @@ public final class Database implements AutoCloseable {
     return manifest(datastore, server.port());
   }
 
+  /** The same under a login that a test has made, whose password is "limited". */
+  public String manifestAs(String datastore, String user) {
+    return manifest(datastore)
+        .replaceFirst("stringData: .*", "stringData: {username: " + user + ", password: limited}");
+  }
+
   /** The same, by way of another port. */
   public String manifest(String datastore, int port) {
     return """

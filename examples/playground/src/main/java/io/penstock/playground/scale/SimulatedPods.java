@@ -38,7 +38,8 @@ public record SimulatedPods(KubernetesClient client) {
             none,
             none,
             new WorkerReport.Load(0, 0, 0, 0, 0, null, null),
-            null);
+            null,
+            WorkerReport.Details.NONE);
     report(
         pod,
         "Succeeded",

@@ -19,13 +19,18 @@ public final class ManifestPrinter {
   /** Text that no YAML version takes for a number, a date or the boolean y or n. */
   private static final Pattern PLAIN = Pattern.compile("(?s)\\p{L}.+");
 
+  /** A Secret's spec is its stringData. */
   public record Manifest(
       String kind,
       @Nullable String namespace,
       String name,
       Map<String, String> labels,
       Map<String, String> annotations,
-      Object spec) {}
+      Object spec) {
+    public static Manifest of(String kind, String name, Object spec) {
+      return new Manifest(kind, null, name, Map.of(), Map.of(), spec);
+    }
+  }
 
   private ManifestPrinter() {}
 
@@ -40,10 +45,11 @@ public final class ManifestPrinter {
   }
 
   private static Object document(Manifest manifest) {
+    boolean secret = manifest.kind.equals("Secret");
     ObjectNode document =
         MAPPER
             .createObjectNode()
-            .put("apiVersion", Manifests.API_VERSION)
+            .put("apiVersion", secret ? "v1" : Manifests.API_VERSION)
             .put("kind", manifest.kind);
     ObjectNode metadata = document.putObject("metadata").put("name", manifest.name);
     if (manifest.namespace != null) {
@@ -52,7 +58,7 @@ public final class ManifestPrinter {
     manifest.labels.forEach((key, value) -> metadata.withObjectProperty("labels").put(key, value));
     manifest.annotations.forEach(
         (key, value) -> metadata.withObjectProperty("annotations").put(key, value));
-    document.set("spec", MAPPER.valueToTree(manifest.spec));
+    document.set(secret ? "stringData" : "spec", MAPPER.valueToTree(manifest.spec));
     // Affinity was read as untyped text, and this is its only number.
     document.findValues("affinity").stream()
         .flatMap(affinity -> affinity.findParents("weight").stream())

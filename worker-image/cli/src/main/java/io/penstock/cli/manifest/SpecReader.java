@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
  * Binds a spec to its type, refusing what the API server's strict validation would. It never quotes
  * a value.
  */
-final class SpecReader {
+public final class SpecReader {
   private static final ObjectMapper MAPPER =
       JsonMapper.builder().enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS).build();
 
   private SpecReader() {}
 
-  static <S> S read(@Nullable Object spec, Class<S> type) {
+  public static <S> S read(@Nullable Object spec, Class<S> type) {
     if (spec == null) {
       throw new InvalidSpecException("spec is required");
     }

@@ -113,14 +113,14 @@ public final class LocalRun {
             job.wiring(),
             status.runKey(),
             new Attempt(owner, status.attempt() + 1),
-            new Threads(threads, threads, threads));
+            Threads.alone(threads));
     current = run;
     if (ended.isDone()) {
       run.stop();
     }
     WorkerReport report = run.run();
     status =
-        WorkerReport.merge(status, List.of(report))
+        WorkerReport.merge(status.with(draft -> draft.failedTables = null), List.of(report))
             .with(
                 draft -> {
                   draft.attempt++;

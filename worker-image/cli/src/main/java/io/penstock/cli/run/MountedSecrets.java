@@ -1,6 +1,6 @@
 package io.penstock.cli.run;
 
-import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.api.resolve.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -10,7 +10,7 @@ import java.nio.file.Path;
 public record MountedSecrets(Path folder) implements Secrets {
 
   @Override
-  public String read(ResolvedJob.SecretKey key) {
+  public String read(Location.SecretKey key) {
     Path secret = folder.resolve(key.secret());
     try {
       return Files.readString(secret.resolve(key.key()));

@@ -1,7 +1,7 @@
 package io.penstock.cli.run;
 
 import io.penstock.api.resolve.InvalidSpecException;
-import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.api.resolve.Location;
 import io.penstock.engine.Reason;
 
 /** The Secrets of a job's namespace. */
@@ -9,13 +9,13 @@ import io.penstock.engine.Reason;
 public interface Secrets {
 
   /** Throws an {@link InvalidSpecException} that names the Secret or key if it is missing. */
-  String read(ResolvedJob.SecretKey key);
+  String read(Location.SecretKey key);
 
   static InvalidSpecException missing(String message) {
     return new InvalidSpecException(Reason.SecretNotFound.name(), message);
   }
 
-  static InvalidSpecException missingKey(ResolvedJob.SecretKey key) {
+  static InvalidSpecException missingKey(Location.SecretKey key) {
     return missing(
         "Secret \""
             + key.secret()

@@ -1,93 +1,65 @@
 package io.penstock.cli.run;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.ConversionsSpec;
+import io.penstock.api.SyncJobSpec;
+import io.penstock.api.resolve.ResolvedFiles;
 import io.penstock.api.resolve.ResolvedJob;
-import io.penstock.databases.Selection;
-import io.penstock.databases.Server;
 import io.penstock.databases.SessionSettings;
-import io.penstock.databases.Target;
-import io.penstock.databases.destination.JdbcDestination;
-import io.penstock.databases.jdbc.Dialect;
-import io.penstock.databases.mysql.Mysql;
-import io.penstock.databases.postgres.Postgres;
-import io.penstock.databases.source.JdbcSource;
 import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.connector.Destination;
+import io.penstock.engine.connector.Digests;
 import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.Source;
 import io.penstock.engine.run.RunSettings;
+import io.penstock.engine.run.VerifyLevel;
 import io.penstock.engine.throttle.RateLimits;
 import io.penstock.engine.throttle.Threads;
+import io.penstock.engine.value.Spelling;
 import io.penstock.engine.value.ValueRules;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
+import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 
 /** Translates a resolved job into the engine's settings and connectors. */
 public final class Wiring {
   private final ResolvedJob job;
-  private final Server sourceServer;
-  private final Server destinationServer;
+  private final Logins logins;
+  private final @Nullable Path claims;
 
-  /** Reads the job's Secrets, and fails if one is missing. */
-  public Wiring(ResolvedJob job, Secrets secrets) {
+  /**
+   * Reads the job's Secrets, and fails if one is missing.
+   *
+   * @param claims the folder in which a pod's PersistentVolumeClaims are mounted
+   */
+  public Wiring(ResolvedJob job, Secrets secrets, @Nullable Path claims) {
     this.job = job;
-    this.sourceServer = server(job.sourceDatabase(), secrets);
-    this.destinationServer = server(job.destinationDatabase(), secrets);
+    this.logins = new Logins(job.locations(), secrets);
+    this.claims = claims;
   }
 
   public ResolvedJob job() {
     return job;
   }
 
-  public Source source(Attempt attempt, int connections) {
-    ResolvedJob.Selection source = job.source();
-    List<Selection.Field> fields =
-        source.columns().stream()
-            .map(
-                column ->
-                    new Selection.Field(
-                        requireNonNull(column.name()),
-                        column.from(),
-                        column.value(),
-                        column.expression()))
-            .toList();
-    Selection selection =
-        new Selection(
-            source.schema(),
-            source.table(),
-            source.query(),
-            source.where(),
-            source.splitKey(),
-            fields);
-    return new JdbcSource(
-        dialect(job.sourceDatabase()), sourceServer, selection, sessions(attempt, connections));
+  public Source source(Attempt attempt, Threads threads) {
+    return job.source().files() == null
+        ? new DatabaseEnds(job, logins).source(sessions(attempt, threads))
+        : new FileEnds(job, logins, claims).source(threads);
   }
 
-  public Destination destination(Attempt attempt, int connections) {
-    ResolvedJob.Target to = job.destination();
-    Target target =
-        new Target(
-            job.destinationDatabase().ledgerSchema(),
-            to.schema(),
-            to.table(),
-            Target.Mode.valueOf(to.mode().name()),
-            to.keys(),
-            to.overwriteWhere(),
-            to.allowEmpty(),
-            to.preSql(),
-            to.postSql(),
-            Duration.ofMinutes(to.sqlTimeoutMinutes()));
-    return new JdbcDestination(
-        dialect(job.destinationDatabase()),
-        destinationServer,
-        target,
-        sessions(attempt, connections));
+  public Destination destination(Attempt attempt, Threads threads) {
+    String stateId =
+        job.source().stateKey().map(key -> Digests.of(job.namespace() + "/" + key)).orElse(null);
+    SessionSettings sessions = sessions(attempt, threads);
+    return job.destination().files() == null
+        ? new DatabaseEnds(job, logins).destination(stateId, sessions)
+        : new FileEnds(job, logins, claims).destination(stateId, threads, sessions.stallTimeout());
   }
 
   public RateLimits rates() {
@@ -113,15 +85,24 @@ public final class Wiring {
 
   public ValueRules rules() {
     ConversionsSpec conversions = job.conversions();
+    ResolvedFiles files = job.source().files();
     return new ValueRules(
         conversions.zeroDates() == ConversionsSpec.ZeroDates.SetNull,
         conversions.nulCharacters() == ConversionsSpec.NulCharacters.Strip,
         conversions.excessPrecision() == ConversionsSpec.ExcessPrecision.Round,
-        ZoneId.of(job.sourceDatabase().timeZone()),
-        ZoneId.of(job.destinationDatabase().timeZone()));
+        ZoneId.of(job.source().locations().get(0).common().timeZone()),
+        ZoneId.of(job.destination().location().common().timeZone()),
+        files == null
+            ? Spelling.PLAIN
+            : new Spelling(
+                files.spelling().dateFormat(),
+                files.spelling().timestampFormat(),
+                files.spelling().decimalSeparator(),
+                files.spelling().groupingSeparator()));
   }
 
-  RunSettings settings(@Nullable String runKey, Attempt attempt, Threads threads) {
+  public RunSettings settings(
+      @Nullable String runKey, Attempt attempt, Threads threads, SyncJobSpec.Verify verify) {
     ResolvedJob.Channel channel = job.channel();
     return new RunSettings(
         new RunIdentity(job.namespace(), job.name(), runKey),
@@ -131,40 +112,25 @@ public final class Wiring {
         rates(),
         requireNonNullElse(channel.dirtyLimit(), Long.MAX_VALUE),
         Duration.ofMinutes(channel.noTrafficTimeoutMinutes()),
-        rules());
+        rules(),
+        switch (verify) {
+          case None -> null;
+          case Count -> VerifyLevel.COUNT;
+          case Checksum -> VerifyLevel.CHECKSUM;
+        });
   }
 
-  private SessionSettings sessions(Attempt attempt, int connections) {
+  /** The name under which a job's one feed goes to its destination. */
+  static String targetName(ResolvedJob job) {
+    return requireNonNullElse(job.destination().table(), "rows");
+  }
+
+  private SessionSettings sessions(Attempt attempt, Threads threads) {
     Duration stallTimeout =
         Duration.ofSeconds(
             Long.getLong("penstock.stallSeconds", SessionSettings.STALL_TIMEOUT.toSeconds()));
     return new SessionSettings(
-        attempt.tag(), job.namespace() + "/" + job.name(), connections, stallTimeout);
-  }
-
-  private static Dialect dialect(ResolvedJob.Database database) {
-    return switch (database.product()) {
-      case POSTGRES -> Postgres.dialect();
-      case MYSQL -> Mysql.dialect();
-    };
-  }
-
-  private static Server server(ResolvedJob.Database database, Secrets secrets) {
-    return new Server(
-        database.datastore(),
-        database.host(),
-        database.port(),
-        database.database(),
-        oneLine(secrets.read(database.username())),
-        oneLine(secrets.read(database.password())),
-        Server.Tls.valueOf(database.tlsMode().name()),
-        database.ca() == null ? null : secrets.read(database.ca()),
-        database.connectRetries());
-  }
-
-  /** A Secret made with echo or from a file ends in a line break that is no part of the login. */
-  private static String oneLine(String secret) {
-    return secret.replaceFirst("\\r?\\n\\z", "");
+        attempt.tag(), job.namespace() + "/" + job.name(), threads.own(), stallTimeout);
   }
 
   private static double limit(@Nullable Number value) {

@@ -2,29 +2,25 @@ package io.penstock.cli.run;
 
 import io.penstock.api.Reasons;
 import io.penstock.api.worker.WorkerReport;
-import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.connector.Counts;
 import io.penstock.engine.connector.Destination;
-import io.penstock.engine.connector.RunRecord;
 import io.penstock.engine.connector.Source;
-import io.penstock.engine.plan.Split;
 import io.penstock.engine.run.Outcome;
 import io.penstock.engine.run.RunSettings;
 import io.penstock.engine.run.Snapshot;
 import io.penstock.engine.run.Worker;
 import io.penstock.engine.throttle.RateLimits;
 import io.penstock.engine.throttle.Threads;
-import io.penstock.engine.value.Conversions;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One engine worker with its connectors, reporting in the API's terms. */
 public final class WorkerRun {
   private static final Snapshot NOTHING =
-      new Snapshot(null, Counts.ZERO, 0, new Snapshot.Moved(0, 0, 0), 0, 0, null);
+      new Snapshot(
+          null, Counts.ZERO, 0, new Snapshot.Moved(0, 0, 0), 0, 0, null, List.of(), List.of());
 
   private final RunSettings settings;
   private final Source source;
@@ -32,16 +28,16 @@ public final class WorkerRun {
   private final Worker worker;
 
   public WorkerRun(Wiring wiring, @Nullable String runKey, Attempt attempt, Threads threads) {
-    this.settings = wiring.settings(runKey, attempt, threads);
-    this.source = wiring.source(attempt, threads.own());
-    this.destination = wiring.destination(attempt, threads.own());
+    this.settings = wiring.settings(runKey, attempt, threads, wiring.job().verify());
+    this.source = wiring.source(attempt, threads);
+    this.destination = wiring.destination(attempt, threads);
     this.worker = new Worker(settings, source, destination);
   }
 
   /** The report of a worker that could not be set up. */
   public static WorkerReport unstarted(Outcome outcome) {
-    return report(
-        stateOf(outcome),
+    return Reports.of(
+        Reports.stateOf(outcome),
         outcome.reason().name(),
         outcome.message(),
         NOTHING,
@@ -56,8 +52,8 @@ public final class WorkerRun {
       outcome = worker.run();
     }
     Snapshot snapshot = worker.snapshot();
-    return report(
-        stateOf(outcome),
+    return Reports.of(
+        Reports.stateOf(outcome),
         outcome.reason().name(),
         outcome.message(),
         snapshot,
@@ -70,7 +66,7 @@ public final class WorkerRun {
 
   WorkerReport liveReport(int cpuPercent, int memoryPercent) {
     Snapshot snapshot = worker.snapshot();
-    return report(
+    return Reports.of(
         WorkerReport.State.RUNNING,
         Reasons.COPYING,
         "",
@@ -100,64 +96,5 @@ public final class WorkerRun {
 
   private static @Nullable Long ceiling(double rate) {
     return rate == RateLimits.NO_LIMIT ? null : (long) rate;
-  }
-
-  private static WorkerReport report(
-      WorkerReport.State state,
-      String reason,
-      String message,
-      Snapshot snapshot,
-      WorkerReport.Load load) {
-    RunRecord record = snapshot.record();
-    Counts committed = Counts.ZERO;
-    WorkerReport.Plan plan = null;
-    if (record != null && record.plan() != null) {
-      Split.Limit limit = record.plan().limit();
-      plan =
-          new WorkerReport.Plan(
-              record.slices(),
-              record.slicesDone(),
-              record.plan().rowsEstimated(),
-              limit == null ? null : limit.name());
-      committed =
-          record
-              .counts()
-              .plus(Counts.ofDirty(record.failure() == null ? 0 : record.failure().dirty()));
-    }
-    Instant lastProgress = snapshot.lastProgress();
-    return new WorkerReport(
-        state,
-        reason,
-        message,
-        record == null ? null : record.runKey(),
-        plan,
-        counts(committed),
-        counts(snapshot.uncommitted()),
-        load,
-        lastProgress == null ? null : lastProgress.truncatedTo(ChronoUnit.SECONDS).toString());
-  }
-
-  private static WorkerReport.Counts counts(Counts counts) {
-    Conversions conversions = counts.conversions();
-    return new WorkerReport.Counts(
-        counts.written(),
-        counts.dirty(),
-        counts.skipped(),
-        counts.bytes(),
-        conversions.zeroDates(),
-        conversions.nulCharacters(),
-        conversions.excessPrecision());
-  }
-
-  private static WorkerReport.State stateOf(Outcome outcome) {
-    if (outcome.succeeded()) {
-      return WorkerReport.State.SUCCEEDED;
-    }
-    if (outcome.reason() == Reason.Stopped) {
-      return WorkerReport.State.STOPPED;
-    }
-    return outcome.failure() == Failure.Kind.PERMANENT
-        ? WorkerReport.State.FAILED
-        : WorkerReport.State.FAILED_TRANSIENTLY;
   }
 }

@@ -7,27 +7,27 @@ import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Role;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.TableInfo;
-import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Ledger;
+import io.penstock.engine.connector.LedgerJson;
+import io.penstock.engine.connector.Memory;
 import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.Rejects;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.RunRecord;
+import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.plan.Slice;
-import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntFunction;
 
 /** One attempt's view of a run's ledger. */
 final class JdbcLedger implements Ledger {
-  private static final String READING = "reading the ledger";
+  static final String READING = "reading the ledger";
   private static final String WRITING = "writing the ledger";
-  private static final String SWAP = "post-swap";
-  private static final String SEQUENCES = "post-sequences";
+  private static final String FINISHING = "finishing the run";
 
   private final Pool pool;
   private final Target target;
@@ -35,9 +35,9 @@ final class JdbcLedger implements Ledger {
   private final RunHandle run;
   private final LedgerTables ledger;
   private final Steps steps;
-  private final Overwrite overwrite;
+  private final RunTables runTables;
+  private final Finishing finishing;
   private final AtomicLong nextStallCheck;
-  private @Nullable WritePlan writePlan;
 
   JdbcLedger(Pool pool, Target target, TargetTables tables, RunHandle run) {
     this.pool = pool;
@@ -46,13 +46,32 @@ final class JdbcLedger implements Ledger {
     this.run = run;
     this.ledger = run.tables();
     this.steps = new Steps(pool, run, target.sqlTimeout());
-    this.overwrite = new Overwrite(pool, target, tables);
+    this.runTables = new RunTables(pool, target, tables, run);
+    this.finishing = new Finishing(pool, target, tables, run, runTables, steps);
     this.nextStallCheck = new AtomicLong(System.nanoTime() + stallCheckNanos());
   }
 
   @Override
   public RunRecord record() {
     return pool.with(READING, run::read).record();
+  }
+
+  @Override
+  public List<TableCounts> tables() {
+    return pool.with(READING, session -> runTables.counts(session, run.read(session)));
+  }
+
+  @Override
+  public List<Slice> slices() {
+    return pool.with(
+        READING,
+        session ->
+            session.list(
+                "SELECT definition FROM "
+                    + ledger.slices()
+                    + " WHERE run_id = ? ORDER BY slice_number",
+                row -> LedgerJson.read(row.getString(1), Slice.class),
+                run.id()));
   }
 
   @Override
@@ -86,13 +105,26 @@ final class JdbcLedger implements Ledger {
     pool.run(
         WRITING,
         session -> {
-          if (overwrites()) {
-            overwrite.createShadow(session, run.id());
+          for (int table = 0; runTables.overwrites() && table < plan.tables().size(); table++) {
+            runTables
+                .overwrite(plan.tables().get(table))
+                .createShadow(session, runTables.shadow(table));
           }
           session.transaction(
               () -> {
                 run.update(
                     session, "plan = ?, slices_total = ?", LedgerJson.write(plan), slices.size());
+                new TableRows(ledger, run.id(), plan).create(session);
+                // If a reload fails, the next run must not go on from the mark of the rows that
+                // were there before.
+                for (Memory mark :
+                    plan.tables().stream()
+                        .filter(table -> !table.fromMarks())
+                        .flatMap(table -> table.marks().stream())
+                        .toList()) {
+                  new StateRows(pool, ledger, requireNonNull(target.stateId()))
+                      .forget(session, mark);
+                }
                 try (Inserts rows =
                     new Inserts(
                         session, ledger.slices() + " (run_id, slice_number, definition, done)")) {
@@ -107,41 +139,65 @@ final class JdbcLedger implements Ledger {
 
   @Override
   public void checkRowsAreThere() {
-    pool.run(READING, session -> checkRowsAreThere(session, run.read(session)));
+    pool.run(
+        READING, session -> runTables.checkRowsAreThere(session, run.read(session), table -> true));
   }
 
   @Override
-  public Claim claim(List<Column> columns) {
+  public Claim claim(IntFunction<List<ColumnPair>> columnsOfTable) {
     return pool.with(
         "claiming a slice",
         session -> {
           endStalledPeers(session);
+          String undone = " FROM " + ledger.slices() + " WHERE run_id = ? AND done = 0";
+          int end =
+              !run.plan().hasStages()
+                  ? Integer.MAX_VALUE
+                  : session
+                      .list(
+                          "SELECT slice_number" + undone + " ORDER BY slice_number LIMIT 1",
+                          row -> run.plan().endOfStage(row.getInt(1)),
+                          run.id())
+                      .stream()
+                      .findFirst()
+                      .orElse(0);
           session.begin();
           List<String> free =
               session.strings(
-                  "SELECT definition FROM "
-                      + ledger.slices()
-                      + " WHERE run_id = ? AND done = 0 ORDER BY slice_number LIMIT 1 FOR UPDATE"
-                      + " SKIP LOCKED",
-                  run.id());
+                  "SELECT definition"
+                      + undone
+                      + " AND slice_number < ? ORDER BY slice_number LIMIT 1 FOR UPDATE SKIP"
+                      + " LOCKED",
+                  run.id(),
+                  end);
           RunRow row = run.read(session);
           if (free.isEmpty()) {
             return new Claim(row.record(), null);
           }
           // Only a held slice proves that no peer has finished the run and moved its tables.
-          WritePlan plan = writePlan(columns);
+          Slice slice = LedgerJson.read(free.get(0), Slice.class);
+          WritePlan plan =
+              runTables.writePlan(
+                  slice.table(),
+                  () ->
+                      columnsOfTable.apply(slice.table()).stream()
+                          .map(ColumnPair::target)
+                          .toList());
           if (plan.table().storage() == TableInfo.Storage.UNLOGGED) {
-            checkRowsAreThere(session, row);
+            runTables.checkRowsAreThere(session, row, table -> table == slice.table());
           }
+          boolean loadedElsewhere =
+              slice.loads() != null
+                  && !new StateRows(pool, ledger, requireNonNull(target.stateId()))
+                      .store(session, run.id(), slice.loads());
           return new Claim(
               row.record(),
-              new SliceTransaction(
-                  pool, pool.borrow(), run, plan, LedgerJson.read(free.get(0), Slice.class)));
+              new SliceTransaction(pool, pool.borrow(), run, plan, slice, loadedElsewhere));
         });
   }
 
   @Override
-  public RunRecord fail(Reason reason, String message, int slice, Rejects rejects) {
+  public RunRecord fail(Reason reason, String message, Slice slice, Rejects rejects) {
     return pool.with(
         WRITING,
         session ->
@@ -158,8 +214,8 @@ final class JdbcLedger implements Ledger {
                         session,
                         ledger,
                         run.id(),
-                        slice,
-                        requireNonNull(run.read(session).record().plan()).columns(),
+                        slice.number(),
+                        run.plan().tables().get(slice.table()).columns(),
                         rejects,
                         RejectStore.State.RolledBack);
                   }
@@ -168,52 +224,14 @@ final class JdbcLedger implements Ledger {
   }
 
   @Override
-  public RunRecord finish(List<String> columns) {
-    return pool.with(
-        "finishing the run",
-        session -> {
-          RunRow row = run.read(session);
-          checkRowsAreThere(session, row);
-          long written = row.record().counts().written();
-          if (overwrites()) {
-            if (written == 0 && !target.allowEmpty()) {
-              throw Failure.permanent(
-                  Reason.SourceEmpty,
-                  "the source has no rows, so Overwrite left the destination as it was; set"
-                      + " destination.allowEmpty to empty it");
-            }
-            // Two swaps at once would each miss the other's new rows, and keep both.
-            ledger.locked(
-                session,
-                "overwrite " + target.table(),
-                target.sqlTimeout(),
-                () -> {
-                  steps.once(
-                      session, SWAP, () -> overwrite.swap(session, run.id(), columns, written));
-                  return true;
-                });
-            overwrite.dropShadow(session, run.id());
-          }
-          steps.once(
-              session,
-              SEQUENCES,
-              () -> Sequences.advance(session, pool.dialect(), tables.target(), columns));
-          runUserSql("postSql", target.postSql());
-          // postSql may rightly have moved the rows on.
-          boolean rowsRemain =
-              written > 0
-                  && (target.postSql().isEmpty() || hasRows(session, tables.targetIfThere()));
-          return session.transaction(
-              () -> {
-                run.update(
-                    session,
-                    "finished_by = ?, rows_remain = ?, finished_at = CURRENT_TIMESTAMP",
-                    run.attempt().owner(),
-                    rowsRemain ? 1 : 0);
-                session.update("DELETE FROM " + ledger.slices() + " WHERE run_id = ?", run.id());
-                return run.read(session).record();
-              });
-        });
+  public void afterCopy() {
+    pool.run(FINISHING, finishing::completeTables);
+    runUserSql("postSql", target.postSql());
+  }
+
+  @Override
+  public RunRecord succeed() {
+    return pool.with(FINISHING, finishing::recordSuccess);
   }
 
   private void runUserSql(String stage, List<String> statements) {
@@ -222,42 +240,6 @@ final class JdbcLedger implements Ledger {
       steps.runUserSql(stage, statements);
       tables.forget();
     }
-  }
-
-  private void checkRowsAreThere(Session session, RunRow row) throws SQLException {
-    boolean finished = row.record().finishedBy() != null;
-    long written = row.record().counts().written();
-    if (written == 0 || (finished ? !row.rowsRemain() : row.hasBegunFinishing())) {
-      return;
-    }
-    if (!hasRows(
-            session,
-            overwrites() && !finished
-                ? tables.lookUp(overwrite.shadow(run.id()))
-                : tables.targetIfThere())
-        && (finished || !run.read(session).hasBegunFinishing())) {
-      throw destinationChanged(
-          "this run has written " + written + " rows, but their table is now empty or gone");
-    }
-  }
-
-  private boolean hasRows(Session session, Optional<TableInfo> table) throws SQLException {
-    return table.isPresent()
-        && session.hasRows("SELECT 1 FROM " + pool.dialect().syntax().quote(table.get().name()));
-  }
-
-  private synchronized WritePlan writePlan(List<Column> columns) {
-    if (writePlan == null) {
-      TableInfo table =
-          overwrites()
-              ? tables
-                  .lookUp(overwrite.shadow(run.id()))
-                  .orElseThrow(
-                      () -> destinationChanged("the table that holds this run's new rows is gone"))
-              : tables.target();
-      writePlan = WritePlan.of(table, columns, target.mode(), target.keys());
-    }
-    return writePlan;
   }
 
   private void endStalledPeers(Session session) throws SQLException {
@@ -273,14 +255,5 @@ final class JdbcLedger implements Ledger {
 
   private long stallCheckNanos() {
     return pool.settings().stallTimeout().dividedBy(10).toNanos();
-  }
-
-  private boolean overwrites() {
-    return target.mode() == Target.Mode.Overwrite;
-  }
-
-  private static Failure destinationChanged(String finding) {
-    return Failure.permanent(
-        Reason.DestinationChanged, finding + "; set a new runKey to copy everything again");
   }
 }

@@ -9,7 +9,8 @@ import io.penstock.databases.jdbc.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
 import io.penstock.engine.connector.RejectStore;
-import io.penstock.engine.connector.RunRecord;
+import io.penstock.engine.connector.RunPlan;
+import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.Refusal;
@@ -30,7 +31,7 @@ final class JdbcRejectStore implements RejectStore {
   private final TargetTables tables;
   private final RunRow run;
   private final LedgerTables ledger;
-  private final List<String> columns;
+  private final RunPlan runPlan;
 
   JdbcRejectStore(Pool pool, Target target, TargetTables tables, RunRow run) {
     this.pool = pool;
@@ -38,26 +39,22 @@ final class JdbcRejectStore implements RejectStore {
     this.tables = tables;
     this.run = run;
     this.ledger = tables.ledger();
-    this.columns = requireNonNull(run.record().plan()).columns();
+    this.runPlan = requireNonNull(run.record().plan());
   }
 
   @Override
-  public RunRecord record() {
-    return run.record();
+  public RunPlan plan() {
+    return runPlan;
   }
 
   @Override
-  public void forEach(Consumer<Saved> action) {
-    for (int slice :
-        pool.with(
-            "reading rejects",
-            session ->
-                session.list(
-                    "SELECT DISTINCT slice_number FROM "
-                        + ledger.rejects()
-                        + " WHERE run_id = ? ORDER BY slice_number",
-                    row -> row.getInt(1),
-                    run.id()))) {
+  public List<Integer> slices() {
+    return slices("1 = 1");
+  }
+
+  @Override
+  public void forEach(int table, Consumer<Saved> action) {
+    for (int slice : slices(within(table))) {
       List<Saved> page;
       long after = 0;
       do {
@@ -68,7 +65,7 @@ final class JdbcRejectStore implements RejectStore {
                 + after
                 + " ORDER BY reject_number LIMIT "
                 + PAGE_ROWS;
-        page = pool.with("reading rejects", session -> select(session, condition));
+        page = pool.with("reading rejects", session -> select(session, table, condition));
         page.forEach(action);
         after =
             page.isEmpty()
@@ -79,31 +76,56 @@ final class JdbcRejectStore implements RejectStore {
   }
 
   @Override
-  public Replacements replace(List<Column> targets) {
+  public Replacements replace(int table, List<Column> targets) {
     if (target.mode() == Target.Mode.Overwrite && run.record().finishedBy() == null) {
       throw Failure.permanent(
           Reason.ReplayRefused,
           "this Overwrite has not finished, and would delete the replayed rows when it does; finish"
               + " the run first");
     }
-    WritePlan plan = WritePlan.of(tables.target(), targets, target.mode(), target.keys());
+    String name = runPlan.tables().get(table).name();
+    WritePlan plan =
+        WritePlan.of(tables.target(name), targets, target.mode(), target.keys().of(name));
     return pool.with(
         REPLAYING,
         session -> {
           session.begin();
-          return new Transaction(pool.borrow(), plan);
+          return new Transaction(pool.borrow(), table, plan);
         });
   }
 
-  private List<Saved> select(Session session, String condition) throws SQLException {
+  private List<Integer> slices(String condition) {
+    return pool.with(
+        "reading rejects",
+        session ->
+            session.list(
+                "SELECT DISTINCT slice_number FROM "
+                    + ledger.rejects()
+                    + " WHERE run_id = ? AND "
+                    + condition
+                    + " ORDER BY slice_number",
+                row -> row.getInt(1),
+                run.id()));
+  }
+
+  private String within(int table) {
+    return "slice_number >= "
+        + runPlan.tables().get(table).firstSlice()
+        + " AND slice_number < "
+        + runPlan.tables().get(table).endSlice();
+  }
+
+  private List<Saved> select(Session session, int table, String condition) throws SQLException {
     return session.list(
         "SELECT "
             + RejectRows.COLUMNS
             + " FROM "
             + ledger.rejects()
             + " WHERE run_id = ? AND "
+            + within(table)
+            + " AND "
             + condition,
-        row -> RejectRows.read(row, columns),
+        row -> RejectRows.read(row, runPlan.tables().get(table).columns()),
         run.id());
   }
 
@@ -116,12 +138,14 @@ final class JdbcRejectStore implements RejectStore {
 
   private final class Transaction implements Replacements {
     private final Session session;
+    private final int table;
     private final WritePlan plan;
     private final TableWriter writer;
     private long replayed;
     private long skipped;
 
-    Transaction(Session session, WritePlan plan) {
+    Transaction(Session session, int table, WritePlan plan) {
+      this.table = table;
       this.session = session;
       this.plan = plan;
       this.writer = new TableWriter(pool, session, plan);
@@ -129,7 +153,7 @@ final class JdbcRejectStore implements RejectStore {
 
     @Override
     public Map<String, Saved> lock(List<String> ids) {
-      return pool.with(REPLAYING, same -> select(same, anyOf(ids) + " FOR UPDATE")).stream()
+      return pool.with(REPLAYING, same -> select(same, table, anyOf(ids) + " FOR UPDATE")).stream()
           .collect(Collectors.toMap(Saved::id, saved -> saved));
     }
 
@@ -161,6 +185,8 @@ final class JdbcRejectStore implements RejectStore {
           REPLAYING,
           same -> {
             Sequences.advance(same, pool.dialect(), plan.table(), plan.names());
+            new TableRows(ledger, run.id(), runPlan)
+                .add(same, table, new TableCounts(0, replayed - skipped, -replayed, skipped));
             same.update(
                 "UPDATE "
                     + ledger.runs()

@@ -17,8 +17,13 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** The ledger's three tables in one schema. Their layout is a stored format. */
-record LedgerTables(Dialect dialect, String schema) {
+/**
+ * The ledger's tables in one schema. Their layout is a stored format.
+ *
+ * @param byTable whether the job needs {@link #tables}
+ * @param remembers whether it needs {@link #state}
+ */
+record LedgerTables(Dialect dialect, String schema, boolean byTable, boolean remembers) {
   static final int FORMAT_VERSION = 1;
 
   private static final long LOCK_PAUSE_MILLIS = 50;
@@ -35,9 +40,26 @@ record LedgerTables(Dialect dialect, String schema) {
     return table("penstock_rejects");
   }
 
+  String tables() {
+    return table("penstock_tables");
+  }
+
+  String state() {
+    return table("penstock_state");
+  }
+
   boolean exist(Session session) throws SQLException {
     try {
-      session.execute("SELECT 1 FROM " + runs() + ", " + slices() + ", " + rejects() + " LIMIT 0");
+      session.execute(
+          "SELECT 1 FROM "
+              + runs()
+              + ", "
+              + slices()
+              + ", "
+              + rejects()
+              + (byTable ? ", " + tables() : "")
+              + (remembers ? ", " + state() : "")
+              + " LIMIT 0");
       return true;
     } catch (SQLException e) {
       Errors.Kind kind = dialect.errors().kindOf(e);
@@ -74,7 +96,7 @@ record LedgerTables(Dialect dialect, String schema) {
               + " cannot create or use the ledger in schema "
               + schema
               + ". Set ledgerSchema to a schema where it can, or have an administrator run this and"
-              + " grant it SELECT, INSERT, UPDATE and DELETE on the three tables:\n"
+              + " grant it SELECT, INSERT, UPDATE and DELETE on these tables:\n"
               + ddl());
     }
   }
@@ -115,6 +137,30 @@ record LedgerTables(Dialect dialect, String schema) {
   }
 
   private String ddl() {
+    String options = dialect.syntax().ledgerTableOptions();
+    return basicDdl()
+        + (byTable
+            ? "\nCREATE TABLE IF NOT EXISTS "
+                + tables()
+                + " (run_id char(32), table_number int, table_name text NOT NULL, slices_total int"
+                + " NOT NULL, slices_done int DEFAULT 0, rows_written bigint DEFAULT 0, rows_dirty"
+                + " bigint DEFAULT 0, rows_skipped bigint DEFAULT 0, PRIMARY KEY (run_id,"
+                + " table_number))"
+                + options
+                + ";"
+            : "")
+        + (remembers
+            ? "\nCREATE TABLE IF NOT EXISTS "
+                + state()
+                + " (state_id char(32), item_id char(32), subject text NOT NULL, column_name text"
+                + " NOT NULL, mark text NOT NULL, run_id char(32) NOT NULL, PRIMARY KEY (state_id,"
+                + " item_id))"
+                + options
+                + ";"
+            : "");
+  }
+
+  private String basicDdl() {
     return """
     CREATE TABLE IF NOT EXISTS %1$s (run_id char(32) PRIMARY KEY, format_version int NOT NULL, \
     job_id char(32) NOT NULL, run_number bigint NOT NULL, job text NOT NULL, run_key text NOT NULL, \

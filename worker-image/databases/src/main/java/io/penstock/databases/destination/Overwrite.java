@@ -19,21 +19,19 @@ final class Overwrite {
   private final Pool pool;
   private final Target target;
   private final TargetTables tables;
+  private final String name;
   private final Syntax syntax;
 
-  Overwrite(Pool pool, Target target, TargetTables tables) {
+  Overwrite(Pool pool, Target target, TargetTables tables, String name) {
+    this.name = name;
     this.pool = pool;
     this.target = target;
     this.tables = tables;
     this.syntax = pool.dialect().syntax();
   }
 
-  TableName shadow(String runId) {
-    return new TableName(tables.ledger().schema(), "penstock_new_" + runId);
-  }
-
   void check() {
-    TableName table = tables.target().name();
+    TableName table = tables.target(name).name();
     try (Session session = pool.borrow()) {
       boolean whole = target.overwriteWhere() == null;
       for (Catalog.Reference reference : pool.dialect().catalog().referencesTo(session, table)) {
@@ -62,17 +60,18 @@ final class Overwrite {
     }
   }
 
-  void createShadow(Session session, String runId) throws SQLException {
-    dropShadow(session, runId);
-    pool.dialect().schema().createLike(session, shadow(runId), tables.target());
+  void createShadow(Session session, TableName shadow) throws SQLException {
+    dropShadow(session, shadow);
+    pool.dialect().schema().createLike(session, shadow, tables.target(name));
   }
 
   /**
    * The caller provides the transaction. Deleting, unlike truncating, lets readers see the old rows
    * until it commits.
    */
-  void swap(Session session, String runId, List<String> columns, long rows) throws SQLException {
-    String table = syntax.quote(tables.target().name());
+  void swap(Session session, TableName shadow, List<String> columns, long rows)
+      throws SQLException {
+    String table = syntax.quote(tables.target(name).name());
     long moved =
         session.patiently(
             () ->
@@ -83,7 +82,7 @@ final class Overwrite {
                         table,
                         condition(),
                         syntax.quoteAll(columns),
-                        syntax.quote(shadow(runId))));
+                        syntax.quote(shadow)));
     if (moved != rows) {
       throw Failure.permanent(
           Reason.DestinationChanged,
@@ -95,8 +94,8 @@ final class Overwrite {
     }
   }
 
-  void dropShadow(Session session, String runId) throws SQLException {
-    session.patiently(() -> session.execute("DROP TABLE IF EXISTS " + syntax.quote(shadow(runId))));
+  void dropShadow(Session session, TableName shadow) throws SQLException {
+    session.patiently(() -> session.execute("DROP TABLE IF EXISTS " + syntax.quote(shadow)));
   }
 
   private String condition() {

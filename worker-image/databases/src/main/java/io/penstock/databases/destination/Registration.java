@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
+import io.penstock.engine.Failure;
 import io.penstock.engine.connector.Attempt;
-import io.penstock.engine.connector.Counts;
 import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.RunIdentity;
+import io.penstock.engine.connector.RunPlan;
+import io.penstock.engine.connector.TableCounts;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,7 +43,7 @@ final class Registration {
           }
           return tables.locked(
               session,
-              RunRow.jobId(run),
+              run.jobId(),
               patience,
               () -> {
                 Optional<RunRow> found =
@@ -57,7 +59,7 @@ final class Registration {
     String runKey =
         requireNonNullElse(
             run.runKey(), Instant.now().truncatedTo(ChronoUnit.SECONDS) + "-" + number);
-    String id = RunRow.runId(run, runKey);
+    String id = run.runId(runKey);
     session.update(
         "INSERT INTO "
             + tables.runs()
@@ -65,7 +67,7 @@ final class Registration {
             + " steps_done, started_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, '', CURRENT_TIMESTAMP)",
         id,
         LedgerTables.FORMAT_VERSION,
-        RunRow.jobId(run),
+        run.jobId(),
         number,
         run.namespace() + "/" + run.name(),
         runKey,
@@ -88,7 +90,7 @@ final class Registration {
     if (row.attempts().stream()
         .anyMatch(
             each -> each.owner().equals(attempt.owner()) && each.number() >= attempt.number())) {
-      throw RunHandle.superseded();
+      throw Failure.superseded();
     }
     // Once before, since a frozen worker may hold the row; once after, since it may have come back.
     pool.endSessions(earlier);
@@ -116,16 +118,36 @@ final class Registration {
   }
 
   /**
-   * A run whose rows were all dirty, or whose source was empty, has nothing to keep, so a retry
-   * reads it all again.
+   * A table whose rows were all dirty, or whose source was empty, has nothing to keep, so a retry
+   * reads it again.
    */
   private void rereadIfNothingArrived(Session session, RunHandle handle) throws SQLException {
     RunRow row = handle.read(session);
-    Counts counts = row.record().counts();
-    if (row.record().copied() && counts.read() == counts.dirty() && !row.hasBegunFinishing()) {
-      handle.update(session, "slices_done = 0, rows_dirty = 0, bytes_read = 0");
-      session.update("UPDATE " + tables.slices() + " SET done = 0 WHERE run_id = ?", row.id());
-      session.update("DELETE FROM " + tables.rejects() + " WHERE run_id = ?", row.id());
+    if (!row.record().copied() || row.hasBegunFinishing()) {
+      return;
+    }
+    List<TableCounts> counts = handle.tableRows().read(session, row.record());
+    for (int number = 0; number < counts.size(); number++) {
+      TableCounts table = counts.get(number);
+      if (table.written() + table.skipped() == 0) {
+        RunPlan.Table planned = handle.plan().tables().get(number);
+        String ofTable =
+            " WHERE run_id = ? AND slice_number >= "
+                + planned.firstSlice()
+                + " AND slice_number < "
+                + planned.endSlice();
+        handle
+            .tableRows()
+            .add(session, number, new TableCounts(-table.slicesDone(), 0, -table.dirty(), 0));
+        handle.update(
+            session,
+            "slices_done = slices_done - ?, rows_dirty = rows_dirty - ?"
+                + (counts.size() == 1 ? ", bytes_read = 0" : ""),
+            table.slicesDone(),
+            table.dirty());
+        session.update("UPDATE " + tables.slices() + " SET done = 0" + ofTable, row.id());
+        session.update("DELETE FROM " + tables.rejects() + ofTable, row.id());
+      }
     }
   }
 }

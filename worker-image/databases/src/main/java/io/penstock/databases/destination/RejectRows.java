@@ -2,6 +2,7 @@ package io.penstock.databases.destination;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.databases.jdbc.Session;
+import io.penstock.engine.connector.LedgerJson;
 import io.penstock.engine.connector.Reject;
 import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.Rejects;
@@ -10,9 +11,7 @@ import io.penstock.engine.value.Refusal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 final class RejectRows {
   static final String COLUMNS =
       "slice_number, reject_number, state, column_name, cause, detail, row_data";
-
-  private static final int LONGEST_DETAIL = 1000;
 
   private RejectRows() {}
 
@@ -42,16 +39,7 @@ final class RejectRows {
     try (Inserts rows = new Inserts(session, tables.rejects() + " (run_id, " + COLUMNS + ")")) {
       long number = 0;
       for (Reject reject : rejects.all()) {
-        Map<String, @Nullable String> values = new LinkedHashMap<>();
-        for (int index = 0; index < columns.size(); index++) {
-          values.put(columns.get(index), reject.values().get(index));
-        }
         Refusal refusal = reject.refusal();
-        String detail =
-            refusal
-                .detail()
-                .substring(0, Math.min(LONGEST_DETAIL, refusal.detail().length()))
-                .replace('\0', ' ');
         rows.add(
             runId,
             slice,
@@ -59,8 +47,8 @@ final class RejectRows {
             state.name(),
             refusal.column(),
             refusal.cause().name(),
-            detail,
-            LedgerJson.write(values));
+            reject.storedDetail(),
+            LedgerJson.write(reject.valuesBy(columns)));
       }
     }
   }

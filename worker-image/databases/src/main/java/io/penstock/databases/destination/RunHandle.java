@@ -1,27 +1,41 @@
 package io.penstock.databases.destination;
 
+import static java.util.Objects.requireNonNull;
+
 import io.penstock.databases.jdbc.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Attempt;
+import io.penstock.engine.connector.RunPlan;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** A registered attempt's hold on its run's row. Each access checks the attempt's token. */
-record RunHandle(LedgerTables tables, String id, Attempt attempt, List<String> supersededTags) {
+record RunHandle(
+    LedgerTables tables,
+    String id,
+    Attempt attempt,
+    List<String> supersededTags,
+    AtomicReference<@Nullable RunPlan> knownPlan) {
+  RunHandle(LedgerTables tables, String id, Attempt attempt, List<String> supersededTags) {
+    this(tables, id, attempt, supersededTags, new AtomicReference<>());
+  }
 
-  static Failure superseded() {
-    return new Failure(
-        Reason.Superseded,
-        Failure.Kind.TRANSIENT,
-        "another attempt has taken this run over; make sure that only one job or command runs it");
+  /** The plan, once a read has shown one. It never changes. */
+  RunPlan plan() {
+    return requireNonNull(knownPlan.get());
+  }
+
+  TableRows tableRows() {
+    return new TableRows(tables, id, plan());
   }
 
   RunRow read(Session session) throws SQLException {
     RunRow row =
-        RunRow.byId(session, tables, id)
+        RunRow.byId(session, tables, id, knownPlan.get())
             .orElseThrow(
                 () ->
                     Failure.permanent(
@@ -29,15 +43,16 @@ record RunHandle(LedgerTables tables, String id, Attempt attempt, List<String> s
                         "the run's row has been deleted from penstock_runs; empty the table and set"
                             + " a new runKey"));
     if (!row.attempt().equals(attempt.tag()) && row.record().finishedBy() == null) {
-      throw superseded();
+      throw Failure.superseded();
     }
+    knownPlan.compareAndSet(null, row.record().plan());
     return row;
   }
 
   void update(Session session, String assignments, @Nullable Object... parameters)
       throws SQLException {
     if (!tryUpdate(session, assignments, "1 = 1", parameters)) {
-      throw superseded();
+      throw Failure.superseded();
     }
   }
 

@@ -1,6 +1,5 @@
 package io.penstock.databases.destination;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.jdbc.Session;
@@ -8,6 +7,7 @@ import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.connector.Counts;
+import io.penstock.engine.connector.LedgerJson;
 import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.RunRecord;
@@ -16,7 +16,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,24 +38,18 @@ record RunRow(
     boolean rowsRemain,
     RunRecord record) {
 
-  static String jobId(RunIdentity run) {
-    return digest(run.namespace() + "/" + run.name());
-  }
-
-  static String runId(RunIdentity run, String runKey) {
-    return digest(jobId(run) + "/" + runKey);
-  }
-
-  static String digest(String text) {
-    return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().replace("-", "");
-  }
+  private static final String ALL_BUT_THE_PLAN =
+      "run_id, format_version, run_number, run_key, attempt, attempts, steps_done, step_started,"
+          + " slices_total, slices_done, rows_written, rows_dirty, rows_skipped, bytes_read,"
+          + " zero_dates, nul_characters, excess_precision, failure_reason, failure_message,"
+          + " failure_dirty, finished_by, rows_remain";
 
   /** The run with the identity's key, or with none the job's latest. */
   static Optional<RunRow> find(Session session, LedgerTables tables, RunIdentity run)
       throws SQLException {
     return run.runKey() == null
         ? latest(session, tables, run)
-        : byId(session, tables, runId(run, run.runKey()));
+        : byId(session, tables, run.runId(run.runKey()), null);
   }
 
   static Optional<RunRow> latest(Session session, LedgerTables tables, RunIdentity run)
@@ -64,16 +57,25 @@ record RunRow(
     return session
         .list(
             "SELECT * FROM " + tables.runs() + " WHERE job_id = ? ORDER BY run_number DESC LIMIT 1",
-            RunRow::read,
-            jobId(run))
+            row -> read(row, null),
+            run.jobId())
         .stream()
         .findFirst();
   }
 
-  static Optional<RunRow> byId(Session session, LedgerTables tables, String id)
+  /** A plan may be large, so one that is known is not read again. */
+  static Optional<RunRow> byId(
+      Session session, LedgerTables tables, String id, @Nullable RunPlan known)
       throws SQLException {
     return session
-        .list("SELECT * FROM " + tables.runs() + " WHERE run_id = ?", RunRow::read, id)
+        .list(
+            "SELECT "
+                + (known == null ? "*" : ALL_BUT_THE_PLAN)
+                + " FROM "
+                + tables.runs()
+                + " WHERE run_id = ?",
+            row -> read(row, known),
+            id)
         .stream()
         .findFirst();
   }
@@ -89,14 +91,14 @@ record RunRow(
         .anyMatch(step -> step.startsWith("post"));
   }
 
-  private static RunRow read(ResultSet row) throws SQLException {
+  private static RunRow read(ResultSet row, @Nullable RunPlan known) throws SQLException {
     int version = row.getInt("format_version");
     if (version != LedgerTables.FORMAT_VERSION) {
       throw Failure.permanent(
           Reason.LedgerUnavailable,
           "this run's ledger has format " + version + ", from a newer Penstock; upgrade");
     }
-    String plan = row.getString("plan");
+    String plan = known == null ? row.getString("plan") : null;
     String failure = row.getString("failure_reason");
     Counts counts =
         new Counts(
@@ -111,7 +113,7 @@ record RunRow(
     RunRecord record =
         new RunRecord(
             row.getString("run_key"),
-            plan == null ? null : LedgerJson.read(plan, RunPlan.class),
+            plan == null ? known : LedgerJson.read(plan, RunPlan.class),
             row.getInt("slices_total"),
             row.getInt("slices_done"),
             counts,

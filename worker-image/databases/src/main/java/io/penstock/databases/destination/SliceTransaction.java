@@ -5,10 +5,12 @@ import io.penstock.databases.jdbc.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Counts;
+import io.penstock.engine.connector.Knots;
 import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.Rejects;
 import io.penstock.engine.connector.RunRecord;
 import io.penstock.engine.connector.SliceWriter;
+import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Conversions;
@@ -24,9 +26,17 @@ final class SliceTransaction implements SliceWriter {
   private final RunHandle run;
   private final WritePlan plan;
   private final Slice slice;
+  private final boolean loadedElsewhere;
   private final TableWriter writer;
 
-  SliceTransaction(Pool pool, Session session, RunHandle run, WritePlan plan, Slice slice) {
+  SliceTransaction(
+      Pool pool,
+      Session session,
+      RunHandle run,
+      WritePlan plan,
+      Slice slice,
+      boolean loadedElsewhere) {
+    this.loadedElsewhere = loadedElsewhere;
     this.pool = pool;
     this.session = session;
     this.run = run;
@@ -41,6 +51,11 @@ final class SliceTransaction implements SliceWriter {
   }
 
   @Override
+  public boolean isLoadedElsewhere() {
+    return loadedElsewhere;
+  }
+
+  @Override
   public @Nullable Refusal write(Batch batch, int from, int to, Exceptions exceptions) {
     return writer.write(batch, from, to, exceptions);
   }
@@ -48,6 +63,11 @@ final class SliceTransaction implements SliceWriter {
   @Override
   public boolean writeRaw(Batch rows) {
     return writer.writeRaw(rows);
+  }
+
+  @Override
+  public Optional<Knots> knots() {
+    return TableKnots.of(pool, session, plan, writer);
   }
 
   @Override
@@ -74,6 +94,7 @@ final class SliceTransaction implements SliceWriter {
             Failure.Kind.INTERRUPTED,
             "slice " + slice.number() + " was done elsewhere");
       }
+      run.tableRows().add(session, slice.table(), TableCounts.of(1, counts));
       Conversions conversions = counts.conversions();
       boolean counted =
           run.tryUpdate(

@@ -5,6 +5,7 @@ import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
+import io.penstock.engine.connector.Digests;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;
@@ -61,7 +62,7 @@ final class Steps {
             String step =
                 stage
                     + "-"
-                    + RunRow.digest(Collections.frequency(statements.subList(0, index), sql) + sql)
+                    + Digests.of(Collections.frequency(statements.subList(0, index), sql) + sql)
                         .substring(0, 16);
             String name = "destination." + stage + "[" + index + "]";
             pool.run(name, same -> runStatement(same, row, name, step, sql));

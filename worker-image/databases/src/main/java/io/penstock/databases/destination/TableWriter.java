@@ -70,6 +70,12 @@ final class TableWriter implements RowWriter {
     savepointIsCurrent = false;
   }
 
+  /** To be called once others set savepoints, which releasing this writer's would release too. */
+  void forgetSavepoint() {
+    hasSavepoint = false;
+    savepointIsCurrent = false;
+  }
+
   /** As {@link io.penstock.engine.connector.SliceWriter#writeRaw}. */
   boolean writeRaw(Batch rows) {
     Bulk.Raw raw = pool.dialect().bulk().raw().orElseThrow();

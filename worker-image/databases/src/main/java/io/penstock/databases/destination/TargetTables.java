@@ -1,30 +1,48 @@
 package io.penstock.databases.destination;
 
 import io.penstock.databases.Target;
+import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.Pool;
+import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.databases.jdbc.TableName;
 import io.penstock.engine.Failure;
+import io.penstock.engine.Names;
 import io.penstock.engine.Reason;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the destination's table and its ledger, once. */
+/**
+ * Finds the destination's tables and its ledger, each once. No lock is held while it waits for a
+ * connection.
+ */
 final class TargetTables {
   private static final String DOING = "reading the catalog";
 
   private final Pool pool;
   private final Target target;
-  private @Nullable List<String> searchPath;
-  private @Nullable TableInfo table;
+  private final Map<String, TableInfo> found = new ConcurrentHashMap<>();
+  private volatile @Nullable List<String> searchPath;
+  private volatile @Nullable Listing listing;
+
+  /** The schema for new tables, and in lower case the names of those that are there. */
+  private record Listing(String schema, AtomicBoolean schemaExists, Set<String> names) {}
 
   TargetTables(Pool pool, Target target) {
     this.pool = pool;
     this.target = target;
   }
 
-  synchronized TableInfo target() {
+  /** The table of a name as the job wrote it. */
+  TableInfo target(String name) {
+    TableInfo table = found.get(name);
     if (table == null) {
       List<String> path = searchPath();
       table =
@@ -37,16 +55,17 @@ final class TargetTables {
                           session,
                           path,
                           target.schema(),
-                          target.table(),
+                          name,
                           "the destination, " + pool.server()));
+      found.put(name, table);
     }
     return table;
   }
 
   /** The table, unless it is gone. */
-  Optional<TableInfo> targetIfThere() {
+  Optional<TableInfo> targetIfThere(String name) {
     try {
-      return Optional.of(target());
+      return Optional.of(target(name));
     } catch (Failure e) {
       if (e.reason() != Reason.SchemaMismatch) {
         throw e;
@@ -59,29 +78,97 @@ final class TargetTables {
     return pool.with(DOING, session -> pool.dialect().catalog().table(session, name));
   }
 
-  /** To be called after a user's SQL, which may have changed the table. */
-  synchronized void forget() {
-    table = null;
+  boolean hasRows(Session session, Optional<TableInfo> table) throws SQLException {
+    return table.isPresent()
+        && session.hasRows("SELECT 1 FROM " + pool.dialect().syntax().quote(table.get().name()));
+  }
+
+  boolean exists(String name) {
+    return listing().names.contains(name.toLowerCase(Locale.ROOT));
+  }
+
+  TableName newName(String name) {
+    return new TableName(listing().schema, name);
+  }
+
+  void ensureSchema(Session session) throws SQLException {
+    if (!listing().schemaExists.get()) {
+      session.execute(
+          "CREATE SCHEMA IF NOT EXISTS " + pool.dialect().syntax().quote(listing().schema));
+      listing().schemaExists.set(true);
+    }
+  }
+
+  void noteCreated(String name) {
+    listing().names.add(name.toLowerCase(Locale.ROOT));
+  }
+
+  /** To be called after SQL that may have changed the tables. */
+  void forget() {
+    found.clear();
+    listing = null;
+  }
+
+  void forget(String name) {
+    found.remove(name);
   }
 
   LedgerTables ledger() {
-    String schema = target.ledgerSchema();
-    List<String> path = searchPath();
-    if (schema == null && path.isEmpty()) {
-      throw Failure.permanent(
-          Reason.LedgerUnavailable,
-          "the login of "
-              + pool.server()
-              + " has no default schema for the ledger; set ledgerSchema in the Datastore");
+    return new LedgerTables(
+        pool.dialect(),
+        target.ledgerSchema() == null
+            ? defaultSchema("the ledger; set ledgerSchema in the Datastore")
+            : target.ledgerSchema(),
+        target.has(Target.Option.MANY_TABLES),
+        target.stateId() != null);
+  }
+
+  private Listing listing() {
+    Listing known = listing;
+    if (known == null) {
+      Catalog catalog = pool.dialect().catalog();
+      String wanted =
+          target.schema() == null
+              ? defaultSchema("new tables; set destination.schema")
+              : target.schema();
+      known =
+          pool.with(
+              DOING,
+              session -> {
+                List<String> schemas = catalog.schemaNames(session);
+                boolean exists = schemas.stream().anyMatch(wanted::equalsIgnoreCase);
+                String schema =
+                    exists ? Names.find("schema", wanted, schemas, "the destination") : wanted;
+                Set<String> names = ConcurrentHashMap.newKeySet();
+                for (String each : target.schema() == null ? searchPath() : List.of(schema)) {
+                  catalog
+                      .tableNames(session, each)
+                      .forEach(name -> names.add(name.toLowerCase(Locale.ROOT)));
+                }
+                return new Listing(schema, new AtomicBoolean(exists), names);
+              });
+      listing = known;
     }
-    return new LedgerTables(pool.dialect(), schema == null ? path.get(0) : schema);
+    return known;
+  }
+
+  private String defaultSchema(String purpose) {
+    return searchPath().stream()
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Failure.permanent(
+                    Reason.LedgerUnavailable,
+                    "the login of " + pool.server() + " has no default schema for " + purpose));
   }
 
   /** Read before any user's SQL can change it. */
-  private synchronized List<String> searchPath() {
-    if (searchPath == null) {
-      searchPath = pool.with(DOING, pool.dialect().catalog()::searchPath);
+  private List<String> searchPath() {
+    List<String> known = searchPath;
+    if (known == null) {
+      known = pool.with(DOING, pool.dialect().catalog()::searchPath);
+      searchPath = known;
     }
-    return searchPath;
+    return known;
   }
 }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a database knows about its tables. */
@@ -20,6 +21,23 @@ public interface Catalog {
   List<String> schemaNames(Session session) throws SQLException;
 
   List<String> tableNames(Session session, String schema) throws SQLException;
+
+  /** A schema's tables, without its views and without the partitions of others. */
+  List<BaseTable> baseTables(Session session, String schema) throws SQLException;
+
+  /** With {@code hasHeirs}, reading it also reads other tables. */
+  record BaseTable(String name, boolean hasHeirs) {}
+
+  Traits traits(Session session, TableName table) throws SQLException;
+
+  /**
+   * What a table has that {@link TableInfo} does not say.
+   *
+   * @param jsonColumns text columns that the server holds to JSON
+   * @param others its foreign keys, defaults and the like, in words
+   */
+  record Traits(
+      String product, Set<String> jsonColumns, List<String> others, List<String> allIndexes) {}
 
   /** The table or view of exactly this name. */
   Optional<TableInfo> table(Session session, TableName name) throws SQLException;

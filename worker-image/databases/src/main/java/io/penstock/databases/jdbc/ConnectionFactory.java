@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -30,6 +31,7 @@ final class ConnectionFactory implements DataSource {
   private final SessionSettings settings;
   private final SqlSupplier<Connection> connector;
   private final IntSupplier threadsInNeed;
+  private final Semaphore permits;
   private final AtomicInteger open = new AtomicInteger();
   private final CompletableFuture<Failure> failure = new CompletableFuture<>();
 
@@ -39,7 +41,9 @@ final class ConnectionFactory implements DataSource {
       Role role,
       SessionSettings settings,
       SqlSupplier<Connection> connector,
-      IntSupplier threadsInNeed) {
+      IntSupplier threadsInNeed,
+      Semaphore permits) {
+    this.permits = permits;
     this.dialect = dialect;
     this.server = server;
     this.role = role;
@@ -74,11 +78,20 @@ final class ConnectionFactory implements DataSource {
   @Override
   public Connection getConnection() throws SQLException {
     for (int retries = 0; !failure.isDone() && open.get() < threadsInNeed.getAsInt(); retries++) {
+      // Only a connection that is being closed can keep this waiting.
+      permits.acquireUninterruptibly();
       try {
-        Connection connection = connect(open::decrementAndGet).asConnection();
+        Connection connection =
+            connect(
+                    () -> {
+                      open.decrementAndGet();
+                      permits.release();
+                    })
+                .asConnection();
         open.incrementAndGet();
         return connection;
       } catch (SQLException e) {
+        permits.release();
         Failure cause = Failures.connecting(dialect.errors(), server, role, e);
         if (cause.kind() == Failure.Kind.PERMANENT || retries == server.connectRetries()) {
           failure.complete(cause);

@@ -1,5 +1,7 @@
 package io.penstock.databases.jdbc;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.penstock.databases.Server;
@@ -16,9 +18,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +39,7 @@ public final class Pool implements AutoCloseable {
   private final Server server;
   private final Role role;
   private final SessionSettings settings;
+  private final boolean keepsIdle;
   private final PrivateFolder folder = new PrivateFolder();
   private final ConnectionFactory factory;
   private final HikariDataSource hikari;
@@ -44,7 +49,17 @@ public final class Pool implements AutoCloseable {
   /** Sessions whose sockets were dropped. A query that sends nothing runs on until it is ended. */
   private final Set<Long> abandoned = ConcurrentHashMap.newKeySet();
 
-  public Pool(Dialect dialect, Server server, Role role, SessionSettings settings) {
+  /**
+   * Pools that share permits hold no more connections together than there are of those, and so keep
+   * none idle.
+   */
+  public Pool(
+      Dialect dialect,
+      Server server,
+      Role role,
+      SessionSettings settings,
+      @Nullable Semaphore shared) {
+    this.keepsIdle = shared == null;
     this.dialect = dialect;
     this.server = server;
     this.role = role;
@@ -57,7 +72,8 @@ public final class Pool implements AutoCloseable {
               role,
               settings,
               dialect.sessions().connector(server, role, folder.path()),
-              borrowers::get);
+              borrowers::get,
+              requireNonNullElse(shared, new Semaphore(Integer.MAX_VALUE)));
     } catch (IOException e) {
       folder.close();
       throw Failure.permanent(
@@ -199,7 +215,7 @@ public final class Pool implements AutoCloseable {
       abandoned.add(session.link().serverId());
     }
     try {
-      if (session.isReusable()) {
+      if (keepsIdle && session.isReusable()) {
         pooled.close();
         return;
       }

@@ -1,10 +1,14 @@
 package io.penstock.databases.jdbc;
 
+import io.penstock.engine.plan.Blueprint;
 import java.sql.SQLException;
 import java.util.List;
 
 /** The changes that a run makes to a destination besides its rows. */
 public interface Schema {
+
+  /** The statements that make a table for a source's rows. It writes nothing. */
+  Blueprint design(Session session, NewTable table) throws SQLException;
 
   /** Creates an empty table that refuses the rows which another would. */
   void createLike(Session session, TableName shadow, TableInfo table) throws SQLException;

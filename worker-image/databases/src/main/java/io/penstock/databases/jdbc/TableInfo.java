@@ -2,11 +2,13 @@ package io.penstock.databases.jdbc;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A table or view as the catalog has it.
  *
  * @param bytes its size, or 0 if unknown
+ * @param parents the full names of the tables that its foreign keys refer to
  */
 public record TableInfo(
     TableName name,
@@ -14,7 +16,8 @@ public record TableInfo(
     long bytes,
     List<ColumnInfo> columns,
     List<Index> indexes,
-    boolean refersToItself) {
+    Set<String> parents,
+    String comment) {
 
   public enum Storage {
     TRANSACTIONAL,

@@ -8,6 +8,9 @@ import java.sql.SQLException;
 
 /** The dialect of MySQL and MariaDB. */
 public final class Mysql {
+  static final String MYSQL = "mysql";
+  static final String MARIADB = "mariadb";
+
   private Mysql() {}
 
   public static Dialect dialect() {

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,7 @@ final class MysqlCatalog implements Catalog {
   private static final String THIS_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
   private static final Pattern SEQUENCE_DEFAULT = Pattern.compile("nextval\\((`.+`)\\)");
 
-  private record Listing(TableName name, TableInfo.Storage storage, long bytes) {}
+  private record Listing(TableName name, TableInfo.Storage storage, long bytes, String comment) {}
 
   private record IndexPart(String index, @Nullable String column, boolean unique, boolean whole) {}
 
@@ -70,7 +71,7 @@ final class MysqlCatalog implements Catalog {
                 """
                 SELECT TABLE_SCHEMA, TABLE_NAME, DATA_LENGTH, CASE WHEN TABLE_TYPE LIKE '%VIEW' THEN 'VIRTUAL'
                   WHEN ENGINE IN (SELECT ENGINE FROM information_schema.ENGINES WHERE TRANSACTIONS = 'YES' AND SAVEPOINTS = 'YES')
-                  THEN 'TRANSACTIONAL' ELSE 'READ_ONLY' END
+                  THEN 'TRANSACTIONAL' ELSE 'READ_ONLY' END, TABLE_COMMENT
                 FROM information_schema.TABLES
                 """
                     + THIS_TABLE,
@@ -78,7 +79,8 @@ final class MysqlCatalog implements Catalog {
                     new Listing(
                         new TableName(row.getString(1), row.getString(2)),
                         TableInfo.Storage.valueOf(row.getString(4)),
-                        row.getLong(3)),
+                        row.getLong(3),
+                        requireNonNullElse(row.getString(5), "")),
                 name.schema(),
                 name.name())
             .stream()
@@ -102,13 +104,29 @@ final class MysqlCatalog implements Catalog {
             listing.bytes,
             columns,
             indexes(session, name, columns.stream().map(ColumnInfo::name).toList()),
-            session.isTrue(
-                "SELECT TRUE FROM information_schema.KEY_COLUMN_USAGE"
-                    + THIS_TABLE
-                    + " AND REFERENCED_TABLE_SCHEMA = TABLE_SCHEMA AND REFERENCED_TABLE_NAME ="
-                    + " TABLE_NAME",
-                name.schema(),
-                name.name())));
+            Set.copyOf(
+                session.strings(
+                    "SELECT CONCAT(REFERENCED_TABLE_SCHEMA, '.', REFERENCED_TABLE_NAME) FROM"
+                        + " information_schema.KEY_COLUMN_USAGE"
+                        + THIS_TABLE
+                        + " AND REFERENCED_TABLE_NAME IS NOT NULL",
+                    name.schema(),
+                    name.name())),
+            listing.comment));
+  }
+
+  @Override
+  public List<BaseTable> baseTables(Session session, String schema) throws SQLException {
+    return session.list(
+        "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_TYPE IN"
+            + " ('BASE TABLE', 'SYSTEM VERSIONED')",
+        row -> new BaseTable(row.getString(1), false),
+        schema);
+  }
+
+  @Override
+  public Traits traits(Session session, TableName table) throws SQLException {
+    return MysqlTraits.of(session, table);
   }
 
   @Override

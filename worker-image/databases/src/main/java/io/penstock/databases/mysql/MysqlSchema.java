@@ -1,11 +1,13 @@
 package io.penstock.databases.mysql;
 
 import io.penstock.databases.jdbc.ColumnInfo;
+import io.penstock.databases.jdbc.NewTable;
 import io.penstock.databases.jdbc.Schema;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.databases.jdbc.TableName;
+import io.penstock.engine.plan.Blueprint;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -21,6 +23,11 @@ final class MysqlSchema implements Schema {
 
   MysqlSchema(Syntax syntax) {
     this.syntax = syntax;
+  }
+
+  @Override
+  public Blueprint design(Session session, NewTable table) throws SQLException {
+    return new MysqlDesign(session, syntax, table).blueprint();
   }
 
   @Override

@@ -6,18 +6,16 @@ import static java.util.stream.Collectors.joining;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
 import io.penstock.databases.Server;
 import io.penstock.databases.SessionSettings;
-import io.penstock.databases.jdbc.Certificates;
 import io.penstock.databases.jdbc.Role;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Sessions;
 import io.penstock.databases.jdbc.SqlSupplier;
+import io.penstock.engine.connector.Certificates;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -170,12 +168,7 @@ final class MysqlSessions implements Sessions {
   private static Path trustStore(String pem, Path folder) throws IOException {
     Path file = folder.resolve("ca.jks");
     try (OutputStream out = Files.newOutputStream(file)) {
-      KeyStore store = KeyStore.getInstance("JKS");
-      store.load(null, null);
-      for (Certificate certificate : Certificates.parse(pem)) {
-        store.setCertificateEntry("ca" + store.size(), certificate);
-      }
-      store.store(out, STORE_PASSWORD.toCharArray());
+      Certificates.trustStore(pem).store(out, STORE_PASSWORD.toCharArray());
       return file;
     } catch (GeneralSecurityException e) {
       throw new IOException(e);

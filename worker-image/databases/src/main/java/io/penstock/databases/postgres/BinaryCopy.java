@@ -12,13 +12,12 @@ import io.penstock.engine.value.ValueType;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import org.postgresql.PGConnection;
-import org.postgresql.copy.CopyIn;
 import org.postgresql.copy.CopyOut;
 
 /** COPY's binary format, which spares both servers printing and parsing values. */
 final class BinaryCopy implements Bulk.Raw {
   private static final byte[] HEADER = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1);
+  private static final String OPTIONS = " (FORMAT binary)";
   private static final byte[] TRAILER = {-1, -1};
 
   private final Syntax syntax;
@@ -50,13 +49,7 @@ final class BinaryCopy implements Bulk.Raw {
 
   @Override
   public Bulk.Cursor read(Session session, String query, List<Column> columns) throws SQLException {
-    CopyOut copy =
-        session.call(
-            connection ->
-                connection
-                    .unwrap(PGConnection.class)
-                    .getCopyAPI()
-                    .copyOut("COPY (" + query + ") TO STDOUT (FORMAT binary)"));
+    CopyOut copy = CopyStatements.out(session, query, OPTIONS);
     int framing = Short.BYTES + Integer.BYTES * columns.size();
     return new Bulk.Cursor() {
       private int header = HEADER.length;
@@ -81,19 +74,16 @@ final class BinaryCopy implements Bulk.Raw {
   @Override
   public long load(Session session, String table, List<Column> columns, Batch rows)
       throws SQLException {
-    String sql =
-        "COPY "
-            + table
-            + " ("
-            + syntax.quoteAll(columns.stream().map(Column::name).toList())
-            + ") FROM STDIN (FORMAT binary)";
-    return session.call(
-        connection -> {
-          CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+    return CopyStatements.in(
+        session,
+        syntax,
+        table,
+        columns,
+        OPTIONS,
+        copy -> {
           copy.writeToCopy(HEADER, 0, HEADER.length);
           copy.writeToCopy(rows.text().array(), 0, rows.text().length());
           copy.writeToCopy(TRAILER, 0, TRAILER.length);
-          return copy.endCopy();
         });
   }
 }

@@ -11,9 +11,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.postgresql.PGConnection;
-import org.postgresql.copy.CopyIn;
-import org.postgresql.copy.CopyOut;
 
 /** COPY, in both directions. */
 final class PostgresBulk implements Bulk {
@@ -25,33 +22,21 @@ final class PostgresBulk implements Bulk {
 
   @Override
   public Cursor read(Session session, String query, List<Column> columns) throws SQLException {
-    CopyOut copy =
-        session.call(
-            connection ->
-                connection
-                    .unwrap(PGConnection.class)
-                    .getCopyAPI()
-                    .copyOut("COPY (" + query + ") TO STDOUT"));
-    return new CopyCursor(copy, columns);
+    return new CopyCursor(CopyStatements.out(session, query, ""), columns);
   }
 
   @Override
   public long load(
       Session session, String table, List<Column> columns, Batch rows, int from, int to)
       throws SQLException {
-    String sql =
-        "COPY "
-            + table
-            + " ("
-            + syntax.quoteAll(columns.stream().map(Column::name).toList())
-            + ") FROM STDIN";
     int start = rows.start(from, 0);
-    return session.call(
-        connection -> {
-          CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
-          copy.writeToCopy(rows.text().array(), start, rows.start(to, 0) - start);
-          return copy.endCopy();
-        });
+    return CopyStatements.in(
+        session,
+        syntax,
+        table,
+        columns,
+        "",
+        copy -> copy.writeToCopy(rows.text().array(), start, rows.start(to, 0) - start));
   }
 
   @Override

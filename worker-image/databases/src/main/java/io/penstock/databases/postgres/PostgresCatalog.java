@@ -18,17 +18,20 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads pg_catalog. */
 final class PostgresCatalog implements Catalog {
+  static final String PRODUCT = "postgres";
+
   private static final Pattern PLAN_ROWS = Pattern.compile(" rows=(\\d+)");
   private static final String READABLE = "c.relkind IN ('r', 'p', 'v', 'm', 'f')";
 
   private record Relation(
-      long oid, TableInfo.Storage storage, long bytes, boolean refersToItself) {}
+      long oid, TableInfo.Storage storage, long bytes, Set<String> parents, String comment) {}
 
   private record Attribute(
       String name,
@@ -75,7 +78,9 @@ final class PostgresCatalog implements Catalog {
               CASE WHEN c.relkind IN ('v', 'f') THEN 'VIRTUAL' WHEN c.relkind = 'm' THEN 'READ_ONLY'
                 WHEN c.relpersistence = 'u' THEN 'UNLOGGED' ELSE 'TRANSACTIONAL' END,
               coalesce((SELECT sum(pg_table_size(relid)) FROM pg_partition_tree(c.oid)), pg_table_size(c.oid)),
-              EXISTS (SELECT FROM pg_constraint k WHERE k.conrelid = c.oid AND k.confrelid = c.oid)
+              ARRAY(SELECT pn.nspname || '.' || p.relname FROM pg_constraint k JOIN pg_class p ON p.oid = k.confrelid
+                JOIN pg_namespace pn ON pn.oid = p.relnamespace WHERE k.conrelid = c.oid),
+              coalesce(obj_description(c.oid, 'pg_class'), '')
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
             WHERE n.nspname = ?::text AND c.relname = ?::text AND
             """
@@ -85,7 +90,8 @@ final class PostgresCatalog implements Catalog {
                     row.getLong(1),
                     TableInfo.Storage.valueOf(row.getString(2)),
                     row.getLong(3),
-                    row.getBoolean(4)),
+                    Set.copyOf(texts(row, 4)),
+                    row.getString(5)),
             name.schema(),
             name.name());
     if (found.isEmpty()) {
@@ -99,7 +105,23 @@ final class PostgresCatalog implements Catalog {
             relation.bytes,
             columns(session, relation),
             indexes(session, relation.oid),
-            relation.refersToItself));
+            relation.parents,
+            relation.comment));
+  }
+
+  @Override
+  public List<BaseTable> baseTables(Session session, String schema) throws SQLException {
+    return session.list(
+        "SELECT c.relname, c.relkind = 'r' AND c.relhassubclass FROM pg_class c JOIN pg_namespace n"
+            + " ON n.oid = c.relnamespace WHERE n.nspname = ? AND c.relkind IN ('r', 'p') AND NOT"
+            + " c.relispartition",
+        row -> new BaseTable(row.getString(1), row.getBoolean(2)),
+        schema);
+  }
+
+  @Override
+  public Traits traits(Session session, TableName table) throws SQLException {
+    return PostgresTraits.of(session, syntax.quote(table));
   }
 
   @Override

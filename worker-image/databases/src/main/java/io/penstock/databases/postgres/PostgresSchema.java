@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.penstock.databases.jdbc.ColumnInfo;
+import io.penstock.databases.jdbc.NewTable;
 import io.penstock.databases.jdbc.Schema;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.databases.jdbc.TableName;
+import io.penstock.engine.plan.Blueprint;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.UUID;
@@ -19,6 +21,11 @@ final class PostgresSchema implements Schema {
 
   PostgresSchema(Syntax syntax) {
     this.syntax = syntax;
+  }
+
+  @Override
+  public Blueprint design(Session session, NewTable table) throws SQLException {
+    return new PostgresDesign(session, syntax, table).blueprint();
   }
 
   @Override

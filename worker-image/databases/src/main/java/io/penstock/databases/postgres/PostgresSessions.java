@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.Server;
 import io.penstock.databases.SessionSettings;
-import io.penstock.databases.jdbc.Certificates;
 import io.penstock.databases.jdbc.Role;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Sessions;
 import io.penstock.databases.jdbc.SqlSupplier;
+import io.penstock.engine.connector.Certificates;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;

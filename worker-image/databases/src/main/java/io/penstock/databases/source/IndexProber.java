@@ -57,7 +57,7 @@ final class IndexProber {
   private void refine(
       Marks marks, List<String> from, List<String> to, double rows, double piece, int depth)
       throws SQLException {
-    List<String> range = key.between(from, to);
+    List<String> range = key.conditions().between(from, to);
     List<List<String>> last = rows < 1.5 * piece ? List.of(from) : keys(edge(range, " DESC"));
     if (last.contains(from)) {
       marks.add(from, rows);
@@ -78,7 +78,9 @@ final class IndexProber {
             .mapToObj(
                 index ->
                     query.unfiltered(
-                        "1", key.indexHint(), key.between(starts.get(index), ends.get(index))))
+                        "1",
+                        key.indexHint(),
+                        key.conditions().between(starts.get(index), ends.get(index))))
             .toList();
     List<Long> sizes = requireNonNull(dialect.catalog().measureRanges(session, ranges));
     // Estimates are right only in proportion to one another.
@@ -106,8 +108,8 @@ final class IndexProber {
                       "("
                           + edge(
                               Stream.concat(
-                                      key.between(from, to).stream(),
-                                      key.between(guess, List.of()).stream())
+                                      key.conditions().between(from, to).stream(),
+                                      key.conditions().between(guess, List.of()).stream())
                                   .toList(),
                               "")
                           + ")")

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +53,8 @@ final class SourceQuery {
     this.place = table == null ? "the source query" : "the source table " + table.name();
   }
 
-  static SourceQuery describe(Session session, Dialect dialect, Selection selection, String place)
+  static SourceQuery describe(
+      Session session, Dialect dialect, Selection selection, boolean only, String place)
       throws SQLException {
     Catalog catalog = dialect.catalog();
     SourceQuery query;
@@ -68,12 +70,16 @@ final class SourceQuery {
     } else {
       TableInfo table =
           catalog.find(
-              session, catalog.searchPath(session), selection.schema(), selection.table(), place);
+              session,
+              selection.schema() == null ? catalog.searchPath(session) : List.of(),
+              selection.schema(),
+              selection.table(),
+              place);
       query =
           new SourceQuery(
               dialect.syntax(),
               table,
-              dialect.syntax().quote(table.name()),
+              (only ? "ONLY " : "") + dialect.syntax().quote(table.name()),
               selection.where(),
               table.columns());
     }
@@ -108,6 +114,37 @@ final class SourceQuery {
 
   List<Column> columns() {
     return columns;
+  }
+
+  /** The same rows within a further condition. */
+  SourceQuery narrowed(String condition) {
+    SourceQuery fewer =
+        new SourceQuery(
+            syntax,
+            table,
+            relation,
+            where == null ? condition : bracket(where) + " AND " + condition,
+            available);
+    fewer.columns.addAll(columns);
+    fewer.expressions.putAll(expressions);
+    fewer.aggregate = aggregate;
+    return fewer;
+  }
+
+  /** The name under which each source column is first read as it stands. */
+  Map<String, String> origins() {
+    Map<String, String> byExpression = new HashMap<>();
+    columns.forEach(
+        column ->
+            byExpression.putIfAbsent(
+                requireNonNull(expressions.get(column.name())), column.name()));
+    return available.stream()
+        .map(ColumnInfo::name)
+        .distinct()
+        .filter(name -> byExpression.containsKey(syntax.quote(name)))
+        .collect(
+            Collectors.toMap(
+                name -> name, name -> requireNonNull(byExpression.get(syntax.quote(name)))));
   }
 
   /** The columns that are read as they stand and that the source generates. */

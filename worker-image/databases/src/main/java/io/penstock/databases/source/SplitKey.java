@@ -3,6 +3,7 @@ package io.penstock.databases.source;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.jdbc.ColumnInfo;
+import io.penstock.databases.jdbc.KeyConditions;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
@@ -10,16 +11,12 @@ import io.penstock.engine.Failure;
 import io.penstock.engine.plan.KeyRange;
 import io.penstock.engine.value.ValueType;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The columns that a source is sliced on, and the conditions on them. A bound may name only the
- * first few.
- */
+/** The columns that a source is sliced on. */
 record SplitKey(Syntax syntax, List<ColumnInfo> columns, TableInfo.@Nullable Index index) {
 
   static SplitKey none(Syntax syntax) {
@@ -87,48 +84,8 @@ record SplitKey(Syntax syntax, List<ColumnInfo> columns, TableInfo.@Nullable Ind
     return isNullable() ? List.of(syntax.quote(columns.get(0).name()) + " IS NOT NULL") : List.of();
   }
 
-  List<String> within(KeyRange range) {
-    return range.nulls()
-        ? List.of(syntax.isNull(syntax.quote(columns.get(0).name())))
-        : between(range.from(), range.to());
-  }
-
-  /** From one bound up to another. An empty one is open. */
-  List<String> between(List<String> from, List<String> to) {
-    List<String> conditions = new ArrayList<>();
-    if (!from.isEmpty()) {
-      conditions.add(compare(">", ">=", from));
-    }
-    if (!to.isEmpty()) {
-      conditions.add(compare("<", "<", to));
-    }
-    return conditions;
-  }
-
-  private String compare(String strict, String last, List<String> bound) {
-    List<String> names = new ArrayList<>();
-    List<String> literals = new ArrayList<>();
-    for (int part = 0; part < bound.size(); part++) {
-      names.add(syntax.quote(columns.get(part).name()));
-      literals.add(syntax.keyLiteral(bound.get(part), columns.get(part).type()));
-    }
-    if (syntax.comparesRowsByIndex()) {
-      return "("
-          + String.join(", ", names)
-          + ") "
-          + last
-          + " ("
-          + String.join(", ", literals)
-          + ")";
-    }
-    int part = bound.size() - 1;
-    String condition = names.get(part) + " " + last + " " + literals.get(part);
-    while (--part >= 0) {
-      condition =
-          "(%1$s %2$s %3$s OR %1$s = %3$s AND %4$s)"
-              .formatted(names.get(part), strict, literals.get(part), condition);
-    }
-    return condition;
+  KeyConditions conditions() {
+    return new KeyConditions(syntax, columns);
   }
 
   /**

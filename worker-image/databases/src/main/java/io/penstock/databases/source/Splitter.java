@@ -92,6 +92,9 @@ final class Splitter {
         tableBytes == 0 || allRows <= 1
             ? ASSUMED_ROW_BYTES
             : (double) tableBytes / (double) allRows;
+    if (sizing.share() < 1 && slices(key, Math.max(rows, sizing.fewest()), rowBytes) == 1) {
+      return new Cut(List.of(KeyRange.EVERYTHING), rows, null, "a small part of the run");
+    }
     Marks marks =
         mark(
             key, rows, allRows, tableBytes, slices(key, Math.max(rows, sizing.fewest()), rowBytes));
@@ -162,7 +165,9 @@ final class Splitter {
           IntStream.range(first, Math.min(first + CHECKS_A_QUERY, bounds.size()))
               .mapToObj(
                   index ->
-                      String.join(" AND ", key.between(bounds.get(index), bounds.get(index - 1))))
+                      String.join(
+                          " AND ",
+                          key.conditions().between(bounds.get(index), bounds.get(index - 1))))
               .collect(joining(" OR ", "(", ")"));
       // With a LIMIT the server would scan, hoping for an early match.
       if (session.isTrue(query.unfiltered("count(*) > 0", "", List.of(reversed)))) {

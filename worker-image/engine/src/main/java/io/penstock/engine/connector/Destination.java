@@ -1,30 +1,26 @@
 package io.penstock.engine.connector;
 
-import io.penstock.engine.plan.TargetTable;
-import io.penstock.engine.value.ColumnPair;
-import java.util.List;
 import java.util.Optional;
 
 /** Where rows go, and where their run is recorded. */
 public interface Destination extends Connector {
+  /** The place for the feed of a name. */
+  Sink sink(String name);
 
-  TargetTable describe();
+  Memories memories();
 
-  /** Checks, without writing, that the job's mode can work on these columns. */
-  void check(List<ColumnPair> columns);
-
-  /** The privileges that the job needs and its login lacks, in words. */
-  List<String> missingPrivileges(List<ColumnPair> columns);
-
-  /** Whether {@link Ledger#beforeCopy} may create or alter the table. */
+  /** Whether {@link Ledger#beforeCopy} may create, alter or drop a table. */
   boolean mayChangeBeforeCopy();
+
+  /** Whether {@link Ledger#afterCopy} may take rows out of their table again. */
+  boolean mayMoveRowsOn();
 
   /** Opens the run for an attempt, which supersedes all earlier ones for good. */
   Ledger register(RunIdentity run, Attempt attempt);
 
   /**
-   * The saved rejects of a run, or with no runKey those of the job's latest run. It registers
-   * nothing.
+   * The saved rejects of a planned run, or with no runKey those of the job's latest run. It
+   * registers nothing.
    */
   Optional<RejectStore> rejects(RunIdentity run);
 }

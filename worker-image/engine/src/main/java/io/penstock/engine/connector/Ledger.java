@@ -2,8 +2,9 @@ package io.penstock.engine.connector;
 
 import io.penstock.engine.Reason;
 import io.penstock.engine.plan.Slice;
-import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +12,13 @@ import org.jspecify.annotations.Nullable;
  * registered, every method fails with {@code Superseded}.
  */
 public interface Ledger {
-
   RunRecord record();
+
+  /** The counts of each of the plan's tables. */
+  List<TableCounts> tables();
+
+  /** The plan's slices, until the run has succeeded. */
+  List<Slice> slices();
 
   /** The tags of the run's earlier attempts. */
   List<String> supersededTags();
@@ -28,19 +34,22 @@ public interface Ledger {
   /** Fails with {@code DestinationChanged} if rows that the ledger counts are no longer there. */
   void checkRowsAreThere();
 
-  Claim claim(List<Column> columns);
+  /**
+   * Takes a free slice. The function is asked for its table's columns only once the slice is held.
+   */
+  Claim claim(IntFunction<List<ColumnPair>> columnsOfTable);
 
   /**
    * Records a failure for all workers, with the rejects of a slice that was rolled back. The first
    * one wins.
    */
-  RunRecord fail(Reason reason, String message, int slice, Rejects rejects);
+  RunRecord fail(Reason reason, String message, Slice slice, Rejects rejects);
 
-  /**
-   * Does what comes after the last slice, such as postSql, skipping what was done, and records the
-   * success.
-   */
-  RunRecord finish(List<String> columns);
+  /** Does what comes after the last slice, such as postSql, skipping what was done. */
+  void afterCopy();
+
+  /** Records the success, and with it the plan's marks. */
+  RunRecord succeed();
 
   /** The run as it stood, and a free slice's open transaction unless all are done or held. */
   record Claim(RunRecord record, @Nullable SliceWriter writer) {}

@@ -19,13 +19,16 @@ public interface RejectStore {
 
   record Saved(String id, State state, Reject reject) {}
 
-  RunRecord record();
+  RunPlan plan();
 
-  /** Visits them in the order of their slices. */
-  void forEach(Consumer<Saved> action);
+  /** The slices that have rejects, in order. */
+  List<Integer> slices();
+
+  /** Visits those of one of the plan's tables, in the order of their slices. */
+  void forEach(int table, Consumer<Saved> action);
 
   /** Opens the one transaction of a replay. */
-  Replacements replace(List<Column> columns);
+  Replacements replace(int table, List<Column> columns);
 
   /** Corrected rows, written together with the marks of the rejects that they replace. */
   interface Replacements extends RowWriter, AutoCloseable {

@@ -8,17 +8,42 @@ import org.jspecify.annotations.Nullable;
  * What is fixed when a run is planned. The ledger stores it as JSON, so its names are a stored
  * format.
  *
- * @param columns the destination columns that are filled
- * @param forms how each of them is spelled in a saved reject
- * @param zones the zones in force, if any value crosses between zoned and zoneless types
+ * @param tables in the order of their slices
+ * @param note what the source left out
  */
 public record RunPlan(
-    String fingerprint,
-    List<String> columns,
-    List<Form> forms,
-    String zones,
-    long rowsEstimated,
-    Split.@Nullable Limit limit) {
+    String fingerprint, List<Table> tables, Split.@Nullable Limit limit, String note) {
+  /**
+   * One destination table.
+   *
+   * @param memo how to reopen its feed
+   * @param stage its slices start once those of every lower stage are done
+   * @param columns the destination columns that are filled
+   * @param forms how each of them is spelled in a saved reject
+   * @param zones the zones in force, if any value crosses between zoned and zoneless types
+   * @param afterLoad the statements that complete a table which Penstock has created
+   * @param marks what is remembered if the run succeeds
+   * @param fromMarks whether it goes on from earlier marks, which are otherwise void
+   */
+  public record Table(
+      String name,
+      String memo,
+      int firstSlice,
+      int slices,
+      int stage,
+      List<String> columns,
+      List<Form> forms,
+      String zones,
+      long rowsEstimated,
+      boolean refersToItself,
+      boolean wasEmpty,
+      List<String> afterLoad,
+      List<Memory> marks,
+      boolean fromMarks) {
+    public int endSlice() {
+      return firstSlice + slices;
+    }
+  }
 
   /** The spellings that do not explain themselves as text. */
   public enum Form {
@@ -26,6 +51,26 @@ public record RunPlan(
     BOOLEAN,
     BINARY,
     BITS,
-    INSTANT
+    INSTANT,
+    SPELLED
+  }
+
+  public long rowsEstimated() {
+    return tables.stream().mapToLong(Table::rowsEstimated).sum();
+  }
+
+  public boolean hasStages() {
+    return !tables.isEmpty() && tables.get(tables.size() - 1).stage > 0;
+  }
+
+  /** The first slice that must wait for a slice which is not done. */
+  public int endOfStage(int slice) {
+    int stage =
+        tables.stream().filter(table -> slice < table.endSlice()).findFirst().orElseThrow().stage;
+    return tables.stream()
+        .filter(table -> table.stage == stage)
+        .mapToInt(Table::endSlice)
+        .max()
+        .orElseThrow();
   }
 }

@@ -12,10 +12,20 @@ public interface SliceWriter extends RowWriter, AutoCloseable {
   Slice slice();
 
   /**
+   * Whether another run has loaded the slice's file meanwhile, so that it is to be committed with
+   * no rows.
+   */
+  boolean isLoadedElsewhere();
+
+  /**
    * Writes rows in the destination's raw format. If it refuses one, this returns false and the
    * transaction is lost.
    */
   boolean writeRaw(Batch rows);
+
+  default Optional<Knots> knots() {
+    return Optional.empty();
+  }
 
   /**
    * Commits the rows, their rejects and the slice's mark together, or nothing if that would break

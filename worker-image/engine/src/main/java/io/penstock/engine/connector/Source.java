@@ -1,23 +1,22 @@
 package io.penstock.engine.connector;
 
-import io.penstock.engine.plan.Slice;
-import io.penstock.engine.plan.SliceSizing;
-import io.penstock.engine.plan.SourceTable;
-import io.penstock.engine.plan.Split;
-import io.penstock.engine.value.Column;
 import java.util.List;
 
 /** Where rows come from. */
 public interface Source extends Connector {
+  /** Opens a first connection, so that later calls need not wait for one. */
+  void connect();
 
-  SourceTable describe();
+  /**
+   * What there is to copy now.
+   *
+   * @param alreadyCopied asks instead for what the memories say has been copied
+   */
+  Discovery discover(Memories memories, boolean alreadyCopied);
 
-  /** With {@code inKeyOrder}, all rows are one slice that is read in the order of its key. */
-  Split split(SliceSizing sizing, String target, boolean inKeyOrder);
+  /** The feed that gave a {@link Feed#memo}, as it was planned. */
+  Feed reopen(String memo);
 
-  /** Starts reading some of the described columns of a slice. */
-  RowReader read(Slice slice, List<Column> columns);
-
-  /** The same in the {@link #rawFormat}, each row as one value of a batch. */
-  RowReader readRaw(Slice slice, List<Column> columns);
+  /** The note says what was left out, if anything was. */
+  record Discovery(List<Feed> feeds, String note) {}
 }

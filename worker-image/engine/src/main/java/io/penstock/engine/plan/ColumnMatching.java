@@ -11,23 +11,41 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Pairs columns by name, and refuses a pairing that would lose a column or could move no value. */
+/**
+ * Pairs columns by name or position, and refuses a pairing that would lose a column or could move
+ * no value.
+ */
 public final class ColumnMatching {
   private ColumnMatching() {}
 
   public static List<ColumnPair> match(SourceTable source, TargetTable target) {
-    if (source.address().equals(target.address())) {
-      throw Failure.mismatch(
-          "source and destination are the same table, "
-              + target.name()
-              + "; set destination.table or another datastore");
-    }
+
     Map<String, Column> byName = new LinkedHashMap<>();
     target.columns().forEach(column -> byName.put(column.name(), column));
     String place = "the destination table " + target.name();
     Map<String, ColumnPair> pairs = new LinkedHashMap<>();
-    for (Column column : source.columns()) {
-      String name = find(column, byName.keySet(), place, source.listed());
+    List<String> order = target.order();
+    if (!order.isEmpty() && order.size() != source.columns().size()) {
+      throw Failure.mismatch(
+          "the source has "
+              + source.columns().size()
+              + " columns and destination.columnOrder gives "
+              + order.size()
+              + " for "
+              + target.name()
+              + "; by position, they must be as many");
+    }
+    for (int index = 0; index < source.columns().size(); index++) {
+      Column column = source.columns().get(index);
+      if (target.ignoresNewColumns()
+          && !source.listed()
+          && byName.keySet().stream().noneMatch(column.name()::equalsIgnoreCase)) {
+        continue;
+      }
+      String name =
+          order.isEmpty()
+              ? find(column, byName.keySet(), place, source.listed())
+              : Names.find("column", order.get(index), byName.keySet(), place);
       if (target.generated().contains(name)) {
         if (!source.generated().contains(column.name())) {
           throw Failure.mismatch(
@@ -86,7 +104,8 @@ public final class ColumnMatching {
           ? missing
           : Failure.mismatch(
               missing.getMessage()
-                  + ". Add the column there, or choose and rename columns with spec.columns");
+                  + ". Add the column there, choose and rename columns with spec.columns, or set"
+                  + " destination.ignoreNewColumns");
     }
   }
 }

@@ -21,6 +21,17 @@ public record KeyRange(
     return !key.isEmpty() && from.isEmpty() && to.isEmpty() && !nulls;
   }
 
+  public String describe() {
+    if (nulls) {
+      return "with " + key.get(0) + " NULL";
+    }
+    return (key.isEmpty() ? "" : "with " + String.join(", ", key) + " ")
+        + "from "
+        + (from.isEmpty() ? "the start" : String.join(", ", from))
+        + " up to "
+        + (to.isEmpty() ? "the end" : String.join(", ", to));
+  }
+
   /** The ranges that hold every row once, given bounds in the server's order. */
   public static List<KeyRange> cutAt(
       List<String> key, String order, List<List<String>> bounds, boolean nullable) {

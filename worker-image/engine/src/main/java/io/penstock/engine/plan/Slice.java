@@ -1,4 +1,40 @@
 package io.penstock.engine.plan;
 
-/** A part of a source table that is copied in one transaction. */
-public record Slice(int number, String datastore, String table, String target, KeyRange range) {}
+import io.penstock.engine.connector.Memory;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A part of a source that is copied in one transaction. The ledger stores it as JSON.
+ *
+ * @param table its table's index in the plan
+ * @param origin the source table or file
+ * @param extent what else the source needs to find its rows, such as incremental bounds or a file's
+ *     version
+ * @param loads what is remembered together with its rows, so that no run loads them again
+ */
+public record Slice(
+    int number,
+    int table,
+    String datastore,
+    String origin,
+    KeyRange range,
+    List<String> extent,
+    @Nullable Memory loads) {
+  public static Slice of(
+      String datastore,
+      String origin,
+      KeyRange range,
+      List<String> extent,
+      @Nullable Memory loads) {
+    return new Slice(0, 0, datastore, origin, range, extent, loads);
+  }
+
+  public String describe() {
+    return range.key().isEmpty() ? origin : origin + " " + range.describe();
+  }
+
+  public Slice numbered(int newNumber, int newTable) {
+    return new Slice(newNumber, newTable, datastore, origin, range, extent, loads);
+  }
+}

@@ -5,8 +5,9 @@ package io.penstock.engine.plan;
  * time.
  *
  * @param bytesPerSecond the slowest rate that one of the threads may be held to
+ * @param share the table's part of all that the run copies
  */
-public record SliceSizing(int threads, double bytesPerSecond, double rowsPerSecond) {
+public record SliceSizing(int threads, double bytesPerSecond, double rowsPerSecond, double share) {
   /** One more slice may be added, for NULL keys. */
   public static final int MOST_SLICES = 9_999;
 
@@ -14,9 +15,18 @@ public record SliceSizing(int threads, double bytesPerSecond, double rowsPerSeco
   private static final double MOST_BYTES = 64 << 20;
   private static final double MOST_SECONDS = 10;
 
+  /** The sizing of one among some tables or shards. Where no size is known, all count alike. */
+  public SliceSizing forPart(long bytes, long allBytes, int parts) {
+    return new SliceSizing(
+        threads,
+        bytesPerSecond,
+        rowsPerSecond,
+        share * (allBytes == 0 ? 1.0 / parts : (double) bytes / (double) allBytes));
+  }
+
   /** The fewest slices that keep all threads busy to the end. */
   public int fewest() {
-    return SLICES_PER_THREAD * threads;
+    return (int) Math.max(1, Math.round(SLICES_PER_THREAD * threads * share));
   }
 
   public int slices(long rows, long bytes) {

@@ -5,11 +5,14 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The table that a job writes.
+ * A table that a job writes.
  *
  * @param generated the columns that the server computes
  * @param required the columns that allow no NULL and have no default
- * @param refersToItself whether a row is refused until its parent row is there
+ * @param parents the tables whose rows must be there before its own, which may include itself
+ * @param swapped whether its rows take the place of the old ones only at the end
+ * @param ignoresNewColumns whether source columns that it lacks are left out
+ * @param order the columns that take the source's by position; none if they pair by name
  */
 public record TargetTable(
     String name,
@@ -17,4 +20,15 @@ public record TargetTable(
     List<Column> columns,
     Set<String> generated,
     Set<String> required,
-    boolean refersToItself) {}
+    Set<String> parents,
+    boolean swapped,
+    boolean ignoresNewColumns,
+    List<String> order) {
+  /**
+   * Whether a row is refused until its parent row is there. A shadow table has no reference to
+   * itself.
+   */
+  public boolean refersToItself() {
+    return parents.contains(name) && !swapped;
+  }
+}

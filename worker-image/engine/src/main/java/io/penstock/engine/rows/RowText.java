@@ -58,6 +58,43 @@ public final class RowText {
     out.append(value, copied, to);
   }
 
+  /**
+   * Returns the value's length in UTF-8, negated if it holds half a surrogate pair, which becomes
+   * U+FFFD.
+   */
+  public static int appendEscaped(Bytes out, char[] value, int from, int to) {
+    out.reserve(to - from);
+    byte[] target = out.array();
+    int position = out.length();
+    int index = from;
+    for (; index < to; index++) {
+      char next = value[index];
+      if (next > '~' || next < ' ' || next == '\\') {
+        break;
+      }
+      target[position++] = (byte) next;
+    }
+    out.truncate(position);
+    if (index == to) {
+      return to - from;
+    }
+    String rest = new String(value, index, to - index);
+    boolean whole = isWellFormed(value, index, to);
+    byte[] encoded = (whole ? rest : rest.replaceAll("\\p{Cs}", "\uFFFD")).getBytes(UTF_8);
+    appendEscaped(out, encoded, 0, encoded.length);
+    return (whole ? 1 : -1) * (index - from + encoded.length);
+  }
+
+  private static boolean isWellFormed(char[] value, int from, int to) {
+    for (int index = from; index < to; index++) {
+      if (Character.isSurrogate(value[index])
+          && !(index + 1 < to && Character.isSurrogatePair(value[index], value[++index]))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** The next backslash or control character up to the carriage return, or else the end. */
   public static int nextUnusual(byte[] data, int from, int to) {
     return Words.find(data, from, to, '\r' + 1, '\\');
@@ -85,7 +122,9 @@ public final class RowText {
 
   /** The text of a value that is not NULL. */
   public static String text(byte[] data, int from, int to) {
-    return new String(unescape(data, from, to), UTF_8);
+    return Words.find(data, from, to, 0, '\\') == to
+        ? new String(data, from, to - from, UTF_8)
+        : new String(unescape(data, from, to), UTF_8);
   }
 
   /** The bytes that a binary value stands for. */

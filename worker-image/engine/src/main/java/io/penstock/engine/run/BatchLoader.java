@@ -8,6 +8,7 @@ import io.penstock.engine.value.Refusal;
 import io.penstock.engine.value.RowMapper;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -30,7 +31,11 @@ final class BatchLoader implements RowWriter.Exceptions {
   }
 
   /** Loads a batch. A rejection that throws ends the load at once. */
-  Counts load(Batch input, RowWriter writer, RowMapper.Rejections onRejection) {
+  Counts load(
+      Batch input,
+      Map<Integer, Refusal> badRecords,
+      RowWriter writer,
+      RowMapper.Rejections onRejection) {
     skipped = 0;
     dirty = 0;
     awaitingParents.clear();
@@ -40,7 +45,7 @@ final class BatchLoader implements RowWriter.Exceptions {
           onRejection.reject(row, refusal);
         };
     try {
-      Batch rows = mapper.map(input, rejections);
+      Batch rows = mapper.map(input, badRecords, rejections);
       if (rows.rows() > 0) {
         narrow(rows, writer);
         retryOrphans(rows, writer);

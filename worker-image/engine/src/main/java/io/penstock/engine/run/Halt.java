@@ -1,7 +1,10 @@
 package io.penstock.engine.run;
 
+import static java.util.Objects.requireNonNull;
+
 import io.penstock.engine.Failure;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -14,6 +17,7 @@ import org.slf4j.LoggerFactory;
 final class Halt {
   private static final Logger LOG = LoggerFactory.getLogger(Halt.class);
   private static final int MOST_INTERRUPTIONS = 4;
+  private static final int STUCK_SECONDS = 60;
 
   private final Runnable breakOff;
   private final CompletableFuture<Failure> failure = new CompletableFuture<>();
@@ -26,6 +30,30 @@ final class Halt {
   void raise(Failure cause) {
     if (failure.complete(cause)) {
       breakOff.run();
+    }
+  }
+
+  /**
+   * Does work on a thread of its own, which is left behind if a halt cannot free it, as from a
+   * write that a server never takes.
+   */
+  <T> T unlessStuck(Supplier<T> work) {
+    CompletableFuture<T> result =
+        CompletableFuture.supplyAsync(
+            work,
+            task -> {
+              Thread thread = new Thread(task, "worker");
+              thread.setDaemon(true);
+              thread.start();
+            });
+    CompletableFuture<?> unused =
+        failure.thenAcceptAsync(
+            result::completeExceptionally,
+            CompletableFuture.delayedExecutor(STUCK_SECONDS, TimeUnit.SECONDS));
+    try {
+      return result.join();
+    } catch (CompletionException e) {
+      throw Failure.of(requireNonNull(e.getCause()));
     }
   }
 

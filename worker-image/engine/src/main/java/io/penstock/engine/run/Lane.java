@@ -4,75 +4,121 @@ import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Counts;
 import io.penstock.engine.connector.Ledger;
+import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.RunRecord;
 import io.penstock.engine.connector.SliceWriter;
-import io.penstock.engine.value.Column;
-import io.penstock.engine.value.ColumnPair;
+import io.penstock.engine.connector.StartAgain;
+import io.penstock.engine.plan.Slice;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** One thread: it claims slices and copies each in one transaction, until all are done. */
 final class Lane {
-  private static final long CLAIM_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long SHORTEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+  private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final Crew crew;
-  private final List<Column> targetColumns;
-  private final SliceCopier copier;
+  private final PlannedTransfers transfers;
+  private final Intake intake;
+  private @Nullable SliceCopier copier;
 
   Lane(Crew crew) {
     this.crew = crew;
-    this.targetColumns = crew.columns().stream().map(ColumnPair::target).toList();
-    this.copier = new SliceCopier(crew);
+    this.transfers = crew.transfers();
+    this.intake = crew.controls().intake(crew.throttle());
   }
 
   void run() {
     CompletableFuture<?> over = crew.halt().or(crew.copied());
+    long shortest = transfers.plan().hasStages() ? SHORTEST_PAUSE_NANOS : LONGEST_PAUSE_NANOS;
+    long pause = shortest;
     while (!crew.copied().isDone()) {
-      if (!crew.halt().persist(crew.tally()::slicesDone, this::copyNextSlice)) {
-        crew.halt().pauseUntil(over, CLAIM_PAUSE_NANOS);
+      if (crew.halt().persist(crew.tally()::slicesDone, this::copyNextSlice)) {
+        pause = shortest;
+      } else {
+        crew.halt().pauseUntil(over, pause);
+        pause = Math.min(LONGEST_PAUSE_NANOS, 2 * pause);
       }
     }
   }
 
   /** Returns false if no slice was free. */
   private boolean copyNextSlice() {
-    Ledger.Claim claim = crew.ledger().claim(targetColumns);
+    if (transfers.plan().tables().size() > 1 && crew.tally().tablesAreDue()) {
+      crew.tally().observe(crew.ledger().tables());
+    }
+    Ledger.Claim claim =
+        crew.ledger().claim(table -> crew.watchdog().watch(() -> transfers.get(table).columns()));
     SliceWriter writer = claim.writer();
     if (writer == null) {
       heed(claim.record());
       return false;
     }
-    int slice = writer.slice().number();
+    try {
+      heed(transfers.naming(writer.slice().table(), () -> copy(writer, claim.record())));
+    } catch (StartAgain e) {
+      crew.halt().check();
+    }
+    return true;
+  }
+
+  private RunRecord copy(SliceWriter writer, RunRecord before) {
+    Slice slice = writer.slice();
     long limit = crew.settings().dirtyLimit();
-    boolean raw = crew.raw().get();
-    try (RejectSpool rejects = new RejectSpool(targetColumns.size())) {
-      Optional<Counts> counts;
+    try (RejectSpool rejects = new RejectSpool()) {
       Optional<RunRecord> committed = Optional.empty();
       try (writer) {
-        heed(claim.record());
-        counts =
-            raw
-                ? copier.copyRaw(writer)
-                : copier.copyChecked(writer, rejects, limit - claim.record().counts().dirty());
+        crew.tally().observe(before);
+        if (before.failure() != null) {
+          return before;
+        }
+        boolean raw = transfers.mayCopyRaw(slice.table());
+        SliceCopier rows = copierOf(transfers.get(slice.table()));
+        Optional<Counts> counts =
+            writer.isLoadedElsewhere()
+                ? Optional.of(Counts.ZERO)
+                : raw
+                    ? rows.copyRaw(writer)
+                    : rows.copyChecked(writer, rejects, limit - before.counts().dirty());
+        if (raw && counts.isEmpty()) {
+          // Only text can tell which row it was, and save it.
+          transfers.copyAsText(slice.table());
+          return before;
+        }
         committed =
             counts.flatMap(all -> crew.watchdog().watch(() -> writer.commit(all, rejects, limit)));
       } finally {
-        crew.tally().close(slice, committed.orElse(null));
+        crew.tally().close(slice.number(), committed.orElse(null));
       }
-      if (raw && counts.isEmpty()) {
-        // Only text can tell which row it was, and save it.
-        crew.raw().set(false);
-      } else {
-        heed(
-            committed.orElseGet(
-                () ->
-                    crew.ledger()
-                        .fail(Reason.DirtyLimitExceeded, limitMessage(rejects), slice, rejects)));
-      }
-      return true;
+      return committed.orElseGet(() -> exceedLimit(slice, rejects));
     }
+  }
+
+  private RunRecord exceedLimit(Slice slice, RejectSpool rejects) {
+    List<RunPlan.Table> tables = transfers.plan().tables();
+    String table = tables.get(slice.table()).name();
+    String message =
+        "dirty rows exceed the limit of "
+            + crew.settings().dirtyLimit()
+            + (tables.size() > 1 ? " in table " + table : "")
+            + rejects.last().map(refusal -> " (the last: " + refusal.summary() + ")").orElse("")
+            + ". They are saved, and `penstock rejects` prints them; mend them or raise"
+            + " channel.errorLimit, then retry";
+    RunRecord record = crew.ledger().fail(Reason.DirtyLimitExceeded, message, slice, rejects);
+    if (tables.size() > 1 && rejects.count() > 0) {
+      crew.tally().noteFailed(table);
+    }
+    return record;
+  }
+
+  private SliceCopier copierOf(Transfer transfer) {
+    if (copier == null || !copier.serves(transfer)) {
+      copier = new SliceCopier(crew, intake, transfer);
+    }
+    return copier;
   }
 
   private void heed(RunRecord record) {
@@ -84,13 +130,5 @@ final class Lane {
     if (record.copied()) {
       crew.copied().complete(true);
     }
-  }
-
-  private String limitMessage(RejectSpool rejects) {
-    return "dirty rows exceed the limit of "
-        + crew.settings().dirtyLimit()
-        + rejects.last().map(refusal -> " (the last: " + refusal.summary() + ")").orElse("")
-        + ". They are saved in penstock_rejects, and `penstock rejects` prints them; mend them or"
-        + " raise channel.errorLimit, then retry";
   }
 }

@@ -1,12 +1,11 @@
 package io.penstock.engine.run;
 
-import static java.util.Objects.requireNonNull;
-
 import io.penstock.engine.connector.Counts;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Reject;
 import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.RunPlan;
+import io.penstock.engine.connector.Sink;
 import io.penstock.engine.plan.ColumnMatching;
 import io.penstock.engine.plan.SourceTable;
 import io.penstock.engine.plan.TargetTable;
@@ -40,7 +39,7 @@ public final class Replay {
   /** What became of the corrections. */
   public record Result(long loaded, long loadedBefore, long refused) {}
 
-  private final RunPlan plan;
+  private final RunPlan.Table plan;
   private final List<ColumnPair> columns;
   private final BatchLoader loader;
   private final BiConsumer<Correction, String> onRefusal;
@@ -50,7 +49,7 @@ public final class Replay {
   private long refused;
 
   private Replay(
-      RunPlan plan, TargetTable table, ValueRules rules, BiConsumer<Correction, String> onRefusal) {
+      RunPlan.Table plan, Sink sink, ValueRules rules, BiConsumer<Correction, String> onRefusal) {
     List<Column> typed =
         IntStream.range(0, plan.columns().size())
             .mapToObj(
@@ -62,9 +61,10 @@ public final class Replay {
                         true))
             .toList();
     this.plan = plan;
-    this.columns =
-        ColumnMatching.match(
-            new SourceTable("the corrected rows", "", typed, Set.of(), true), table);
+    SourceTable corrections =
+        new SourceTable("the corrected rows", Set.of(), typed, Map.of(), Set.of(), true, false);
+    TargetTable table = sink.describe(corrections);
+    this.columns = ColumnMatching.match(corrections, table);
     this.loader =
         new BatchLoader(new RowMapper(columns, rules, new Bytes()), table.refersToItself());
     this.onRefusal = onRefusal;
@@ -77,13 +77,14 @@ public final class Replay {
   public static Result load(
       Destination destination,
       RejectStore store,
+      int table,
       ValueRules rules,
       Iterator<Correction> corrections,
       BiConsumer<Correction, String> onRefusal) {
-    Replay replay =
-        new Replay(requireNonNull(store.record().plan()), destination.describe(), rules, onRefusal);
+    RunPlan.Table plan = store.plan().tables().get(table);
+    Replay replay = new Replay(plan, destination.sink(plan.name()), rules, onRefusal);
     try (RejectStore.Replacements replacements =
-        store.replace(replay.columns.stream().map(ColumnPair::target).toList())) {
+        store.replace(table, replay.columns.stream().map(ColumnPair::target).toList())) {
       List<Correction> some = new ArrayList<>();
       while (corrections.hasNext()) {
         some.add(corrections.next());
@@ -98,6 +99,9 @@ public final class Replay {
   }
 
   static RunPlan.Form formOf(ValueType type) {
+    if (type instanceof ValueType.Spelled) {
+      return RunPlan.Form.SPELLED;
+    }
     if (type instanceof ValueType.Bool) {
       return RunPlan.Form.BOOLEAN;
     }
@@ -116,6 +120,7 @@ public final class Replay {
   private static ValueType loosestType(RunPlan.Form form) {
     return switch (form) {
       case TEXT -> ValueType.ANY_TEXT;
+      case SPELLED -> new ValueType.Spelled();
       case BOOLEAN -> new ValueType.Bool();
       case BINARY -> new ValueType.Binary(ValueType.UNLIMITED, false, false);
       case BITS -> new ValueType.Bits(ValueType.UNLIMITED, false, true);
@@ -133,7 +138,7 @@ public final class Replay {
       if (!seen.add(correction.id())) {
         refuse(correction, "an earlier line has the same id");
       } else if (original == null) {
-        refuse(correction, "this run has no reject with that id");
+        refuse(correction, "this run has no reject with that id for this table");
       } else if (original.state() == RejectStore.State.Replayed) {
         loadedBefore++;
       } else if (original.state() == RejectStore.State.RolledBack) {
@@ -150,6 +155,7 @@ public final class Replay {
     Counts counts =
         loader.load(
             batch,
+            Map.of(),
             replacements,
             (row, refusal) -> {
               ids.remove(inBatch.get(row).id());
@@ -175,7 +181,7 @@ public final class Replay {
             case BOOLEAN -> "[tf]";
             case BINARY -> "\\\\x(\\p{XDigit}{2})*+";
             case BITS -> "[01]*";
-            case TEXT, INSTANT -> null;
+            case TEXT, INSTANT, SPELLED -> null;
           };
       if (value != null && spelling != null && !value.matches(spelling)) {
         batch.dropUnfinishedRow();

@@ -6,12 +6,14 @@ import io.penstock.engine.throttle.RateLimits;
 import io.penstock.engine.throttle.Threads;
 import io.penstock.engine.value.ValueRules;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one worker is to do.
  *
  * @param fingerprint a digest of what is copied
  * @param dirtyLimit {@link Long#MAX_VALUE} for none
+ * @param verify null for no comparison
  */
 public record RunSettings(
     RunIdentity run,
@@ -21,4 +23,5 @@ public record RunSettings(
     RateLimits rates,
     long dirtyLimit,
     Duration noTrafficTimeout,
-    ValueRules rules) {}
+    ValueRules rules,
+    @Nullable VerifyLevel verify) {}

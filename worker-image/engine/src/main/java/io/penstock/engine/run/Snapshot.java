@@ -2,7 +2,9 @@ package io.penstock.engine.run;
 
 import io.penstock.engine.connector.Counts;
 import io.penstock.engine.connector.RunRecord;
+import io.penstock.engine.connector.TableCounts;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param uncommitted its own counts that the record does not have
  * @param moved all that it has read, committed or not, which only grows
+ * @param tables the counts of the plan's tables as it last read them; none before that
  */
 public record Snapshot(
     @Nullable RunRecord record,
@@ -18,7 +21,9 @@ public record Snapshot(
     Moved moved,
     long bytesPerSecond,
     long rowsPerSecond,
-    @Nullable Instant lastProgress) {
+    @Nullable Instant lastProgress,
+    List<TableCounts> tables,
+    List<String> failedTables) {
 
   public record Moved(long rows, long bytes, long throttledNanos) {}
 }

@@ -2,11 +2,15 @@ package io.penstock.engine.run;
 
 import io.penstock.engine.connector.Counts;
 import io.penstock.engine.connector.RunRecord;
+import io.penstock.engine.connector.TableCounts;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +22,9 @@ final class Tally {
 
   private final Map<Integer, Counts> openSlices = new HashMap<>();
   private final Deque<Sample> samples = new ArrayDeque<>();
+  private final Set<String> failedTables = new LinkedHashSet<>();
+  private List<TableCounts> tables = List.of();
+  private long tablesDue = System.nanoTime();
   private @Nullable RunRecord record;
   private @Nullable Instant lastProgress;
   private long rows;
@@ -32,6 +39,21 @@ final class Tally {
             && record.failure() == null)) {
       record = seen;
     }
+  }
+
+  synchronized void observe(List<TableCounts> seen) {
+    tables = seen;
+  }
+
+  /** True for one caller every two seconds. */
+  synchronized boolean tablesAreDue() {
+    boolean due = System.nanoTime() - tablesDue >= 0;
+    tablesDue = due ? System.nanoTime() + TimeUnit.SECONDS.toNanos(2) : tablesDue;
+    return due;
+  }
+
+  synchronized void noteFailed(String table) {
+    failedTables.add(table);
   }
 
   synchronized int slicesDone() {
@@ -81,6 +103,8 @@ final class Tally {
         new Snapshot.Moved(rows, bytes, throttledNanos),
         (long) ((double) (bytes - oldest.bytes) / seconds),
         (long) ((double) (rows - oldest.rows) / seconds),
-        lastProgress);
+        lastProgress,
+        tables,
+        List.copyOf(failedTables));
   }
 }

@@ -7,24 +7,19 @@ import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Counts;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Ledger;
+import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.RunRecord;
 import io.penstock.engine.connector.Source;
-import io.penstock.engine.plan.Split;
+import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.throttle.Throttle;
-import io.penstock.engine.value.ColumnPair;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,27 +31,17 @@ public final class Worker {
   private final RunSettings settings;
   private final Source source;
   private final Destination destination;
-  private final Tally tally = new Tally();
-  private final Watchdog watchdog;
-  private final Halt halt;
-  private final Preparation preparation;
-  private final MemoryBudget memory;
-  private @Nullable List<ColumnPair> plannedHere;
+  private final Controls controls;
+  private final Tally tally;
+  private List<Transfer> plannedHere = List.of();
 
   /** The caller closes both ends. */
   public Worker(RunSettings settings, Source source, Destination destination) {
     this.settings = settings;
     this.source = source;
     this.destination = destination;
-    this.watchdog = new Watchdog(settings.noTrafficTimeout());
-    this.halt =
-        new Halt(
-            () -> {
-              source.abort();
-              destination.abort();
-            });
-    this.preparation = new Preparation(settings, source, destination, watchdog);
-    this.memory = new MemoryBudget(Runtime.getRuntime().maxMemory(), settings.threads().own());
+    this.controls = new Controls(settings, source, destination);
+    this.tally = controls.tally();
   }
 
   public Snapshot snapshot() {
@@ -65,113 +50,107 @@ public final class Worker {
 
   /** Makes {@link #run} return soon, with nothing half-committed. Any thread may call it. */
   public void stop() {
-    halt.raise(Failure.stopped());
+    controls.halt().raise(Failure.stopped());
   }
 
   public Outcome run() {
-    ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor();
-    ScheduledFuture<?> ticking = ticker.scheduleAtFixedRate(this::tick, 1, 1, TimeUnit.SECONDS);
     try {
-      return attempt();
+      return controls.whileTicking(() -> controls.halt().unlessStuck(this::attempt));
     } catch (RuntimeException e) {
-      return Outcome.of(Failure.of(e));
-    } finally {
-      ticking.cancel(false);
-      ticker.shutdown();
+      Failure failure = Failure.of(e);
+      failure.tables().forEach(tally::noteFailed);
+      return Outcome.of(failure);
     }
   }
 
   private Outcome attempt() {
     // Both ends are reached at once. A failure here comes again when the source is needed.
     CompletableFuture<Boolean> sourceReached =
-        CompletableFuture.supplyAsync(
-                source::describe, task -> new Thread(task, "source-check").start())
-            .handle((table, failure) -> true);
+        CompletableFuture.runAsync(
+                source::connect, task -> new Thread(task, "source-check").start())
+            .handle((done, failure) -> true);
     Ledger ledger = persist(() -> destination.register(settings.run(), settings.attempt()));
     RunRecord record = persist(() -> current(ledger));
     if (record.finishedBy() == null) {
-      watchdog.watch(sourceReached::join);
+      controls.watchdog().watch(sourceReached::join);
       persistently(() -> source.endSessions(ledger.supersededTags()));
     }
-    if (record.plan() == null) {
+    boolean resumed = record.plan() != null;
+    if (!resumed) {
+      Planner planner =
+          new Planner(settings, source, destination, controls.watchdog(), controls.halt());
       record =
           exclusively(
-              ledger, seen -> seen.plan() != null, () -> plannedHere = preparation.plan(ledger));
-    }
-    RunPlan plan = requireNonNull(record.plan());
-    if (plannedHere == null) {
+              ledger, seen -> seen.plan() != null, () -> plannedHere = planner.plan(ledger));
+    } else {
       persistently(ledger::checkRowsAreThere);
     }
+    PlannedTransfers transfers =
+        new PlannedTransfers(
+            requireNonNull(record.plan()), plannedHere, settings, source, destination);
     if (!record.copied()) {
-      int slices = record.slices();
-      columnsToCopy(ledger, plan).ifPresent(columns -> copy(ledger, plan, columns, slices));
+      copy(ledger, transfers, record.slices());
     }
     if (record.finishedBy() == null) {
-      record = exclusively(ledger, seen -> seen.finishedBy() != null, () -> finish(ledger, plan));
+      String runKey = record.runKey();
+      record =
+          exclusively(
+              ledger, seen -> seen.finishedBy() != null, () -> finish(ledger, transfers, runKey));
       endStalledReads();
     }
+    tally.observe(persist(ledger::tables));
     return success(record);
   }
 
-  /**
-   * None if peers have copied everything meanwhile, since their postSql may then have changed the
-   * tables.
-   */
-  private Optional<List<ColumnPair>> columnsToCopy(Ledger ledger, RunPlan plan) {
-    try {
-      return Optional.of(
-          plannedHere == null ? persist(() -> preparation.resume(plan)) : plannedHere);
-    } catch (Failure e) {
-      if (e.reason() != Reason.SchemaMismatch || !persist(() -> current(ledger)).copied()) {
-        throw e;
-      }
-      return Optional.empty();
-    }
-  }
-
-  private void copy(Ledger ledger, RunPlan plan, List<ColumnPair> columns, int slices) {
+  private void copy(Ledger ledger, PlannedTransfers transfers, int slices) {
     int threads = Math.min(settings.threads().own(), slices);
     LOG.info("copying {} slices, {} at a time here", slices - tally.slicesDone(), threads);
-    Throttle throttle =
-        new Throttle(settings.rates(), settings.threads(), slices, InstantSource.system());
-    Crew crew =
-        new Crew(
+    new Crew(
             settings,
-            source,
             ledger,
-            columns,
-            plan.limit() == Split.Limit.SelfReference,
-            throttle,
-            memory,
-            tally,
-            watchdog,
-            halt,
-            new AtomicBoolean(mayCopyRaw(columns, slices)),
-            new CompletableFuture<>());
-    crew.copy(threads);
+            transfers,
+            new Throttle(settings.rates(), settings.threads(), slices, InstantSource.system()),
+            controls,
+            new CompletableFuture<>())
+        .copy(threads);
   }
 
-  /** A refusal costs the slices in hand, which must be small. A byte limit is defined on text. */
-  private boolean mayCopyRaw(List<ColumnPair> columns, int slices) {
-    Optional<String> format = source.rawFormat(columns.stream().map(ColumnPair::source).toList());
-    return slices > 1
-        && settings.dirtyLimit() == 0
-        && !settings.rates().limitsBytes()
-        && format.isPresent()
-        && format.equals(destination.rawFormat(columns.stream().map(ColumnPair::target).toList()));
-  }
-
-  private void finish(Ledger ledger, RunPlan plan) {
-    Counts counts = ledger.record().counts();
-    if (counts.dirty() > 0 && counts.dirty() == counts.read()) {
+  private void finish(Ledger ledger, PlannedTransfers transfers, String runKey) {
+    List<TableCounts> counts = ledger.tables();
+    tally.observe(counts);
+    RunPlan plan = transfers.plan();
+    Survey.forEach(
+        IntStream.range(0, counts.size()).boxed().toList(),
+        table -> plan.tables().get(table).name(),
+        table -> {
+          // A quiet table's window may hold just one row, which an earlier run has tolerated.
+          if (counts.get(table).allDirty() && !plan.tables().get(table).fromMarks()) {
+            throw Failure.permanent(
+                Reason.AllRowsDirty,
+                "all "
+                    + counts.get(table).dirty()
+                    + " rows were dirty and none was written; `penstock rejects` prints them. Mend"
+                    + " the cause, then retry");
+          }
+          return true;
+        });
+    // Where pods see each other's counts late, together they may have passed the limit.
+    long dirty = counts.stream().mapToLong(TableCounts::dirty).sum();
+    if (dirty > settings.dirtyLimit()) {
       throw Failure.permanent(
-          Reason.AllRowsDirty,
-          "all "
-              + counts.dirty()
-              + " rows were dirty and none was written; `penstock rejects` prints them. Mend the"
-              + " cause, then retry");
+          Reason.DirtyLimitExceeded,
+          dirty
+              + " dirty rows exceed the limit of "
+              + settings.dirtyLimit()
+              + "; `penstock rejects` prints them. Raise channel.errorLimit, then retry");
     }
-    tally.observe(ledger.finish(plan.columns()));
+    ledger.afterCopy();
+    if (settings.verify() != null) {
+      RunIdentity run = new RunIdentity(settings.run().namespace(), settings.run().name(), runKey);
+      new Verification(settings, run, controls)
+          .check(transfers, ledger.slices(), counts, destination.rejects(run).orElseThrow());
+    }
+    tally.observe(ledger.succeed());
   }
 
   /**
@@ -206,22 +185,22 @@ public final class Worker {
       if (reached.test(record)) {
         return record;
       }
-      halt.pause(LOCK_PAUSE_NANOS);
+      controls.halt().pause(LOCK_PAUSE_NANOS);
     }
   }
 
   private RunRecord current(Ledger ledger) {
     RunRecord record = ledger.record();
     // Checked first, so that another spec's plan is never reported as this one's.
-    if (record.plan() != null) {
-      preparation.checkUnchanged(record.plan());
+    if (record.plan() != null && !record.plan().fingerprint().equals(settings.fingerprint())) {
+      throw PlannedTransfers.specChanged("what the job copies");
     }
     tally.observe(record);
     return record;
   }
 
   private <T> T persist(Supplier<T> transaction) {
-    return halt.persist(tally::slicesDone, transaction);
+    return controls.halt().persist(tally::slicesDone, transaction);
   }
 
   private void persistently(Runnable transaction) {
@@ -234,16 +213,23 @@ public final class Worker {
 
   private Outcome success(RunRecord record) {
     Counts counts = record.counts();
+    RunPlan plan = requireNonNull(record.plan());
     String summary =
         "wrote "
             + counts.written()
             + " rows"
+            + (plan.tables().size() > 1 ? " to " + plan.tables().size() + " tables" : "")
             + (counts.dirty() > 0
                 ? ", rejected " + counts.dirty() + " (see `penstock rejects`)"
                 : "")
             + (counts.skipped() > 0 ? ", skipped " + counts.skipped() : "");
     if (settings.attempt().owner().equals(record.finishedBy())) {
-      return new Outcome(Reason.Completed, null, summary);
+      return new Outcome(
+          Reason.Completed,
+          null,
+          summary
+              + (settings.verify() == null ? "" : ", and verified them")
+              + (plan.note().isEmpty() ? "" : "; " + plan.note()));
     }
     return new Outcome(
         Reason.AlreadyCompleted,
@@ -251,18 +237,5 @@ public final class Worker {
         "this run finished earlier and "
             + summary
             + ", so nothing was copied now; set a new spec.runKey to copy again");
-  }
-
-  private void tick() {
-    tally.sample();
-    if (watchdog.tick()) {
-      halt.raise(
-          Failure.permanent(
-              Reason.NoTraffic,
-              "no row has moved for "
-                  + settings.noTrafficTimeout().toMinutes()
-                  + " minutes; look for a lock or a slow query on either server, or raise"
-                  + " channel.noTrafficTimeoutMinutes"));
-    }
   }
 }

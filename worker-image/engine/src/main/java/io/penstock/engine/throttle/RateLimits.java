@@ -62,7 +62,8 @@ public record RateLimits(
     return new SliceSizing(
         requested,
         Math.min(threadBytes(slowest, requested), perSlice ? NO_LIMIT : slowest / requested),
-        rows / requested);
+        rows / requested,
+        1);
   }
 
   private double threadBytes(double jobRate, int requested) {

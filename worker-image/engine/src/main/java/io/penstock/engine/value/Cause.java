@@ -15,5 +15,6 @@ public enum Cause {
   KeyCollision,
   ForeignKey,
   CheckConstraint,
-  RefusedByTrigger
+  RefusedByTrigger,
+  BadRecord
 }

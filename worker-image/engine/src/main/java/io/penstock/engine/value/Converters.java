@@ -26,6 +26,12 @@ final class Converters {
 
   /** Returns null where no value could cross. */
   static @Nullable Converter between(ValueType from, ValueType to, Losses losses) {
+    if (to instanceof ValueType.Spelled) {
+      return from instanceof Binary ? Converter.NONE : TextConverters.render(from);
+    }
+    if (from instanceof ValueType.Spelled) {
+      return SpelledConverter.into(to, losses);
+    }
     if (to instanceof Json json) {
       return toJson(from, json, losses);
     }

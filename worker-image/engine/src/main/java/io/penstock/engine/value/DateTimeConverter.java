@@ -107,7 +107,14 @@ final class DateTimeConverter implements Converter {
     if (fourDigits && (fields.beforeChrist || fields.year > 9999)) {
       throw BadValue.outOfRange();
     }
-    if (!changed && sameKind && !(fields.hasOffset && fourDigits)) {
+    boolean asServersPrint =
+        source == null
+            && !fields.hasOffset
+            && data[from + 4] == '-'
+            && (dateOnly
+                ? to - from == 10
+                : to - from >= 19 && to - from <= 26 && data[from + 10] == ' ');
+    if (!changed && (asServersPrint || (sameKind && !(fields.hasOffset && fourDigits)))) {
       return false;
     }
     fields.write(out, !dateOnly);

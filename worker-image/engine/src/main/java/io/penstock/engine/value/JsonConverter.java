@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** Checks a document for what a server that stores JSON parsed would silently lose. */
 final class JsonConverter implements Converter {
-  private static final JsonFactory JSON =
+  static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .disable(JsonFactory.Feature.CHARSET_DETECTION)

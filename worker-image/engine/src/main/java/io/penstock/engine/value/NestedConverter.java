@@ -40,6 +40,8 @@ final class NestedConverter implements Converter {
         && nested.parts().size() == to.parts().size()
         && nested.delimiter() == to.delimiter()) {
       sources = nested.parts();
+    } else if (from instanceof ValueType.Spelled) {
+      sources = Collections.nCopies(to.parts().size(), from);
     } else if (Converters.isText(from)) {
       sources = Collections.nCopies(to.parts().size(), ValueType.ANY_TEXT);
     } else {

@@ -1,5 +1,8 @@
 package io.penstock.engine.value;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.RowText;
@@ -235,15 +238,33 @@ final class NumberConverters {
     if (from instanceof Floating known && !known.single() && !to.single() && to.scale() < 0) {
       return known.special() && !to.special() ? NumberConverters::refuseSpecial : Converter.NONE;
     }
+    boolean textToDouble = Converters.isText(from) && !to.single() && to.scale() < 0;
     return (data, start, end, out) -> {
+      if (textToDouble && isPlainDouble(data, start, end)) {
+        return false;
+      }
       String text = RowText.text(data, start, end);
       if (to.special() && SPECIAL.contains(text)) {
         return false;
-      }
-      // Spelled as a double, a float reads the same whether a server parses it as one or the other.
+      } // Spelled as a double, a float reads the same whether a server parses it as one or the
+      // other.
       out.append(NumberOutput.toString(nearestFloating(from, text, to, losses), true));
       return true;
     };
+  }
+
+  /**
+   * Any decimal of 15 digits reads back from a double, and so does a double's shortest spelling.
+   */
+  private static boolean isPlainDouble(byte[] data, int from, int to) {
+    if (!isPlainDecimalWithin(data, from, to, 17, 20)) {
+      return false;
+    }
+    if (to - from <= 15) {
+      return true;
+    }
+    String text = new String(data, from, to - from, ISO_8859_1);
+    return NumberOutput.toString(NumberInput.parseDouble(text, true), true).equals(text);
   }
 
   private static double nearestFloating(ValueType from, String text, Floating to, Losses losses)
@@ -257,9 +278,9 @@ final class NumberConverters {
     } else {
       BigDecimal given = parse(from, text);
       BigDecimal kept = to.scale() < 0 ? given : given.setScale(to.scale(), RoundingMode.HALF_UP);
-      value = exactValue(to, kept.toString());
+      value = Math.copySign(exactValue(to, kept.toString()), text.startsWith("-") ? -1 : 1);
       exact =
-          readsBack(given, value)
+          (readsBack(given, value) || isShortest(given, value, to))
               && kept.compareTo(given) == 0
               && (!(from instanceof Int) || new BigDecimal(value).compareTo(given) == 0);
     }
@@ -270,6 +291,15 @@ final class NumberConverters {
       losses.rounding();
     }
     return value;
+  }
+
+  /** Next to a power of two, a float's shortest spelling need not be the nearest of its length. */
+  private static boolean isShortest(BigDecimal decimal, double value, Floating type) {
+    return Double.isFinite(value)
+        && new BigDecimal(
+                    type.single() ? shortest((float) value) : NumberOutput.toString(value, true))
+                .compareTo(decimal)
+            == 0;
   }
 
   private static boolean refuseSpecial(byte[] data, int from, int to, Bytes out) throws BadValue {

@@ -6,6 +6,7 @@ import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.RowText;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Checks and converts whole batches for one thread. A batch that needs no change is not copied. */
@@ -48,10 +49,20 @@ public final class RowMapper {
     this.output = new Batch(pairs.size(), outputBuffer);
   }
 
-  /** Returns the rows to write, valid until {@link #clear}. */
-  public Batch map(Batch input, Rejections rejections) {
+  /**
+   * Returns the rows to write, valid until {@link #clear}. Rows that stand for bad records are
+   * rejected unseen.
+   */
+  public Batch map(Batch input, Map<Integer, Refusal> badRecords, Rejections rejections) {
     clear();
-    for (int row = 0; checked.length > 0 && row < input.rows(); row++) {
+    boolean anyBad = !badRecords.isEmpty();
+    for (int row = 0; (checked.length > 0 || anyBad) && row < input.rows(); row++) {
+      Refusal unread = anyBad ? badRecords.get(row) : null;
+      if (unread != null) {
+        startCopying(input, row);
+        rejections.reject(row, unread);
+        continue;
+      }
       try {
         mapRow(input, row);
       } catch (BadValue bad) {
@@ -61,7 +72,7 @@ public final class RowMapper {
         losses.take();
         rejections.reject(
             row,
-            new Refusal(pairs.get(column).target().name(), bad.why(), bad.getMessage(), false));
+            Refusal.inOwnWords(pairs.get(column).target().name(), bad.why(), bad.getMessage()));
       }
     }
     return copying ? output : input;

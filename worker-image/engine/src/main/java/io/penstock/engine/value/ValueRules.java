@@ -9,7 +9,8 @@ public record ValueRules(
     boolean stripNul,
     boolean round,
     ZoneId sourceZone,
-    ZoneId destinationZone) {
+    ZoneId destinationZone,
+    Spelling spelling) {
   public static final ValueRules EXACT =
-      new ValueRules(false, false, false, ZoneOffset.UTC, ZoneOffset.UTC);
+      new ValueRules(false, false, false, ZoneOffset.UTC, ZoneOffset.UTC, Spelling.PLAIN);
 }

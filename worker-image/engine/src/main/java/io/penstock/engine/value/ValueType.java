@@ -13,6 +13,12 @@ public sealed interface ValueType {
   /** Any text at all. */
   Text ANY_TEXT = new Text(UNLIMITED, UNLIMITED, false, true);
 
+  /**
+   * A field of a file. It has no type of its own, and is read as that of the column at the other
+   * end.
+   */
+  record Spelled() implements ValueType {}
+
   record Bool() implements ValueType {}
 
   record Int(BigInteger min, BigInteger max) implements ValueType {

@@ -44,7 +44,7 @@ class ThrottleTest {
         all.addAll(
             simulate(
                 new RateLimits(rate, false, NONE, NONE, List.of()),
-                new Threads(pods * own, pods * own, own),
+                new Threads(pods * own, pods * own, own, 0, 1),
                 random.nextInt(1, own + 1),
                 rowBytes,
                 random));
@@ -59,7 +59,7 @@ class ThrottleTest {
     List<Passage> passages =
         simulate(
             new RateLimits(MB, false, NONE, NONE, List.of()),
-            new Threads(4, 4, 4),
+            new Threads(4, 4, 4, 0, 1),
             4,
             3 << 20,
             new Random(1));
@@ -76,7 +76,8 @@ class ThrottleTest {
               assertThat(limits.ceiling(MONDAY_NOON, 5, threads)).isEqualTo(expected * MB);
               assertThat(
                       rate(
-                              simulate(limits, new Threads(5, 5, 5), threads, 100, new Random(1)),
+                              simulate(
+                                  limits, new Threads(5, 5, 5, 0, 1), threads, 100, new Random(1)),
                               Passage::bytes)
                           / MB)
                   .isBetween(expected * 0.99, expected * 1.01);
@@ -85,7 +86,7 @@ class ThrottleTest {
 
   @Test
   void theLowestLimitWins() {
-    Threads four = new Threads(4, 4, 4);
+    Threads four = new Threads(4, 4, 4, 0, 1);
     assertThat(
             rate(
                 simulate(

@@ -11,6 +11,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -49,7 +50,7 @@ class RowMapperTest {
         Stream.of(first, flagged ? "t" : null, last).forEach(batch::add);
       }
       List<Integer> rejected = new ArrayList<>();
-      Batch mapped = mapper.map(batch, (row, refusal) -> rejected.add(row));
+      Batch mapped = mapper.map(batch, Map.of(), (row, refusal) -> rejected.add(row));
 
       assertThat(rejected).isEqualTo(tooLong);
       assertThat(IntStream.range(0, mapped.rows()).mapToObj(mapped::values))
@@ -129,9 +130,10 @@ class RowMapperTest {
       Batch mapped =
           new RowMapper(
                   List.of(pair(ValueType.ANY_TEXT, type)),
-                  new ValueRules(true, true, true, ZoneId.of("Asia/Shanghai"), ZoneOffset.UTC),
+                  new ValueRules(
+                      true, true, true, ZoneId.of("Asia/Shanghai"), ZoneOffset.UTC, Spelling.PLAIN),
                   new Bytes())
-              .map(batch, (row, refusal) -> rejected.incrementAndGet());
+              .map(batch, Map.of(), (row, refusal) -> rejected.incrementAndGet());
       assertThat(mapped.rows() + rejected.get()).as(type.toString()).isEqualTo(batch.rows());
     }
   }

@@ -15,7 +15,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -53,23 +55,9 @@ public final class ListedValues {
                 .split("\njob: ", -1))
         .flatMap(
             section -> {
-              List<Pair> pairs = new ArrayList<>();
               List<String> lines = section.lines().toList();
-              for (String line : lines.subList(1, lines.size())) {
-                Matcher parts = LINE.matcher(line);
-                if (!line.startsWith("#")
-                    && parts.matches()
-                    && (parts.group(1) == null
-                        || Stream.of(from, to)
-                            .anyMatch(
-                                end -> end.product().name().equalsIgnoreCase(parts.group(1))))) {
-                  pairs.add(
-                      new Pair(
-                          parts.group(2),
-                          parts.group(3),
-                          List.of(parts.group(4).split(" ;; ", -1))));
-                }
-              }
+              List<Pair> pairs =
+                  pairs(lines.subList(1, lines.size()), List.of(from.product(), to.product()));
               String setting =
                   lines.get(0).startsWith("#")
                       ? "retries: 0"
@@ -78,6 +66,67 @@ public final class ListedValues {
                 return run(route, pairs, setting).stream();
               }
             });
+  }
+
+  /**
+   * Makes table a with each type and value that is listed for the source's product, and returns the
+   * columns' types.
+   */
+  static List<String> fillSource(Route route) {
+    Product product = route.source().server().product();
+    Map<String, List<String>> values = new LinkedHashMap<>();
+    Stream.of("postgres", "mysql")
+        .flatMap(
+            to ->
+                pairs(
+                    read("/values/" + product.field() + "-to-" + to + ".txt").lines().toList(),
+                    List.of(product))
+                    .stream())
+        .forEach(
+            pair ->
+                values.computeIfAbsent(pair.from, type -> new ArrayList<>()).addAll(pair.values));
+    fill(
+        route,
+        values.entrySet().stream()
+            .map(entry -> new Pair(entry.getKey(), entry.getKey(), entry.getValue()))
+            .toList());
+    return List.copyOf(values.keySet());
+  }
+
+  private static List<Pair> pairs(List<String> lines, List<Product> ends) {
+    return lines.stream()
+        .filter(line -> !line.startsWith("#"))
+        .map(LINE::matcher)
+        .filter(Matcher::matches)
+        .filter(
+            parts ->
+                parts.group(1) == null
+                    || ends.stream().anyMatch(end -> end.name().equalsIgnoreCase(parts.group(1))))
+        .map(
+            parts ->
+                new Pair(parts.group(2), parts.group(3), List.of(parts.group(4).split(" ;; ", -1))))
+        .toList();
+  }
+
+  private static void fill(Route route, List<Pair> pairs) {
+    Stream.of(route.source(), route.destination())
+        .filter(Database::isPostgres)
+        .forEach(database -> database.execute(POSTGRES_TYPES));
+    createTable(route.source(), "a", pairs.stream().map(Pair::from).toList());
+    route.source().execute("INSERT INTO a (id) VALUES (-1)");
+    forEachValue(
+        pairs,
+        (id, value) ->
+            route
+                .source()
+                .execute(
+                    "INSERT INTO a (id, c"
+                        + id / 100
+                        + ") VALUES ("
+                        + id
+                        + ", "
+                        + value.group(1)
+                        + ")"));
   }
 
   /** A table of an id and the columns c0, c1 and so on. */
@@ -108,28 +157,15 @@ public final class ListedValues {
   }
 
   private static List<DynamicTest> run(Route route, List<Pair> pairs, String setting) {
-    Stream.of(route.source(), route.destination())
-        .filter(Database::isPostgres)
-        .forEach(database -> database.execute(POSTGRES_TYPES));
-    createTable(route.source(), "a", pairs.stream().map(Pair::from).toList());
+    fill(route, pairs);
     createTable(route.destination(), "b", pairs.stream().map(Pair::to).toList());
-    route.source().execute("INSERT INTO a (id) VALUES (-1)");
-    forEachValue(
-        pairs,
-        (id, value) ->
-            route
-                .source()
-                .execute(
-                    "INSERT INTO a (id, c"
-                        + id / 100
-                        + ") VALUES ("
-                        + id
-                        + ", "
-                        + value.group(1)
-                        + ")"));
     Result result =
         route
-            .run(setting, "channel.errorLimit: {unlimited: true}", "channel.concurrency: 1")
+            .run(
+                setting,
+                "verify: Checksum",
+                "channel.errorLimit: {unlimited: true}",
+                "channel.concurrency: 1")
             .succeeded();
 
     List<DynamicTest> tests = new ArrayList<>();

@@ -92,6 +92,16 @@ public final class Route implements AutoCloseable {
     }
   }
 
+  /** Some settings, and before them others that they may override. */
+  public static String[] with(String[] settings, String... before) {
+    return Stream.concat(Stream.of(before), Stream.of(settings)).toArray(String[]::new);
+  }
+
+  /** Some settings and then more, which override them. */
+  public static String[] and(String[] settings, String... more) {
+    return with(more, settings);
+  }
+
   /** Text as a YAML value. */
   public static String quoted(String text) {
     return JSON.valueToTree(text).toString();

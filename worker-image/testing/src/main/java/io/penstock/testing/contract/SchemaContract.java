@@ -38,7 +38,9 @@ abstract class SchemaContract extends RouteContract {
       assertThat(destination.rows("SELECT * FROM `user` ORDER BY 1"))
           .containsExactly("1|2|3|4", "5|6|7|8");
     }
-    route.run("source.table: CART").failed("SchemaMismatch", "ambiguous", "Cart and cart");
+    route
+        .run("source.table: CART", "destination.table: user")
+        .failed("SchemaMismatch", "ambiguous", "Cart and cart");
   }
 
   @Test
@@ -112,12 +114,7 @@ abstract class SchemaContract extends RouteContract {
         "CREATE USER " + user + source.either(" PASSWORD", " IDENTIFIED BY") + " 'limited'",
         "GRANT SELECT (id) ON a TO " + user);
     destination.execute("CREATE TABLE b (id int, v text)");
-    route.useDatastores(
-        source
-                .manifest("from")
-                .replaceFirst(
-                    "stringData: .*", "stringData: {username: " + user + ", password: limited}")
-            + destination.manifest("to"));
+    route.useDatastores(source.manifestAs("from", user) + destination.manifest("to"));
     Result result = route.run();
     source.execute(source.either("DROP OWNED BY " + user + "; ", "") + "DROP USER " + user);
     result.failed("PermissionDenied");
@@ -287,12 +284,7 @@ abstract class SchemaContract extends RouteContract {
         "GRANT SELECT, INSERT ON b TO " + user);
     try {
 
-      route.useDatastores(
-          source.manifest("from")
-              + destination
-                  .manifest("to")
-                  .replaceFirst(
-                      "stringData: .*", "stringData: {username: " + user + ", password: limited}"));
+      route.useDatastores(source.manifest("from") + destination.manifestAs("to", user));
       Result plan = route.command("plan", "destination.mode: Upsert");
       assertThat(plan.exitStatus()).isOne();
       assertThat(plan.out()).contains("UPDATE on", "CREATE on schema");

@@ -132,12 +132,7 @@ abstract class SelectionContract extends RouteContract {
               + " PASSWORD 'limited'; GRANT SELECT ON a TO "
               + user
               + "; ALTER TABLE a ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON a USING (id < 5)");
-      route.useDatastores(
-          source
-                  .manifest("from")
-                  .replaceFirst(
-                      "stringData: .*", "stringData: {username: " + user + ", password: limited}")
-              + destination.manifest("to"));
+      route.useDatastores(source.manifestAs("from", user) + destination.manifest("to"));
       Result result = route.run();
       source.execute("DROP OWNED BY " + user + "; DROP USER " + user);
       result.failed("PermissionDenied", "row-level security");

@@ -1,9 +1,11 @@
-package io.penstock.databases.jdbc;
+package io.penstock.engine.connector;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
@@ -12,6 +14,15 @@ import java.util.Collection;
 /** The certificates that a Datastore says to trust. */
 public final class Certificates {
   private Certificates() {}
+
+  public static KeyStore trustStore(String pem) throws IOException, GeneralSecurityException {
+    KeyStore store = KeyStore.getInstance("JKS");
+    store.load(null, null);
+    for (Certificate certificate : parse(pem)) {
+      store.setCertificateEntry("ca" + store.size(), certificate);
+    }
+    return store;
+  }
 
   public static Collection<? extends Certificate> parse(String pem) throws IOException {
     try {

@@ -1,6 +1,5 @@
-package io.penstock.cli;
+package io.penstock.testing.contract;
 
-import io.penstock.testing.contract.Result;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -10,12 +9,12 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** The command in a JVM of its own, for what needs signals, a heap limit or the real log. */
-final class CommandProcess implements AutoCloseable {
+public final class CommandProcess implements AutoCloseable {
   private final Process process;
   private final Path out;
   private final Path err;
 
-  CommandProcess(Path manifest, String... javaOptions) {
+  public CommandProcess(Path manifest, String... javaOptions) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -27,7 +26,7 @@ final class CommandProcess implements AutoCloseable {
         List.of(
             "-cp",
             System.getProperty("java.class.path"),
-            Penstock.class.getName(),
+            "io.penstock.cli.Penstock",
             "run",
             "-o",
             "json",
@@ -46,7 +45,7 @@ final class CommandProcess implements AutoCloseable {
     }
   }
 
-  void signal(String name) {
+  public void signal(String name) {
     try {
       new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().onExit().join();
     } catch (IOException e) {
@@ -54,11 +53,11 @@ final class CommandProcess implements AutoCloseable {
     }
   }
 
-  boolean isAlive() {
+  public boolean isAlive() {
     return process.isAlive();
   }
 
-  Result await() {
+  public Result await() {
     int status = process.onExit().orTimeout(3, TimeUnit.MINUTES).join().exitValue();
     try {
       return new Result(status, Files.readString(out), Files.readString(err));

@@ -1,4 +1,4 @@
-package io.penstock.databases.destination;
+package io.penstock.engine.connector;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -10,8 +10,8 @@ import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
 import java.io.UncheckedIOException;
 
-/** The JSON inside ledger rows. It is ASCII, so that any database encoding holds it. */
-final class LedgerJson {
+/** The JSON inside ledgers. It is ASCII, so that any database encoding holds it. */
+public final class LedgerJson {
   private static final ObjectMapper MAPPER =
       JsonMapper.builder(
               JsonFactory.builder()
@@ -23,7 +23,7 @@ final class LedgerJson {
 
   private LedgerJson() {}
 
-  static String write(Object value) {
+  public static String write(Object value) {
     try {
       return MAPPER.writeValueAsString(value);
     } catch (JsonProcessingException e) {
@@ -31,13 +31,13 @@ final class LedgerJson {
     }
   }
 
-  static <T> T read(String json, Class<T> type) {
+  public static <T> T read(String json, Class<T> type) {
     try {
       return MAPPER.readValue(json, type);
     } catch (JsonProcessingException e) {
       throw Failure.permanent(
           Reason.LedgerUnavailable,
-          "a row of the ledger is damaged; set a new runKey to start a new run");
+          "an entry of the ledger is damaged; set a new runKey to start a new run");
     }
   }
 }

@@ -1,0 +1,93 @@
+# Tests every change. A tag v<version> also publishes the images, the chart and the command's archive.
+# Publishing needs the variable REGISTRY (host/path) and the secrets REGISTRY_USERNAME and REGISTRY_PASSWORD.
+name: ci
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    strategy:
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 45
+    services:
+      mysql:
+        image: mysql:9
+        env: {MYSQL_ROOT_PASSWORD: test}
+        ports: ["23307:3306"]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: {distribution: temurin, java-version: 17, cache: maven}
+      - run: sudo apt-get update && sudo apt-get install --yes mariadb-server prometheus
+      - run: make test
+        env:
+          PENSTOCK_TEST_MYSQL: mysql://root:test@127.0.0.1:23307
+
+  kind:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    services:
+      postgres:
+        image: postgres:17
+        env: {POSTGRES_PASSWORD: test}
+        ports: ["25432:5432"]
+      mariadb:
+        image: mariadb:10.11
+        env: {MARIADB_ROOT_PASSWORD: test}
+        ports: ["23306:3306"]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: {distribution: temurin, java-version: 17, cache: maven}
+      - uses: azure/setup-helm@v4
+        with: {version: v4.0.0}
+      - uses: helm/kind-action@v1
+        with: {cluster_name: kind, config: .github/kind.yaml}
+      - run: make images
+      - run: for image in dist/images/*.tar; do kind load image-archive "$image"; done
+      - name: make e2e
+        # The runner's own address reaches the servers from the tests and from the pods.
+        run: |
+          host=$(hostname -I | cut -d' ' -f1)
+          export KUBECONFIG=$HOME/.kube/config
+          export PENSTOCK_E2E_POSTGRES=postgres://postgres:test@$host:25432
+          export PENSTOCK_E2E_MYSQL=mariadb://root:test@$host:23306
+          make e2e
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: [test, kind]
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    env:
+      REGISTRY: ${{ vars.REGISTRY }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: {distribution: temurin, java-version: 17, cache: maven}
+      - uses: azure/setup-helm@v4
+        with: {version: v4.0.0}
+      - name: Check that the tag is the version
+        run: |
+          grep -qx "version: ${GITHUB_REF_NAME#v}" charts/penstock/Chart.yaml
+      - name: Log in
+        env:
+          USERNAME: ${{ secrets.REGISTRY_USERNAME }}
+          PASSWORD: ${{ secrets.REGISTRY_PASSWORD }}
+        run: |
+          printenv PASSWORD | docker login "${REGISTRY%%/*}" --username "$USERNAME" --password-stdin
+          printenv PASSWORD | helm registry login "${REGISTRY%%/*}" --username "$USERNAME" --password-stdin
+      - run: make build publish
+      - run: gh release create "$GITHUB_REF_NAME" --notes-file CHANGELOG.md dist/penstock-*.tar.gz dist/charts/*.tgz
+        env:
+          GH_TOKEN: ${{ github.token }}

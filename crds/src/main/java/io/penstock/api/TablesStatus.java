@@ -1,0 +1,15 @@
+package io.penstock.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.util.List;
+
+/** A run's tables, in a size that does not grow with their number. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record TablesStatus(
+    @JsonPropertyDescription("Tables that are copied.") int done,
+    @JsonPropertyDescription("Tables that are planned.") int total,
+    @JsonPropertyDescription(
+            "At most 20 of them: first those under way, then those with dirty rows. The ledger's"
+                + " penstock_tables has all.")
+        List<TableProgress> list) {}

@@ -1,0 +1,195 @@
+package io.penstock.api.resolve;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.penstock.api.DatastoreSpec;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A Datastore with its defaults filled in. It names Secrets and holds none. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+@JsonSubTypes({
+  @JsonSubTypes.Type(Location.Database.class), @JsonSubTypes.Type(Location.Volume.class),
+      @JsonSubTypes.Type(Location.S3.class),
+  @JsonSubTypes.Type(Location.Ftp.class), @JsonSubTypes.Type(Location.Sftp.class),
+      @JsonSubTypes.Type(Location.Hdfs.class)
+})
+public sealed interface Location {
+  Common common();
+
+  /** The host:port that quotas know it by; none for a volume. */
+  Optional<String> endpoint();
+
+  /** What it holds, apart from how that is reached. */
+  String content();
+
+  /** Every key that a worker must read. */
+  Stream<@Nullable SecretKey> secrets();
+
+  record Common(String datastore, int connectRetries, String timeZone) {}
+
+  record SecretKey(String secret, String key) {}
+
+  record Address(String host, int port) {
+    @Override
+    public String toString() {
+      return host + ":" + port;
+    }
+  }
+
+  record Login(SecretKey username, SecretKey password) {}
+
+  record Tls(DatastoreSpec.TlsMode mode, @Nullable SecretKey ca) {}
+
+  enum Product {
+    POSTGRES,
+    MYSQL
+  }
+
+  record Database(
+      Common common,
+      Product product,
+      Address address,
+      String database,
+      Login login,
+      Tls tls,
+      @Nullable String ledgerSchema)
+      implements Location {
+    @Override
+    public Optional<String> endpoint() {
+      return Optional.of(address.toString());
+    }
+
+    @Override
+    public String content() {
+      return database;
+    }
+
+    @Override
+    public Stream<@Nullable SecretKey> secrets() {
+      return Stream.of(login.username, login.password, tls.ca);
+    }
+  }
+
+  record Volume(
+      Common common, @Nullable String claimName, @Nullable String localPath, @Nullable Long fsGroup)
+      implements Location {
+    @Override
+    public Optional<String> endpoint() {
+      return Optional.empty();
+    }
+
+    /** A claim's folder may be reached from the command line under any path. */
+    @Override
+    public String content() {
+      return "";
+    }
+
+    @Override
+    public Stream<@Nullable SecretKey> secrets() {
+      return Stream.empty();
+    }
+  }
+
+  /**
+   * A bucket.
+   *
+   * @param url null for Amazon's own service
+   * @param keys null for the ambient identity
+   */
+  record S3(
+      Common common,
+      Address address,
+      @Nullable String url,
+      String region,
+      String bucket,
+      boolean pathStyle,
+      String root,
+      @Nullable Login keys,
+      @Nullable SecretKey ca)
+      implements Location {
+    @Override
+    public Optional<String> endpoint() {
+      return Optional.of(address.toString());
+    }
+
+    @Override
+    public String content() {
+      return bucket + "/" + root;
+    }
+
+    @Override
+    public Stream<@Nullable SecretKey> secrets() {
+      return keys == null ? Stream.ofNullable(ca) : Stream.of(keys.username, keys.password, ca);
+    }
+  }
+
+  record Ftp(Common common, Address address, String root, Login login, Tls tls)
+      implements Location {
+    @Override
+    public Optional<String> endpoint() {
+      return Optional.of(address.toString());
+    }
+
+    @Override
+    public String content() {
+      return root;
+    }
+
+    @Override
+    public Stream<@Nullable SecretKey> secrets() {
+      return Stream.of(login.username, login.password, tls.ca);
+    }
+  }
+
+  /** Its secret is the password, or with a private key that key's passphrase. */
+  record Sftp(
+      Common common,
+      Address address,
+      String root,
+      SecretKey username,
+      @Nullable SecretKey secret,
+      @Nullable SecretKey privateKey,
+      String knownHosts)
+      implements Location {
+    @Override
+    public Optional<String> endpoint() {
+      return Optional.of(address.toString());
+    }
+
+    @Override
+    public String content() {
+      return root;
+    }
+
+    @Override
+    public Stream<@Nullable SecretKey> secrets() {
+      return Stream.of(username, secret, privateKey);
+    }
+  }
+
+  record Hdfs(
+      Common common,
+      Address address,
+      boolean https,
+      String root,
+      String user,
+      @Nullable SecretKey ca)
+      implements Location {
+    @Override
+    public Optional<String> endpoint() {
+      return Optional.of(address.toString());
+    }
+
+    @Override
+    public String content() {
+      return root;
+    }
+
+    @Override
+    public Stream<@Nullable SecretKey> secrets() {
+      return Stream.ofNullable(ca);
+    }
+  }
+}

@@ -1,0 +1,212 @@
+package io.penstock.api.resolve;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.penstock.api.ColumnSpec;
+import io.penstock.api.SourceSpec;
+import io.penstock.api.SyncJobSpec;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks {@code spec.source} and {@code spec.columns}, and fills in their parameters. */
+final class SourceResolver {
+  private static final String PATH = "spec.source.";
+
+  private final SourceSpec spec;
+  private final Parameters parameters;
+  private final List<SourceSpec.Shard> shards;
+  private final List<Location> locations;
+
+  /** {@code locate} takes a Datastore's name. */
+  SourceResolver(SourceSpec spec, Parameters parameters, Function<String, Location> locate) {
+    this.spec = spec;
+    this.parameters = parameters;
+    this.shards =
+        Fields.list(PATH + "shards", spec.shards(), SourceSpec.MOST_SHARDS).stream()
+            .map(this::shard)
+            .toList();
+    this.locations =
+        (shards.isEmpty()
+                ? Stream.of(Fields.required(PATH + "datastore", spec.datastore()))
+                : shards.stream().map(shard -> requireNonNull(shard.datastore())))
+            .distinct()
+            .map(locate)
+            .toList();
+  }
+
+  ResolvedSource resolve(String job, @Nullable List<ColumnSpec> columns) {
+    String table = parameters.inName(PATH + "table", spec.table());
+    Fields.check(
+        Stream.of(
+                    table,
+                    Fields.blankAsUnset(spec.query()),
+                    spec.tables(),
+                    shards.isEmpty() ? null : shards,
+                    spec.files())
+                .filter(Objects::nonNull)
+                .count()
+            == 1,
+        "spec.source needs exactly one of table, query, tables, shards and files");
+    Fields.check(
+        columns == null || !columns.isEmpty(),
+        "spec.columns is empty; leave it out to copy every column");
+    Fields.check(
+        columns == null || spec.tables() == null,
+        "spec.columns cannot apply to many tables; exclude that table, and copy it with a job of"
+            + " its own");
+    for (Location location : locations) {
+      Fields.check(
+          (location instanceof Location.Database) == (spec.files() == null),
+          "Datastore \""
+              + location.common().datastore()
+              + "\" "
+              + (spec.files() == null
+                  ? "holds files, so spec.source needs files"
+                  : "is a database, so spec.source takes no files"));
+    }
+    if (spec.files() != null) {
+      Fields.check(
+          Stream.of(spec.schema(), spec.where(), spec.splitKey(), spec.incremental())
+              .allMatch(Objects::isNull),
+          "schema, where, splitKey and incremental do not apply to spec.source.files; files.onlyNew"
+              + " reads only new files");
+      return new ResolvedSource(
+          locations,
+          null,
+          null,
+          null,
+          null,
+          List.of(),
+          FilesResolver.ofSource(spec.files(), parameters, job),
+          null,
+          null,
+          columns(columns),
+          null);
+    }
+    Fields.check(
+        locations.stream()
+                .map(
+                    location ->
+                        List.of(
+                            ((Location.Database) location).product(), location.common().timeZone()))
+                .distinct()
+                .count()
+            == 1,
+        "the Datastores of spec.source.shards must all be postgres or all mysql, and have the same"
+            + " timeZone");
+    return new ResolvedSource(
+        locations,
+        parameters.inName(PATH + "schema", spec.schema()),
+        table,
+        sql(PATH + "query", spec.query()),
+        spec.tables() == null ? null : tables(spec.tables()),
+        shards,
+        null,
+        sql(PATH + "where", spec.where()),
+        Fields.blankAsUnset(spec.splitKey()),
+        columns(columns),
+        spec.incremental() == null ? null : incremental(spec.incremental(), job));
+  }
+
+  private SourceSpec.Shard shard(SourceSpec.Shard shard) {
+    List<String> tables = names(PATH + "shards[].tables", shard.tables());
+    Fields.check(!tables.isEmpty(), PATH + "shards[].tables is required");
+    return new SourceSpec.Shard(
+        Fields.required(
+            PATH + "shards[].datastore",
+            shard.datastore() == null ? spec.datastore() : shard.datastore()),
+        parameters.inName(
+            PATH + "shards[].schema", shard.schema() == null ? spec.schema() : shard.schema()),
+        tables);
+  }
+
+  private SourceSpec.Tables tables(SourceSpec.Tables tables) {
+    String path = PATH + "tables.overrides[].";
+    Set<String> seen = new HashSet<>();
+    List<SourceSpec.TableOverride> overrides = new ArrayList<>();
+    for (SourceSpec.TableOverride override :
+        Fields.list(PATH + "tables.overrides", tables.overrides(), SourceSpec.MOST_NAMES)) {
+      String table =
+          parameters.inValue(path + "table", Fields.required(path + "table", override.table()));
+      Fields.check(seen.add(table), PATH + "tables.overrides names \"" + table + "\" twice");
+      Fields.check(
+          override.incrementalColumn() == null || spec.incremental() != null,
+          path + "incrementalColumn needs spec.source.incremental");
+      overrides.add(
+          new SourceSpec.TableOverride(
+              table,
+              parameters.inName(path + "name", override.name()),
+              sql(path + "where", override.where()),
+              Fields.blankAsUnset(override.splitKey()),
+              Fields.list(path + "keys", override.keys(), 32),
+              override.incrementalColumn()));
+    }
+    Fields.check(
+        tables.include() == null || !tables.include().isEmpty(),
+        PATH + "tables.include is empty; leave it out to copy every table");
+    return new SourceSpec.Tables(
+        tables.include() == null ? List.of("*") : names(PATH + "tables.include", tables.include()),
+        names(PATH + "tables.exclude", tables.exclude()),
+        overrides);
+  }
+
+  private List<String> names(String path, @Nullable List<String> names) {
+    return Fields.list(path, names, SourceSpec.MOST_NAMES).stream()
+        .map(name -> parameters.inPattern(path, name))
+        .toList();
+  }
+
+  private static ResolvedSource.Incremental incremental(
+      SourceSpec.Incremental incremental, String job) {
+    String lookback = Fields.blankAsUnset(incremental.lookback());
+    boolean amount = lookback != null && lookback.matches("\\d{1,30}(\\.\\d{1,30})?");
+    return new ResolvedSource.Incremental(
+        Fields.required(PATH + "incremental.column", incremental.column()),
+        lookback == null || amount
+            ? null
+            : Fields.duration(PATH + "incremental.lookback", lookback).toSeconds(),
+        lookback != null && amount ? new BigDecimal(lookback) : null,
+        requireNonNullElse(incremental.stateKey(), job),
+        Boolean.TRUE.equals(incremental.backfill()));
+  }
+
+  private List<ColumnSpec> columns(@Nullable List<ColumnSpec> columns) {
+    List<ColumnSpec> resolved = new ArrayList<>();
+    Set<String> names = new HashSet<>();
+    for (ColumnSpec column : Fields.list("spec.columns", columns, SyncJobSpec.MOST_COLUMNS)) {
+      String path = "spec.columns[" + resolved.size() + "]";
+      String name = Fields.required(path + ".name", column.name());
+      Fields.check(names.add(name), "spec.columns names \"" + name + "\" twice");
+      Fields.check(
+          Stream.of(column.from(), column.value(), column.expression())
+                  .filter(Objects::nonNull)
+                  .count()
+              <= 1,
+          path + " takes at most one of from, value and expression");
+      Fields.check(
+          column.expression() == null || spec.files() == null,
+          path + ".expression needs a database as the source; compute the value in postSql");
+      resolved.add(
+          new ColumnSpec(
+              name,
+              column.from(),
+              column.value() == null ? null : parameters.inValue(path + ".value", column.value()),
+              sql(path + ".expression", column.expression())));
+    }
+    return List.copyOf(resolved);
+  }
+
+  private @Nullable String sql(String path, @Nullable String fragment) {
+    return fragment == null
+        ? null
+        : parameters.inFragment(path, fragment, ((Location.Database) locations.get(0)).product());
+  }
+}

@@ -1,0 +1,123 @@
+package io.penstock.cli.run;
+
+import io.penstock.api.Mark;
+import io.penstock.api.TableProgress;
+import io.penstock.api.TablesStatus;
+import io.penstock.api.worker.WorkerReport;
+import io.penstock.engine.Failure;
+import io.penstock.engine.Reason;
+import io.penstock.engine.connector.Counts;
+import io.penstock.engine.connector.RunPlan;
+import io.penstock.engine.connector.RunRecord;
+import io.penstock.engine.connector.TableCounts;
+import io.penstock.engine.run.Outcome;
+import io.penstock.engine.run.Snapshot;
+import io.penstock.engine.value.Conversions;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Says the engine's figures in the API's terms. */
+final class Reports {
+  private Reports() {}
+
+  static WorkerReport of(
+      WorkerReport.State state,
+      String reason,
+      String message,
+      Snapshot snapshot,
+      WorkerReport.Load load) {
+    RunRecord record = snapshot.record();
+    RunPlan planned = record == null ? null : record.plan();
+    Counts committed = Counts.ZERO;
+    WorkerReport.Plan plan = null;
+    if (record != null && planned != null) {
+      plan =
+          new WorkerReport.Plan(
+              record.slices(),
+              record.slicesDone(),
+              planned.rowsEstimated(),
+              planned.limit() == null ? null : planned.limit().name());
+      committed =
+          record
+              .counts()
+              .plus(Counts.ofDirty(record.failure() == null ? 0 : record.failure().dirty()));
+    }
+    Instant lastProgress = snapshot.lastProgress();
+    List<Mark> marks =
+        planned == null || state != WorkerReport.State.SUCCEEDED
+            ? List.of()
+            : planned.tables().stream()
+                .flatMap(table -> table.marks().stream())
+                .map(mark -> new Mark(mark.subject(), mark.column(), mark.value()))
+                .toList();
+    return new WorkerReport(
+        state,
+        reason,
+        message,
+        record == null ? null : record.runKey(),
+        plan,
+        counts(committed),
+        counts(snapshot.uncommitted()),
+        load,
+        lastProgress == null ? null : lastProgress.truncatedTo(ChronoUnit.SECONDS).toString(),
+        new WorkerReport.Details(
+                planned == null ? null : tables(planned.tables(), snapshot.tables()),
+                snapshot.failedTables(),
+                marks)
+            .limitedTo(WorkerReport.Details.MOST_LISTED));
+  }
+
+  static WorkerReport.State stateOf(Outcome outcome) {
+    if (outcome.succeeded()) {
+      return WorkerReport.State.SUCCEEDED;
+    }
+    if (outcome.reason() == Reason.Stopped) {
+      return WorkerReport.State.STOPPED;
+    }
+    return outcome.failure() == Failure.Kind.PERMANENT
+        ? WorkerReport.State.FAILED
+        : WorkerReport.State.FAILED_TRANSIENTLY;
+  }
+
+  /** Slices are taken in the plan's order, so the first unfinished tables are those under way. */
+  private static @Nullable TablesStatus tables(
+      List<RunPlan.Table> planned, List<TableCounts> counts) {
+    if (planned.size() < 2 || counts.isEmpty()) {
+      return null;
+    }
+    IntPredicate done = table -> counts.get(table).slicesDone() == planned.get(table).slices();
+    return new TablesStatus(
+        (int) IntStream.range(0, planned.size()).filter(done).count(),
+        planned.size(),
+        IntStream.range(0, planned.size())
+            .boxed()
+            .sorted(
+                Comparator.comparing((Integer table) -> done.test(table))
+                    .thenComparing(table -> counts.get(table).dirty() == 0))
+            .map(
+                table ->
+                    new TableProgress(
+                        planned.get(table).name(),
+                        counts.get(table).slicesDone() + "/" + planned.get(table).slices(),
+                        counts.get(table).written(),
+                        counts.get(table).dirty()))
+            .toList());
+  }
+
+  private static WorkerReport.Counts counts(Counts counts) {
+    Conversions conversions = counts.conversions();
+    return new WorkerReport.Counts(
+        counts.written(),
+        counts.dirty(),
+        counts.skipped(),
+        counts.bytes(),
+        conversions.zeroDates(),
+        conversions.nulCharacters(),
+        conversions.excessPrecision());
+  }
+}

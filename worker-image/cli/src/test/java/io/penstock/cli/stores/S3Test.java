@@ -1,0 +1,64 @@
+package io.penstock.cli.stores;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.penstock.cli.Penstock;
+import io.penstock.testing.contract.StoreContract;
+import io.penstock.testing.stores.S3Server;
+import io.penstock.testing.stores.ScratchFolder;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+
+@EnabledIfEnvironmentVariable(
+    named = S3Server.VARIABLE,
+    matches = ".+",
+    disabledReason = "left out: PENSTOCK_TEST_S3 names no server")
+class S3Test extends StoreContract {
+  private final S3Server server = S3Server.ofEnvironment();
+
+  S3Test() {
+    super(Penstock::execute);
+  }
+
+  @Override
+  protected ScratchFolder newFolder() throws IOException {
+    return server.folder(folderName());
+  }
+
+  @Test
+  void aWrongLoginIsRefused() {
+    assertAWrongLoginIsNamedAndNotShown(server.secretAccessKey());
+  }
+
+  @Test
+  void aFileOfSeveralPartsComesBack() {
+    source.execute(
+        "CREATE TABLE a AS SELECT n AS id, repeat(md5(n::text), 600) AS v FROM "
+            + source.series(1000));
+    export("destination.mode: Overwrite").succeeded();
+    load("out").succeeded();
+    assertSameRows("id", "v");
+  }
+
+  /** System properties come first in the SDK's chain, so no metadata service is asked. */
+  @Test
+  void theAmbientIdentityServesOnlyWhereTheDatastoreAsks() {
+    folder().put("a.csv", "id\n1\n");
+    System.setProperty("aws.accessKeyId", server.accessKeyId());
+    System.setProperty("aws.secretAccessKey", server.secretAccessKey());
+    try {
+      aWrongLoginIsRefused();
+      useStore(folder().manifest("files").replace(", credentials: {secretName: files-login}", ""));
+      assertThat(load("a.csv").err()).contains("exactly one of credentials and ambientIdentity");
+      useStore(
+          folder()
+              .manifest("files")
+              .replace("credentials: {secretName: files-login}", "ambientIdentity: true"));
+      load("a.csv").succeeded().counted(1, 0, 0);
+    } finally {
+      System.clearProperty("aws.accessKeyId");
+      System.clearProperty("aws.secretAccessKey");
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package io.penstock.cli.stores;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.penstock.cli.Penstock;
+import io.penstock.testing.contract.Route;
+import io.penstock.testing.contract.StoreContract;
+import io.penstock.testing.stores.LocalSftpServer;
+import io.penstock.testing.stores.ScratchFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SftpTest extends StoreContract {
+  private static LocalSftpServer server;
+
+  @TempDir Path outside;
+
+  SftpTest() {
+    super(Penstock::execute);
+  }
+
+  @BeforeAll
+  static void startServer() throws Exception {
+    server = new LocalSftpServer();
+  }
+
+  @AfterAll
+  static void stopServer() throws IOException {
+    server.close();
+  }
+
+  @Override
+  protected ScratchFolder newFolder() {
+    return server.folder(outside.resolve("root"));
+  }
+
+  @Test
+  void aWrongLoginIsRefused() {
+    assertAWrongLoginIsNamedAndNotShown(ScratchFolder.PASSWORD);
+  }
+
+  @Test
+  void theHostsKeyIsChecked() {
+    useStore(folder().manifest("files").replace(server.hostKey(), server.anotherKey()));
+    load("in").failed("ConnectionFailed", "not among knownHosts");
+    useStore(folder().manifest("files").replace("[127.0.0.1]", "[elsewhere]"));
+    load("in").failed("ConnectionFailed", "not among knownHosts");
+    useStore(folder().manifest("files").replaceFirst(", knownHosts: '.*'", ""));
+    assertThat(load("in").err()).contains("knownHosts is required");
+  }
+
+  @Test
+  void aPrivateKeyNeedsNoPasswordAndALinkCannotLeadOut() throws Exception {
+    folder().put("a.csv", "id\n1\n");
+    useStore(
+        folder()
+            .manifest("files")
+            .replace(
+                "password: " + ScratchFolder.PASSWORD,
+                "ssh-privatekey: " + Route.quoted(server.privateKey()))
+            .replace("knownHosts", "privateKey: {secretName: files-login}, knownHosts"));
+    load("a.csv").succeeded().counted(1, 0, 0);
+    Files.createSymbolicLink(
+        outside.resolve("root/link.csv"),
+        Files.writeString(outside.resolve("secret.csv"), "id\n2\n"));
+    load("link.csv").failed("PermissionDenied", "leads out");
+  }
+}

@@ -1,0 +1,136 @@
+package io.penstock.cli.stores;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.penstock.cli.Penstock;
+import io.penstock.files.store.Store;
+import io.penstock.testing.contract.CommandProcess;
+import io.penstock.testing.contract.StoreContract;
+import io.penstock.testing.stores.ScratchFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class VolumeTest extends StoreContract {
+  @Test
+  void anOlderOverwriteThatIsRetriedLeavesTheNewerOnesFiles() {
+    sourceOf(3);
+    String overwrite = "destination.mode: Overwrite";
+    export(
+            "runKey: older",
+            overwrite,
+            "columns: [{name: id}, {name: v, expression: random()}]",
+            "verify: Checksum")
+        .failed("VerificationFailed");
+    export("runKey: newer", overwrite).succeeded();
+    export("runKey: older", overwrite, "columns: [{name: id}, {name: v, expression: random()}]")
+        .failed("DestinationChanged", "replaced");
+    assertThat(folder().files("out")).contains("out/_SUCCESS");
+    load("out").succeeded();
+    assertSameRows("id", "v");
+  }
+
+  @Test
+  void overwriteKeepsTheFilesOfATableThatHasBecomeEmpty() {
+    sourceOf(3);
+    source.execute("CREATE TABLE always_empty (id int)", "CREATE TABLE other AS SELECT 1 AS id");
+    String[] job = {"source.table: null", "source.tables: {}", "destination.mode: Overwrite"};
+    export(job).succeeded();
+    export(job).succeeded();
+    source.execute("TRUNCATE a");
+    export(job).failed("SourceEmpty", "no rows for a");
+    load("out/a").succeeded().counted(3, 0, 0);
+  }
+
+  @TempDir Path outside;
+
+  VolumeTest() {
+    super(Penstock::execute);
+  }
+
+  @Override
+  protected ScratchFolder newFolder() {
+    return ScratchFolder.volume(outside.resolve("root"));
+  }
+
+  @Test
+  void aLinkCannotLeadOutOfTheRoot() throws IOException {
+    sourceOf(1);
+    Files.writeString(outside.resolve("secret.csv"), "id,v\n1,x\n");
+    Files.createSymbolicLink(outside.resolve("root/out"), outside);
+    load("out/secret.csv").failed("PermissionDenied", "leads out");
+    export().failed("PermissionDenied", "leads out");
+    assertThat(load("${file}", "parameters.file: ../secret.csv").err())
+        .contains("may hold only letters");
+    assertThat(outside.toFile().list()).containsExactlyInAnyOrder("root", "secret.csv");
+  }
+
+  @Test
+  void aWorkerThatWakesAfterItsReplacementHasFinishedChangesNothing() {
+    sourceOf(3000);
+    try (CommandProcess frozen =
+        new CommandProcess(route.manifest(exporting("channel.throttle.rowsPerSecond: 400")))) {
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .ignoreExceptions()
+          .until(
+              () ->
+                  folder().files("out").stream().filter(path -> path.contains("/_tmp/")).count()
+                      == 3);
+      frozen.signal("STOP");
+      export().succeeded().counted(3000, 0, 0);
+      List<String> files = folder().files("out");
+      frozen.signal("CONT");
+      frozen.await();
+      assertThat(folder().files("out")).isEqualTo(files);
+    }
+    load("out").succeeded();
+    assertSameRows("id", "v");
+  }
+
+  @Test
+  void filesThatAreGoneOrInTheWayAreNoticed() throws IOException {
+    sourceOf(5);
+    export("runKey: once").succeeded();
+    org.apache.commons.io.FileUtils.deleteDirectory(outside.resolve("root/out/_penstock").toFile());
+    export("runKey: once").failed("FileExists", "out/part-");
+    folder().dataFiles("out").forEach(folder()::delete);
+    export("runKey: once").succeeded();
+    folder().dataFiles("out").forEach(folder()::delete);
+    export("runKey: once").failed("DestinationChanged");
+  }
+
+  @Test
+  void eachOfManyTablesGetsAFolderThatItsNameCannotLeave() {
+    source.execute(
+        "CREATE TABLE `../up` AS SELECT 1 AS id", "CREATE TABLE `_plain` AS SELECT 2 AS id");
+    export("source.table: null", "source.tables: {}", "verify: Count").succeeded();
+    assertThat(folder().dataFiles(""))
+        .map(Store::parentOf)
+        .containsExactly("out/%2E.%2Fup", "out/%5Fplain");
+  }
+
+  @Test
+  void newFilesAreConvertedOnceAndTheirBadRecordsKept() {
+    folder().put("in/a.csv", "id,v\n1,a\n2\n");
+    String[] job =
+        exporting(
+            importing(
+                "in",
+                "source.files.onlyNew: true",
+                "destination.files.format: JSONLines",
+                "channel.errorLimit.records: 1"));
+    route.run(job).succeeded().counted(1, 1, 0);
+    assertThat(route.command("rejects", job).succeeded().out())
+        .contains("BadRecord", "in/a.csv line 3");
+    folder().put("in/b.csv", "id,v\n3,c\n");
+    route.run(job).succeeded().counted(1, 0, 0);
+    load("out/*.jsonl").succeeded();
+    assertThat(destinationRows()).containsExactly("1|a", "3|c");
+  }
+}

@@ -1,0 +1,172 @@
+package io.penstock.databases.destination;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.penstock.databases.Target;
+import io.penstock.databases.jdbc.Bulk;
+import io.penstock.databases.jdbc.ColumnInfo;
+import io.penstock.databases.jdbc.NewTable;
+import io.penstock.databases.jdbc.Pool;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.engine.Failure;
+import io.penstock.engine.Names;
+import io.penstock.engine.connector.RunIdentity;
+import io.penstock.engine.connector.Sink;
+import io.penstock.engine.plan.Blueprint;
+import io.penstock.engine.plan.Layout;
+import io.penstock.engine.plan.SourceTable;
+import io.penstock.engine.plan.TargetTable;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** One destination table, under the name that the job has for it. */
+record JdbcSink(Pool pool, Target target, TargetTables tables, String name) implements Sink {
+  @Override
+  public List<Column> columns() {
+    if (!target.columnOrder().isEmpty()) {
+      return List.of();
+    }
+    return isToBeCreated()
+        ? List.of()
+        : tables.target(name).columns().stream()
+            .filter(column -> column.fill() != ColumnInfo.Fill.GENERATED)
+            .map(ColumnInfo::column)
+            .toList();
+  }
+
+  @Override
+  public Optional<Blueprint> blueprint(SourceTable source, Supplier<Layout> layoutOfSource) {
+    boolean absent = isToBeCreated();
+    if (!absent
+        && !(target.has(Target.Option.CREATE_TABLE)
+            && tables.target(name).comment().equals(NewTable.UNFINISHED))) {
+      return Optional.empty();
+    }
+    Layout layout = layoutOfSource.get();
+    List<String> names = source.columns().stream().map(Column::name).toList();
+    List<String> keys =
+        target.keys().of(name).stream()
+            .map(key -> Names.find("key column", key, names, "the source"))
+            .toList();
+    if (absent
+        && target.mode().usesConflictKey()
+        && keys.isEmpty()
+        && layout.primaryKey().isEmpty()) {
+      throw Failure.mismatch(
+          "mode "
+              + target.mode()
+              + " needs a key, and the source has no primary key among its copied columns; name the"
+              + " key's columns in destination.keys");
+    }
+    NewTable table =
+        new NewTable(
+            absent ? tables.newName(name) : tables.target(name).name(),
+            source.columns(),
+            layout,
+            Set.copyOf(keys).equals(Set.copyOf(layout.primaryKey())) ? List.of() : keys);
+    Blueprint whole =
+        pool.with(
+            "designing " + table.name(), session -> pool.dialect().schema().design(session, table));
+    return Optional.of(
+        absent ? whole : new Blueprint(whole.table(), List.of(), whole.afterLoad(), whole.notes()));
+  }
+
+  @Override
+  public void create(Blueprint blueprint) {
+    try (Session session = pool.borrow()) {
+      tables.ensureSchema(session);
+      session.transaction(() -> session.execute(String.join(";\n", blueprint.create())));
+    } catch (SQLException e) {
+      throw pool.failureWithoutRows("creating " + blueprint.table(), e);
+    }
+    tables.noteCreated(name);
+  }
+
+  @Override
+  public TargetTable describe(SourceTable source) {
+    TableInfo table = tables.target(name);
+    return new TargetTable(
+        table.name().toString(),
+        pool.addressOf(table.name().toString()),
+        table.columns().stream().map(ColumnInfo::column).toList(),
+        named(table, ColumnInfo.Fill.GENERATED),
+        named(table, ColumnInfo.Fill.REQUIRED),
+        table.parents(),
+        target.mode() == Target.Mode.Overwrite,
+        target.has(Target.Option.IGNORE_NEW_COLUMNS),
+        target.columnOrder().equals(List.of("*"))
+            ? table.columns().stream().map(ColumnInfo::name).toList()
+            : target.columnOrder());
+  }
+
+  @Override
+  public void check(List<ColumnPair> columns) {
+    TableInfo table = tables.target(name);
+    if (table.storage() == TableInfo.Storage.READ_ONLY
+        || table.storage() == TableInfo.Storage.VIRTUAL) {
+      throw Failure.mismatch(
+          "the destination "
+              + table.name()
+              + " is not a table with transactions, so a crash could leave rows twice; write to an"
+              + " ordinary table (InnoDB on MySQL)");
+    }
+    writePlan(targets(columns));
+    if (target.mode() == Target.Mode.Overwrite) {
+      new Overwrite(pool, target, tables, name).check();
+    }
+  }
+
+  @Override
+  public List<String> missingPrivileges(List<ColumnPair> columns) {
+    Privileges privileges = new Privileges(pool, target.mode(), tables.ledger());
+    return isToBeCreated()
+        ? privileges.missingToCreate(tables.newName(name))
+        : privileges.missingToLoad(
+            tables.target(name), targets(columns).stream().map(Column::name).toList());
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return !pool.with(
+        "looking into the table",
+        session -> tables.hasRows(session, Optional.of(tables.target(name))));
+  }
+
+  @Override
+  public Optional<String> rawFormat(List<Column> columns) {
+    Bulk bulk = pool.dialect().bulk();
+    return bulk.raw()
+        .filter(raw -> !target.mode().usesConflictKey() || writePlan(columns).needsNoLookUp(bulk))
+        .flatMap(raw -> raw.format(columns));
+  }
+
+  @Override
+  public Written written(List<ColumnPair> columns, RunIdentity run) {
+    return new WrittenRows(pool, target, writePlan(targets(columns)));
+  }
+
+  private boolean isToBeCreated() {
+    return target.has(Target.Option.CREATE_TABLE) && !tables.exists(name);
+  }
+
+  private WritePlan writePlan(List<Column> columns) {
+    return WritePlan.of(tables.target(name), columns, target.mode(), target.keys().of(name));
+  }
+
+  private static List<Column> targets(List<ColumnPair> columns) {
+    return columns.stream().map(ColumnPair::target).toList();
+  }
+
+  private static Set<String> named(TableInfo table, ColumnInfo.Fill fill) {
+    return table.columns().stream()
+        .filter(column -> column.fill() == fill)
+        .map(ColumnInfo::name)
+        .collect(toSet());
+  }
+}

@@ -1,0 +1,70 @@
+package io.penstock.databases.destination;
+
+import io.penstock.databases.Target;
+import io.penstock.databases.jdbc.Catalog;
+import io.penstock.databases.jdbc.Pool;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.databases.jdbc.TableName;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** Says, in words, what a login lacks for a job. */
+record Privileges(Pool pool, Target.Mode mode, LedgerTables ledger) {
+  private static final String DOING = "checking privileges";
+
+  List<String> missingToCreate(TableName table) {
+    return pool.with(
+        DOING, session -> missing(session, Map.of(Catalog.Privilege.CREATE, table), List.of()));
+  }
+
+  List<String> missingToLoad(TableInfo table, List<String> columns) {
+    Map<Catalog.Privilege, TableName> needed =
+        new EnumMap<>(
+            Map.of(Catalog.Privilege.INSERT, table.name(), Catalog.Privilege.SELECT, table.name()));
+    if (mode.usesConflictKey()) {
+      needed.put(Catalog.Privilege.TEMPORARY, table.name());
+    }
+    if (mode.updates()) {
+      needed.put(Catalog.Privilege.UPDATE, table.name());
+    }
+    if (mode == Target.Mode.Overwrite) {
+      needed.put(Catalog.Privilege.DELETE, table.name());
+    }
+    return pool.with(
+        DOING,
+        session -> {
+          if (mode == Target.Mode.Overwrite || !ledger.exist(session)) {
+            needed.put(Catalog.Privilege.CREATE, new TableName(ledger.schema(), "penstock_probe"));
+          }
+          List<String> missing = missing(session, needed, columns);
+          for (String name : columns) {
+            String sequence = table.column(name).sequence();
+            if (sequence != null && !pool.dialect().catalog().permitsAdvancing(session, sequence)) {
+              missing.add("the right to read and set the sequence " + sequence);
+            }
+          }
+          return missing;
+        });
+  }
+
+  private List<String> missing(
+      Session session, Map<Catalog.Privilege, TableName> needed, List<String> columns)
+      throws SQLException {
+    List<String> missing = new ArrayList<>();
+    for (Map.Entry<Catalog.Privilege, TableName> need : needed.entrySet()) {
+      if (!pool.dialect().catalog().permits(session, need.getKey(), need.getValue(), columns)) {
+        missing.add(
+            switch (need.getKey()) {
+              case CREATE -> "CREATE on schema " + need.getValue().schema();
+              case TEMPORARY -> "the right to create temporary tables";
+              default -> need.getKey() + " on " + need.getValue();
+            });
+      }
+    }
+    return missing;
+  }
+}

@@ -1,0 +1,113 @@
+package io.penstock.databases.destination;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.penstock.databases.Target;
+import io.penstock.databases.jdbc.Pool;
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.databases.jdbc.TableName;
+import io.penstock.engine.Failure;
+import io.penstock.engine.connector.RunPlan;
+import io.penstock.engine.connector.TableCounts;
+import io.penstock.engine.value.Column;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+
+/**
+ * A planned run's tables in the destination: where their rows go, and whether those are still
+ * there.
+ */
+final class RunTables {
+  private final Pool pool;
+  private final Target target;
+  private final TargetTables tables;
+  private final RunHandle run;
+  private final Map<Integer, WritePlan> writePlans = new ConcurrentHashMap<>();
+
+  RunTables(Pool pool, Target target, TargetTables tables, RunHandle run) {
+    this.pool = pool;
+    this.target = target;
+    this.tables = tables;
+    this.run = run;
+  }
+
+  boolean overwrites() {
+    return target.mode() == Target.Mode.Overwrite;
+  }
+
+  Overwrite overwrite(RunPlan.Table table) {
+    return new Overwrite(pool, target, tables, table.name());
+  }
+
+  TableName shadow(int table) {
+    return new TableName(
+        run.tables().schema(), "penstock_new_" + run.id() + (table == 0 ? "" : "_" + table));
+  }
+
+  WritePlan writePlan(int table, Supplier<List<Column>> columns) {
+    WritePlan known = writePlans.get(table);
+    if (known != null) {
+      return known;
+    }
+    String name = run.plan().tables().get(table).name();
+    List<Column> filled = columns.get();
+    TableInfo info =
+        overwrites()
+            ? tables
+                .lookUp(shadow(table))
+                .orElseThrow(
+                    () ->
+                        Failure.destinationChanged(
+                            "the table that holds this run's new rows is gone"))
+            : tables.target(name);
+    WritePlan plan = WritePlan.of(info, filled, target.mode(), target.keys().of(name));
+    return requireNonNullElse(writePlans.putIfAbsent(table, plan), plan);
+  }
+
+  List<TableCounts> counts(Session session, RunRow row) throws SQLException {
+    return run.tableRows().read(session, row.record());
+  }
+
+  /**
+   * Fails with {@code DestinationChanged} if one of some tables has had rows from this run, and has
+   * none now.
+   */
+  void checkRowsAreThere(Session session, RunRow row, IntPredicate among) throws SQLException {
+    boolean finished = row.record().finishedBy() != null;
+    if (finished ? !row.rowsRemain() : row.hasBegunFinishing()) {
+      return;
+    }
+    OptionalInt emptied = firstEmptied(session, row, among, overwrites() && !finished);
+    if (emptied.isPresent() && (finished || !run.read(session).hasBegunFinishing())) {
+      throw Failure.destinationChanged(
+          "this run has written "
+              + counts(session, row).get(emptied.getAsInt()).written()
+              + " rows, but their table "
+              + run.plan().tables().get(emptied.getAsInt()).name()
+              + " is now empty or gone");
+    }
+  }
+
+  OptionalInt firstEmptied(Session session, RunRow row, IntPredicate among, boolean inShadows)
+      throws SQLException {
+    List<TableCounts> counts = counts(session, row);
+    for (int table = 0; table < counts.size(); table++) {
+      if (among.test(table)
+          && counts.get(table).written() > 0
+          && !tables.hasRows(
+              session,
+              inShadows
+                  ? tables.lookUp(shadow(table))
+                  : tables.targetIfThere(run.plan().tables().get(table).name()))) {
+        return OptionalInt.of(table);
+      }
+    }
+    return OptionalInt.empty();
+  }
+}

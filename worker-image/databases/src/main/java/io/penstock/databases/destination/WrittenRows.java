@@ -1,0 +1,99 @@
+package io.penstock.databases.destination;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.penstock.databases.Target;
+import io.penstock.databases.jdbc.Bulk;
+import io.penstock.databases.jdbc.KeyConditions;
+import io.penstock.databases.jdbc.Pool;
+import io.penstock.databases.jdbc.Syntax;
+import io.penstock.engine.connector.RowReader;
+import io.penstock.engine.connector.Sink;
+import io.penstock.engine.plan.KeyRange;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Column;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Reads a table back, on the destination's own connections. */
+record WrittenRows(Pool pool, Target target, WritePlan plan) implements Sink.Written {
+  private static final String DOING = "reading rows back";
+
+  @Override
+  public List<String> uniqueKey() {
+    return plan.names(
+        Stream.concat(Stream.of(plan.conflictKey()), plan.otherUniqueKeys().stream())
+            .filter(
+                key ->
+                    !key.isEmpty()
+                        && key.stream()
+                            .noneMatch(position -> plan.columns().get(position).nullable()))
+            .findFirst()
+            .orElse(plan.conflictKey()));
+  }
+
+  @Override
+  public boolean keepsOldValues() {
+    return target.mode() == Target.Mode.Ignore;
+  }
+
+  @Override
+  public boolean holdsNoOthers() {
+    return target.mode() == Target.Mode.Overwrite;
+  }
+
+  @Override
+  public boolean findsRangesOf(List<String> key) {
+    return key.isEmpty()
+        || plan.table().indexes().stream()
+            .anyMatch(index -> index.columns().get(0).equals(key.get(0)));
+  }
+
+  @Override
+  public void read(KeyRange range, List<Column> columns, Consumer<RowReader> visit) {
+    Syntax syntax = pool.dialect().syntax();
+    List<String> conditions =
+        new ArrayList<>(
+            new KeyConditions(syntax, range.key().stream().map(plan.table()::column).toList())
+                .within(range));
+    conditions.add("(" + requireNonNullElse(target.overwriteWhere(), "1 = 1") + "\n)");
+    String sql =
+        "SELECT "
+            + columns.stream()
+                .map(column -> syntax.forReading(syntax.quote(column.name()), column))
+                .collect(joining(", "))
+            + " FROM "
+            + syntax.quote(plan.table().name())
+            + " WHERE "
+            + String.join(" AND ", conditions);
+    // As one exchange, so that no heartbeat comes between the rows.
+    pool.run(
+        DOING,
+        session ->
+            session.patiently(
+                () ->
+                    session.call(
+                        connection -> {
+                          try {
+                            Bulk.Cursor cursor = pool.dialect().bulk().read(session, sql, columns);
+                            visit.accept(batch -> appendRow(cursor, batch));
+                            return true;
+                          } catch (RuntimeException e) {
+                            session.abort();
+                            throw e;
+                          }
+                        })));
+  }
+
+  private long appendRow(Bulk.Cursor cursor, Batch batch) {
+    try {
+      return cursor.appendRow(batch);
+    } catch (SQLException e) {
+      throw pool.failure(DOING, e);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package io.penstock.databases.jdbc;
+
+import io.penstock.engine.plan.Layout;
+import io.penstock.engine.value.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A table to be created.
+ *
+ * @param conflictKey a unique key besides the primary one that the load itself needs; none if there
+ *     is none
+ */
+public record NewTable(
+    TableName name, List<Column> columns, Layout layout, List<String> conflictKey) {
+  /**
+   * The comment of a created table until it has its indexes. Whichever run next loads it builds
+   * them.
+   */
+  public static final String UNFINISHED = "Created by Penstock; its indexes follow the load";
+
+  /** The indexes that are built after the load. */
+  public List<Layout.Index> laterIndexes() {
+    return layout.indexes().stream()
+        .filter(
+            index ->
+                !(index.unique() && Set.copyOf(index.columns()).equals(Set.copyOf(conflictKey))))
+        .toList();
+  }
+
+  public Optional<Layout.Declared> declared(Column column) {
+    return Optional.ofNullable(layout.declared().get(column.name()));
+  }
+
+  public boolean isNumbered(Column column) {
+    return declared(column).filter(Layout.Declared::numbered).isPresent();
+  }
+
+  public boolean isRequired(Column column) {
+    return !column.nullable() || layout.primaryKey().contains(column.name());
+  }
+
+  public boolean isUnique(Column column) {
+    return Stream.concat(
+            Stream.of(layout.primaryKey(), conflictKey),
+            layout.indexes().stream().filter(Layout.Index::unique).map(Layout.Index::columns))
+        .anyMatch(key -> key.contains(column.name()));
+  }
+
+  /** The column list of CREATE TABLE, given each column's definition. */
+  public String body(Syntax syntax, Function<Column, String> definition) {
+    List<String> lines =
+        new ArrayList<>(
+            columns.stream()
+                .map(column -> syntax.quote(column.name()) + " " + definition.apply(column))
+                .toList());
+    if (!layout.primaryKey().isEmpty()) {
+      lines.add("PRIMARY KEY (" + syntax.quoteAll(layout.primaryKey()) + ")");
+    }
+    if (!conflictKey.isEmpty()) {
+      lines.add("UNIQUE (" + syntax.quoteAll(conflictKey) + ")");
+    }
+    return "CREATE TABLE " + syntax.quote(name) + " (\n  " + String.join(",\n  ", lines) + "\n)";
+  }
+}

@@ -1,0 +1,102 @@
+package io.penstock.databases.source;
+
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.databases.jdbc.Catalog;
+import io.penstock.databases.jdbc.Pool;
+import io.penstock.engine.Failure;
+import io.penstock.engine.Names;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.IOCase;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses among a schema's tables by names, and by patterns with * and ?, which match in any letter
+ * case.
+ */
+final class TablePatterns {
+  private static final Pattern LEDGER =
+      Pattern.compile("penstock_(runs|slices|rejects|tables|state|new_\\p{XDigit}{32}.*)");
+
+  private final Map<String, Origin> tables = new TreeMap<>();
+  private final String place;
+
+  TablePatterns(Pool pool, @Nullable String wantedSchema) {
+    Catalog catalog = pool.dialect().catalog();
+    String server = "the source, " + pool.server();
+    this.place =
+        pool.with(
+            "listing tables",
+            session -> {
+              String schema =
+                  wantedSchema == null
+                      ? catalog.searchPath(session).stream()
+                          .findFirst()
+                          .orElseThrow(
+                              () ->
+                                  Failure.mismatch(
+                                      "the login of "
+                                          + server
+                                          + " has no default schema; set source.schema"))
+                      : Names.find("schema", wantedSchema, catalog.schemaNames(session), server);
+              catalog.baseTables(session, schema).stream()
+                  .filter(table -> !LEDGER.matcher(table.name()).matches())
+                  .forEach(
+                      table ->
+                          tables.put(
+                              table.name(),
+                              new Origin(
+                                  pool.server().datastore(),
+                                  schema,
+                                  table.name(),
+                                  table.hasHeirs())));
+              return "the tables of schema " + schema + " of " + server;
+            });
+  }
+
+  /** Each entry of {@code include} must match a table. */
+  List<Origin> choose(List<String> include, List<String> exclude) {
+    Set<String> chosen = new TreeSet<>();
+    for (String pattern : include) {
+      List<String> matches = isName(pattern) ? List.of(named(pattern)) : matching(pattern);
+      if (matches.isEmpty()) {
+        throw Failure.mismatch(
+            "\""
+                + pattern
+                + "\" matches none of "
+                + place
+                + "; check the pattern, the schema and the login's rights");
+      }
+      chosen.addAll(matches);
+    }
+    exclude.forEach(
+        pattern ->
+            (tables.containsKey(pattern) ? List.of(pattern) : matching(pattern))
+                .forEach(chosen::remove));
+    if (chosen.isEmpty()) {
+      throw Failure.mismatch("source.tables.exclude leaves none of " + place);
+    }
+    return chosen.stream().map(name -> requireNonNull(tables.get(name))).toList();
+  }
+
+  /** The exact name of the table that a user named. */
+  String named(String name) {
+    return Names.find("table", name, tables.keySet(), place);
+  }
+
+  private List<String> matching(String pattern) {
+    return tables.keySet().stream()
+        .filter(name -> FilenameUtils.wildcardMatch(name, pattern, IOCase.INSENSITIVE))
+        .toList();
+  }
+
+  private static boolean isName(String pattern) {
+    return !pattern.contains("*") && !pattern.contains("?");
+  }
+}

@@ -1,0 +1,60 @@
+package io.penstock.engine.connector;
+
+import io.penstock.engine.plan.Blueprint;
+import io.penstock.engine.plan.KeyRange;
+import io.penstock.engine.plan.Layout;
+import io.penstock.engine.plan.SourceTable;
+import io.penstock.engine.plan.TargetTable;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** One destination table, or one folder of files. */
+public interface Sink {
+  /**
+   * The columns that take values; none if they are made from the source's, or paired by position.
+   */
+  List<Column> columns();
+
+  /** What must be done to have the table, unless it is there and whole. It writes nothing. */
+  Optional<Blueprint> blueprint(SourceTable source, Supplier<Layout> layout);
+
+  void create(Blueprint blueprint);
+
+  TargetTable describe(SourceTable source);
+
+  /** Checks, without writing, that the job's mode can work on these columns. */
+  void check(List<ColumnPair> columns);
+
+  /** The privileges that the job needs and its login lacks, in words. */
+  List<String> missingPrivileges(List<ColumnPair> columns);
+
+  boolean isEmpty();
+
+  /** As {@link Feed#rawFormat}. */
+  Optional<String> rawFormat(List<Column> columns);
+
+  /** The rows that a run left here, for comparing them with their source. */
+  Written written(List<ColumnPair> columns, RunIdentity run);
+
+  /** A sink's rows, read back. */
+  interface Written {
+    /** Columns that no two rows share, or none. */
+    List<String> uniqueKey();
+
+    /** Whether the mode leaves a row that was there as it is. */
+    boolean keepsOldValues();
+
+    /** Whether the mode leaves no rows here but the source's. */
+    boolean holdsNoOthers();
+
+    /** Whether a range of some columns can be read without reading all the rest. */
+    boolean findsRangesOf(List<String> key);
+
+    /** Visits the rows of a range of its own columns, through one reader or several. */
+    void read(KeyRange range, List<Column> columns, Consumer<RowReader> visit);
+  }
+}

@@ -1,0 +1,14 @@
+package io.penstock.engine.connector;
+
+/** How a connection is encrypted and checked. */
+public enum TlsMode {
+  VerifyFull,
+  VerifyCA,
+  Require,
+  Prefer,
+  Disable;
+
+  public boolean verifies() {
+    return this == VerifyFull || this == VerifyCA;
+  }
+}

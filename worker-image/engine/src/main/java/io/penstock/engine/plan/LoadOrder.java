@@ -1,0 +1,74 @@
+package io.penstock.engine.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.engine.Failure;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Puts parents before their children. */
+public final class LoadOrder {
+  private LoadOrder() {}
+
+  /** Each table's stage, by its name: one more than its latest parent's among them. */
+  public static Map<String, Integer> stages(List<TargetTable> tables) {
+    Map<String, Set<String>> waiting = new TreeMap<>();
+    tables.forEach(table -> waiting.put(table.name(), new TreeSet<>(table.parents())));
+    for (TargetTable table : tables) {
+      Set<String> parents = requireNonNull(waiting.get(table.name()));
+      parents.removeIf(parent -> parent.equals(table.name()) || !waiting.containsKey(parent));
+      if (table.swapped() && !parents.isEmpty()) {
+        throw Failure.mismatch(
+                "Overwrite cannot replace both "
+                    + table.name()
+                    + " and "
+                    + parents.iterator().next()
+                    + ", which it refers to; use mode Upsert, or Insert after a TRUNCATE in preSql")
+            .inTables(List.of(table.name()));
+      }
+    }
+    Map<String, Integer> stages = new HashMap<>();
+    for (int stage = 0; !waiting.isEmpty(); stage++) {
+      List<String> ready =
+          waiting.entrySet().stream()
+              .filter(entry -> stages.keySet().containsAll(entry.getValue()))
+              .map(Map.Entry::getKey)
+              .toList();
+      if (ready.isEmpty()) {
+        throw refuseCycle(waiting);
+      }
+      for (String name : ready) {
+        stages.put(name, stage);
+        waiting.remove(name);
+      }
+    }
+    return stages;
+  }
+
+  private static Failure refuseCycle(Map<String, Set<String>> waiting) {
+    List<String> path = new ArrayList<>();
+    String table = waiting.keySet().iterator().next();
+    while (!path.contains(table)) {
+      path.add(table);
+      table =
+          requireNonNull(waiting.get(table)).stream()
+              .filter(waiting::containsKey)
+              .findFirst()
+              .orElseThrow();
+    }
+    List<String> cycle = List.copyOf(path.subList(path.indexOf(table), path.size()));
+    return Failure.mismatch(
+            "the destination's foreign keys form a cycle ("
+                + String.join(" -> ", cycle)
+                + " -> "
+                + table
+                + "), so no order loads these tables; drop one of those keys in preSql and add it"
+                + " again in postSql")
+        .inTables(cycle);
+  }
+}

@@ -1,0 +1,126 @@
+package io.penstock.engine.rows;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.penstock.engine.Failure;
+import io.penstock.engine.Reason;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInput;
+import java.io.DataInputStream;
+import java.io.DataOutput;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.output.CountingOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Entries in a private temporary file, which is made when the first is written, so that any number
+ * of them fits.
+ */
+public final class Spool<T> implements AutoCloseable {
+  /** How an entry is kept. */
+  public interface Codec<T> {
+    void write(T entry, DataOutput out) throws IOException;
+
+    T read(DataInput in) throws IOException;
+  }
+
+  private final Codec<T> codec;
+  private @Nullable SeekableByteChannel file;
+  private @Nullable DataOutputStream out;
+  private @Nullable CountingOutputStream written;
+  private long count;
+
+  public Spool(Codec<T> codec) {
+    this.codec = codec;
+  }
+
+  /** Nothing may be added once it has been read. */
+  public void add(T entry) {
+    try {
+      if (out == null) {
+        file =
+            Files.newByteChannel(
+                Files.createTempFile("penstock", null),
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE);
+        written =
+            new CountingOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
+        out = new DataOutputStream(written);
+      }
+      codec.write(entry, out);
+      count++;
+    } catch (IOException e) {
+      throw unusable(e);
+    }
+  }
+
+  public long count() {
+    return count;
+  }
+
+  /** Where the next entry will start. */
+  public long size() {
+    return written == null ? 0 : written.getByteCount();
+  }
+
+  public Iterable<T> read(long position, long entries) {
+    if (out == null || file == null) {
+      return List.of();
+    }
+    try {
+      out.flush();
+      DataInputStream in =
+          new DataInputStream(
+              new BufferedInputStream(Channels.newInputStream(file.position(position))));
+      return () -> Stream.generate(() -> next(in)).limit(entries).iterator();
+    } catch (IOException e) {
+      throw unusable(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    IOUtils.closeQuietly(file);
+  }
+
+  public static void writeText(DataOutput out, @Nullable String text) throws IOException {
+    byte[] encoded = text == null ? new byte[0] : text.getBytes(UTF_8);
+    out.writeInt(text == null ? -1 : encoded.length);
+    out.write(encoded);
+  }
+
+  public static @Nullable String readText(DataInput in) throws IOException {
+    int length = in.readInt();
+    if (length < 0) {
+      return null;
+    }
+    byte[] encoded = new byte[length];
+    in.readFully(encoded);
+    return new String(encoded, UTF_8);
+  }
+
+  private T next(DataInput in) {
+    try {
+      return codec.read(in);
+    } catch (IOException e) {
+      throw unusable(e);
+    }
+  }
+
+  private static Failure unusable(IOException e) {
+    return new Failure(
+        Reason.InternalError,
+        Failure.Kind.TRANSIENT,
+        "the temporary folder cannot be written; make room there: " + e);
+  }
+}

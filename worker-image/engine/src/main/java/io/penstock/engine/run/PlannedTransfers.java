@@ -1,0 +1,117 @@
+package io.penstock.engine.run;
+
+import io.penstock.engine.Failure;
+import io.penstock.engine.Reason;
+import io.penstock.engine.connector.Destination;
+import io.penstock.engine.connector.RunPlan;
+import io.penstock.engine.connector.Source;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A stored plan's transfers. One that was planned elsewhere is checked when it is first needed. */
+final class PlannedTransfers {
+  private final RunPlan plan;
+  private final RunSettings settings;
+  private final Source source;
+  private final Destination destination;
+  private final AtomicReferenceArray<@Nullable Transfer> known;
+
+  /** The tables of which the destination has refused a raw row. */
+  private final Set<Integer> textOnly = ConcurrentHashMap.newKeySet();
+
+  PlannedTransfers(
+      RunPlan plan,
+      List<Transfer> plannedHere,
+      RunSettings settings,
+      Source source,
+      Destination destination) {
+    this.plan = plan;
+    this.settings = settings;
+    this.source = source;
+    this.destination = destination;
+    this.known =
+        new AtomicReferenceArray<>(
+            Arrays.copyOf(plannedHere.toArray(Transfer[]::new), plan.tables().size()));
+  }
+
+  static Failure specChanged(String what) {
+    return Failure.permanent(
+        Reason.SpecChanged,
+        what
+            + " has changed since this run was planned; undo the edit to carry on, or set a new"
+            + " runKey to start a new run");
+  }
+
+  RunPlan plan() {
+    return plan;
+  }
+
+  Transfer get(int table) {
+    Transfer transfer = known.get(table);
+    if (transfer == null) {
+      transfer = naming(table, () -> resume(plan.tables().get(table)));
+      known.set(table, transfer);
+    }
+    return transfer;
+  }
+
+  /** Takes a step whose failure says which of several tables it is about. */
+  <T> T naming(int table, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (Failure e) {
+      boolean aboutIt =
+          plan.tables().size() > 1
+              && e.tables().isEmpty()
+              && e.reason() != Reason.Stopped
+              && e.reason() != Reason.Superseded;
+      throw aboutIt ? Failure.ofTables(Map.of(plan.tables().get(table).name(), e)) : e;
+    }
+  }
+
+  /**
+   * Whether rows may pass in a format that both ends share. A refusal costs the slices in hand,
+   * which must be small, and a byte limit is defined on text.
+   */
+  boolean mayCopyRaw(int table) {
+    if (plan.tables().get(table).slices() < 2
+        || settings.dirtyLimit() > 0
+        || settings.rates().limitsBytes()
+        || textOnly.contains(table)) {
+      return false;
+    }
+    Transfer transfer = get(table);
+    Optional<String> format = transfer.feed().rawFormat(transfer.sourceColumns());
+    return format.isPresent() && format.equals(transfer.sink().rawFormat(transfer.targetColumns()));
+  }
+
+  void copyAsText(int table) {
+    textOnly.add(table);
+  }
+
+  private Transfer resume(RunPlan.Table table) {
+    Transfer transfer =
+        Transfer.of(source.reopen(table.memo()), destination.sink(table.name()), false);
+    transfer.checkPrivileges();
+    if (!transfer.columnNames().equals(table.columns())) {
+      throw Failure.mismatch(
+          "the run was planned for the columns "
+              + table.columns()
+              + " and the tables now give "
+              + transfer.columnNames()
+              + "; restore the columns, or set a new runKey");
+    }
+    String zones = transfer.zones(settings.rules());
+    if (!table.zones().isEmpty() && !zones.isEmpty() && !table.zones().equals(zones)) {
+      throw specChanged("the time zone of its values");
+    }
+    return transfer;
+  }
+}

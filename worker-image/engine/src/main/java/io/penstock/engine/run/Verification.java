@@ -1,0 +1,191 @@
+package io.penstock.engine.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.penstock.engine.Failure;
+import io.penstock.engine.Reason;
+import io.penstock.engine.compare.Findings;
+import io.penstock.engine.connector.Destination;
+import io.penstock.engine.connector.Feed;
+import io.penstock.engine.connector.RejectStore;
+import io.penstock.engine.connector.RunIdentity;
+import io.penstock.engine.connector.RunPlan;
+import io.penstock.engine.connector.Source;
+import io.penstock.engine.connector.TableCounts;
+import io.penstock.engine.plan.Slice;
+import io.penstock.engine.plan.SliceSizing;
+import io.penstock.engine.throttle.Throttle;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Compares each table with its source, section by section, on the worker's threads and through its
+ * throttle.
+ */
+public final class Verification {
+  private static final Logger LOG = LoggerFactory.getLogger(Verification.class);
+  private static final int MOST_RANGES_NAMED = 3;
+
+  /**
+   * A table and the slices to compare. With {@code exact}, a row that the source lacks is a
+   * difference.
+   */
+  private record Subject(
+      Transfer transfer,
+      List<Slice> slices,
+      boolean exact,
+      boolean wasEmpty,
+      Consumer<Consumer<RejectStore.Saved>> rejects) {}
+
+  private final RunSettings settings;
+  private final RunIdentity run;
+  private final Controls controls;
+
+  Verification(RunSettings settings, RunIdentity run, Controls controls) {
+    this.run = run;
+    this.settings = settings;
+    this.controls = controls;
+  }
+
+  /**
+   * Compares the two ends as they are now, allowing for the rejects of the job's run, if it has
+   * one. It writes nothing.
+   */
+  public static List<Findings> ofCurrentRows(
+      RunSettings settings, Source source, Destination destination) {
+    Controls controls = new Controls(settings, source, destination);
+    return controls.whileTicking(
+        () -> {
+          Optional<RejectStore> run = destination.rejects(settings.run());
+          List<RunPlan.Table> planned = run.map(store -> store.plan().tables()).orElse(List.of());
+          List<String> names = planned.stream().map(RunPlan.Table::name).toList();
+          List<Transfer> transfers =
+              Survey.forEach(
+                  source.discover(destination.memories(), true).feeds(),
+                  Feed::name,
+                  feed -> Transfer.of(feed, destination.sink(feed.name()), false));
+          long bytes = transfers.stream().mapToLong(transfer -> transfer.feed().bytes()).sum();
+          SliceSizing sizing = settings.rates().sizing(settings.threads().requested());
+          return new Verification(settings, settings.run(), controls)
+              .compare(
+                  Survey.forEach(
+                      transfers,
+                      Transfer::name,
+                      transfer -> {
+                        int table = names.indexOf(transfer.feed().name());
+                        boolean sameColumns =
+                            table >= 0
+                                && planned.get(table).columns().equals(transfer.columnNames());
+                        return new Subject(
+                            transfer,
+                            transfer
+                                .feed()
+                                .split(
+                                    sizing.forPart(
+                                        transfer.feed().bytes(), bytes, transfers.size()),
+                                    false,
+                                    false)
+                                .slices(),
+                            transfer.source().whole()
+                                && (table < 0 || planned.get(table).wasEmpty()),
+                            table >= 0 && planned.get(table).wasEmpty(),
+                            action ->
+                                run.filter(store -> sameColumns)
+                                    .ifPresent(store -> store.forEach(table, action)));
+                      }));
+        });
+  }
+
+  /** Fails with {@code VerificationFailed} unless a run's slices are all in its destination. */
+  void check(
+      PlannedTransfers transfers,
+      List<Slice> slices,
+      List<TableCounts> counts,
+      RejectStore rejects) {
+    List<RunPlan.Table> tables = transfers.plan().tables();
+    List<Subject> subjects = new ArrayList<>();
+    for (int index = 0; index < tables.size(); index++) {
+      int table = index;
+      Transfer transfer = transfers.get(table);
+      subjects.add(
+          new Subject(
+              transfer,
+              slices.subList(tables.get(table).firstSlice(), tables.get(table).endSlice()),
+              transfer.source().whole() && tables.get(table).wasEmpty(),
+              tables.get(table).wasEmpty(),
+              action -> {
+                if (counts.get(table).dirty() > 0) {
+                  rejects.forEach(table, action);
+                }
+              }));
+    }
+    Survey.forEach(
+        compare(subjects),
+        Findings::name,
+        findings -> {
+          if (!findings.areEqual()) {
+            throw Failure.permanent(
+                Reason.VerificationFailed,
+                findings.summary()
+                    + ", in "
+                    + findings.places().stream().limit(MOST_RANGES_NAMED).collect(joining("; "))
+                    + (findings.places().size() > MOST_RANGES_NAMED ? "; and more" : "")
+                    + ". `penstock verify` lists the keys. Look for a trigger or another writer, or"
+                    + " a source that changed during the run. A retry compares again, and a new"
+                    + " runKey copies again");
+          }
+          if (!findings.uncompared().isEmpty()) {
+            LOG.warn("{}", findings.summary());
+          }
+          return true;
+        });
+  }
+
+  private List<Findings> compare(List<Subject> subjects) {
+    List<Findings> findings = new ArrayList<>();
+    Queue<Consumer<Intake>> sections = new ConcurrentLinkedQueue<>();
+    for (Subject subject : subjects) {
+      Comparison comparison =
+          new Comparison(
+              subject.transfer,
+              run,
+              subject.exact,
+              subject.wasEmpty,
+              requireNonNull(settings.verify()),
+              settings.rules(),
+              controls);
+      subject.rejects.accept(comparison::excuse);
+      findings.add(comparison.findings());
+      comparison
+          .sections(subject.slices)
+          .forEach(section -> sections.add(intake -> comparison.compare(section, intake)));
+    }
+    Throttle throttle =
+        new Throttle(settings.rates(), settings.threads(), 1, InstantSource.system());
+    CompletableFuture<Failure> failure = new CompletableFuture<>();
+    controls.inParallel(
+        Math.min(settings.threads().own(), sections.size()),
+        () -> {
+          Intake intake = controls.intake(throttle);
+          for (Consumer<Intake> section = sections.poll();
+              section != null && !failure.isDone();
+              section = sections.poll()) {
+            section.accept(intake);
+          }
+        },
+        failure::complete);
+    if (failure.isDone()) {
+      throw failure.join();
+    }
+    return findings;
+  }
+}

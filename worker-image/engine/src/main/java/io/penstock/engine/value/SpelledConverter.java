@@ -1,0 +1,224 @@
+package io.penstock.engine.value;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.penstock.engine.rows.Bytes;
+import io.penstock.engine.rows.RowText;
+import io.penstock.engine.value.ValueType.Binary;
+import io.penstock.engine.value.ValueType.Bits;
+import io.penstock.engine.value.ValueType.Choice;
+import io.penstock.engine.value.ValueType.Date;
+import io.penstock.engine.value.ValueType.Decimal;
+import io.penstock.engine.value.ValueType.Floating;
+import io.penstock.engine.value.ValueType.Int;
+import io.penstock.engine.value.ValueType.Json;
+import io.penstock.engine.value.ValueType.Nested;
+import io.penstock.engine.value.ValueType.Opaque;
+import io.penstock.engine.value.ValueType.Text;
+import io.penstock.engine.value.ValueType.Timestamp;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a file's field as the type of the column that it goes to. */
+final class SpelledConverter implements Converter {
+  private static final Pattern HEX = Pattern.compile("\\\\x(\\p{XDigit}{2})*+");
+  private static final Pattern ISO_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d.*");
+
+  @FunctionalInterface
+  private interface Rewording {
+    String plain(String field) throws BadValue;
+  }
+
+  private final Converter fromText;
+  private final @Nullable Rewording rewording;
+  private final String remedy;
+  private final Bytes plain = new Bytes();
+
+  private SpelledConverter(Converter fromText, @Nullable Rewording rewording, String remedy) {
+    this.fromText = fromText;
+    this.rewording = rewording;
+    this.remedy = remedy;
+  }
+
+  static @Nullable Converter into(ValueType to, Losses losses) {
+    if (to instanceof Binary) {
+      return ((Converter) SpelledConverter::toBytes)
+          .then(
+              requireNonNull(
+                  Converters.between(new Binary(ValueType.UNLIMITED, false, false), to, losses)));
+    }
+    if (to instanceof Nested nested) {
+      return NestedConverter.between(new ValueType.Spelled(), nested, losses);
+    }
+    Converter fromText = Converters.between(ValueType.ANY_TEXT, to, losses);
+    // Spaces and the empty string are values of these types.
+    if (fromText == null
+        || to instanceof Text
+        || to instanceof Choice
+        || to instanceof Opaque
+        || to instanceof Bits
+        || to instanceof Json) {
+      return fromText;
+    }
+    Spelling spelling = losses.rules().spelling();
+    if (to instanceof Date || to instanceof Timestamp) {
+      String pattern =
+          to instanceof Timestamp && spelling.timestampFormat() != null
+              ? spelling.timestampFormat()
+              : spelling.dateFormat();
+      return new SpelledConverter(
+          fromText,
+          pattern == null ? null : dates(pattern, pattern.equals(spelling.dateFormat())),
+          to instanceof Date
+              ? "source.files.dateFormat"
+              : "source.files.dateFormat or timestampFormat");
+    }
+    boolean number = to instanceof Int || to instanceof Decimal || to instanceof Floating;
+    boolean plainNumbers =
+        spelling.decimalSeparator() == '.' && spelling.groupingSeparator() == null;
+    return new SpelledConverter(
+        fromText,
+        number && !plainNumbers ? numbers(spelling) : null,
+        number ? "source.files.decimalSeparator and groupingSeparator" : "");
+  }
+
+  @Override
+  public boolean convert(byte[] data, int from, int to, Bytes out) throws BadValue {
+    try {
+      if (rewording == null
+          && from < to
+          && data[from] > ' '
+          && data[to - 1] > ' '
+          && data[from] != '\\'
+          && (to - from < 2 || data[to - 2] != '\\')) {
+        return fromText.convert(data, from, to, out);
+      }
+      String field = RowText.text(data, from, to).replaceAll("^\\h++|(?<=\\H)\\h++$", "");
+      if (field.isEmpty()) {
+        RowText.appendNull(out);
+        return true;
+      }
+      plain.clear();
+      RowText.appendEscaped(plain, rewording == null ? field : rewording.plain(field));
+      if (!fromText.convert(plain.array(), 0, plain.length(), out)) {
+        out.append(plain.array(), 0, plain.length());
+      }
+      return true;
+    } catch (BadValue bad) {
+      if (bad.why() != Cause.InvalidValue) {
+        throw bad;
+      }
+      String field = RowText.text(data, from, to);
+      String setting =
+          remedy.isEmpty() || field.chars().noneMatch(Character::isDigit)
+              ? "If it stands for NULL, set source.files.csv.nullValue"
+              : "If that is the file's way, set " + remedy;
+      throw new BadValue(
+          bad.why(),
+          bad.getMessage()
+              + ": it is written like \""
+              + Spelling.shapeOf(field)
+              + "\". "
+              + setting);
+    }
+  }
+
+  /** Bytes are written as \x and hex digits. Any other text stands for itself. */
+  private static boolean toBytes(byte[] data, int from, int to, Bytes out) throws BadValue {
+    byte[] field = RowText.unescape(data, from, to);
+    if (field.length < 2 || field[0] != '\\' || field[1] != 'x') {
+      RowText.appendBinary(out, field, 0, field.length);
+      return true;
+    }
+    String hex = new String(field, ISO_8859_1);
+    if (!HEX.matcher(hex).matches()) {
+      throw BadValue.invalid("\\x and pairs of hex digits");
+    }
+    RowText.appendEscaped(out, hex.toLowerCase(Locale.ROOT));
+    return true;
+  }
+
+  private static Rewording dates(String pattern, boolean timeMayFollow) {
+    DateTimeFormatterBuilder builder =
+        new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(pattern);
+    if (timeMayFollow) {
+      builder
+          .appendPattern("[ H:mm[:ss")
+          .optionalStart()
+          .appendFraction(ChronoField.NANO_OF_SECOND, 1, 9, true)
+          .appendPattern("]]]");
+    }
+    DateTimeFormatter formatter =
+        builder
+            .parseDefaulting(ChronoField.ERA, 1)
+            .toFormatter(Locale.ENGLISH)
+            .withResolverStyle(ResolverStyle.STRICT);
+    boolean yearFirst = pattern.matches("[yu].*");
+    return field -> {
+      if (!yearFirst && ISO_DATE.matcher(field).matches()) {
+        return field;
+      }
+      try {
+        TemporalAccessor read = formatter.parse(field);
+        LocalDateTime local =
+            LocalDate.from(read)
+                .atTime(
+                    requireNonNullElse(
+                        read.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT));
+        return read.query(TemporalQueries.zone()) == null
+            ? local.toString()
+            : Instant.from(read).toString();
+      } catch (DateTimeException e) {
+        throw BadValue.invalid("a date in the form " + pattern);
+      }
+    };
+  }
+
+  /** Groups must be where groups go, so that a fraction is never taken for one. */
+  private static Rewording numbers(Spelling spelling) {
+    Character separator = spelling.groupingSeparator();
+    String grouping =
+        separator == null
+            ? "(?!)"
+            : Character.isSpaceChar(separator) ? "\\h" : Pattern.quote(separator.toString());
+    Pattern number =
+        Pattern.compile(
+            "([+-]?)(\\d*+|[1-9]\\d{0,2}(?:"
+                + grouping
+                + "\\d{2,3}){0,20}"
+                + grouping
+                + "\\d{3})(?:["
+                + spelling.decimalSeparator()
+                + "](\\d*+))?([eE][+-]?\\d+)?");
+    return field -> {
+      Matcher parts = number.matcher(field);
+      if (!parts.matches()) {
+        throw BadValue.invalid(
+            "a number such as 1"
+                + requireNonNullElse(separator, "")
+                + "234"
+                + spelling.decimalSeparator()
+                + "5");
+      }
+      return parts.group(1)
+          + parts.group(2).replaceAll("\\D", "")
+          + (parts.group(3) == null ? "" : "." + parts.group(3))
+          + requireNonNullElse(parts.group(4), "");
+    };
+  }
+}

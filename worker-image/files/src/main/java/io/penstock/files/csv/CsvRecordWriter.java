@@ -1,0 +1,117 @@
+package io.penstock.files.csv;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
+import io.penstock.engine.Failure;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Cause;
+import io.penstock.engine.value.Refusal;
+import io.penstock.files.format.Format;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes rows so that each reads back as it was: whatever could be taken for NULL or for markup
+ * gets quotes.
+ */
+final class CsvRecordWriter implements Format.RecordWriter, QuoteStrategy {
+  private final String nullValue;
+
+  /** What no value may hold if there are no quotes; empty if there are. */
+  private final String unquotable;
+
+  private final List<String> names;
+  private final @Nullable Charset narrow;
+  private final CsvWriter writer;
+  private final String[] values;
+  private final boolean[] nulls;
+
+  CsvRecordWriter(CsvFormat format, OutputStream out, List<String> names) {
+    this.nullValue = format.nullValue();
+    this.unquotable =
+        format.quote() == null ? "\r\n\0" + format.delimiter() + format.quoteCharacter() : "";
+    this.names = names;
+    this.narrow = format.encoding().name().startsWith("UTF-") ? null : format.encoding();
+    this.values = new String[names.size()];
+    this.nulls = new boolean[names.size()];
+    this.writer =
+        CsvWriter.builder()
+            .fieldSeparator(format.delimiter())
+            .quoteCharacter(format.quoteCharacter())
+            .commentCharacter('\0')
+            .lineDelimiter(LineDelimiter.LF)
+            .quoteStrategy(this)
+            .build(out, format.encoding());
+    if (format.header()) {
+      if (!names.stream().allMatch(this::survives)) {
+        throw Failure.mismatch(
+            "a column's name cannot be written in "
+                + format.encoding()
+                + "; rename it in spec.columns, or set another csv.encoding");
+      }
+      writer.writeRecord(names);
+    }
+  }
+
+  @Override
+  public @Nullable Refusal write(Batch rows, int row) throws IOException {
+    for (int column = 0; column < values.length; column++) {
+      String value = rows.value(row, column);
+      nulls[column] = value == null;
+      values[column] = requireNonNullElse(value, nullValue);
+      if (!unquotable.isEmpty() && StringUtils.containsAny(values[column], unquotable)) {
+        return Refusal.inOwnWords(
+            names.get(column),
+            Cause.InvalidValue,
+            "the value holds the delimiter or a line break; set destination.files.csv.quote");
+      }
+      if (!survives(values[column])) {
+        return Refusal.inOwnWords(
+            names.get(column),
+            Cause.InvalidValue,
+            "the value has a character that destination.files.csv.encoding lacks");
+      }
+    }
+    try {
+      writer.writeRecord(values);
+      return null;
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
+    }
+  }
+
+  @Override
+  public boolean quoteEmpty(int line, int field) {
+    return !nulls[field] && unquotable.isEmpty();
+  }
+
+  /**
+   * Readers take a leading U+FEFF for a byte-order mark, and PostgreSQL takes \. for the end of the
+   * data.
+   */
+  @Override
+  public boolean quoteValue(int line, int field, String value) {
+    return quoteEmpty(line, field)
+        && (value.equals(nullValue)
+            || (field == 0 && (value.charAt(0) == '\uFEFF' || value.equals("\\."))));
+  }
+
+  @Override
+  public void close() throws IOException {
+    writer.close();
+  }
+
+  /** Some encodings take a character and give back a similar one. */
+  private boolean survives(String value) {
+    return narrow == null || new String(value.getBytes(narrow), narrow).equals(value);
+  }
+}

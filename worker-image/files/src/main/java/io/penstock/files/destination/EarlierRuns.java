@@ -1,0 +1,109 @@
+package io.penstock.files.destination;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.penstock.engine.Failure;
+import io.penstock.engine.connector.TableCounts;
+import io.penstock.files.store.Store;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.commons.io.FilenameUtils;
+
+/**
+ * The other runs whose files an Overwrite replaces: those with its prefix, in its folders. Only
+ * their plans say which files are Penstock's.
+ */
+final class EarlierRuns {
+  /** In the ledger's folder, so that one listing tells which runs need no more looking at. */
+  private static final String CLEARED = "_cleared.";
+
+  private record Earlier(StoredRun run, List<String> files) {}
+
+  private final Store store;
+  private final StoredRun own;
+  private final List<Earlier> runs = new ArrayList<>();
+
+  EarlierRuns(Store store, StoredRun own, List<String> dataFolders) throws IOException {
+    this.store = store;
+    this.own = own;
+    FileTarget target = own.folder().target();
+    Pattern ofThisPrefix =
+        Pattern.compile(
+            Pattern.quote(target.prefix()) + "-(\\p{XDigit}{16}-\\d+|\\p{XDigit}{32})\\..+");
+    Set<String> folders = Set.copyOf(dataFolders);
+    Set<String> names =
+        store.list(target.ledgerFolder(), "").stream().map(Store.Entry::name).collect(toSet());
+    for (String name :
+        names.stream().filter(each -> each.matches("_\\p{XDigit}{16}")).sorted().toList()) {
+      RunFolder other = new RunFolder(target, name.substring(1));
+      if (!other.id().equals(own.folder().id())
+          && !names.contains(CLEARED + other.id())
+          && other.state(store).has(RunFolder.PLAN)) {
+        StoredRun run = new StoredRun(other, other.plan(store));
+        List<String> files =
+            run.files().stream()
+                .filter(
+                    path ->
+                        folders.contains(Store.parentOf(path))
+                            && ofThisPrefix.matcher(FilenameUtils.getName(path)).matches())
+                .toList();
+        if (!files.isEmpty()) {
+          runs.add(new Earlier(run, files));
+        }
+      }
+    }
+  }
+
+  /** The tables for which a finished run wrote rows. */
+  Set<String> tablesWithRows() throws IOException {
+    Set<String> tables = new HashSet<>();
+    for (Earlier earlier : runs) {
+      RunFolder folder = earlier.run.folder();
+      RunState state = folder.state(store);
+      if (state.has(RunFolder.RESULT) && !state.has(RunFolder.REPLACED)) {
+        List<TableCounts> counts =
+            folder.get(store, RunFolder.RESULT, RunFolder.Result.class).tables();
+        IntStream.range(0, counts.size())
+            .filter(table -> counts.get(table).written() > 0)
+            .forEach(table -> tables.add(earlier.run.plan().plan().tables().get(table).name()));
+      }
+    }
+    return tables;
+  }
+
+  /**
+   * Of two Overwrites at once, at least one sees the other's mark before it deletes, so they never
+   * delete each other's files.
+   */
+  void remove() throws IOException {
+    for (Earlier earlier : runs) {
+      own.folder().touch(store, earlier.run.folder().path(RunFolder.REPLACED));
+    }
+    checkNotReplaced(own.folder().state(store));
+    for (Earlier earlier : runs) {
+      RunFolder folder = earlier.run.folder();
+      folder.discardUploads(store);
+      for (String name : store.fileNames(folder.staging())) {
+        store.delete(Store.join(folder.staging(), name));
+      }
+      for (String path : StoredRun.existing(store, earlier.files)) {
+        store.delete(path);
+      }
+      if (earlier.files.size() == earlier.run.files().size()) {
+        own.folder()
+            .touch(store, Store.join(folder.target().ledgerFolder(), CLEARED + folder.id()));
+      }
+    }
+  }
+
+  static void checkNotReplaced(RunState state) {
+    if (state.has(RunFolder.REPLACED)) {
+      throw Failure.destinationChanged("another run's Overwrite has replaced this run's files");
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package io.penstock.files.format;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.penstock.engine.Failure;
+import io.penstock.engine.Reason;
+import io.penstock.engine.connector.RowReader;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Refusal;
+import io.penstock.files.store.StoredFile;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One file's records as rows. It ends only if the file is whole, and still the one that was
+ * planned.
+ */
+public final class FileRows implements RowReader {
+  /** A column's value: a constant, or with none that of the wanted field with some index. */
+  public record Filling(@Nullable String constant, int field) {}
+
+  private final StoredFile file;
+  private final List<Filling> fillings;
+  private final RecordBuffer record;
+  private final Format.Records records;
+  private final Map<Integer, Refusal> badRecords = new HashMap<>();
+  private long[] positions = new long[1024];
+
+  public FileRows(Format format, StoredFile file, Wanted wanted, List<Filling> fillings) {
+    this.file = file;
+    this.fillings = fillings;
+    this.record = new RecordBuffer(wanted.names());
+    this.records =
+        reading(
+            file,
+            () -> {
+              file.checkUnchanged();
+              return format.read(file, wanted, record);
+            });
+  }
+
+  /** Takes a step on a file's content, and words what is wrong with that. */
+  public static <T> T reading(StoredFile file, IOSupplier<T> step) {
+    try {
+      return step.get();
+    } catch (IOException | RuntimeException e) {
+      throw unreadable(file, "", e);
+    }
+  }
+
+  @Override
+  public long appendRow(Batch batch) {
+    if (batch.rows() == 0) {
+      badRecords.clear();
+    }
+    try {
+      if (!records.next()) {
+        file.checkUnchanged();
+        return END;
+      }
+    } catch (IOException | RuntimeException e) {
+      throw unreadable(
+          file,
+          record.position() == 0 ? "" : " from " + records.unit() + " " + record.position() + " on",
+          e);
+    }
+    int row = batch.rows();
+    positions = row < positions.length ? positions : Arrays.copyOf(positions, 2 * row);
+    positions[row] = record.position();
+    if (record.problem() != null) {
+      badRecords.put(row, record.problem());
+    }
+    for (Filling filling : fillings) {
+      if (filling.constant == null) {
+        record.appendTo(batch.text(), filling.field);
+        batch.endValue();
+      } else {
+        batch.add(filling.constant);
+      }
+    }
+    return record.bytes();
+  }
+
+  @Override
+  public Map<Integer, Refusal> badRecords() {
+    return badRecords;
+  }
+
+  @Override
+  public String origin(int row) {
+    return file.path() + " " + records.unit() + " " + positions[row];
+  }
+
+  @Override
+  public void close() {
+    IOUtils.closeQuietly(records, file);
+  }
+
+  /** Only an IOException's words are shown: the formats see to it that those quote no value. */
+  private static Failure unreadable(StoredFile file, String place, Exception error) {
+    file.close();
+    Failure known = ExceptionUtils.throwableOfType(error, Failure.class);
+    if (known != null) {
+      return known;
+    }
+    file.checkUnchanged();
+    IOException cause = ExceptionUtils.throwableOfType(error, IOException.class);
+    String words =
+        cause == null || cause.getMessage() == null
+            ? "it is cut short or damaged ("
+                + requireNonNullElse(cause, error).getClass().getSimpleName()
+                + ")"
+            : cause.getMessage();
+    return Failure.permanent(
+        Reason.FileUnreadable,
+        file.path()
+            + " cannot be read"
+            + place
+            + ": "
+            + words
+            + ". Check source.files' format and compression, and that the file is whole");
+  }
+}

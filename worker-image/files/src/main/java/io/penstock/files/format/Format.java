@@ -1,0 +1,70 @@
+package io.penstock.files.format;
+
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.Refusal;
+import io.penstock.files.store.StoredFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A way to keep records in a file. */
+public interface Format {
+  /** How a file says what its fields are. */
+  enum Kind {
+    /** By its first line, or not at all. */
+    DELIMITED,
+    /** Each record names those that it has. */
+    KEYED,
+    /** By a schema. */
+    TYPED
+  }
+
+  Kind kind();
+
+  /** What its files' names end in, with the dot. */
+  String extension();
+
+  /** Whether its fields have names of their own, and not just the numbers from 1. */
+  boolean namesFields();
+
+  /** A file's fields, from as little of it as will do. */
+  List<Field> fields(StoredFile file) throws IOException;
+
+  /** Opens a file's records, which fill a buffer with the wanted fields. */
+  Records read(StoredFile file, Wanted wanted, RecordBuffer into) throws IOException;
+
+  /**
+   * Starts a file for rows whose values are spelled for {@link ValueType.Spelled}.
+   *
+   * @param columns as the source has them
+   * @param asText the positions of those whose own type this format could not keep
+   */
+  RecordWriter write(OutputStream out, List<Column> columns, Set<Integer> asText)
+      throws IOException;
+
+  /** A file's records. */
+  interface Records extends Closeable {
+    /** Fills the buffer with the next, and returns false at the end. */
+    boolean next() throws IOException;
+
+    /** What {@link RecordBuffer#position} counts. */
+    default String unit() {
+      return "line";
+    }
+  }
+
+  /** A file being written. Closing it writes its end. */
+  interface RecordWriter extends Closeable {
+    /** Returns why the row cannot be written, or else null. */
+    @Nullable Refusal write(Batch rows, int row) throws IOException;
+
+    /** The columns with a value, among some rows, that only text can keep in this format. */
+    default Set<Integer> needingText(Batch rows, int from, int to) {
+      return Set.of();
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package io.penstock.files.format;
+
+import io.penstock.engine.rows.Bytes;
+import io.penstock.engine.rows.RowText;
+import io.penstock.engine.value.Cause;
+import io.penstock.engine.value.Refusal;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One record's wanted values, in the engine's canonical text. A value that was not set is NULL. */
+public final class RecordBuffer {
+  /** What the decoder puts for bytes that are no character. Alone it is no character either. */
+  public static final char UNDECODED = '\uDFFF';
+
+  private final Bytes text = new Bytes();
+  private final int[] starts;
+  private final int[] ends;
+  private final List<String> names;
+  private long position;
+  private long bytes;
+  private @Nullable Refusal problem;
+
+  public RecordBuffer(List<String> names) {
+    this.names = names;
+    this.starts = new int[names.size()];
+    this.ends = new int[names.size()];
+  }
+
+  /**
+   * The most characters or bytes in one record: the engine's largest row, with room for its
+   * spelling.
+   */
+  public static int longestRecord() {
+    return (int) Math.min(512 << 20, Runtime.getRuntime().maxMemory() / 12);
+  }
+
+  public void begin(long newPosition) {
+    position = newPosition;
+    bytes = 0;
+    problem = null;
+    text.clear();
+    Arrays.fill(starts, -1);
+  }
+
+  /** The record's line or number. */
+  public long position() {
+    return position;
+  }
+
+  public long bytes() {
+    return bytes;
+  }
+
+  public @Nullable Refusal problem() {
+    return problem;
+  }
+
+  /** Marks the record as bad. The words hold no value, and the first stand. */
+  public void refuse(@Nullable String column, Cause cause, String words) {
+    problem = problem == null ? Refusal.inOwnWords(column, cause, words) : problem;
+  }
+
+  public boolean isSet(int field) {
+    return starts[field] >= 0;
+  }
+
+  public void set(int field, String value) {
+    set(field, value.toCharArray(), 0, value.length());
+  }
+
+  public void set(int field, char[] chars, int from, int to) {
+    starts[field] = text.length();
+    int utf8 = RowText.appendEscaped(text, chars, from, to);
+    if (utf8 < 0) {
+      refuse(
+          names.get(field),
+          Cause.InvalidValue,
+          "the value has bytes that are no text in the file's encoding; set"
+              + " source.files.csv.encoding, such as windows-1252 or GBK, or save the file as"
+              + " UTF-8");
+    }
+    end(field, Math.abs(utf8));
+  }
+
+  public void setBytes(int field, byte[] value) {
+    starts[field] = text.length();
+    RowText.appendBinary(text, value, 0, value.length);
+    end(field, value.length);
+  }
+
+  public void appendTo(Bytes out, int field) {
+    if (isSet(field)) {
+      out.append(text.array(), starts[field], ends[field]);
+    } else {
+      RowText.appendNull(out);
+    }
+  }
+
+  private void end(int field, int length) {
+    ends[field] = text.length();
+    bytes += length;
+  }
+}

@@ -1,0 +1,85 @@
+package io.penstock.files.format;
+
+import io.penstock.files.store.StoredFile;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PushbackReader;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file's characters, without a byte-order mark. It bounds the length of a record, and knows how
+ * the file ended.
+ */
+public final class TextInput extends Reader {
+  private static final char BYTE_ORDER_MARK = '\uFEFF';
+
+  /** What a parser may have read past its record. */
+  private static final int READ_AHEAD = 1 << 20;
+
+  private final PushbackReader in;
+  private final int longestRecord = RecordBuffer.longestRecord();
+  private long inRecord;
+  private char last = '\n';
+  private boolean ended;
+
+  /** With no compression, the file's name says. */
+  public TextInput(StoredFile file, @Nullable Compression compression, Charset encoding)
+      throws IOException {
+    Compression wrapping = compression == null ? Compression.ofName(file.path()) : compression;
+    if (file.size() == 0 && wrapping != Compression.NONE) {
+      throw new EOFException("it is empty, which no compressed file is");
+    }
+
+    this.in = new PushbackReader(new InputStreamReader(wrapping.unwrap(file), decoder(encoding)));
+    int first = in.read();
+    if (first >= 0 && first != BYTE_ORDER_MARK) {
+      in.unread(first);
+    }
+  }
+
+  /** One that marks what it cannot decode, so that the record and column can be named. */
+  public static CharsetDecoder decoder(Charset encoding) {
+    return encoding
+        .newDecoder()
+        .onMalformedInput(CodingErrorAction.REPLACE)
+        .onUnmappableCharacter(CodingErrorAction.REPLACE)
+        .replaceWith(String.valueOf(RecordBuffer.UNDECODED));
+  }
+
+  public void beginRecord() {
+    inRecord = 0;
+  }
+
+  /** Whether the file has ended in the middle of a line. */
+  public boolean endedAbruptly() {
+    return ended && last != '\n' && last != '\r';
+  }
+
+  @Override
+  public int read(char[] buffer, int offset, int length) throws IOException {
+    int count = in.read(buffer, offset, Math.min(length, READ_AHEAD));
+    ended = count < 0;
+    if (count > 0) {
+      last = buffer[offset + count - 1];
+      inRecord += count;
+    }
+    if (inRecord > longestRecord) {
+      throw new IOException(
+          "a record is longer than "
+              + (longestRecord >> 20)
+              + " million characters, a 12th of the heap; look for an unclosed quote, or raise"
+              + " spec.worker.memory");
+    }
+    return count;
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
+}

@@ -1,0 +1,78 @@
+package io.penstock.files.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import io.penstock.engine.value.Column;
+import io.penstock.files.format.Compression;
+import io.penstock.files.format.Field;
+import io.penstock.files.format.Format;
+import io.penstock.files.format.RecordBuffer;
+import io.penstock.files.format.TextInput;
+import io.penstock.files.format.Wanted;
+import io.penstock.files.store.StoredFile;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One JSON object a line, in UTF-8.
+ *
+ * @param compression null where each file's name says
+ */
+public record JsonLinesFormat(@Nullable Compression compression) implements Format {
+  static final JsonFactory JSON =
+      JsonFactory.builder()
+          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxStringLength(Integer.MAX_VALUE)
+                  .maxNumberLength(200_000)
+                  .build())
+          .build();
+
+  /** Records may leave keys out, so the fields are the keys of this many. */
+  private static final int RECORDS_SAMPLED = 10_000;
+
+  @Override
+  public Kind kind() {
+    return Kind.KEYED;
+  }
+
+  @Override
+  public String extension() {
+    return ".jsonl" + requireNonNull(compression).extension();
+  }
+
+  @Override
+  public boolean namesFields() {
+    return true;
+  }
+
+  @Override
+  public List<Field> fields(StoredFile file) throws IOException {
+    try (JsonRecords records =
+        new JsonRecords(
+            new TextInput(file, compression, UTF_8),
+            new Wanted(List.of(), null, 0),
+            new RecordBuffer(List.of()))) {
+      return records.keysOfFirst(RECORDS_SAMPLED).stream().map(Field::untyped).toList();
+    }
+  }
+
+  @Override
+  public Records read(StoredFile file, Wanted wanted, RecordBuffer into) throws IOException {
+    return new JsonRecords(new TextInput(file, compression, UTF_8), wanted, into);
+  }
+
+  @Override
+  public RecordWriter write(OutputStream out, List<Column> columns, Set<Integer> asText)
+      throws IOException {
+    return new JsonRecordWriter(
+        JSON.createGenerator(requireNonNull(compression).wrap(out)), columns);
+  }
+}

@@ -1,0 +1,160 @@
+package io.penstock.files.json;
+
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import io.penstock.engine.value.Cause;
+import io.penstock.files.format.Format;
+import io.penstock.files.format.RecordBuffer;
+import io.penstock.files.format.TextInput;
+import io.penstock.files.format.Wanted;
+import java.io.BufferedReader;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Reads each line by itself, so that a bad one is one dirty row. A nested value becomes its JSON
+ * text.
+ */
+final class JsonRecords implements Format.Records {
+  private static final int MOST_KEYS = 16_384;
+  private static final int IGNORED = -1;
+  private static final int UNKNOWN = -2;
+
+  private final TextInput input;
+  private final BufferedReader lines;
+  private final Wanted wanted;
+  private final RecordBuffer record;
+  private final Map<String, Integer> fieldByKey = new LinkedHashMap<>();
+  private final BitSet seen = new BitSet();
+  private final Map<String, String> spellings = new HashMap<>();
+  private final Set<String> toldApartByCase = new HashSet<>();
+  private boolean sampling;
+  private long line;
+
+  JsonRecords(TextInput input, Wanted wanted, RecordBuffer record) {
+    this.input = input;
+    this.lines = new BufferedReader(input);
+    this.wanted = wanted;
+    this.record = record;
+  }
+
+  /** Keys that differ only in letter case are one, unless a record has both. */
+  List<String> keysOfFirst(int records) throws IOException {
+    sampling = true;
+    int read = 0;
+    while (read < records && next()) {
+      read++;
+    }
+    if (read > 0 && fieldByKey.isEmpty()) {
+      throw new IOException(
+          "none of its first lines is a JSON object with keys; JSON Lines has one on each line, in"
+              + " UTF-8 and with no array around them");
+    }
+    Set<String> taken = new HashSet<>();
+    return fieldByKey.keySet().stream()
+        .filter(key -> taken.add(fold(key)) || toldApartByCase.contains(fold(key)))
+        .toList();
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    String text;
+    do {
+      record.begin(++line);
+      input.beginRecord();
+      text = lines.readLine();
+      if (text == null) {
+        return false;
+      }
+    } while (text.isBlank());
+    try (JsonParser parser = JsonLinesFormat.JSON.createParser(text)) {
+      readObject(parser, text);
+    } catch (JsonProcessingException e) {
+      if (input.endedAbruptly() && text.stripLeading().startsWith("{")) {
+        throw new EOFException("it ends in the middle of a record");
+      }
+      record.refuse(
+          null,
+          Cause.BadRecord,
+          "the line is not one JSON object"
+              + (e.getLocation() == null
+                  ? ""
+                  : ", from character " + e.getLocation().getColumnNr() + " on"));
+    }
+    return true;
+  }
+
+  @Override
+  public void close() throws IOException {
+    lines.close();
+  }
+
+  private void readObject(JsonParser parser, String text) throws IOException {
+    if (parser.nextToken() != JsonToken.START_OBJECT) {
+      throw new JsonParseException(parser, "no object");
+    }
+    seen.clear();
+    spellings.clear();
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      if (sampling && !key.equals(spellings.merge(fold(key), key, (first, later) -> first))) {
+        toldApartByCase.add(fold(key));
+      }
+      int field = fieldOf(key);
+      JsonToken value = parser.nextToken();
+      int start = (int) parser.currentTokenLocation().getCharOffset();
+      parser.skipChildren();
+      if (field == UNKNOWN) {
+        record.refuse(
+            null,
+            Cause.BadRecord,
+            "it has a key that the first file's first records lack; list all columns in"
+                + " spec.columns");
+      } else if (field != IGNORED) {
+        if (seen.get(field)) {
+          record.refuse(
+              wanted.fields().get(field).name(), Cause.BadRecord, "the key is there twice");
+        }
+        seen.set(field);
+        if (value.isStructStart()) {
+          record.set(field, text.substring(start, (int) parser.currentLocation().getCharOffset()));
+        } else if (value != JsonToken.VALUE_NULL) {
+          record.set(
+              field,
+              parser.getTextCharacters(),
+              parser.getTextOffset(),
+              parser.getTextOffset() + parser.getTextLength());
+        }
+      }
+    }
+    if (parser.nextToken() != null) {
+      throw new JsonParseException(parser, "more than one value");
+    }
+  }
+
+  private static String fold(String key) {
+    return Wanted.trim(key).toLowerCase(Locale.ROOT);
+  }
+
+  private int fieldOf(String key) throws IOException {
+    Integer field = fieldByKey.get(key);
+    if (field == null) {
+      if (fieldByKey.size() == MOST_KEYS) {
+        throw new IOException("its records have more than " + MOST_KEYS + " different keys");
+      }
+      int found = Wanted.find(key, wanted.names());
+      field = found >= 0 ? found : wanted.allows(key) ? IGNORED : UNKNOWN;
+      fieldByKey.put(key, field);
+    }
+    return field;
+  }
+}

@@ -1,0 +1,5 @@
+/** JSON Lines. */
+@NullMarked
+package io.penstock.files.json;
+
+import org.jspecify.annotations.NullMarked;

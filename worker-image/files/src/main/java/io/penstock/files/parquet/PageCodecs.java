@@ -1,0 +1,103 @@
+package io.penstock.files.parquet;
+
+import com.github.luben.zstd.Zstd;
+import io.airlift.compress.Compressor;
+import io.airlift.compress.Decompressor;
+import io.airlift.compress.lz4.Lz4Decompressor;
+import io.airlift.compress.snappy.SnappyCompressor;
+import io.airlift.compress.snappy.SnappyDecompressor;
+import io.penstock.files.format.Compression;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.zip.GZIPOutputStream;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.compression.CompressionCodecFactory;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+
+/** Compresses pages. The library's own factory would need Hadoop's codecs. */
+final class PageCodecs implements CompressionCodecFactory {
+  @Override
+  public BytesInputCompressor getCompressor(CompressionCodecName codec) {
+    Compressor snappy = new SnappyCompressor();
+    return new BytesInputCompressor() {
+      @Override
+      public BytesInput compress(BytesInput page) throws IOException {
+        if (codec == CompressionCodecName.UNCOMPRESSED) {
+          return page;
+        }
+        byte[] plain = page.toInputStream().readAllBytes();
+        if (codec == CompressionCodecName.SNAPPY) {
+          byte[] packed = new byte[snappy.maxCompressedLength(plain.length)];
+          return BytesInput.from(
+              packed, 0, snappy.compress(plain, 0, plain.length, packed, 0, packed.length));
+        }
+        if (codec == CompressionCodecName.ZSTD) {
+          return BytesInput.from(Zstd.compress(plain));
+        }
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream gzip = new GZIPOutputStream(packed)) {
+          gzip.write(plain);
+        }
+        return BytesInput.from(packed);
+      }
+
+      @Override
+      public CompressionCodecName getCodecName() {
+        return codec;
+      }
+
+      @Override
+      public void release() {}
+    };
+  }
+
+  @Override
+  public BytesInputDecompressor getDecompressor(CompressionCodecName codec) {
+    return new BytesInputDecompressor() {
+      @Override
+      public BytesInput decompress(BytesInput page, int size) throws IOException {
+        return codec == CompressionCodecName.UNCOMPRESSED
+            ? page
+            : BytesInput.from(unpack(codec, page.toInputStream().readAllBytes(), size));
+      }
+
+      @Override
+      public void decompress(ByteBuffer page, int packedSize, ByteBuffer out, int size) {
+        throw new UnsupportedOperationException("pages are on the heap");
+      }
+
+      @Override
+      public void release() {}
+    };
+  }
+
+  @Override
+  public void release() {}
+
+  private static byte[] unpack(CompressionCodecName codec, byte[] packed, int size)
+      throws IOException {
+    if (size == 0) {
+      return new byte[0];
+    }
+    return switch (codec) {
+      case SNAPPY -> unpack(new SnappyDecompressor(), packed, size);
+      case LZ4_RAW -> unpack(new Lz4Decompressor(), packed, size);
+      case ZSTD -> Zstd.decompress(packed, size);
+      case GZIP -> Compression.GZIP.unwrap(new ByteArrayInputStream(packed)).readNBytes(size);
+      default ->
+          throw new IOException(
+              "its pages are compressed with "
+                  + codec
+                  + "; write it with Snappy, Zstd, Gzip or LZ4_RAW");
+    };
+  }
+
+  private static byte[] unpack(Decompressor decompressor, byte[] packed, int size) {
+    byte[] plain = new byte[size];
+    decompressor.decompress(packed, 0, packed.length, plain, 0, size);
+    return plain;
+  }
+}

@@ -1,0 +1,104 @@
+package io.penstock.files.parquet;
+
+import io.penstock.engine.value.Column;
+import io.penstock.files.format.Field;
+import io.penstock.files.format.Format;
+import io.penstock.files.format.RecordBuffer;
+import io.penstock.files.format.Wanted;
+import io.penstock.files.store.StoredFile;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.DelegatingSeekableInputStream;
+import org.apache.parquet.io.InputFile;
+import org.apache.parquet.io.SeekableInputStream;
+
+/**
+ * Parquet files of flat columns.
+ *
+ * @param codec what pages are written with: NONE, SNAPPY, GZIP or ZSTD
+ * @param threads how many may write at once, and so share the heap
+ */
+public record ParquetFormat(String codec, int threads) implements Format {
+  private static final long LARGEST_ROW_GROUP = 64 << 20;
+
+  @Override
+  public Kind kind() {
+    return Kind.TYPED;
+  }
+
+  @Override
+  public String extension() {
+    return ".parquet";
+  }
+
+  @Override
+  public boolean namesFields() {
+    return true;
+  }
+
+  @Override
+  public List<Field> fields(StoredFile file) throws IOException {
+    try (ParquetFileReader reader = open(file)) {
+      return reader.getFileMetaData().getSchema().getFields().stream()
+          .map(type -> ParquetValues.of(type).field())
+          .toList();
+    }
+  }
+
+  @Override
+  public Records read(StoredFile file, Wanted wanted, RecordBuffer into) throws IOException {
+    return new ParquetRecords(file.path(), open(file), wanted, into);
+  }
+
+  @Override
+  public RecordWriter write(OutputStream out, List<Column> columns, Set<Integer> asText)
+      throws IOException {
+    return new ParquetRecordWriter(
+        out,
+        IntStream.range(0, columns.size())
+            .mapToObj(index -> ParquetColumn.of(columns.get(index), asText.contains(index)))
+            .toList(),
+        codec.equals("NONE")
+            ? CompressionCodecName.UNCOMPRESSED
+            : CompressionCodecName.valueOf(codec),
+        Math.min(LARGEST_ROW_GROUP, Runtime.getRuntime().maxMemory() / 8 / threads));
+  }
+
+  private static ParquetFileReader open(StoredFile file) throws IOException {
+    InputFile input =
+        new InputFile() {
+          @Override
+          public long getLength() {
+            return file.size();
+          }
+
+          @Override
+          public SeekableInputStream newStream() {
+            return new DelegatingSeekableInputStream(file) {
+              @Override
+              public long getPos() {
+                return file.position();
+              }
+
+              @Override
+              public void seek(long position) {
+                file.seek(position);
+              }
+            };
+          }
+        };
+    return ParquetFileReader.open(
+        input,
+        ParquetReadOptions.builder(new PlainParquetConfiguration())
+            .withCodecFactory(new PageCodecs())
+            .usePageChecksumVerification(true)
+            .build());
+  }
+}

@@ -1,0 +1,167 @@
+package io.penstock.files.parquet;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Refusal;
+import io.penstock.files.format.Format;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.commons.io.output.CountingOutputStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.api.WriteSupport;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.DelegatingPositionOutputStream;
+import org.apache.parquet.io.OutputFile;
+import org.apache.parquet.io.PositionOutputStream;
+import org.apache.parquet.io.api.RecordConsumer;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
+
+/** Hands rows to the Parquet library. */
+final class ParquetRecordWriter implements Format.RecordWriter {
+  private final List<ParquetColumn> columns;
+  private final ParquetWriter<List<@Nullable String>> writer;
+
+  ParquetRecordWriter(
+      OutputStream out, List<ParquetColumn> columns, CompressionCodecName codec, long rowGroupBytes)
+      throws IOException {
+    this.columns = columns;
+    this.writer =
+        new Builder(new Output(out))
+            .withConf(new PlainParquetConfiguration())
+            .withCodecFactory(new PageCodecs())
+            .withCompressionCodec(codec)
+            .withRowGroupSize(rowGroupBytes)
+            .withMinRowCountForPageSizeCheck(1)
+            .withMaxRowCountForPageSizeCheck(100)
+            .withStatisticsTruncateLength(64)
+            .build();
+  }
+
+  @Override
+  public Set<Integer> needingText(Batch rows, int from, int to) {
+    return IntStream.range(0, columns.size())
+        .filter(
+            column -> {
+              Predicate<String> holds = columns.get(column).holds();
+              return holds != null
+                  && !IntStream.range(from, to)
+                      .mapToObj(row -> rows.value(row, column))
+                      .filter(Objects::nonNull)
+                      .allMatch(holds);
+            })
+        .boxed()
+        .collect(toSet());
+  }
+
+  @Override
+  public @Nullable Refusal write(Batch rows, int row) throws IOException {
+    writer.write(rows.values(row));
+    return null;
+  }
+
+  @Override
+  public void close() throws IOException {
+    writer.close();
+  }
+
+  private final class Rows extends WriteSupport<List<@Nullable String>> {
+    private @Nullable RecordConsumer consumer;
+
+    @Override
+    @SuppressWarnings("deprecation") // It is abstract.
+    public WriteContext init(Configuration unused) {
+      return new WriteContext(
+          new MessageType("row", columns.stream().map(ParquetColumn::type).toList()), Map.of());
+    }
+
+    @Override
+    public WriteContext init(org.apache.parquet.conf.ParquetConfiguration unused) {
+      return init(new Configuration());
+    }
+
+    @Override
+    public void prepareForWrite(RecordConsumer newConsumer) {
+      consumer = newConsumer;
+    }
+
+    @Override
+    public void write(List<@Nullable String> values) {
+      RecordConsumer out = requireNonNull(consumer);
+      out.startMessage();
+      for (int index = 0; index < values.size(); index++) {
+        String value = values.get(index);
+        if (value != null) {
+          String name = columns.get(index).type().getName();
+          out.startField(name, index);
+          columns.get(index).writer().accept(value, out);
+          out.endField(name, index);
+        }
+      }
+      out.endMessage();
+    }
+  }
+
+  private final class Builder extends ParquetWriter.Builder<List<@Nullable String>, Builder> {
+    Builder(OutputFile file) {
+      super(file);
+    }
+
+    @Override
+    protected Builder self() {
+      return this;
+    }
+
+    @Override
+    @SuppressWarnings("deprecation") // It is abstract.
+    protected WriteSupport<List<@Nullable String>> getWriteSupport(Configuration unused) {
+      return new Rows();
+    }
+
+    @Override
+    protected WriteSupport<List<@Nullable String>> getWriteSupport(
+        org.apache.parquet.conf.ParquetConfiguration unused) {
+      return new Rows();
+    }
+  }
+
+  private record Output(OutputStream out) implements OutputFile {
+    @Override
+    public PositionOutputStream create(long blockSize) {
+      CountingOutputStream counted =
+          new CountingOutputStream(new BufferedOutputStream(out, 64 << 10));
+      return new DelegatingPositionOutputStream(counted) {
+        @Override
+        public long getPos() {
+          return counted.getByteCount();
+        }
+      };
+    }
+
+    @Override
+    public PositionOutputStream createOrOverwrite(long blockSize) {
+      return create(blockSize);
+    }
+
+    @Override
+    public boolean supportsBlockSize() {
+      return false;
+    }
+
+    @Override
+    public long defaultBlockSize() {
+      return 0;
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package io.penstock.files.parquet;
+
+import io.penstock.engine.Failure;
+import io.penstock.engine.Reason;
+import io.penstock.files.format.Field;
+import io.penstock.files.format.Format;
+import io.penstock.files.format.RecordBuffer;
+import io.penstock.files.format.Wanted;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.stream.IntStream;
+import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.impl.ColumnReadStoreImpl;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
+
+/** Reads a file's wanted columns, a row group at a time. */
+final class ParquetRecords implements Format.Records {
+  private static final int HEAP_SHARE_KB = (int) (Runtime.getRuntime().maxMemory() / 2 / 1024);
+
+  /** A row group is read whole, so threads take turns where theirs would not fit together. */
+  private static final Semaphore ROOM_KB = new Semaphore(HEAP_SHARE_KB, true);
+
+  private final ParquetFileReader reader;
+  private final RecordBuffer record;
+  private final MessageType schema;
+  private final List<ParquetValues> values = new ArrayList<>();
+  private final Iterator<BlockMetaData> groups;
+  private List<ColumnReader> columns = List.of();
+  private int heldKb;
+  private long leftInGroup;
+  private long row;
+
+  ParquetRecords(String path, ParquetFileReader reader, Wanted wanted, RecordBuffer record) {
+    this.reader = reader;
+    this.record = record;
+    List<Type> all = reader.getFileMetaData().getSchema().getFields();
+    this.schema =
+        new MessageType(
+            "wanted",
+            IntStream.of(wanted.placesIn(path, all.stream().map(Type::getName).toList()))
+                .mapToObj(all::get)
+                .toList());
+    for (Field planned : wanted.fields()) {
+      values.add(ParquetValues.of(schema.getType(values.size())));
+      Field found = values.get(values.size() - 1).field();
+      if (planned.kind() != Field.Kind.UNTYPED
+          && !(planned.kind() == found.kind() && planned.type().equals(found.type()))) {
+        throw Failure.mismatch(
+            "column \""
+                + planned.name()
+                + "\" is "
+                + found.describe()
+                + " in "
+                + path
+                + " and "
+                + planned.describe()
+                + " in the job's first file; load the two kinds of file with a job each");
+      }
+    }
+    reader.setRequestedSchema(schema);
+    this.groups =
+        reader.getRowGroups().stream().filter(group -> group.getRowCount() > 0).iterator();
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    if (leftInGroup == 0 && !nextGroup()) {
+      return false;
+    }
+    leftInGroup--;
+    record.begin(++row);
+    for (int index = 0; index < columns.size(); index++) {
+      ColumnReader column = columns.get(index);
+      if (column.getCurrentDefinitionLevel() == column.getDescriptor().getMaxDefinitionLevel()) {
+        values.get(index).copier().copy(column, record, index);
+      }
+      column.consume();
+    }
+    return true;
+  }
+
+  @Override
+  public String unit() {
+    return "row";
+  }
+
+  @Override
+  public void close() throws IOException {
+    release();
+    reader.close();
+  }
+
+  private boolean nextGroup() throws IOException {
+    release();
+    if (!groups.hasNext()) {
+      return false;
+    }
+    long kilobytes =
+        groups.next().getColumns().stream()
+                .filter(chunk -> schema.containsPath(chunk.getPath().toArray()))
+                .mapToLong(ColumnChunkMetaData::getTotalSize)
+                .sum()
+            >> 10;
+    if (kilobytes > HEAP_SHARE_KB) {
+      throw Failure.permanent(
+          Reason.RowTooLarge,
+          "a row group has "
+              + (kilobytes >> 10)
+              + " MB, and this worker takes them up to half its heap; raise spec.worker.memory, or"
+              + " -Xmx in JAVA_OPTS");
+    }
+    ROOM_KB.acquireUninterruptibly((int) kilobytes);
+    heldKb = (int) kilobytes;
+    PageReadStore pages = reader.readNextRowGroup();
+    ColumnReadStoreImpl store =
+        new ColumnReadStoreImpl(
+            pages,
+            new GroupRecordConverter(schema).getRootConverter(),
+            schema,
+            reader.getFileMetaData().getCreatedBy());
+    columns = schema.getColumns().stream().map(store::getColumnReader).toList();
+    leftInGroup = pages.getRowCount();
+    return true;
+  }
+
+  private void release() {
+    columns = List.of();
+    ROOM_KB.release(heldKb);
+    heldKb = 0;
+  }
+}

@@ -1,0 +1,203 @@
+package io.penstock.files.parquet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import io.penstock.engine.value.Cause;
+import io.penstock.files.format.Field;
+import io.penstock.files.format.RecordBuffer;
+import io.penstock.files.format.TextInput;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.SignStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.example.data.simple.NanoTime;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.parquet.schema.Type;
+
+/** What a Parquet column holds, and how its values become the engine's text. */
+record ParquetValues(Field field, Copier copier) {
+  private static final long JULIAN_DAY_OF_1970 = 2_440_588;
+  private static final DateTimeFormatter DATE =
+      new DateTimeFormatterBuilder()
+          .appendValue(ChronoField.YEAR_OF_ERA, 4, 9, SignStyle.NOT_NEGATIVE)
+          .appendPattern("-MM-dd")
+          .toFormatter(Locale.ROOT);
+
+  /** Puts a column's current value, which is not NULL, into a field of a record. */
+  @FunctionalInterface
+  interface Copier {
+    void copy(ColumnReader column, RecordBuffer record, int field);
+  }
+
+  static ParquetValues of(Type type) {
+    String name = type.getName();
+    if (!type.isPrimitive() || type.isRepetition(Type.Repetition.REPEATED)) {
+      return unsupported(name);
+    }
+    PrimitiveTypeName physical = type.asPrimitiveType().getPrimitiveTypeName();
+    LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
+    ToLongFunction<ColumnReader> whole =
+        physical == PrimitiveTypeName.INT32 ? ColumnReader::getInteger : ColumnReader::getLong;
+    if (logical instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal) {
+      boolean inBytes = physical != PrimitiveTypeName.INT32 && physical != PrimitiveTypeName.INT64;
+      return text(
+          new Field(name, Field.Kind.DECIMAL, decimal.getPrecision(), decimal.getScale()),
+          column ->
+              new BigDecimal(
+                      inBytes
+                          ? new BigInteger(column.getBinary().getBytes())
+                          : BigInteger.valueOf(whole.applyAsLong(column)),
+                      decimal.getScale())
+                  .toPlainString());
+    }
+    if (logical instanceof LogicalTypeAnnotation.DateLogicalTypeAnnotation) {
+      return text(
+          field(name, Field.Kind.DATE),
+          column -> spell(LocalDate.ofEpochDay(column.getInteger()), ""));
+    }
+    if (logical instanceof LogicalTypeAnnotation.TimeLogicalTypeAnnotation time) {
+      return text(
+          new Field(name, Field.Kind.TIME, digits(time.getUnit()), 0),
+          column -> {
+            Duration sinceMidnight =
+                Duration.of(whole.applyAsLong(column), ChronoUnit.valueOf(time.getUnit().name()));
+            return sinceMidnight.equals(Duration.ofDays(1))
+                ? "24:00:00"
+                : DateTimeFormatter.ISO_LOCAL_TIME.format(
+                    LocalTime.ofNanoOfDay(sinceMidnight.toNanos()));
+          });
+    }
+    if (logical instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation timestamp) {
+      return timestamp(
+          name,
+          timestamp.isAdjustedToUTC(),
+          digits(timestamp.getUnit()),
+          column ->
+              Instant.EPOCH.plus(column.getLong(), ChronoUnit.valueOf(timestamp.getUnit().name())));
+    }
+    if (logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer
+        && !integer.isSigned()) {
+      return physical == PrimitiveTypeName.INT32
+          ? text(
+              field(name, Field.Kind.INTEGER),
+              column -> Integer.toUnsignedString(column.getInteger()))
+          : text(
+              field(name, Field.Kind.UNSIGNED), column -> Long.toUnsignedString(column.getLong()));
+    }
+    if (logical instanceof LogicalTypeAnnotation.UUIDLogicalTypeAnnotation) {
+      return text(
+          field(name, Field.Kind.UUID),
+          column -> {
+            ByteBuffer halves = ByteBuffer.wrap(column.getBinary().getBytes());
+            return new UUID(halves.getLong(), halves.getLong()).toString();
+          });
+    }
+    boolean json = logical instanceof LogicalTypeAnnotation.JsonLogicalTypeAnnotation;
+    if (json
+        || logical instanceof LogicalTypeAnnotation.StringLogicalTypeAnnotation
+        || logical instanceof LogicalTypeAnnotation.EnumLogicalTypeAnnotation) {
+      CharsetDecoder utf8 = TextInput.decoder(UTF_8);
+      return text(
+          field(name, json ? Field.Kind.JSON : Field.Kind.TEXT),
+          column ->
+              org.apache.commons.io.function.Uncheck.get(
+                  () -> utf8.decode(column.getBinary().toByteBuffer()).toString()));
+    }
+    return logical == null
+            || logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation
+            || logical instanceof LogicalTypeAnnotation.UnknownLogicalTypeAnnotation
+        ? plain(name, physical, whole)
+        : unsupported(name);
+  }
+
+  private static ParquetValues plain(
+      String name, PrimitiveTypeName physical, ToLongFunction<ColumnReader> whole) {
+    return switch (physical) {
+      case BOOLEAN ->
+          text(field(name, Field.Kind.BOOLEAN), column -> column.getBoolean() ? "t" : "f");
+      case INT32, INT64 ->
+          text(field(name, Field.Kind.INTEGER), column -> Long.toString(whole.applyAsLong(column)));
+      case FLOAT ->
+          text(
+              field(name, Field.Kind.FLOAT),
+              column -> NumberOutput.toString(column.getFloat(), true));
+      case DOUBLE ->
+          text(
+              field(name, Field.Kind.DOUBLE),
+              column -> NumberOutput.toString(column.getDouble(), true));
+      case BINARY, FIXED_LEN_BYTE_ARRAY ->
+          new ParquetValues(
+              field(name, Field.Kind.BINARY),
+              (column, record, field) -> record.setBytes(field, column.getBinary().getBytes()));
+      case INT96 ->
+          timestamp(
+              name,
+              true,
+              9,
+              column -> {
+                NanoTime time = NanoTime.fromBinary(column.getBinary());
+                return Instant.EPOCH
+                    .plus(time.getJulianDay() - JULIAN_DAY_OF_1970, ChronoUnit.DAYS)
+                    .plusNanos(time.getTimeOfDayNanos());
+              });
+    };
+  }
+
+  private static ParquetValues timestamp(
+      String name, boolean zoned, int precision, Function<ColumnReader, Instant> read) {
+    return text(
+        new Field(name, zoned ? Field.Kind.INSTANT : Field.Kind.TIMESTAMP, precision, 0),
+        column -> {
+          LocalDateTime time = LocalDateTime.ofInstant(read.apply(column), ZoneOffset.UTC);
+          return spell(
+              time.toLocalDate(),
+              " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time) + (zoned ? "+00" : ""));
+        });
+  }
+
+  private static String spell(LocalDate date, String time) {
+    return DATE.format(date) + time + (date.getYear() < 1 ? " BC" : "");
+  }
+
+  private static int digits(LogicalTypeAnnotation.TimeUnit unit) {
+    return switch (unit) {
+      case MILLIS -> 3;
+      case MICROS -> 6;
+      case NANOS -> 9;
+    };
+  }
+
+  private static ParquetValues unsupported(String name) {
+    return new ParquetValues(
+        field(name, Field.Kind.UNSUPPORTED),
+        (column, record, field) ->
+            record.refuse(name, Cause.BadRecord, "its Parquet type cannot be read"));
+  }
+
+  private static ParquetValues text(Field described, Function<ColumnReader, String> spell) {
+    return new ParquetValues(
+        described, (column, record, field) -> record.set(field, spell.apply(column)));
+  }
+
+  private static Field field(String name, Field.Kind kind) {
+    return new Field(name, kind, 0, 0);
+  }
+}

@@ -1,0 +1,5 @@
+/** SFTP, with the host's key checked. */
+@NullMarked
+package io.penstock.files.sftp;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,111 @@
+package io.penstock.testing.contract;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.penstock.testing.Product;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** createTable, from this server into PostgreSQL and into itself. */
+public abstract class CreationContract extends RouteContract {
+  private static final String CREATE = "destination.createTable: true";
+
+  protected CreationContract(CommandRunner command, Product from, Product to) {
+    super(command, from, to);
+  }
+
+  @Test
+  void keysNumberingAndIndexesAreCarriedOverAndTheRestIsListed() {
+    source.execute(
+        "CREATE TABLE p (n int PRIMARY KEY)",
+        "INSERT INTO p VALUES (1)",
+        "CREATE TABLE a (id "
+            + source.either("bigserial", "bigint unsigned AUTO_INCREMENT")
+            + " PRIMARY KEY, code varchar(20) NOT NULL UNIQUE, n int DEFAULT 5, CONSTRAINT up"
+            + " FOREIGN KEY (n) REFERENCES p (n))",
+        "CREATE INDEX by_n ON a (n, code)",
+        "INSERT INTO a VALUES (1, 'x', 1), (50, 'y', NULL)");
+    assertThat(route.command("plan", CREATE).succeeded().out())
+        .contains("CREATE TABLE", "PRIMARY KEY", "INDEX", "foreign key up", "the default of n");
+    route.run().failed("SchemaMismatch", "not found");
+
+    route.run(CREATE, "verify: Checksum").succeeded().counted(2, 0, 0);
+    destination.execute("INSERT INTO b (code) VALUES ('z')");
+    assertThat(destinationRows()).containsExactly("1|x|1", "50|y|NULL", "51|z|NULL");
+    assertThatThrownBy(() -> destination.execute("INSERT INTO b (code) VALUES ('x')"))
+        .hasMessageMatching("(?is).*duplicate.*");
+    assertThatThrownBy(() -> destination.execute("UPDATE b SET code = NULL, id = NULL"))
+        .hasMessageMatching("(?is).*(null|duplicate).*");
+    assertThat(indexes()).isEqualTo(3);
+  }
+
+  @Test
+  void indexesWaitForALoadThatSucceedsWhicheverRunThatIs() {
+    source.execute(
+        "CREATE TABLE a (id int PRIMARY KEY, n int)",
+        "CREATE INDEX by_n ON a (n)",
+        "INSERT INTO a VALUES (1, 1), (2, 2)");
+    route
+        .run(
+            CREATE,
+            "runKey: first",
+            "columns: [{name: id}, {name: n}, {name: m, expression: (SELECT n FROM a other WHERE"
+                + " other.id <= a.id)}]",
+            "channel.concurrency: 1")
+        .failed("SqlFailed");
+    assertThat(indexes()).isOne();
+    route.run(CREATE, "runKey: second", "destination.mode: Upsert").succeeded();
+    assertThat(indexes()).isEqualTo(2);
+    route.run(CREATE, "runKey: third", "destination.mode: Upsert").succeeded();
+    assertThat(indexes()).isEqualTo(2);
+  }
+
+  @Test
+  void aWideQueryFitsIntoARow() {
+    sourceOf(2);
+    route
+        .run(
+            CREATE,
+            "columns: "
+                + IntStream.range(0, 90)
+                    .mapToObj(
+                        column ->
+                            "{name: c"
+                                + column
+                                + ", expression: 'CAST(v AS "
+                                + source.either("varchar", "char")
+                                + "(50))'}")
+                    .collect(joining(", ", "[", "]")))
+        .succeeded()
+        .counted(2, 0, 0);
+  }
+
+  @Test
+  void aTableThatExistsIsNeverAltered() {
+    sourceOf(2);
+    destination.execute("CREATE TABLE b (id bigint)");
+    route.run(CREATE).failed("SchemaMismatch", "\"v\" was not found", "ignoreNewColumns");
+    route.run(CREATE, "destination.ignoreNewColumns: true").succeeded();
+    assertThat(destinationRows()).containsExactly("1", "2");
+  }
+
+  @Test
+  void textKeysThatAreDistinctStayDistinct() {
+    source.execute(
+        "CREATE TABLE a (k "
+            + source.either("text", "varchar(9) COLLATE utf8mb4_bin")
+            + " PRIMARY KEY)",
+        "INSERT INTO a VALUES ('a'), ('A'), ('á')" + source.either(", ('a ')", ""));
+    route.run(CREATE, "verify: Checksum").succeeded().counted(source.count("a"), 0, 0);
+  }
+
+  private long indexes() {
+    return destination.number(
+        destination.either(
+            "SELECT count(*) FROM pg_indexes WHERE tablename = 'b'",
+            "SELECT count(DISTINCT INDEX_NAME) FROM information_schema.STATISTICS WHERE"
+                + " TABLE_SCHEMA = DATABASE() AND TABLE_NAME = 'b'"));
+  }
+}

@@ -1,0 +1,88 @@
+package io.penstock.testing.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.penstock.testing.Product;
+import io.penstock.testing.SharedServers;
+import io.penstock.testing.stores.ScratchFolder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Takes every listed source value, in its own type, on ways that must lose none. */
+final class WholeTypes {
+  /** One listed value is no text even in its own character set. */
+  private static final String UNDEFINED_BYTES = ".*cp1250.*";
+
+  private WholeTypes() {}
+
+  /**
+   * Into a table that Penstock designs. Only what no type of the destination holds may be dirty.
+   */
+  static void throughCreatedTable(CommandRunner command, Product from, Product to) {
+    try (Route route = new Route(command, SharedServers.of(from), SharedServers.of(to))) {
+      List<String> types = ListedValues.fillSource(route);
+      route
+          .run(
+              "destination.createTable: true",
+              "channel.errorLimit.unlimited: true",
+              "verify: Checksum")
+          .succeeded();
+      String beyondTheProduct =
+          from.field().equals(to.field())
+              ? UNDEFINED_BYTES
+              : from == Product.POSTGRES
+                  ? "(numeric|float|real|double|date|timestamp|json).*"
+                  : "(date|timestamp|json|text|varchar|char).*";
+      assertThat(
+              route.destination().rows("SELECT DISTINCT column_name, cause FROM penstock_rejects"))
+          .map(
+              reject ->
+                  types.get(Integer.parseInt(reject.substring(1, reject.indexOf('|'))))
+                      + " "
+                      + reject)
+          .allMatch(reject -> reject.matches(beyondTheProduct));
+      assertThat(route.destination().count("b")).isGreaterThan(route.source().count("a") * 3 / 4);
+    }
+  }
+
+  static void throughFiles(CommandRunner command, Product product, String format, Path folder) {
+    try (Route route = new Route(command, SharedServers.of(product), SharedServers.of(product))) {
+      List<String> types = ListedValues.fillSource(route);
+      ListedValues.createTable(route.destination(), "b", types);
+      route.useDatastores(
+          route.source().manifest("from")
+              + route.destination().manifest("to")
+              + ScratchFolder.volume(folder).manifest("files"));
+      route
+          .run(
+              FileRoute.exporting(
+                  "destination.files.format: " + format,
+                  "verify: Checksum",
+                  "channel.errorLimit.records: 1"))
+          .succeeded();
+      route
+          .run(
+              FileRoute.importing(
+                  "out", "source.files.format: " + format, "channel.errorLimit.unlimited: true"))
+          .succeeded();
+      List<String> lost = new ArrayList<>();
+      for (int column = 0; column < types.size(); column++) {
+        String query =
+            "SELECT id, "
+                + ListedValues.shown(route.source(), "c" + column, types.get(column))
+                + " FROM %s WHERE c"
+                + column
+                + " IS NOT NULL OR id = -1";
+        List<String> arrived = route.destination().rows(query.formatted("b"));
+        String type = types.get(column);
+        route.source().rows(query.formatted("a")).stream()
+            .filter(row -> !arrived.contains(row) && !type.matches(UNDEFINED_BYTES))
+            .forEach(row -> lost.add(type + " " + row));
+      }
+      // In a file these are a typing error, which must be dirty.
+      assertThat(lost).allMatch(value -> value.matches("date.*\\|(\\d{4}-02-3\\d|0000-(?!00)).*"));
+      assertThat(route.destination().count("penstock_rejects")).isEqualTo(lost.size());
+    }
+  }
+}

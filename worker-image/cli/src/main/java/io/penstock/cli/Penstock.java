@@ -3,14 +3,19 @@ package io.penstock.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.penstock.api.SyncJobSpec;
 import io.penstock.api.resolve.InvalidSpecException;
+import io.penstock.cli.manifest.SpecReader;
 import io.penstock.engine.Failure;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
 import java.util.TimeZone;
+import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParseResult;
@@ -25,17 +30,6 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "COMMAND",
     description =
         "Copies data between databases and files, from the same manifests that kubectl takes.",
-    subcommands = {
-      RunCommand.class,
-      ValidateCommand.class,
-      PlanCommand.class,
-      VerifyCommand.class,
-      RejectsCommand.class,
-      BackfillCommand.class,
-      ImportCommand.class,
-      CompletionCommand.class,
-      WorkerCommand.class
-    },
     footer = {
       "%nExamples:",
       "  penstock plan -f datastores.yaml -f orders.yaml",
@@ -47,19 +41,47 @@ public final class Penstock {
   static final int FAILED = 1;
   static final int BAD_INPUT = 2;
 
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          RunCommand.class,
+          ValidateCommand.class,
+          PlanCommand.class,
+          VerifyCommand.class,
+          RejectsCommand.class,
+          BackfillCommand.class,
+          ImportCommand.class,
+          CompletionCommand.class,
+          WorkerCommand.class);
+
   private Penstock() {}
 
   public static void main(String[] arguments) {
     // The drivers tell the servers the JVM's zone, and a server may not know it.
     TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+    // Learning the spec types takes as long as parsing the command line, so another core does it
+    // meanwhile.
+    if (arguments.length > 0 && !arguments[0].equals("worker")) {
+      CompletableFuture<?> unused =
+          CompletableFuture.runAsync(() -> SpecReader.read(Map.of(), SyncJobSpec.class));
+    }
     System.exit(execute(writer(FileDescriptor.out), writer(FileDescriptor.err), arguments));
   }
 
   /** Runs a command line and returns its exit status. */
   public static int execute(PrintWriter out, PrintWriter err, String... arguments) {
+    CommandLine root = new CommandLine(new Penstock());
+    // Reading the annotations of all commands would take a tenth of a short job's time.
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(
+                type ->
+                    arguments.length > 0
+                        && type.getSimpleName().equalsIgnoreCase(arguments[0] + "Command")
+                        && type != CompletionCommand.class)
+            .toList();
+    (named.isEmpty() ? COMMANDS : named).forEach(root::addSubcommand);
     int status =
-        new CommandLine(new Penstock())
-            .setOut(out)
+        root.setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
             .setExecutionExceptionHandler(Penstock::explain)

@@ -17,6 +17,7 @@ public final class ScaleBenchmark {
   private static final int QUOTAS = 50;
   private static final int WAITING = 100;
   private static final Duration POD_TIME = Duration.ofSeconds(1);
+  private static final Duration LONGEST_LISTING = Duration.ofMinutes(3);
   private static final Duration PATIENCE = Duration.ofHours(1);
 
   private final KubernetesClient client;
@@ -29,7 +30,13 @@ public final class ScaleBenchmark {
   }
 
   public static void main(String[] arguments) throws InterruptedException {
-    ScaleBenchmark benchmark = new ScaleBenchmark(new KubernetesClientBuilder().build());
+    ScaleBenchmark benchmark =
+        new ScaleBenchmark(
+            new KubernetesClientBuilder()
+                .editOrNewConfig()
+                .withRequestTimeout((int) LONGEST_LISTING.toMillis())
+                .endConfig()
+                .build());
     benchmark.handover();
     for (String jobs : arguments.length == 0 ? new String[] {"200", "2000"} : arguments) {
       benchmark.throughput(Integer.parseInt(jobs));

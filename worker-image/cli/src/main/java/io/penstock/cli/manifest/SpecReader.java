@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.penstock.api.DatastoreSpec;
+import io.penstock.api.SyncJobSpec;
 import io.penstock.api.resolve.InvalidSpecException;
 import io.penstock.engine.Names;
 import java.util.Arrays;
@@ -22,6 +24,11 @@ import org.jspecify.annotations.Nullable;
 public final class SpecReader {
   private static final ObjectMapper MAPPER =
       JsonMapper.builder().enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS).build();
+
+  static {
+    // Here, so that a thread which needs the mapper waits for the one that prepares it.
+    List.of(SyncJobSpec.class, DatastoreSpec.class).forEach(MAPPER::readerFor);
+  }
 
   private SpecReader() {}
 

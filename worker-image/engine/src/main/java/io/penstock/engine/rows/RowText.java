@@ -3,6 +3,7 @@ package io.penstock.engine.rows;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.HexFormat;
 
@@ -122,9 +123,13 @@ public final class RowText {
 
   /** The text of a value that is not NULL. */
   public static String text(byte[] data, int from, int to) {
+    return text(data, from, to, UTF_8);
+  }
+
+  public static String text(byte[] data, int from, int to, Charset readAs) {
     return Words.find(data, from, to, 0, '\\') == to
-        ? new String(data, from, to - from, UTF_8)
-        : new String(unescape(data, from, to), UTF_8);
+        ? new String(data, from, to - from, readAs)
+        : new String(unescape(data, from, to), readAs);
   }
 
   /** The bytes that a binary value stands for. */

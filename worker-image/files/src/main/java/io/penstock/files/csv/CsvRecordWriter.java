@@ -1,5 +1,7 @@
 package io.penstock.files.csv;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,6 +10,7 @@ import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import io.penstock.engine.Failure;
 import io.penstock.engine.rows.Batch;
+import io.penstock.engine.rows.RowText;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Refusal;
 import io.penstock.files.format.Format;
@@ -24,6 +27,13 @@ import org.jspecify.annotations.Nullable;
  * gets quotes.
  */
 final class CsvRecordWriter implements Format.RecordWriter, QuoteStrategy {
+  /**
+   * The rows are UTF-8 already, so for such a file each byte passes through the writer as one
+   * Latin-1 character.
+   */
+  private final boolean byteWise;
+
+  private final String byteOrderMark;
   private final String nullValue;
 
   /** What no value may hold if there are no quotes; empty if there are. */
@@ -36,7 +46,12 @@ final class CsvRecordWriter implements Format.RecordWriter, QuoteStrategy {
   private final boolean[] nulls;
 
   CsvRecordWriter(CsvFormat format, OutputStream out, List<String> names) {
-    this.nullValue = format.nullValue();
+    this.byteWise =
+        format.encoding().equals(UTF_8)
+            && format.delimiter() < 0x80
+            && requireNonNullElse(format.quote(), ' ') < 0x80;
+    this.byteOrderMark = asWritten("\uFEFF");
+    this.nullValue = asWritten(format.nullValue());
     this.unquotable =
         format.quote() == null ? "\r\n\0" + format.delimiter() + format.quoteCharacter() : "";
     this.names = names;
@@ -50,7 +65,7 @@ final class CsvRecordWriter implements Format.RecordWriter, QuoteStrategy {
             .commentCharacter('\0')
             .lineDelimiter(LineDelimiter.LF)
             .quoteStrategy(this)
-            .build(out, format.encoding());
+            .build(out, byteWise ? ISO_8859_1 : format.encoding());
     if (format.header()) {
       if (!names.stream().allMatch(this::survives)) {
         throw Failure.mismatch(
@@ -58,14 +73,21 @@ final class CsvRecordWriter implements Format.RecordWriter, QuoteStrategy {
                 + format.encoding()
                 + "; rename it in spec.columns, or set another csv.encoding");
       }
-      writer.writeRecord(names);
+      writer.writeRecord(names.stream().map(this::asWritten).toList());
     }
   }
 
   @Override
   public @Nullable Refusal write(Batch rows, int row) throws IOException {
     for (int column = 0; column < values.length; column++) {
-      String value = rows.value(row, column);
+      String value =
+          rows.isNull(row, column)
+              ? null
+              : RowText.text(
+                  rows.text().array(),
+                  rows.start(row, column),
+                  rows.end(row, column),
+                  byteWise ? ISO_8859_1 : UTF_8);
       nulls[column] = value == null;
       values[column] = requireNonNullElse(value, nullValue);
       if (!unquotable.isEmpty() && StringUtils.containsAny(values[column], unquotable)) {
@@ -102,12 +124,16 @@ final class CsvRecordWriter implements Format.RecordWriter, QuoteStrategy {
   public boolean quoteValue(int line, int field, String value) {
     return quoteEmpty(line, field)
         && (value.equals(nullValue)
-            || (field == 0 && (value.charAt(0) == '\uFEFF' || value.equals("\\."))));
+            || (field == 0 && (value.startsWith(byteOrderMark) || value.equals("\\."))));
   }
 
   @Override
   public void close() throws IOException {
     writer.close();
+  }
+
+  private String asWritten(String text) {
+    return byteWise ? new String(text.getBytes(UTF_8), ISO_8859_1) : text;
   }
 
   /** Some encodings take a character and give back a similar one. */

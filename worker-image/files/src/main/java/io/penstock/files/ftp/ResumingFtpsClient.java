@@ -1,9 +1,14 @@
 package io.penstock.files.ftp;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.Socket;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.output.ProxyOutputStream;
 import org.apache.commons.net.DefaultSocketFactory;
 import org.apache.commons.net.ftp.FTPSClient;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ResumingFtpsClient extends FTPSClient {
   private final SSLContext context;
+  private @Nullable SSLSocket data;
 
   ResumingFtpsClient(SSLContext context) {
     super(context);
@@ -39,6 +45,30 @@ final class ResumingFtpsClient extends FTPSClient {
         });
   }
 
+  /**
+   * Under TLS 1.3 each connection needs the ticket that the one before was sent, so an upload too
+   * is read to its end.
+   */
+  @Override
+  public @Nullable OutputStream storeFileStream(String path) throws IOException {
+    OutputStream upload = super.storeFileStream(path);
+    if (upload == null) {
+      return null;
+    }
+    SSLSocket socket = requireNonNull(data);
+    return new ProxyOutputStream(upload) {
+      @Override
+      public void close() throws IOException {
+        try (socket) {
+          flush();
+          socket.shutdownOutput();
+          // Servers hang up in many ways. Their reply says whether the file arrived.
+          IOUtils.closeQuietly(() -> IOUtils.consume(socket.getInputStream()));
+        }
+      }
+    };
+  }
+
   @Override
   protected @Nullable Socket _openDataConnection_(String command, @Nullable String argument)
       throws IOException {
@@ -53,6 +83,7 @@ final class ResumingFtpsClient extends FTPSClient {
               context.getSocketFactory().createSocket(plain, _hostname_, plain.getPort(), true);
       secure.setSSLParameters(((SSLSocket) _socket_).getSSLParameters());
       secure.startHandshake();
+      data = secure;
       return secure;
     } catch (IOException e) {
       plain.close();

@@ -20,8 +20,10 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
 import org.apache.commons.io.output.ProxyOutputStream;
@@ -56,12 +58,13 @@ public final class WebHdfsStore extends RenamingStore {
   @Override
   public List<Entry> list(String folder, String prefix) throws IOException {
     List<Entry> entries = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
     try {
       for (boolean more = true; more; ) {
         String after =
             entries.isEmpty()
                 ? ""
-                : "&startAfter=" + encode(entries.get(entries.size() - 1).name());
+                : "&startafter=" + encode(entries.get(entries.size() - 1).name());
         JsonNode page = ask("GET", folder, "LISTSTATUS_BATCH" + after).required("DirectoryListing");
         page.at("/partialListing/FileStatuses/FileStatus")
             .forEach(
@@ -70,6 +73,12 @@ public final class WebHdfsStore extends RenamingStore {
                         new Entry(
                             status.get("pathSuffix").asText(), !isFile(status), stat(status))));
         more = page.required("remainingEntries").asInt() > 0;
+        if (more && !seen.add(entries.get(entries.size() - 1).name())) {
+          throw new Refused(
+              "the server gives the same page of "
+                  + folder
+                  + " again; name the NameNode itself, not a proxy");
+        }
       }
     } catch (NoSuchFileException e) {
       return List.of();
@@ -147,7 +156,8 @@ public final class WebHdfsStore extends RenamingStore {
   }
 
   private HttpURLConnection open(String method, String url) throws IOException {
-    HttpURLConnection request = (HttpURLConnection) URI.create(url).toURL().openConnection();
+    HttpURLConnection request =
+        (HttpURLConnection) URI.create(URI.create(url).toASCIIString()).toURL().openConnection();
     if (request instanceof HttpsURLConnection secure) {
       secure.setSSLSocketFactory(sockets);
     }

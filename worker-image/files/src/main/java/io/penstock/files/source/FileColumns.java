@@ -46,6 +46,7 @@ record FileColumns(List<Slot> slots, int width) {
         named
             && !names.isEmpty()
             && !expected.isEmpty()
+            && expected.stream().noneMatch(name -> name.matches(POSITION))
             && names.stream().allMatch(name -> Wanted.find(name, expected) < 0);
     if (selection.format().kind() == Format.Kind.DELIMITED
         && (noneKnown || (expected.size() != 1 && HeaderHints.holdsAnotherSeparator(names)))) {

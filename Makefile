@@ -55,7 +55,7 @@ publish: chart
 	helm push dist/charts/penstock-$(VERSION).tgz oci://$(REGISTRY)/charts
 
 e2e: chart
-	$(MAVEN) test --also-make --projects examples/playground -Dgroups=cluster -DexcludedGroups= \
+	$(MAVEN) test --also-make --projects examples/playground -Dgroups=cluster -DexcludedGroups= -Dtest.forks=1 \
 	  -Dpenstock.chart=$(CURDIR)/dist/charts/penstock-$(VERSION).tgz
 
 FAULTS ?= 300

@@ -33,6 +33,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <jib.disableUpdateChecks>true</jib.disableUpdateChecks>
+    <!-- Tests mostly wait, and each JVM has servers of its own. One class a module may use the shared MySQL. -->
+    <test.forks>2</test.forks>
     <image.registry>penstock.local</image.registry>
     <image.base>eclipse-temurin:21-jre</image.base>
     <image.skip>true</image.skip>
@@ -343,6 +345,7 @@
               <LC_ALL>C.UTF-8</LC_ALL>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             </environmentVariables>
+            <forkCount>${test.forks}</forkCount>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <penstock.root>${maven.multiModuleProjectDirectory}</penstock.root>

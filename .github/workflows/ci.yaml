@@ -20,7 +20,7 @@ jobs:
     timeout-minutes: 45
     services:
       mysql:
-        image: mysql:9
+        image: mysql:9.6
         env: {MYSQL_ROOT_PASSWORD: test}
         ports: ["23307:3306"]
     steps:
@@ -28,8 +28,13 @@ jobs:
       - uses: actions/setup-java@v4
         with: {distribution: temurin, java-version: 17, cache: maven}
       - run: sudo apt-get update && sudo apt-get install --yes mariadb-server prometheus
+      - name: Start an S3 server
+        run: >-
+          docker run --detach --publish 28333:8333 --env AWS_ACCESS_KEY_ID=test --env AWS_SECRET_ACCESS_KEY=test-secret
+          chrislusf/seaweedfs server -s3
       - run: make test
         env:
+          PENSTOCK_TEST_S3: http://test:test-secret@127.0.0.1:28333
           PENSTOCK_TEST_MYSQL: mysql://root:test@127.0.0.1:23307
 
   kind:

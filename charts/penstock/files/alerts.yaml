@@ -32,7 +32,8 @@ groups:
           max by (cronsyncjob_namespace, cronsyncjob) (
             max_over_time(penstock_schedule_condition{condition="MissedSchedule"}[15m]) == 1
             or time() - penstock_schedule_next_time_seconds > 15 * 60
-            or min_over_time(penstock_schedule_condition{condition="Stalled"}[5m]) == 1)
+            or min_over_time(penstock_schedule_condition{condition="Stalled"}[5m]) == 1
+            or max_over_time(penstock_schedule_condition{condition="Ready"}[15m]) == 0 and penstock_schedule_condition offset 15m)
         labels: {severity: warning}
         annotations:
           summary: "CronSyncJob {{ $labels.cronsyncjob_namespace }}/{{ $labels.cronsyncjob }} does not start its runs on time"

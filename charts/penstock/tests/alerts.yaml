@@ -84,6 +84,8 @@ tests:
         values: 60+60x50
       - series: 'penstock_schedule_condition{cronsyncjob_namespace="shop", cronsyncjob="broken", condition="Stalled"}'
         values: 0x30 1x20
+      - series: 'penstock_schedule_condition{cronsyncjob_namespace="shop", cronsyncjob="typo", condition="Ready"}'
+        values: _x22 0x28
     alert_rule_test:
       - eval_time: 9m
         alertname: PenstockScheduleMissed
@@ -99,6 +101,8 @@ tests:
             exp_annotations: {summary: "CronSyncJob shop/held does not start its runs on time"}
           - exp_labels: {severity: warning, cronsyncjob_namespace: shop, cronsyncjob: broken}
             exp_annotations: {summary: "CronSyncJob shop/broken does not start its runs on time"}
+          - exp_labels: {severity: warning, cronsyncjob_namespace: shop, cronsyncjob: typo}
+            exp_annotations: {summary: "CronSyncJob shop/typo does not start its runs on time"}
   - name: a quota is saturated when it is busy and jobs wait, but not when it is on hold
     interval: 1m
     input_series:

@@ -16,6 +16,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Records Kubernetes Events. One that is lost never fails a reconcile. */
 public record Events(KubernetesClient client, InstantSource clock) {
@@ -34,9 +35,7 @@ public record Events(KubernetesClient client, InstantSource clock) {
 
   /** Logs a change in a resource and records it, once for each version and reason. */
   public void record(HasMetadata resource, boolean trouble, String reason, String message) {
-    LOG.atLevel(trouble ? org.slf4j.event.Level.WARN : org.slf4j.event.Level.INFO)
-        .addKeyValue("reason", reason)
-        .log(message);
+    LOG.atLevel(trouble ? Level.WARN : Level.INFO).addKeyValue("reason", reason).log(message);
     ObjectMeta meta = resource.getMetadata();
     String now = clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
     Event event =

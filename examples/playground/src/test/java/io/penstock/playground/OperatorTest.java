@@ -23,6 +23,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -295,8 +296,7 @@ class OperatorTest {
         tenant.pods().get(0).getSpec().getContainers().get(0).getPorts().get(0).getContainerPort();
     String scraped =
         cluster.operator().scrape()
-            + org.apache.commons.io.IOUtils.toString(
-                URI.create("http://127.0.0.1:" + port + "/metrics"), UTF_8);
+            + IOUtils.toString(URI.create("http://127.0.0.1:" + port + "/metrics"), UTF_8);
     Path root = Path.of(System.getProperty("penstock.root"));
     for (String file :
         List.of(

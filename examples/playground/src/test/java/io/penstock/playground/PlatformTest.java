@@ -10,6 +10,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReviewBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.penstock.api.ConnectionQuotaStatus;
@@ -264,7 +265,7 @@ class PlatformTest {
         .v1()
         .subjectAccessReview()
         .create(
-            new io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReviewBuilder()
+            new SubjectAccessReviewBuilder()
                 .withNewSpec()
                 .withUser(user)
                 .withNewResourceAttributes()

@@ -35,6 +35,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
@@ -42,7 +43,9 @@ import java.util.stream.Collectors;
 @ControllerConfiguration(name = "cronsyncjobs", triggerReconcilerOnAllEvents = true)
 public final class CronSyncJobReconciler implements Reconciler<CronSyncJob> {
   private static final int CONFLICT = 409;
-  private static final int UNPROCESSABLE = 422;
+
+  /** From validation, a webhook or a ResourceQuota. */
+  private static final Set<Integer> REFUSALS = Set.of(400, 403, 422);
 
   /** A Datastore or the clock may change with no event, so no wait is longer than this. */
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
@@ -197,12 +200,13 @@ public final class CronSyncJobReconciler implements Reconciler<CronSyncJob> {
       client.resource(job).create();
       events.record(cron, false, "Started", "created SyncJob " + run.name());
     } catch (KubernetesClientException e) {
-      if (e.getCode() == UNPROCESSABLE) {
+      if (REFUSALS.contains(e.getCode()) && e.getStatus() != null) {
         throw new InvalidSpecException(
-            "spec.jobTemplate makes an invalid SyncJob: " + e.getStatus().getMessage());
+            "the cluster refuses the SyncJob of spec.jobTemplate: " + e.getStatus().getMessage());
       }
-      // A job of this name is this run: a backfill has made it.
-      if (e.getCode() != CONFLICT) {
+      // A job of this name is this run: a backfill has made it. A ResourceQuota's conflict has
+      // another reason.
+      if (e.getStatus() == null || !"AlreadyExists".equals(e.getStatus().getReason())) {
         throw e;
       }
     }

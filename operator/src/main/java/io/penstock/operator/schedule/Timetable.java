@@ -7,6 +7,7 @@ import io.penstock.api.CronSyncJobStatus;
 import io.penstock.api.JobCondition;
 import io.penstock.api.Phase;
 import io.penstock.api.Reasons;
+import io.penstock.api.SyncJobSpec;
 import io.penstock.api.resolve.InvalidSpecException;
 import io.penstock.api.resolve.Schedule;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -100,9 +102,47 @@ final class Timetable {
     }
     // A new schedule counts from now: moving 02:00 to 03:00 at noon must not copy the day again.
     if (!next.isAfter(now) && !wasStarted(schedule, next)) {
-      miss(new CronSyncJobStatus.Missed(next.toString(), next.toString(), 1));
+      // In the new schedule's times, which a backfill from the edited manifest needs.
+      List<Instant> times = schedule.between(next, now).limit(DueTimes.MOST_COUNTED).toList();
+      miss(
+          times.isEmpty()
+              ? new CronSyncJobStatus.Missed(next.toString(), next.toString(), 1)
+              : new CronSyncJobStatus.Missed(
+                  times.get(0).toString(),
+                  DueTimes.of(schedule, times.get(0), now).latest().toString(),
+                  times.size()));
     }
-    return schedule.after(now);
+    Instant first = schedule.after(now);
+    return repeatsLastRun(schedule, first) ? schedule.after(first) : first;
+  }
+
+  /** Moving 02:00 to 14:00 at noon gives a time with the same business date. */
+  private boolean repeatsLastRun(Schedule schedule, Instant time) {
+    return hasParameters()
+        && startedEarlier != null
+        && Objects.equals(
+            schedule.at(time).spec().parameters(),
+            schedule.at(Instant.parse(startedEarlier)).spec().parameters());
+  }
+
+  private boolean hasParameters() {
+    return spec.parameters() != null
+        && spec.parameters().values().stream()
+            .anyMatch(value -> value != null && value.contains("$"));
+  }
+
+  /** Whether each run takes all that is new, whatever its time. */
+  private boolean catchesUp() {
+    return !hasParameters()
+        && Optional.ofNullable(spec.jobTemplate())
+            .map(CronSyncJobSpec.JobTemplate::spec)
+            .map(SyncJobSpec::source)
+            .filter(
+                source ->
+                    source.incremental() != null
+                        || (source.files() != null
+                            && Boolean.TRUE.equals(source.files().onlyNew())))
+            .isPresent();
   }
 
   /** Starts, holds or misses the times that have come, and returns the first that is still open. */
@@ -115,9 +155,15 @@ final class Timetable {
     Long deadline = spec.startingDeadlineSeconds();
     CronSyncJobSpec.ConcurrencyPolicy policy =
         requireNonNullElse(spec.concurrencyPolicy(), CronSyncJobSpec.ConcurrencyPolicy.Forbid);
+    boolean replacing =
+        policy == CronSyncJobSpec.ConcurrencyPolicy.Replace
+            && missed != null
+            && missed.to().equals(startedEarlier);
     if (wasStarted(schedule, time)) {
       start = schedule.at(time);
-    } else if (deadline != null && Duration.between(time, now).toSeconds() > deadline) {
+    } else if (deadline != null
+        && !replacing
+        && Duration.between(time, now).toSeconds() > deadline) {
       miss(new CronSyncJobStatus.Missed(time.toString(), time.toString(), 1));
     } else if (active.isEmpty() || policy == CronSyncJobSpec.ConcurrencyPolicy.Allow) {
       start = schedule.at(time);
@@ -125,6 +171,9 @@ final class Timetable {
     } else {
       if (policy == CronSyncJobSpec.ConcurrencyPolicy.Replace) {
         delete.addAll(active);
+        if (startedEarlier != null && (missed == null || isAfter(startedEarlier, missed.to()))) {
+          miss(new CronSyncJobStatus.Missed(startedEarlier, startedEarlier, 1));
+        }
       }
       return time;
     }
@@ -215,11 +264,16 @@ final class Timetable {
         (missed.runs() == DueTimes.MOST_COUNTED ? "at least " : "")
             + missed.runs()
             + (missed.runs() == 1 ? " run" : " runs")
-            + " did not start in time; `penstock backfill --from "
-            + missed.from()
-            + " --to "
-            + missed.to()
-            + "` prints the SyncJobs");
+            + (spec.concurrencyPolicy() == CronSyncJobSpec.ConcurrencyPolicy.Replace
+                ? " did not start or end in time; "
+                : " did not start in time; ")
+            + (catchesUp()
+                ? "the next run catches up"
+                : "`penstock backfill --from "
+                    + missed.from()
+                    + " --to "
+                    + missed.to()
+                    + "` prints the SyncJobs"));
   }
 
   /** It outlives the job that it is about, which the history limit may delete at once. */

@@ -65,6 +65,8 @@ class TimetableTest {
     assertThat(at("03:00")).isNull();
     assertThat(children).isEmpty();
     assertThat(at("03:01")).isEqualTo("0300");
+    assertThat(message("MissedSchedule"))
+        .contains("1 run did not start or end", "--from 2026-01-01T02:00:00Z");
   }
 
   @Test
@@ -94,11 +96,13 @@ class TimetableTest {
     spec = "schedule: '0 3 * * *'";
     assertThat(at("12:00")).isNull();
     assertThat(status.nextScheduleTime()).isEqualTo("2026-01-02T03:00:00Z");
+    spec = "schedule: '0 14 * * *'\nparameters: {day: $bizdate}";
+    assertThat(at("12:01")).isNull();
+    assertThat(status.nextScheduleTime()).isEqualTo("2026-01-02T14:00:00Z");
     assertThat(status.missed()).isNull();
   }
 
-  @Test
-  void historyKeepsTheNewestAndAFailureOutlivesItsJob() {
+  AndAFailureOutlivesItsJob() {
     spec += "\nsuccessfulJobsHistoryLimit: 2\nfailedJobsHistoryLimit: 0";
     for (int hour = 1; hour <= 4; hour++) {
       end(at("0" + hour + ":00"), hour < 4 ? Phase.Succeeded : Phase.Failed);

@@ -28,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.platform.commons.support.ReflectionSupport;
 
 /** Manifests as people write them. */
@@ -157,6 +158,25 @@ class ManifestsTest {
     assertThat(Files.readString(ROOT.resolve("docs/troubleshooting.md"))).contains(entries);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "run",
+        "validate",
+        "plan",
+        "verify",
+        "rejects",
+        "backfill",
+        "import",
+        "completion"
+      })
+  void eachCommandHasAnExampleAndCompletes(String command) {
+    assertThat(COMMAND.run(command, "--help").succeeded().out())
+        .containsPattern("(?s)Examples?:.*penstock " + command);
+    assertThat(COMMAND.run("completion").succeeded().out())
+        .contains("_picocli_penstock_" + command);
+  }
+
   @Test
   void badUsageExitsWithTwo() {
     assertThat(
@@ -176,7 +196,7 @@ class ManifestsTest {
             "-f",
             examples.resolve("jobs").toString())
         .succeeded();
-    for (String example : List.of("gitops/base", "shop")) {
+    for (String example : List.of("gitops/base", "shop", "files")) {
       COMMAND.run("validate", "-f", examples.resolve(example).toString()).succeeded();
     }
     List<Path> pages;

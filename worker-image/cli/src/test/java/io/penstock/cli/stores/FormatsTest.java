@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -217,12 +218,7 @@ class FormatsTest extends FileRoute {
       "columns: [{name: id}, {name: name}]",
       UNLIMITED
     };
-    folder()
-        .put(
-            path,
-            format.equals("Parquet")
-                ? whole
-                : org.apache.commons.lang3.ArrayUtils.addAll(whole, whole));
+    folder().put(path, format.equals("Parquet") ? whole : ArrayUtils.addAll(whole, whole));
     load(path, settings).succeeded().counted(format.equals("Parquet") ? 500 : 1000, 0, 0);
     for (int length : new int[] {whole.length / 2, whole.length - 1}) {
       folder().put(path, Arrays.copyOf(whole, length));
@@ -252,6 +248,15 @@ class FormatsTest extends FileRoute {
     load("out", "source.files." + setting).succeeded();
     assertThat(destination.rows("SELECT quote_nullable(name) FROM b"))
         .isEqualTo(source.rows("SELECT quote_nullable(name) FROM a"));
+  }
+
+  @Test
+  void aDecimalIsWrittenWithoutAnExponent() {
+    source.execute("CREATE TABLE a (n numeric)", "INSERT INTO a VALUES (0.000000010), (1e21)");
+    export().succeeded();
+    assertThat(folder().get(folder().dataFiles("out").get(0)))
+        .asString(ISO_8859_1)
+        .isEqualTo("n\n0.000000010\n1000000000000000000000\n");
   }
 
   @Test
@@ -297,7 +302,7 @@ class FormatsTest extends FileRoute {
     load("twice.csv", "runKey: twice", "columns: [{name: id, from: 1}, {name: amount, from: 3}]")
         .failed("SchemaMismatch", "has it twice");
     folder().put("array.jsonl", "[\n1\n]\n");
-    load("array.jsonl").failed("FileUnreadable", "no array around them");
+    load("array.jsonl", "runKey: array").failed("FileUnreadable", "no array around them");
   }
 
   @Test

@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Takes fields from the parser straight into the record buffer, with no String for each. */
@@ -156,7 +157,7 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
     try {
       return records.hasNext() && records.next();
     } catch (CsvParseException e) {
-      Throwable root = org.apache.commons.lang3.exception.ExceptionUtils.getRootCause(e);
+      Throwable root = ExceptionUtils.getRootCause(e);
       if (!(root instanceof CsvParseException)) {
         throw e;
       }

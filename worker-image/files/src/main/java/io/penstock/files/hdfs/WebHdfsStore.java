@@ -27,6 +27,7 @@ import java.util.Set;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
 import org.apache.commons.io.output.ProxyOutputStream;
+import org.apache.commons.net.util.SSLContextUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,8 +51,7 @@ public final class WebHdfsStore extends RenamingStore {
     this.root = root;
     this.user = user;
     this.sockets =
-        org.apache.commons.net.util.SSLContextUtils.createSSLContext(
-                "TLS", null, Trust.managers(trustedCertificates))
+        SSLContextUtils.createSSLContext("TLS", null, Trust.managers(trustedCertificates))
             .getSocketFactory();
   }
 

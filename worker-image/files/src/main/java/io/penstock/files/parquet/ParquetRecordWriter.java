@@ -17,6 +17,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.commons.io.output.CountingOutputStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.conf.ParquetConfiguration;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.api.WriteSupport;
@@ -87,7 +88,7 @@ final class ParquetRecordWriter implements Format.RecordWriter {
     }
 
     @Override
-    public WriteContext init(org.apache.parquet.conf.ParquetConfiguration unused) {
+    public WriteContext init(ParquetConfiguration unused) {
       return init(new Configuration());
     }
 
@@ -130,8 +131,7 @@ final class ParquetRecordWriter implements Format.RecordWriter {
     }
 
     @Override
-    protected WriteSupport<List<@Nullable String>> getWriteSupport(
-        org.apache.parquet.conf.ParquetConfiguration unused) {
+    protected WriteSupport<List<@Nullable String>> getWriteSupport(ParquetConfiguration unused) {
       return new Rows();
     }
   }

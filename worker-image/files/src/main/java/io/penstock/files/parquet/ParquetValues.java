@@ -26,6 +26,7 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -117,9 +118,7 @@ record ParquetValues(Field field, Copier copier) {
       CharsetDecoder utf8 = TextInput.decoder(UTF_8);
       return text(
           field(name, json ? Field.Kind.JSON : Field.Kind.TEXT),
-          column ->
-              org.apache.commons.io.function.Uncheck.get(
-                  () -> utf8.decode(column.getBinary().toByteBuffer()).toString()));
+          column -> Uncheck.get(() -> utf8.decode(column.getBinary().toByteBuffer()).toString()));
     }
     return logical == null
             || logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation

@@ -12,6 +12,7 @@ import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -35,7 +36,7 @@ final class S3Upload extends OutputStream implements Store.Upload {
   private final List<CompletedPart> parts = new ArrayList<>();
   private final Path buffer;
   private final FileChannel part;
-  private final MessageDigest digest = org.apache.commons.codec.digest.DigestUtils.getMd5Digest();
+  private final MessageDigest digest = DigestUtils.getMd5Digest();
   private boolean published;
 
   S3Upload(S3Client client, String bucket, String key) throws IOException {

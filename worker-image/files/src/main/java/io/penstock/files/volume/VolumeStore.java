@@ -22,6 +22,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.output.ProxyOutputStream;
 
 /** A folder. Links are followed as long as they stay inside it. */
 public final class VolumeStore extends RenamingStore {
@@ -74,7 +75,7 @@ public final class VolumeStore extends RenamingStore {
   protected OutputStream create(String path) throws IOException {
     FileChannel file =
         FileChannel.open(resolve(path), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-    return new org.apache.commons.io.output.ProxyOutputStream(Channels.newOutputStream(file)) {
+    return new ProxyOutputStream(Channels.newOutputStream(file)) {
       @Override
       public void close() throws IOException {
         try (file) {

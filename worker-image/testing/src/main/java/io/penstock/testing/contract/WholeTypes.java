@@ -30,7 +30,7 @@ final class WholeTypes {
           .succeeded();
       String beyondTheProduct =
           from.field().equals(to.field())
-              ? UNDEFINED_BYTES
+              ? UNDEFINED_BYTES + "|enum\\('.*x,y.*InvalidValue|json c\\d+\\|ExcessPrecision"
               : from == Product.POSTGRES
                   ? "(numeric|float|real|double|date|timestamp|json).*"
                   : "(date|timestamp|json|text|varchar|char).*";
@@ -80,8 +80,13 @@ final class WholeTypes {
             .filter(row -> !arrived.contains(row) && !type.matches(UNDEFINED_BYTES))
             .forEach(row -> lost.add(type + " " + row));
       }
-      // In a file these are a typing error, which must be dirty.
-      assertThat(lost).allMatch(value -> value.matches("date.*\\|(\\d{4}-02-3\\d|0000-(?!00)).*"));
+      // In a file an impossible date is a typing error. No text gives an ENUM its error value, or
+      // MySQL's JSON a decimal.
+      assertThat(lost)
+          .allMatch(
+              value ->
+                  value.matches(
+                      "date.*\\|(\\d{4}-02-3\\d|2023-02-29|0000-(?!00)).*|enum.*\\||json.*00001]"));
       assertThat(route.destination().count("penstock_rejects")).isEqualTo(lost.size());
     }
   }

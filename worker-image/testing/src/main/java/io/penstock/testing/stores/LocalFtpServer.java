@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.output.ThresholdingOutputStream;
 import org.apache.ftpserver.ConnectionConfigFactory;
 import org.apache.ftpserver.FtpServer;
@@ -102,7 +103,7 @@ public final class LocalFtpServer implements AutoCloseable {
     /** The server takes this for the file's end, and reports success. */
     @Override
     public InputStream createInputStream(long offset) throws IOException {
-      return org.apache.commons.io.input.BoundedInputStream.builder()
+      return BoundedInputStream.builder()
           .setInputStream(super.createInputStream(offset))
           .setMaxCount(transferLimit)
           .get();

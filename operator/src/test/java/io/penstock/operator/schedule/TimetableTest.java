@@ -102,7 +102,8 @@ class TimetableTest {
     assertThat(status.missed()).isNull();
   }
 
-  AndAFailureOutlivesItsJob() {
+  @Test
+  void historyKeepsTheNewestAndAFailureOutlivesItsJob() {
     spec += "\nsuccessfulJobsHistoryLimit: 2\nfailedJobsHistoryLimit: 0";
     for (int hour = 1; hour <= 4; hour++) {
       end(at("0" + hour + ":00"), hour < 4 ? Phase.Succeeded : Phase.Failed);

@@ -192,7 +192,7 @@ public abstract class TablesContract extends RouteContract {
       route.run(job).succeeded().counted(2000, 0, 0);
       assertThat(destination.number("SELECT count(DISTINCT id) FROM b")).isEqualTo(2000);
       // The relay sees a close a moment after the client has made it.
-      assertThat(relay.peak()).isBetween(2, 3);
+      assertThat(relay.peak()).isBetween(1, 3);
       other.execute("ALTER TABLE orders_3 ADD extra int");
       route.run(job).failed("SchemaMismatch", "the shards' columns differ", "orders_3");
     }

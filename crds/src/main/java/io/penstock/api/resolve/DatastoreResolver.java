@@ -6,11 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.penstock.api.DatastoreSpec;
 import io.penstock.api.StoreSpecs;
 import java.net.URL;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a Datastore and fills in its defaults. */
@@ -37,16 +35,14 @@ public final class DatastoreResolver {
       @Nullable String timeZone) {
     String root = "Datastore \"" + name + "\": spec";
     Fields.check(
-        Stream.of(
-                    spec.postgres(),
-                    spec.mysql(),
-                    spec.volume(),
-                    spec.s3(),
-                    spec.ftp(),
-                    spec.sftp(),
-                    spec.hdfs())
-                .filter(Objects::nonNull)
-                .count()
+        Fields.countSet(
+                spec.postgres(),
+                spec.mysql(),
+                spec.volume(),
+                spec.s3(),
+                spec.ftp(),
+                spec.sftp(),
+                spec.hdfs())
             == 1,
         root + " needs exactly one of postgres, mysql, volume, s3, ftp, sftp and hdfs");
     int ownRetries =
@@ -182,11 +178,7 @@ public final class DatastoreResolver {
         address(sftp.host(), sftp.port(), 22),
         serverFolder(sftp.root()),
         login.username(),
-        key == null
-            ? login.password()
-            : key.passphraseKey() == null
-                ? null
-                : secretKey(".privateKey", key.secretName(), key.passphraseKey()),
+        key == null ? login.password() : passphrase(key),
         key == null
             ? null
             : secretKey(
@@ -194,6 +186,12 @@ public final class DatastoreResolver {
                 key.secretName(),
                 requireNonNullElse(key.key(), StoreSpecs.PrivateKey.DEFAULT_KEY)),
         knownHosts);
+  }
+
+  private Location.@Nullable SecretKey passphrase(StoreSpecs.PrivateKey key) {
+    return key.passphraseKey() == null
+        ? null
+        : secretKey(".privateKey", key.secretName(), key.passphraseKey());
   }
 
   private Location hdfs(StoreSpecs.Hdfs hdfs) {

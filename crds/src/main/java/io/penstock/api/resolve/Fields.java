@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,6 +27,22 @@ final class Fields {
     if (!holds) {
       throw new InvalidSpecException(message);
     }
+  }
+
+  static long countSet(@Nullable Object... fields) {
+    return Stream.of(fields).filter(Objects::nonNull).count();
+  }
+
+  /** An end has files if its Datastore is no database, and only then. */
+  static void checkHolds(String path, Location location, @Nullable FilesSpec files) {
+    check(
+        (location instanceof Location.Database) == (files == null),
+        "Datastore \""
+            + location.common().datastore()
+            + "\" "
+            + (files == null
+                ? "holds files, so " + path + " needs files"
+                : "is a database, so " + path + " takes no files"));
   }
 
   static <T> T required(String path, @Nullable T value) {

@@ -12,10 +12,8 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks {@code source.files} or {@code destination.files} and fills in its defaults. */
@@ -45,7 +43,7 @@ final class FilesResolver {
   static ResolvedFiles ofDestination(FilesSpec spec, Parameters parameters) {
     FilesSpec.Csv csv = requireNonNullElse(spec.csv(), NO_CSV);
     Fields.check(
-        Stream.of(
+        Fields.countSet(
                 spec.dateFormat(),
                 spec.timestampFormat(),
                 spec.decimalSeparator(),
@@ -55,7 +53,7 @@ final class FilesResolver {
                 spec.stateKey(),
                 csv.skipLines(),
                 csv.trim())
-            .allMatch(Objects::isNull),
+            == 0,
         "spec.destination.files takes only path, prefix, format, compression, and csv's delimiter,"
             + " quote, header, nullValue and encoding; to write a value in another form, give its"
             + " column an expression");
@@ -107,9 +105,9 @@ final class FilesResolver {
   private ResolvedFiles.@Nullable Compression compression(FilesSpec.Format format) {
     boolean parquet = format == FilesSpec.Format.Parquet;
     if (spec.compression() == null) {
-      return source
-          ? null
-          : parquet ? ResolvedFiles.Compression.SNAPPY : ResolvedFiles.Compression.NONE;
+      ResolvedFiles.Compression usual =
+          parquet ? ResolvedFiles.Compression.SNAPPY : ResolvedFiles.Compression.NONE;
+      return source ? null : usual;
     }
     Fields.check(
         spec.compression().matches(FilesSpec.COMPRESSION_PATTERN),

@@ -19,13 +19,22 @@ public sealed interface Location {
   Common common();
 
   /** The host:port that quotas know it by; none for a volume. */
-  Optional<String> endpoint();
+  default Optional<String> endpoint() {
+    return this instanceof Remote remote
+        ? Optional.of(remote.address().toString())
+        : Optional.empty();
+  }
 
   /** What it holds, apart from how that is reached. */
   String content();
 
   /** Every key that a worker must read. */
   Stream<@Nullable SecretKey> secrets();
+
+  /** One that a server holds. */
+  sealed interface Remote extends Location {
+    Address address();
+  }
 
   record Common(String datastore, int connectRetries, String timeZone) {}
 
@@ -55,12 +64,7 @@ public sealed interface Location {
       Login login,
       Tls tls,
       @Nullable String ledgerSchema)
-      implements Location {
-    @Override
-    public Optional<String> endpoint() {
-      return Optional.of(address.toString());
-    }
-
+      implements Remote {
     @Override
     public String content() {
       return database;
@@ -75,10 +79,6 @@ public sealed interface Location {
   record Volume(
       Common common, @Nullable String claimName, @Nullable String localPath, @Nullable Long fsGroup)
       implements Location {
-    @Override
-    public Optional<String> endpoint() {
-      return Optional.empty();
-    }
 
     /** A claim's folder may be reached from the command line under any path. */
     @Override
@@ -108,12 +108,7 @@ public sealed interface Location {
       String root,
       @Nullable Login keys,
       @Nullable SecretKey ca)
-      implements Location {
-    @Override
-    public Optional<String> endpoint() {
-      return Optional.of(address.toString());
-    }
-
+      implements Remote {
     @Override
     public String content() {
       return bucket + "/" + root;
@@ -125,13 +120,7 @@ public sealed interface Location {
     }
   }
 
-  record Ftp(Common common, Address address, String root, Login login, Tls tls)
-      implements Location {
-    @Override
-    public Optional<String> endpoint() {
-      return Optional.of(address.toString());
-    }
-
+  record Ftp(Common common, Address address, String root, Login login, Tls tls) implements Remote {
     @Override
     public String content() {
       return root;
@@ -152,12 +141,7 @@ public sealed interface Location {
       @Nullable SecretKey secret,
       @Nullable SecretKey privateKey,
       String knownHosts)
-      implements Location {
-    @Override
-    public Optional<String> endpoint() {
-      return Optional.of(address.toString());
-    }
-
+      implements Remote {
     @Override
     public String content() {
       return root;
@@ -176,12 +160,7 @@ public sealed interface Location {
       String root,
       String user,
       @Nullable SecretKey ca)
-      implements Location {
-    @Override
-    public Optional<String> endpoint() {
-      return Optional.of(address.toString());
-    }
-
+      implements Remote {
     @Override
     public String content() {
       return root;

@@ -38,10 +38,10 @@ public record ResolvedSource(
 
   /** The key under which runs remember marks or files, if they do. */
   public Optional<String> stateKey() {
-    return Optional.ofNullable(
-        incremental != null && !incremental.backfill
-            ? incremental.stateKey
-            : files != null ? files.stateKey() : null);
+    if (incremental != null && !incremental.backfill) {
+      return Optional.of(incremental.stateKey);
+    }
+    return Optional.ofNullable(files).map(ResolvedFiles::stateKey);
   }
 
   /** Whether it takes only some of its tables' rows. */

@@ -115,10 +115,8 @@ final class ScheduleParameters {
     Fields.check(
         !pattern.matches(".*(hh|mi|ss).*"),
         path + " asks ${...} for a time of day, but it is a date; write $[...]");
-    ChronoUnit smallest =
-        pattern.contains("dd")
-            ? ChronoUnit.DAYS
-            : pattern.contains("mm") ? ChronoUnit.MONTHS : ChronoUnit.YEARS;
+    ChronoUnit withoutDays = pattern.contains("mm") ? ChronoUnit.MONTHS : ChronoUnit.YEARS;
+    ChronoUnit smallest = pattern.contains("dd") ? ChronoUnit.DAYS : withoutDays;
     return format(pattern, planned.toLocalDate().minusDays(1).plus(sum(offsets, 1), smallest));
   }
 

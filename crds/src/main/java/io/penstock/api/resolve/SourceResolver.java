@@ -10,7 +10,6 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -45,14 +44,12 @@ final class SourceResolver {
   ResolvedSource resolve(String job, @Nullable List<ColumnSpec> columns) {
     String table = parameters.inName(PATH + "table", spec.table());
     Fields.check(
-        Stream.of(
-                    table,
-                    Fields.blankAsUnset(spec.query()),
-                    spec.tables(),
-                    shards.isEmpty() ? null : shards,
-                    spec.files())
-                .filter(Objects::nonNull)
-                .count()
+        Fields.countSet(
+                table,
+                Fields.blankAsUnset(spec.query()),
+                spec.tables(),
+                shards.isEmpty() ? null : shards,
+                spec.files())
             == 1,
         "spec.source needs exactly one of table, query, tables, shards and files");
     Fields.check(
@@ -62,20 +59,10 @@ final class SourceResolver {
         columns == null || spec.tables() == null,
         "spec.columns cannot apply to many tables; exclude that table, and copy it with a job of"
             + " its own");
-    for (Location location : locations) {
-      Fields.check(
-          (location instanceof Location.Database) == (spec.files() == null),
-          "Datastore \""
-              + location.common().datastore()
-              + "\" "
-              + (spec.files() == null
-                  ? "holds files, so spec.source needs files"
-                  : "is a database, so spec.source takes no files"));
-    }
+    locations.forEach(location -> Fields.checkHolds("spec.source", location, spec.files()));
     if (spec.files() != null) {
       Fields.check(
-          Stream.of(spec.schema(), spec.where(), spec.splitKey(), spec.incremental())
-              .allMatch(Objects::isNull),
+          Fields.countSet(spec.schema(), spec.where(), spec.splitKey(), spec.incremental()) == 0,
           "schema, where, splitKey and incremental do not apply to spec.source.files; files.onlyNew"
               + " reads only new files");
       return new ResolvedSource(
@@ -186,10 +173,7 @@ final class SourceResolver {
       String name = Fields.required(path + ".name", column.name());
       Fields.check(names.add(name), "spec.columns names \"" + name + "\" twice");
       Fields.check(
-          Stream.of(column.from(), column.value(), column.expression())
-                  .filter(Objects::nonNull)
-                  .count()
-              <= 1,
+          Fields.countSet(column.from(), column.value(), column.expression()) <= 1,
           path + " takes at most one of from, value and expression");
       Fields.check(
           column.expression() == null || spec.files() == null,

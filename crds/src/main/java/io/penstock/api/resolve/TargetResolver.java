@@ -34,14 +34,7 @@ record TargetResolver(
     Fields.check(
         mode != DestinationSpec.Mode.Overwrite || source.stateKey().isEmpty(),
         "with files.onlyNew, Overwrite would drop the rows of earlier files; take another mode");
-    Fields.check(
-        (location instanceof Location.Database) == (spec.files() == null),
-        "Datastore \""
-            + location.common().datastore()
-            + "\" "
-            + (spec.files() == null
-                ? "holds files, so spec.destination needs files"
-                : "is a database, so spec.destination takes no files"));
+    Fields.checkHolds("spec.destination", location, spec.files());
     int channelTimeout =
         Fields.ranged(
             "spec.channel.sqlTimeoutMinutes",

@@ -1,17 +1,11 @@
 package io.penstock.api.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.penstock.api.Mark;
-import io.penstock.api.Phase;
-import io.penstock.api.Progress;
-import io.penstock.api.SyncJobStatus;
 import io.penstock.api.TablesStatus;
 import io.penstock.api.resolve.Wire;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,7 +92,9 @@ public record WorkerReport(
       long bytesPerSecond,
       long rowsPerSecond,
       @Nullable Long ceilingBytesPerSecond,
-      @Nullable Long ceilingRowsPerSecond) {}
+      @Nullable Long ceilingRowsPerSecond) {
+    public static final Load NONE = new Load(0, 0, 0, 0, 0, null, null);
+  }
 
   /** The same in so many bytes of JSON, with shorter lists and a shorter message if need be. */
   public WorkerReport fittedInto(int bytes) {
@@ -126,94 +122,5 @@ public record WorkerReport(
               details.limitedTo(entries));
     }
     return fitted;
-  }
-
-  /**
-   * The status with the figures of an attempt's reports. Without a plan among them, it is
-   * unchanged.
-   */
-  public static SyncJobStatus merge(SyncJobStatus before, List<WorkerReport> reports) {
-    List<String> failed =
-        reports.stream()
-            .flatMap(report -> report.details.failedTables.stream())
-            .distinct()
-            .limit(Details.MOST_LISTED)
-            .toList();
-    return mergeFigures(
-        before.with(draft -> draft.failedTables = failed.isEmpty() ? draft.failedTables : failed),
-        reports);
-  }
-
-  private static SyncJobStatus mergeFigures(SyncJobStatus status, List<WorkerReport> reports) {
-    WorkerReport freshest =
-        reports.stream()
-            .filter(report -> report.plan != null)
-            .max(Comparator.comparingInt(report -> requireNonNull(report.plan).slicesDone))
-            .orElse(null);
-    if (freshest == null) {
-      return status;
-    }
-    Plan plan = requireNonNull(freshest.plan);
-    // What workers still hold is rolled back, or already counted, once their attempt is over.
-    boolean over = status.finished() || status.phase() == Phase.Stopping;
-    Counts total =
-        reports.stream()
-            .filter(report -> !over)
-            .map(WorkerReport::uncommitted)
-            .reduce(freshest.committed, Counts::plus);
-    Progress before = status.progress();
-    String lastProgressTime =
-        reports.stream()
-            .map(WorkerReport::lastProgressTime)
-            .filter(Objects::nonNull)
-            .max(Comparator.naturalOrder())
-            .orElse(before == null ? null : before.lastProgressTime());
-    List<Load> loads =
-        reports.stream()
-            .filter(report -> !over && report.state == State.RUNNING)
-            .map(WorkerReport::load)
-            .toList();
-    long rowsPerSecond = loads.stream().mapToLong(Load::rowsPerSecond).sum();
-    Forecast forecast = new Forecast(plan, freshest.committed.read(), total.read());
-    boolean succeeded = reports.stream().anyMatch(report -> report.state == State.SUCCEEDED);
-    return status.with(
-        draft -> {
-          draft.progress =
-              new Progress(
-                  total.read(),
-                  total.written,
-                  total.dirty,
-                  total.skipped,
-                  total.bytes,
-                  plan.slicesDone,
-                  plan.slices,
-                  plan.slicesDone + "/" + plan.slices,
-                  plan.rowsEstimated,
-                  succeeded ? 100 : forecast.percentDone(),
-                  forecast.secondsRemaining(rowsPerSecond),
-                  new Progress.Converted(
-                      total.zeroDates, total.nulCharacters, total.excessPrecision),
-                  lastProgressTime);
-          draft.tables = freshest.details.tables == null ? draft.tables : freshest.details.tables;
-          draft.marks =
-              reports.stream()
-                  .map(report -> report.details.marks)
-                  .filter(marks -> !marks.isEmpty())
-                  .findFirst()
-                  .orElse(draft.marks);
-          draft.throttle =
-              new SyncJobStatus.Rate(
-                  freshest.load.ceilingBytesPerSecond,
-                  freshest.load.ceilingRowsPerSecond,
-                  loads.stream().mapToLong(Load::bytesPerSecond).sum(),
-                  rowsPerSecond);
-          SyncJobStatus.Concurrency threads = draft.concurrency;
-          if (threads != null) {
-            threads =
-                SyncJobStatus.Concurrency.of(
-                    threads.requested(), threads.granted(), plan.slices, plan.limitedBy);
-            draft.concurrency = threads.withIdle(forecast.idleThreads(threads.actual()));
-          }
-        });
   }
 }

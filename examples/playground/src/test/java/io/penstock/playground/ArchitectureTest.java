@@ -62,7 +62,7 @@ class ArchitectureTest {
   @Test
   void decisionsHaveNeitherAClientNorAClock() {
     String pure =
-        ".*\\.(Timetable|DueTimes|Scheduler|Quotas|Lifecycle|Supervision|WorkerPods|PodState|resolve\\.\\w+|plan\\.\\w+)";
+        ".*\\.(Timetable|DueTimes|Scheduler|Quotas|Lifecycle|Supervision|WorkerPods|WorkerList|Pauses|PodState|resolve\\.\\w+|plan\\.\\w+)";
     noClasses()
         .that()
         .haveNameMatching(pure)

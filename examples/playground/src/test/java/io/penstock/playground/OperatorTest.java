@@ -1,6 +1,7 @@
 package io.penstock.playground;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,6 +10,7 @@ import io.penstock.api.Phase;
 import io.penstock.api.Progress;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.ClusterDefaults;
+import io.penstock.api.resolve.Wire;
 import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import io.penstock.testing.Relay;
@@ -23,6 +25,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -267,6 +270,45 @@ class OperatorTest {
           .isEqualTo(2);
       assertThat(tenant.destination.count("t")).isEqualTo(101);
     }
+  }
+
+  @Test
+  void statusStaysSmallWithAThousandTablesAndNamesTheFailedOnes() {
+    tenant.source.execute(
+        IntStream.range(1000, 2000)
+            .mapToObj(table -> "CREATE TABLE " + "x".repeat(59) + table + " AS SELECT 1 AS id")
+            .collect(joining(";")));
+    tenant.create(
+        Tenant.manifest(
+            "SyncJob",
+            "all",
+            "source: {datastore: from, tables: {}}, destination: {datastore: to}"));
+    SyncJobStatus failed = tenant.awaitState("all", Phase.Failed, "SchemaMismatch");
+    assertThat(failed.message()).startsWith("1000 tables fail");
+    assertThat(failed.failedTables()).hasSize(20).startsWith("x".repeat(59) + 1000);
+
+    tenant.set("all", "/spec/destination/createTable", "true");
+    SyncJobStatus done = tenant.awaitState("all", Phase.Succeeded, "Completed");
+    assertThat(
+            List.of(
+                done.tables().done(), done.tables().total(), (int) done.progress().rowsWritten()))
+        .containsOnly(1000);
+    assertThat(done.failedTables()).isNull();
+    assertThat(List.of(failed, done))
+        .allSatisfy(status -> assertThat(Wire.write(status)).hasSizeLessThan(12_000));
+    assertThat(tenant.pods())
+        .as("the kubelet cuts a result off")
+        .hasSize(2)
+        .allSatisfy(
+            pod ->
+                assertThat(
+                        pod.getStatus()
+                            .getContainerStatuses()
+                            .get(0)
+                            .getState()
+                            .getTerminated()
+                            .getMessage())
+                    .hasSizeLessThanOrEqualTo(4096));
   }
 
   @Test

@@ -129,13 +129,25 @@ class PlatformTest {
   }
 
   @Test
-  void aScheduleFiresAndQuotaEditsHoldAndFreeItsJob() throws IOException {
+  void aScheduleFiresOnceTheClusterLetsItAndQuotaEditsHoldAndFreeItsJob() throws IOException {
     try (Tenant tenant = RealCluster.tenant(MYSQL, POSTGRES)) {
       tenant.table("t", 1000);
       String quota = tenant.quota(0);
       String manifest =
           Tenant.schedule("t", "* * * * *", "columns: [{name: id}, {name: v, value: '${minute}'}]");
+      kubectl(
+          "create", "quota", "none", "-n", tenant.namespace, "--hard=count/syncjobs.penstock.io=0");
       tenant.create(manifest);
+      kubectl(
+          "wait",
+          "-n",
+          tenant.namespace,
+          "cronsyncjob/t",
+          "--for=condition=Stalled",
+          "--timeout=2m");
+      assertThat(kubectl("describe", "-n", tenant.namespace, "cronsyncjob/t"))
+          .contains("the cluster refuses the SyncJob");
+      kubectl("delete", "quota", "none", "-n", tenant.namespace);
       kubectl(
           "wait", "-n", tenant.namespace, "cronsyncjob/t", "--for=condition=Ready", "--timeout=1m");
       SyncJob job =

@@ -12,6 +12,7 @@ import io.javaoperatorsdk.operator.processing.event.source.Cache;
 import io.penstock.api.Grant;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.ResolvedJob;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -43,7 +44,6 @@ final class AttemptPods {
   private static final int ATTEMPTS_KEPT = 3;
 
   private static final int MOST_REMEMBERED = 1000;
-  private static final int CONFLICT = 409;
   private static final int UNPROCESSABLE = 422;
 
   private final KubernetesClient client;
@@ -187,7 +187,7 @@ final class AttemptPods {
     try {
       client.resource(attempt.config(job, grant)).create();
     } catch (KubernetesClientException e) {
-      if (e.getCode() != CONFLICT) {
+      if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
         throw e;
       }
     }

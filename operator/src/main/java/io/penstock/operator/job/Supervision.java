@@ -1,9 +1,7 @@
 package io.penstock.operator.job;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import io.fabric8.kubernetes.api.model.Pod;
 import io.penstock.api.Grant;
 import io.penstock.api.Phase;
 import io.penstock.api.Progress;
@@ -12,17 +10,15 @@ import io.penstock.api.RunMemo;
 import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.Resolver;
+import io.penstock.api.worker.StatusFigures;
 import io.penstock.api.worker.WorkerReport;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.Collectors;
 
 /** What becomes of a job that holds a grant, given its pods. Pure. */
 final class Supervision {
@@ -71,10 +67,10 @@ final class Supervision {
     SyncJobStatus decided =
         isOver(before)
             ? before
-            : decide(job, WorkerReport.merge(before, reports), pods, startTimeout);
+            : decide(job, StatusFigures.merge(before, reports), pods, startTimeout);
     // A pod that outlives the result, or is cut off from it, knows less than the status does.
     SyncJobStatus status =
-        before.phase() == Phase.Succeeded ? decided : WorkerReport.merge(decided, reports);
+        before.phase() == Phase.Succeeded ? decided : StatusFigures.merge(decided, reports);
     Grant grant = requireNonNull(before.grant());
     OptionalInt slices =
         reports.stream()
@@ -90,7 +86,7 @@ final class Supervision {
         status.with(
             draft -> {
               draft.observedGeneration = current ? job.generation() : draft.observedGeneration;
-              draft.workers = workers(before, pods, grant, slices.orElse(Integer.MAX_VALUE));
+              draft.workers = WorkerList.of(before, pods, slices.orElse(Integer.MAX_VALUE));
               draft.grant = grant.shrunkTo(slices.orElse(Integer.MAX_VALUE));
               RunMemo memo = JobView.memoOf(status);
               memo = before.finished() ? memo : memo.withRetry(job.retryAnnotation());
@@ -104,7 +100,8 @@ final class Supervision {
 
   private static Progress committed(SyncJobStatus status, List<WorkerReport> reports) {
     return requireNonNull(
-        WorkerReport.merge(status.with(draft -> draft.phase = Phase.Stopping), reports).progress());
+        StatusFigures.merge(status.with(draft -> draft.phase = Phase.Stopping), reports)
+            .progress());
   }
 
   /** What a crashed pod had in hand is rolled back, though it could not say so. */
@@ -265,43 +262,5 @@ final class Supervision {
             Phase.Stopping,
             reason,
             message + " (retry " + memo.failures() + " of " + retries + " follows)");
-  }
-
-  /**
-   * The pods that have been created. Their being listed is what later tells a deleted pod from one
-   * not yet made.
-   */
-  private static List<SyncJobStatus.Worker> workers(
-      SyncJobStatus before, List<PodState> pods, Grant grant, int slices) {
-    Map<String, SyncJobStatus.Worker> known =
-        requireNonNullElse(before.workers(), List.<SyncJobStatus.Worker>of()).stream()
-            .collect(Collectors.toMap(SyncJobStatus.Worker::pod, worker -> worker));
-    List<SyncJobStatus.Worker> workers = new ArrayList<>();
-    for (int index = 0; index < pods.size(); index++) {
-      PodState state = pods.get(index);
-      Pod pod = state.pod();
-      SyncJobStatus.Worker last = known.get(state.name());
-      int threads =
-          Math.min(last == null ? grant.workerThreads().get(index) : last.threadsTotal(), slices);
-      if (pod != null) {
-        WorkerReport.Load load =
-            state.report() == null
-                ? new WorkerReport.Load(0, 0, 0, 0, 0, null, null)
-                : state.report().load();
-        workers.add(
-            new SyncJobStatus.Worker(
-                state.name(),
-                pod.getSpec().getNodeName(),
-                pod.getStatus() == null ? null : pod.getStatus().getStartTime(),
-                load.threadsRunning(),
-                threads,
-                load.cpuPercent(),
-                load.memoryPercent()));
-      } else if (last != null) {
-        workers.add(
-            new SyncJobStatus.Worker(last.pod(), last.node(), last.startTime(), 0, threads, 0, 0));
-      }
-    }
-    return workers;
   }
 }

@@ -35,6 +35,7 @@ import io.penstock.operator.admission.Footprint;
 import io.penstock.operator.admission.Holding;
 import io.penstock.operator.admission.JobKey;
 import io.penstock.operator.admission.Place;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -51,8 +52,6 @@ import org.jspecify.annotations.Nullable;
     triggerReconcilerOnAllEvents = true)
 public final class SyncJobReconciler implements Reconciler<SyncJob> {
   private static final String BY_DATASTORE = "datastore";
-  private static final int CONFLICT = 409;
-  private static final Duration AT_ONCE = Duration.ofMillis(20);
 
   /**
    * How long the other workers of a finished run get to notice and exit, which keeps their logs.
@@ -154,11 +153,11 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
       admission.ensureRebuilt();
       again = reconcile(key);
     } catch (KubernetesClientException e) {
-      if (e.getCode() != CONFLICT) {
+      if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
         admission.passOver(key);
         throw e;
       }
-      again = Optional.of(AT_ONCE);
+      again = Optional.of(Pauses.AT_ONCE);
     } catch (RuntimeException e) {
       admission.passOver(key);
       throw e;
@@ -183,7 +182,7 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
       job = supervise(view.deleting() ? job : writer.setFinalizer(job, true), view, false);
     }
     if (JobWriter.statusOf(job).grant() != null) {
-      return Optional.of(pollPause(JobWriter.statusOf(job), view));
+      return Optional.of(Pauses.whileGranted(JobWriter.statusOf(job), view.now()));
     }
     Lifecycle.Next next = Lifecycle.next(view, JobWriter.statusOf(job));
     return next.wantsGrant()
@@ -259,7 +258,8 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
         metrics.admittedAfter(Duration.between(queueTime, view.now()));
       }
       SyncJobStatus started = JobWriter.statusOf(supervise(admitted, view, true));
-      return Optional.of(started.grant() == null ? AT_ONCE : pollPause(started, view));
+      return Optional.of(
+          started.grant() == null ? Pauses.AT_ONCE : Pauses.whileGranted(started, view.now()));
     }
     if (decision instanceof Decision.Waiting waiting) {
       writer.setFinalizer(
@@ -273,7 +273,7 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
                               SyncJobStatus.Concurrency.none(
                                   resolved.channel().concurrency(), "Quota"))),
           false);
-      return Optional.of(refreshPause(Duration.between(queueTime, view.now())));
+      return Optional.of(Pauses.whileWaiting(Duration.between(queueTime, view.now())));
     }
     if (decision instanceof Decision.Unquoted unquoted) {
       write(job, status.in(Phase.Pending, Reasons.QUOTA_REQUIRED, unquoted.message()));
@@ -316,26 +316,5 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
     SyncJob written = writer.write(job, status);
     metrics.observe(job, status);
     return written;
-  }
-
-  /**
-   * The figures in a waiting job's message are renewed ever more rarely, so that a long queue costs
-   * few writes.
-   */
-  private static Duration refreshPause(Duration waited) {
-    return Duration.ofSeconds(Math.max(60, Math.min(600, 4 * waited.toSeconds())));
-  }
-
-  /**
-   * Each poll is a status write, so a long job is polled less often. A pod that starts says so
-   * itself.
-   */
-  private static Duration pollPause(SyncJobStatus status, JobView view) {
-    if (status.phase() == Phase.Pending) {
-      return Duration.ofSeconds(5);
-    }
-    Duration held =
-        Duration.between(Instant.parse(requireNonNull(status.grant()).time()), view.now());
-    return Duration.ofSeconds(held.toSeconds() < 20 ? 1 : held.toMinutes() < 5 ? 2 : 5);
   }
 }

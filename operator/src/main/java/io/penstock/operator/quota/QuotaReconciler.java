@@ -21,6 +21,7 @@ import io.penstock.operator.Gauges;
 import io.penstock.operator.Wakeups;
 import io.penstock.operator.admission.Admission;
 import io.penstock.operator.admission.Direction;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,6 @@ import java.util.stream.Stream;
 /** Tells admission of edits to quotas, and shows their use. */
 @ControllerConfiguration(name = "connectionquotas", triggerReconcilerOnAllEvents = true)
 public final class QuotaReconciler implements Reconciler<ConnectionQuota> {
-  private static final int CONFLICT = 409;
 
   private record Shown(String uid, ConnectionQuotaSpec spec, ConnectionQuotaStatus status) {}
 
@@ -116,7 +116,7 @@ public final class QuotaReconciler implements Reconciler<ConnectionQuota> {
           .lockResourceVersion(quota.getMetadata().getResourceVersion())
           .updateStatus();
     } catch (KubernetesClientException e) {
-      if (e.getCode() != CONFLICT) {
+      if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
         throw e;
       }
       return false;

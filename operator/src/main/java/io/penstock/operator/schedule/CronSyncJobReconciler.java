@@ -30,6 +30,7 @@ import io.penstock.operator.Gauges;
 import io.penstock.operator.LiveDatastores;
 import io.penstock.operator.Wakeups;
 import io.penstock.operator.admission.JobKey;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -42,7 +43,6 @@ import java.util.stream.Collectors;
 /** Observes a schedule and its jobs, has {@link Timetable} decide, and applies what it says. */
 @ControllerConfiguration(name = "cronsyncjobs", triggerReconcilerOnAllEvents = true)
 public final class CronSyncJobReconciler implements Reconciler<CronSyncJob> {
-  private static final int CONFLICT = 409;
 
   /** From validation, a webhook or a ResourceQuota. */
   private static final Set<Integer> REFUSALS = Set.of(400, 403, 422);
@@ -121,7 +121,7 @@ public final class CronSyncJobReconciler implements Reconciler<CronSyncJob> {
     try {
       return control.rescheduleAfter(pauseAfter(advance(cron)));
     } catch (KubernetesClientException e) {
-      if (e.getCode() != CONFLICT) {
+      if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
         throw e;
       }
       return control.rescheduleAfter(Duration.ofMillis(100));
@@ -244,9 +244,10 @@ public final class CronSyncJobReconciler implements Reconciler<CronSyncJob> {
     // A time that came during this pass is looked at again at once; one that is held waits for an
     // event.
     boolean held = untilDue.compareTo(PAUSE_WHILE_NOT_READY.negated()) < 0;
-    return held || untilDue.compareTo(LONGEST_PAUSE) > 0
-        ? LONGEST_PAUSE
-        : untilDue.isNegative() ? Duration.ofSeconds(1) : untilDue.plusMillis(20);
+    if (held || untilDue.compareTo(LONGEST_PAUSE) > 0) {
+      return LONGEST_PAUSE;
+    }
+    return untilDue.isNegative() ? Duration.ofSeconds(1) : untilDue.plusMillis(20);
   }
 
   private static CronSyncJobStatus statusOf(CronSyncJob cron) {

@@ -20,6 +20,7 @@ class TimetableTest {
   private final Map<String, Child> children = new TreeMap<>();
   private CronSyncJobStatus status = CronSyncJobStatus.UNSEEN;
   private String spec = "schedule: '@hourly'";
+  private String template = "{}";
 
   @Test
   void eachTimeFiresOnceAlsoIfItsStatusWasNeverStored() {
@@ -75,6 +76,14 @@ class TimetableTest {
     assertThat(at("01:06")).isNull();
     assertThat(message("MissedSchedule")).startsWith("1 run did not start");
     assertThat(at("02:05")).isEqualTo("0200");
+  }
+
+  @Test
+  void anIncrementalScheduleNeedsNoBackfill() {
+    template = "{source: {incremental: {column: id}}}";
+    assertThat(at("03:30")).isEqualTo("0300");
+    assertThat(message("MissedSchedule"))
+        .endsWith("2 runs did not start in time; the next run catches up");
   }
 
   @Test
@@ -160,8 +169,8 @@ class TimetableTest {
     return JobCondition.find(status.conditions(), condition).orElseThrow().message();
   }
 
-  private static CronSyncJobSpec parse(String fields) {
+  private CronSyncJobSpec parse(String fields) {
     return new KubernetesSerialization()
-        .unmarshal(fields + "\njobTemplate: {spec: {}}", CronSyncJobSpec.class);
+        .unmarshal(fields + "\njobTemplate: {spec: " + template + "}", CronSyncJobSpec.class);
   }
 }

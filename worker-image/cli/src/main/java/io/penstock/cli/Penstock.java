@@ -41,17 +41,17 @@ public final class Penstock {
   static final int FAILED = 1;
   static final int BAD_INPUT = 2;
 
-  private static final List<Class<?>> COMMANDS =
+  /** Those that work without the others, by name. */
+  private static final List<Map.Entry<String, Class<?>>> COMMANDS =
       List.of(
-          RunCommand.class,
-          ValidateCommand.class,
-          PlanCommand.class,
-          VerifyCommand.class,
-          RejectsCommand.class,
-          BackfillCommand.class,
-          ImportCommand.class,
-          CompletionCommand.class,
-          WorkerCommand.class);
+          Map.entry("run", RunCommand.class),
+          Map.entry("validate", ValidateCommand.class),
+          Map.entry("plan", PlanCommand.class),
+          Map.entry("verify", VerifyCommand.class),
+          Map.entry("rejects", RejectsCommand.class),
+          Map.entry("backfill", BackfillCommand.class),
+          Map.entry("import", ImportCommand.class),
+          Map.entry("worker", WorkerCommand.class));
 
   private Penstock() {}
 
@@ -71,15 +71,13 @@ public final class Penstock {
   public static int execute(PrintWriter out, PrintWriter err, String... arguments) {
     CommandLine root = new CommandLine(new Penstock());
     // Reading the annotations of all commands would take a tenth of a short job's time.
-    List<Class<?>> named =
-        COMMANDS.stream()
-            .filter(
-                type ->
-                    arguments.length > 0
-                        && type.getSimpleName().equalsIgnoreCase(arguments[0] + "Command")
-                        && type != CompletionCommand.class)
-            .toList();
-    (named.isEmpty() ? COMMANDS : named).forEach(root::addSubcommand);
+    COMMANDS.stream()
+        .filter(command -> arguments.length > 0 && command.getKey().equals(arguments[0]))
+        .forEach(command -> root.addSubcommand(command.getValue()));
+    if (root.getSubcommands().isEmpty()) {
+      COMMANDS.forEach(command -> root.addSubcommand(command.getValue()));
+      root.addSubcommand(CompletionCommand.class);
+    }
     int status =
         root.setOut(out)
             .setErr(err)

@@ -10,7 +10,6 @@ import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.Source;
-import io.penstock.engine.plan.Blueprint;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.plan.SliceSizing;
 import io.penstock.engine.plan.Split;
@@ -71,7 +70,7 @@ final class PlanCommand implements Callable<Integer> {
               Survey.forEach(
                   found.feeds(),
                   Feed::name,
-                  feed -> Transfer.of(feed, destination.sink(feed.name()), true)));
+                  feed -> Transfer.planned(feed, destination.sink(feed.name()))));
     } catch (Failure e) {
       if (e.reason() != Reason.SchemaMismatch || !destination.mayChangeBeforeCopy()) {
         throw e;
@@ -107,12 +106,16 @@ final class PlanCommand implements Callable<Integer> {
   }
 
   private void explainTable(Transfer transfer) {
-    Blueprint blueprint = transfer.blueprint();
-    if (blueprint != null) {
-      lines("Creates", blueprint.create().stream().flatMap(sql -> (sql + ";").lines()).toList());
-      lines("After load", blueprint.afterLoad().stream().map(sql -> sql + ";").toList());
-      lines("Not carried", blueprint.notes());
-    }
+    transfer
+        .blueprint()
+        .ifPresent(
+            blueprint -> {
+              lines(
+                  "Creates",
+                  blueprint.create().stream().flatMap(sql -> (sql + ";").lines()).toList());
+              lines("After load", blueprint.afterLoad().stream().map(sql -> sql + ";").toList());
+              lines("Not carried", blueprint.notes());
+            });
     List<ColumnPair> columns = transfer.columns();
     int nameWidth =
         columns.stream().mapToInt(pair -> pair.target().name().length()).max().orElse(0);

@@ -160,7 +160,7 @@ final class RejectsCommand implements Callable<Integer> {
                     chosen,
                     rules,
                     corrections,
-                    (row, why) -> err.println(file + " line " + row.line() + ": " + why)));
+                    (why, line) -> err.println(file + " line " + line + ": " + why)));
     command
         .commandLine()
         .getOut()

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -30,6 +29,7 @@ import org.apache.commons.csv.CSVPrinter;
 import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.csv.QuoteMode;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.lang3.stream.Streams;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,17 +106,11 @@ final class RejectsCsv {
       CSVRecord header = lines.next();
       int[] places = places(file, header);
       return loader.apply(
-          Stream.generate(
-                  () -> lines.hasNext() ? Optional.of(lines.next()) : Optional.<CSVRecord>empty())
-              .takeWhile(Optional::isPresent)
+          Streams.of(lines)
               .map(
                   record ->
                       correction(
-                          file,
-                          parser.getCurrentLineNumber(),
-                          record.orElseThrow(),
-                          header.size(),
-                          places))
+                          file, parser.getCurrentLineNumber(), record, header.size(), places))
               .iterator());
     } catch (UncheckedIOException e) {
       throw unreadable(file, encoding, requireNonNull(e.getCause()));
@@ -177,13 +171,14 @@ final class RejectsCsv {
 
   private static InvalidSpecException unreadable(Path file, Charset encoding, IOException cause) {
     String why =
-        cause instanceof CharacterCodingException
-            ? "it is not " + encoding + " text; save it as CSV UTF-8, or set --encoding"
-            : cause instanceof NoSuchFileException
-                ? "there is no such file"
-                : "set --delimiter if its fields have another separator, or else check its quotes ("
-                    + cause.getMessage()
-                    + ")";
+        "set --delimiter if its fields have another separator, or else check its quotes ("
+            + cause.getMessage()
+            + ")";
+    if (cause instanceof CharacterCodingException) {
+      why = "it is not " + encoding + " text; save it as CSV UTF-8, or set --encoding";
+    } else if (cause instanceof NoSuchFileException) {
+      why = "there is no such file";
+    }
     return new InvalidSpecException(file + " cannot be read, so nothing was loaded: " + why);
   }
 

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class BackfillTest {
+  private static final CommandRunner COMMAND = Penstock::execute;
   private static final String NIGHTLY =
       """
       apiVersion: penstock.io/v1alpha1
@@ -120,6 +121,4 @@ class BackfillTest {
                 Stream.of(options))
             .toArray(String[]::new));
   }
-
-  private static final CommandRunner COMMAND = Penstock::execute;
 }

@@ -37,7 +37,7 @@ public record SimulatedPods(KubernetesClient client) {
             new WorkerReport.Plan(12, 12, 0, null),
             none,
             none,
-            new WorkerReport.Load(0, 0, 0, 0, 0, null, null),
+            WorkerReport.Load.NONE,
             null,
             WorkerReport.Details.NONE);
     report(

@@ -30,7 +30,7 @@ final class ChannelSettings {
         "failoverEnable",
         "jvmOption",
         "jvmMemory");
-    setting.leaveOut("they serve DataWorks' own console", "locale");
+    setting.leaveOut(ForeignJob.FOR_THE_CONSOLE, "locale");
     setting.at("dryRun").expect("false", "`penstock plan` does that");
     setting
         .at("keyVersion")

@@ -46,8 +46,7 @@ record DatabaseServers(ForeignJob.Step step, Datastores datastores, Consumer<Str
         "maxConnectionCount",
         "maxCommitSize",
         "maxRetryCount");
-    parameter.leaveOut(
-        "they serve DataWorks' own console", "envType", "tableComment", "useSpecialSecret");
+    parameter.leaveOut(ForeignJob.FOR_THE_CONSOLE, "envType", "tableComment", "useSpecialSecret");
     parameter
         .at("encoding")
         .expect("utf-?8(mb4)?", "text is read in the encoding that the database declares");

@@ -23,7 +23,7 @@ record FileServers(ForeignJob.Step step, Datastores datastores) {
         "blockSizeInByte",
         "maxTraversalLevel",
         "balanceThreshold");
-    parameter.leaveOut("they serve DataWorks' own console", "envType", "fieldDelimiterOrigin");
+    parameter.leaveOut(ForeignJob.FOR_THE_CONSOLE, "envType", "fieldDelimiterOrigin");
     String inside = StringUtils.stripStart(path, "/");
     if (parameter.at("datasource").isSet()) {
       return new Place(datastores.refer(parameter.at("datasource"), step.plugin()), inside);
@@ -39,7 +39,8 @@ record FileServers(ForeignJob.Step step, Datastores datastores) {
   /** The path's first folder is the volume, as a mount point would be. */
   private Place volume(String path) {
     Matcher parts = Pattern.compile("(?s)(/?(?:\\.{1,2}/)*[^/*?$]+)/(.+)").matcher(path);
-    String root = parts.matches() ? parts.group(1) : path.startsWith("/") ? "/" : ".";
+    String top = path.startsWith("/") ? "/" : ".";
+    String root = parts.matches() ? parts.group(1) : top;
     String name =
         datastores.add(
             new Datastores.Wish(
@@ -107,12 +108,11 @@ record FileServers(ForeignJob.Step step, Datastores datastores) {
         (oss ? parameter.at("endpoint").required() : parameter.at("endpoint")).word("");
     String bucket = parameter.at("bucket").required().word("");
     ObjectNode address = address();
-    boolean secure = parameter.at("sslEnabled").flag(true);
+    String scheme = parameter.at("sslEnabled").flag(true) ? "https://" : "http://";
     if (!endpoint.isEmpty()) {
       address.put(
           "endpoint",
-          (endpoint.contains("://") ? "" : secure ? "https://" : "http://")
-              + StringUtils.stripEnd(endpoint, "/"));
+          (endpoint.contains("://") ? "" : scheme) + StringUtils.stripEnd(endpoint, "/"));
     }
     Matcher ofOss =
         Pattern.compile("oss-([a-z0-9-]+?)(-internal)?\\.aliyuncs\\.com").matcher(endpoint);

@@ -102,12 +102,9 @@ final class FilesReader {
       csv.put("delimiter", FileSettings.character(config.at("delimiter")));
     }
     Setting quote = config.at("textQualifier");
+    String qualifier = quote.isSet() ? FileSettings.character(quote) : "\"";
     Setting nullFormat = parameter.at("nullFormat");
-    csv.put(
-            "quote",
-            !config.at("useTextQualifier").flag(true)
-                ? ""
-                : quote.isSet() ? FileSettings.character(quote) : "\"")
+    csv.put("quote", config.at("useTextQualifier").flag(true) ? qualifier : "")
         .put("header", false)
         .put("skipLines", parameter.at("skipHeader").flag(false) ? 1 : 0)
         .put("trim", config.at("trimWhitespace").flag(true))

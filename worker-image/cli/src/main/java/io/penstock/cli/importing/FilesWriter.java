@@ -45,30 +45,31 @@ record FilesWriter(FileServers servers) {
             ? hiveColumns(parameter.at("column").required())
             : parameter.at("header").entries().stream().map(Setting::text).toList();
     if (files.has("csv")) {
-      Setting nullFormat = parameter.at("nullFormat");
-      files
-          .withObjectProperty("csv")
-          .put("header", plugin != ForeignJob.Plugin.HDFS && !names.isEmpty())
-          .put(
-              "nullValue",
-              nullFormat.isGiven()
-                  ? nullFormat.text()
-                  : plugin == ForeignJob.Plugin.HDFS ? "" : "null");
-      if (!parameter.at("lineDelimiter").raw().matches("\n?")) {
-        parameter.at("lineDelimiter").cannot("lines end in a line feed");
-      }
-      if (!parameter.at("fileType", "fileFormat").choice("text").equals("csv")) {
-        files.withObjectProperty("csv").put("quote", "");
-        parameter.note(
-            "text has no quotes, so a row with the delimiter or a line break in a value is dirty,"
-                + " where DataX wrote a broken line; remove csv.quote to have it quoted");
-      }
+      csv(files.withObjectProperty("csv"), !names.isEmpty());
     }
     ObjectNode destination =
         JsonNodeFactory.instance.objectNode().put("datastore", place.datastore());
     destination.set("files", files);
     mode(parameter.at("writeMode"), destination);
     return new Writing(destination, names);
+  }
+
+  private void csv(ObjectNode csv, boolean hasNames) {
+    Setting parameter = servers.step().parameter();
+    boolean hive = servers.step().plugin() == ForeignJob.Plugin.HDFS;
+    Setting nullFormat = parameter.at("nullFormat");
+    String usualNull = hive ? "" : "null";
+    csv.put("header", hasNames && !hive)
+        .put("nullValue", nullFormat.isGiven() ? nullFormat.text() : usualNull);
+    if (!parameter.at("lineDelimiter").raw().matches("\n?")) {
+      parameter.at("lineDelimiter").cannot("lines end in a line feed");
+    }
+    if (!parameter.at("fileType", "fileFormat").choice("text").equals("csv")) {
+      csv.put("quote", "");
+      parameter.note(
+          "text has no quotes, so a row with the delimiter or a line break in a value is dirty,"
+              + " where DataX wrote a broken line; remove csv.quote to have it quoted");
+    }
   }
 
   private static void mode(Setting writeMode, ObjectNode destination) {

@@ -38,7 +38,8 @@ record ForeignJob(Setting root, Setting setting, Step reader, Step writer) {
   /** Its name is in lower case, without reader or writer. */
   record Step(String name, Plugin plugin, Setting parameter) {}
 
-  private static final String DISPLAY = "they serve DataWorks' own console";
+  /** Why some keys are left out. */
+  static final String FOR_THE_CONSOLE = "they serve DataWorks' own console";
 
   static ForeignJob of(Setting root) {
     if (root.isMap() && root.at("job").isSet()) {
@@ -88,14 +89,14 @@ record ForeignJob(Setting root, Setting setting, Step reader, Step writer) {
   private static ForeignJob ofDataWorks(Setting root) {
     root.at("type").expect("job", "only the type job is translated");
     root.at("version").expect("2|2\\.0", "only version 2.0 is translated");
-    root.leaveOut(DISPLAY, "extend");
+    root.leaveOut(FOR_THE_CONSOLE, "extend");
     root.at("transform").expect("false", "data processing steps have no counterpart");
     // With one reader and one writer, the hops can only join those two.
     root.at("order").take();
     Map<String, Setting> steps = new HashMap<>();
     for (Setting step : root.at("steps").entries()) {
       step.at("name").take();
-      step.leaveOut(DISPLAY, "gui", "copies");
+      step.leaveOut(FOR_THE_CONSOLE, "gui", "copies");
       String category = step.at("category").choice("");
       if (category.matches("reader|writer") && steps.putIfAbsent(category, step) == null) {
         continue;

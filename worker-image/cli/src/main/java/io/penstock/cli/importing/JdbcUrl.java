@@ -150,11 +150,7 @@ final class JdbcUrl {
 
   private DatastoreSpec.TlsMode ofMysql() {
     if (driver().equals("mariadb")) {
-      return !is("useSSL", "true")
-          ? DatastoreSpec.TlsMode.Disable
-          : is("trustServerCertificate", "true")
-              ? DatastoreSpec.TlsMode.Require
-              : DatastoreSpec.TlsMode.VerifyFull;
+      return is("useSSL", "true") ? ofMariaDb() : DatastoreSpec.TlsMode.Disable;
     }
     if (is("useSSL", "false")) {
       return DatastoreSpec.TlsMode.Disable;
@@ -167,6 +163,12 @@ final class JdbcUrl {
     return is("useSSL", "true") || is("requireSSL", "true")
         ? DatastoreSpec.TlsMode.Require
         : DatastoreSpec.TlsMode.Prefer;
+  }
+
+  private DatastoreSpec.TlsMode ofMariaDb() {
+    return is("trustServerCertificate", "true")
+        ? DatastoreSpec.TlsMode.Require
+        : DatastoreSpec.TlsMode.VerifyFull;
   }
 
   private boolean is(String option, String value) {

@@ -86,20 +86,23 @@ final class JobFiles {
       throw new Untranslatable(
           "", "it is larger than " + MOST_MB + " MB or nested more than " + MOST_DEPTH + " deep");
     } catch (JsonProcessingException e) {
-      String words = String.valueOf(e.getOriginalMessage());
+
       throw new Untranslatable(
           e.getLocation() == null
               ? ""
               : "line " + e.getLocation().getLineNr() + ", column " + e.getLocation().getColumnNr(),
-          "it is not valid JSON: "
-              + (words.startsWith("Duplicate")
-                  ? "a key is repeated"
-                  : words.contains("UTF-8")
-                      ? "save it as UTF-8"
-                      : "check commas, brackets and straight quotes, which a ${variable} needs"
-                          + " too"));
+          "it is not valid JSON: " + remedy(String.valueOf(e.getOriginalMessage())));
     } catch (IOException e) {
       throw new Untranslatable("", "it cannot be read: " + e);
     }
+  }
+
+  private static String remedy(String parsersWords) {
+    if (parsersWords.startsWith("Duplicate")) {
+      return "a key is repeated";
+    }
+    return parsersWords.contains("UTF-8")
+        ? "save it as UTF-8"
+        : "check commas, brackets and straight quotes, which a ${variable} needs too";
   }
 }

@@ -96,12 +96,9 @@ final class JobTranslator {
     for (int index = 0; index < read.size(); index++) {
       ObjectNode column = read.get(index);
       String from = column.path("from").asText("");
-      String name =
-          !written.isEmpty()
-              ? written.get(index)
-              : from.matches("\\d*") || !taken.add(from.toLowerCase(Locale.ROOT))
-                  ? "column" + (index + 1)
-                  : from;
+      boolean nameless = from.matches("\\d*") || !taken.add(from.toLowerCase(Locale.ROOT));
+      String ownName = nameless ? "column" + (index + 1) : from;
+      String name = written.isEmpty() ? ownName : written.get(index);
       spec.withArrayProperty("columns")
           .addObject()
           .put("name", name)

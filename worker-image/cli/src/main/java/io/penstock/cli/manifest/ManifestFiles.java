@@ -73,14 +73,6 @@ public final class ManifestFiles {
         add(file.toString(), document, documents);
       }
     } catch (MarkedYAMLException e) {
-      // The library's message shows the line, which may hold a password.
-      String problem =
-          e instanceof ParserException
-              ? "the indentation or a bracket is off"
-              : e instanceof DuplicateKeyException
-                  ? "a key is repeated"
-                  : "check for tabs, no-break spaces, a pasted ``` line, an unclosed quote, or a"
-                      + " value that needs quotes";
       throw new InvalidSpecException(
           file
               + " line "
@@ -88,7 +80,7 @@ public final class ManifestFiles {
               + ", column "
               + (e.getProblemMark().getColumn() + 1)
               + " is not valid YAML: "
-              + problem);
+              + remedy(e));
     } catch (YAMLException e) {
       throw new InvalidSpecException(
           file
@@ -97,6 +89,17 @@ public final class ManifestFiles {
                   ? "save it as UTF-8"
                   : e.getMessage()));
     }
+  }
+
+  /** The library's message shows the line, which may hold a password. */
+  private static String remedy(MarkedYAMLException problem) {
+    if (problem instanceof ParserException) {
+      return "the indentation or a bracket is off";
+    }
+    return problem instanceof DuplicateKeyException
+        ? "a key is repeated"
+        : "check for tabs, no-break spaces, a pasted ``` line, an unclosed quote, or a value that"
+            + " needs quotes";
   }
 
   private static void add(String file, @Nullable Object document, List<Document> documents) {

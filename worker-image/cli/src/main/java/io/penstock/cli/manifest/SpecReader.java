@@ -75,8 +75,9 @@ public final class SpecReader {
     if (Number.class.isAssignableFrom(type)) {
       return type == Double.class ? "a number" : "a whole number, within its range";
     }
-    return type == Boolean.class
-        ? "true or false"
-        : Collection.class.isAssignableFrom(type) ? "a list" : "a map of fields";
+    if (type == Boolean.class) {
+      return "true or false";
+    }
+    return Collection.class.isAssignableFrom(type) ? "a list" : "a map of fields";
   }
 }

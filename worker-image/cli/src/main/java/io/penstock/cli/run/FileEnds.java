@@ -45,7 +45,10 @@ import org.jspecify.annotations.Nullable;
 record FileEnds(ResolvedJob job, Logins logins, @Nullable Path claims) {
   Source source(Threads threads) {
     ResolvedFiles files = requireNonNull(job.source().files());
-    boolean keyed = job.destination().mode() != DestinationSpec.Mode.Insert;
+    FileSelection.Repeats loadedBefore =
+        job.destination().mode() == DestinationSpec.Mode.Insert
+            ? FileSelection.Repeats.SKIP
+            : FileSelection.Repeats.SKIP_UNCHANGED;
     return new FileSource(
         stores(job.source().locations().get(0)),
         new FileSelection(
@@ -58,9 +61,7 @@ record FileEnds(ResolvedJob job, Logins logins, @Nullable Path claims) {
                         new FileSelection.Choice(
                             requireNonNull(column.name()), column.from(), column.value()))
                 .toList(),
-            files.stateKey() == null
-                ? FileSelection.Repeats.READ
-                : keyed ? FileSelection.Repeats.SKIP_UNCHANGED : FileSelection.Repeats.SKIP,
+            files.stateKey() == null ? FileSelection.Repeats.READ : loadedBefore,
             Duration.ofSeconds(files.minAgeSeconds()),
             job.destination().ignoreNewColumns()));
   }

@@ -8,6 +8,7 @@ import io.penstock.api.Reasons;
 import io.penstock.api.RunMemo;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.Resolver;
+import io.penstock.api.worker.StatusFigures;
 import io.penstock.api.worker.WorkerReport;
 import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Attempt;
@@ -52,7 +53,7 @@ public final class LocalRun {
   /** The status with the live figures. */
   public SyncJobStatus status() {
     WorkerRun run = current;
-    return run == null ? status : WorkerReport.merge(status, List.of(run.liveReport(0, 0)));
+    return run == null ? status : StatusFigures.merge(status, List.of(run.liveReport(0, 0)));
   }
 
   public void stop() {
@@ -120,7 +121,7 @@ public final class LocalRun {
     }
     WorkerReport report = run.run();
     status =
-        WorkerReport.merge(status.with(draft -> draft.failedTables = null), List.of(report))
+        StatusFigures.merge(status.with(draft -> draft.failedTables = null), List.of(report))
             .with(
                 draft -> {
                   draft.attempt++;

@@ -41,7 +41,7 @@ public final class WorkerRun {
         outcome.reason().name(),
         outcome.message(),
         NOTHING,
-        new WorkerReport.Load(0, 0, 0, 0, 0, null, null));
+        WorkerReport.Load.NONE);
   }
 
   /** Runs it to its end, and returns once its connections are closed. */

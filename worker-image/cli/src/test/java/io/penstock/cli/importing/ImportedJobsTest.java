@@ -8,7 +8,6 @@ import io.penstock.testing.Product;
 import io.penstock.testing.SharedServers;
 import io.penstock.testing.contract.CommandRunner;
 import io.penstock.testing.contract.Result;
-import io.penstock.testing.contract.Route;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -180,69 +179,14 @@ class ImportedJobsTest {
   }
 
   private String reader(String parameters, String connection) {
-    return "'name': 'mysqlreader', 'parameter': {"
-        + login(shop)
-        + parameters
-        + ", 'connection': [{'jdbcUrl': ['"
-        + url("mysql", shop)
-        + "?useSSL=false'], "
-        + connection
-        + "}]}";
+    return DataXJobs.step("reader", shop, parameters, connection);
   }
 
   private String writer(String parameters) {
-    return "'name': 'postgresqlwriter', 'parameter': {"
-        + login(warehouse)
-        + parameters
-        + ", 'connection': [{'jdbcUrl': '"
-        + url("postgresql", warehouse)
-        + "', 'table': ['public.FACTS']}]}";
-  }
-
-  private static String login(Database database) {
-    return "'username': '"
-        + database.server().user()
-        + "', 'password': '"
-        + database.server().password()
-        + "', ";
-  }
-
-  private static String url(String driver, Database database) {
-    return "jdbc:"
-        + driver
-        + "://"
-        + database.server().host()
-        + ":"
-        + database.server().port()
-        + "/"
-        + database.name();
+    return DataXJobs.step("writer", warehouse, parameters, "'table': ['public.FACTS']");
   }
 
   private String run(String reader, String writer, String... options) throws IOException {
-    Path job =
-        Files.writeString(
-            folder.resolve("job.json"),
-            "{'job': {'setting': {'speed': {'channel': '2'}}, 'content': [{'reader': {"
-                + reader
-                + "}, 'writer': {"
-                + writer
-                + "}}]}}");
-    String manifests =
-        COMMAND
-            .run(
-                Route.with(
-                    options, "import", job.toString(), "--time-zone", "UTC", "--with-secrets"))
-            .succeeded()
-            .out();
-    return COMMAND
-        .run(
-            "run",
-            "-f",
-            Files.writeString(
-                    folder.resolve("job.yaml"),
-                    manifests.replaceFirst("(?m)^  channel:", "  verify: Count\n  channel:"))
-                .toString())
-        .succeeded()
-        .out();
+    return new DataXJobs(folder, manifests -> manifests).run(reader, writer, options);
   }
 }

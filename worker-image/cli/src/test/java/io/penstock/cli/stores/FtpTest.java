@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.Penstock;
+import io.penstock.cli.importing.DataXJobs;
 import io.penstock.testing.contract.Route;
 import io.penstock.testing.contract.StoreContract;
 import io.penstock.testing.stores.LocalFtpServer;
@@ -40,6 +41,22 @@ class FtpTest extends StoreContract {
   @Test
   void aWrongLoginIsRefused() {
     assertAWrongLoginIsNamedAndNotShown(ScratchFolder.PASSWORD);
+  }
+
+  @Test
+  void importedJobsRun(@TempDir Path jobs) throws IOException {
+    new DataXJobs(jobs, manifests -> manifests)
+        .throughStore(
+            source,
+            destination,
+            "ftp",
+            "'protocol': 'ftp', 'host': '127.0.0.1', 'port': "
+                + server.port()
+                + ", 'username': 'tester', 'password': '"
+                + ScratchFolder.PASSWORD
+                + "', 'connectPattern': 'PASV'",
+            "'path': '/root/out/', 'fileName': 'day'",
+            "'path': ['/root/out']");
   }
 
   @Test

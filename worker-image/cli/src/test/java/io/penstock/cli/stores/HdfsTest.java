@@ -1,6 +1,7 @@
 package io.penstock.cli.stores;
 
 import io.penstock.cli.Penstock;
+import io.penstock.cli.importing.DataXJobs;
 import io.penstock.testing.contract.StoreContract;
 import io.penstock.testing.stores.LocalHdfsServer;
 import io.penstock.testing.stores.ScratchFolder;
@@ -31,6 +32,26 @@ class HdfsTest extends StoreContract {
   @Override
   protected ScratchFolder newFolder() throws IOException {
     return server.folder(folderName());
+  }
+
+  @Test
+  void importedJobsRunOnceTheyHaveTheWebPort(@TempDir Path jobs) throws IOException {
+    String path = "'path': '/" + folderName() + "/dt=20260131";
+    new DataXJobs(
+            jobs,
+            manifests ->
+                manifests.replace("  hdfs:\n", "  hdfs:\n    webPort: " + server.webPort() + "\n"))
+        .throughStore(
+            source,
+            destination,
+            "hdfs",
+            "'defaultFS': 'hdfs://127.0.0.1:8020', 'fileType': 'text', 'hdfsUsername': '"
+                + System.getProperty("user.name")
+                + "'",
+            path
+                + "', 'fileName': 'day', 'column': [{'name': 'id', 'type': 'INT'}, {'name': 'v',"
+                + " 'type': 'STRING'}]",
+            path + "/*'");
   }
 
   @Test

@@ -3,12 +3,17 @@ package io.penstock.cli.stores;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.Penstock;
+import io.penstock.cli.importing.DataXJobs;
 import io.penstock.testing.contract.StoreContract;
 import io.penstock.testing.stores.S3Server;
 import io.penstock.testing.stores.ScratchFolder;
 import java.io.IOException;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @EnabledIfEnvironmentVariable(
     named = S3Server.VARIABLE,
@@ -29,6 +34,27 @@ class S3Test extends StoreContract {
   @Test
   void aWrongLoginIsRefused() {
     assertAWrongLoginIsNamedAndNotShown(server.secretAccessKey());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"s3", "oss"})
+  void importedJobsRun(String plugin, @TempDir Path jobs) throws IOException {
+    new DataXJobs(jobs, manifests -> manifests)
+        .throughStore(
+            source,
+            destination,
+            plugin,
+            "'endpoint': '"
+                + server.endpoint()
+                + "', 'accessId': '"
+                + server.accessKeyId()
+                + "', 'accessKey': '"
+                + server.secretAccessKey()
+                + "', 'bucket': '"
+                + S3Server.BUCKET
+                + "'",
+            "'object': '" + folderName() + "/out/day'",
+            "'object': ['" + folderName() + "/out/day*']");
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.penstock.cli.stores;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.Penstock;
+import io.penstock.cli.importing.DataXJobs;
 import io.penstock.testing.contract.Route;
 import io.penstock.testing.contract.StoreContract;
 import io.penstock.testing.stores.LocalSftpServer;
@@ -42,6 +43,24 @@ class SftpTest extends StoreContract {
   @Test
   void aWrongLoginIsRefused() {
     assertAWrongLoginIsNamedAndNotShown(ScratchFolder.PASSWORD);
+  }
+
+  @Test
+  void importedJobsRunOnceTheyHaveTheHostsKey(@TempDir Path jobs) throws IOException {
+    String knownHosts =
+        "  sftp:\n    knownHosts: '[127.0.0.1]:" + server.port() + " " + server.hostKey() + "'\n";
+    new DataXJobs(jobs, manifests -> manifests.replace("  sftp:\n", knownHosts))
+        .throughStore(
+            source,
+            destination,
+            "ftp",
+            "'protocol': 'sftp', 'host': '127.0.0.1', 'port': '"
+                + server.port()
+                + "', 'username': 'tester', 'password': '"
+                + ScratchFolder.PASSWORD
+                + "'",
+            "'path': '" + outside.toRealPath() + "/out', 'fileName': 'day'",
+            "'path': '" + outside.toRealPath() + "/out/day*'");
   }
 
   @Test

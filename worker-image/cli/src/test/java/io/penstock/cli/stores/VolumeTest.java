@@ -13,10 +13,29 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class VolumeTest extends StoreContract {
+  @TempDir Path outside;
+
+  VolumeTest() {
+    super(Penstock::execute);
+  }
+
+  @Override
+  protected ScratchFolder newFolder() {
+    return ScratchFolder.volume(outside.resolve("root"));
+  }
+
+  @Test
+  void aFileThatIsListedButCannotBeOpenedIsNeverPassedOver() throws IOException {
+    folder().put("in/a.csv", "id,v\n1,a\n");
+    Files.createSymbolicLink(outside.resolve("root/in/b.csv"), outside.resolve("root/nowhere"));
+    load("in").failed("FileUnreadable", "in/b.csv is listed");
+  }
+
   @Test
   void anOlderOverwriteThatIsRetriedLeavesTheNewerOnesFiles() {
     sourceOf(3);
@@ -39,23 +58,12 @@ class VolumeTest extends StoreContract {
   void overwriteKeepsTheFilesOfATableThatHasBecomeEmpty() {
     sourceOf(3);
     source.execute("CREATE TABLE always_empty (id int)", "CREATE TABLE other AS SELECT 1 AS id");
-    String[] job = {"source.table: null", "source.tables: {}", "destination.mode: Overwrite"};
+    String[] job = allTables("destination.mode: Overwrite");
     export(job).succeeded();
     export(job).succeeded();
     source.execute("TRUNCATE a");
     export(job).failed("SourceEmpty", "no rows for a");
     load("out/a").succeeded().counted(3, 0, 0);
-  }
-
-  @TempDir Path outside;
-
-  VolumeTest() {
-    super(Penstock::execute);
-  }
-
-  @Override
-  protected ScratchFolder newFolder() {
-    return ScratchFolder.volume(outside.resolve("root"));
   }
 
   @Test
@@ -97,7 +105,7 @@ class VolumeTest extends StoreContract {
   void filesThatAreGoneOrInTheWayAreNoticed() throws IOException {
     sourceOf(5);
     export("runKey: once").succeeded();
-    org.apache.commons.io.FileUtils.deleteDirectory(outside.resolve("root/out/_penstock").toFile());
+    FileUtils.deleteDirectory(outside.resolve("root/out/_penstock").toFile());
     export("runKey: once").failed("FileExists", "out/part-");
     folder().dataFiles("out").forEach(folder()::delete);
     export("runKey: once").succeeded();

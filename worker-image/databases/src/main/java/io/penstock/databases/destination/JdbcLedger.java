@@ -115,16 +115,7 @@ final class JdbcLedger implements Ledger {
                 run.update(
                     session, "plan = ?, slices_total = ?", LedgerJson.write(plan), slices.size());
                 new TableRows(ledger, run.id(), plan).create(session);
-                // If a reload fails, the next run must not go on from the mark of the rows that
-                // were there before.
-                for (Memory mark :
-                    plan.tables().stream()
-                        .filter(table -> !table.fromMarks())
-                        .flatMap(table -> table.marks().stream())
-                        .toList()) {
-                  new StateRows(pool, ledger, requireNonNull(target.stateId()))
-                      .forget(session, mark);
-                }
+                forgetVoidMarks(session, plan);
                 try (Inserts rows =
                     new Inserts(
                         session, ledger.slices() + " (run_id, slice_number, definition, done)")) {
@@ -149,27 +140,7 @@ final class JdbcLedger implements Ledger {
         "claiming a slice",
         session -> {
           endStalledPeers(session);
-          String undone = " FROM " + ledger.slices() + " WHERE run_id = ? AND done = 0";
-          int end =
-              !run.plan().hasStages()
-                  ? Integer.MAX_VALUE
-                  : session
-                      .list(
-                          "SELECT slice_number" + undone + " ORDER BY slice_number LIMIT 1",
-                          row -> run.plan().endOfStage(row.getInt(1)),
-                          run.id())
-                      .stream()
-                      .findFirst()
-                      .orElse(0);
-          session.begin();
-          List<String> free =
-              session.strings(
-                  "SELECT definition"
-                      + undone
-                      + " AND slice_number < ? ORDER BY slice_number LIMIT 1 FOR UPDATE SKIP"
-                      + " LOCKED",
-                  run.id(),
-                  end);
+          List<String> free = lockFreeSlice(session);
           RunRow row = run.read(session);
           if (free.isEmpty()) {
             return new Claim(row.record(), null);
@@ -192,7 +163,7 @@ final class JdbcLedger implements Ledger {
                       .store(session, run.id(), slice.loads());
           return new Claim(
               row.record(),
-              new SliceTransaction(pool, pool.borrow(), run, plan, slice, loadedElsewhere));
+              new SliceTransaction(pool, pool.borrow(), run, tables, plan, slice, loadedElsewhere));
         });
   }
 
@@ -232,6 +203,42 @@ final class JdbcLedger implements Ledger {
   @Override
   public RunRecord succeed() {
     return pool.with(FINISHING, finishing::recordSuccess);
+  }
+
+  /**
+   * If a reload fails, the next run must not go on from the mark of the rows that were there
+   * before.
+   */
+  private void forgetVoidMarks(Session session, RunPlan plan) throws SQLException {
+    for (RunPlan.Table table : plan.tables()) {
+      for (Memory mark : table.fromMarks() ? List.<Memory>of() : table.marks()) {
+        new StateRows(pool, ledger, requireNonNull(target.stateId())).forget(session, mark);
+      }
+    }
+  }
+
+  /**
+   * Begins a transaction, and returns the definition of one slice of the current stage if any is
+   * free.
+   */
+  private List<String> lockFreeSlice(Session session) throws SQLException {
+    String undone = " FROM " + ledger.slices() + " WHERE run_id = ? AND done = 0";
+    int end = Integer.MAX_VALUE;
+    if (run.plan().hasStages()) {
+      List<Integer> first =
+          session.list(
+              "SELECT slice_number" + undone + " ORDER BY slice_number LIMIT 1",
+              row -> row.getInt(1),
+              run.id());
+      end = first.isEmpty() ? 0 : run.plan().endOfStage(first.get(0));
+    }
+    session.begin();
+    return session.strings(
+        "SELECT definition"
+            + undone
+            + " AND slice_number < ? ORDER BY slice_number LIMIT 1 FOR UPDATE SKIP LOCKED",
+        run.id(),
+        end);
   }
 
   private void runUserSql(String stage, List<String> statements) {

@@ -15,8 +15,10 @@ import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.Refusal;
 import java.sql.SQLException;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -141,14 +143,12 @@ final class JdbcRejectStore implements RejectStore {
     private final int table;
     private final WritePlan plan;
     private final TableWriter writer;
-    private long replayed;
-    private long skipped;
 
     Transaction(Session session, int table, WritePlan plan) {
       this.table = table;
       this.session = session;
       this.plan = plan;
-      this.writer = new TableWriter(pool, session, plan);
+      this.writer = new TableWriter(pool, session, new Savepoint(session), plan);
     }
 
     @Override
@@ -163,27 +163,25 @@ final class JdbcRejectStore implements RejectStore {
     }
 
     @Override
-    public void markReplayed(List<String> ids, long skippedNow) {
+    public Optional<BitSet> writeTogether(Iterable<Batch> batches) {
+      return writer.writeTogether(batches);
+    }
+
+    @Override
+    public void commit(List<String> ids, long skipped) {
+      long replayed = ids.size();
       pool.run(
           REPLAYING,
-          same ->
+          same -> {
+            for (int first = 0; first < ids.size(); first += PAGE_ROWS) {
               same.update(
                   "UPDATE "
                       + ledger.rejects()
                       + " SET state = ? WHERE run_id = ? AND "
-                      + anyOf(ids),
+                      + anyOf(ids.subList(first, Math.min(ids.size(), first + PAGE_ROWS))),
                   State.Replayed.name(),
-                  run.id()));
-      writer.keepWhatCameSince();
-      replayed += ids.size();
-      skipped += skippedNow;
-    }
-
-    @Override
-    public void commit() {
-      pool.run(
-          REPLAYING,
-          same -> {
+                  run.id());
+            }
             Sequences.advance(same, pool.dialect(), plan.table(), plan.names());
             new TableRows(ledger, run.id(), runPlan)
                 .add(same, table, new TableCounts(0, replayed - skipped, -replayed, skipped));

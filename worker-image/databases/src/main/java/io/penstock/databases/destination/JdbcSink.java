@@ -14,6 +14,7 @@ import io.penstock.engine.Names;
 import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.Sink;
 import io.penstock.engine.plan.Blueprint;
+import io.penstock.engine.plan.ForeignKey;
 import io.penstock.engine.plan.Layout;
 import io.penstock.engine.plan.SourceTable;
 import io.penstock.engine.plan.TargetTable;
@@ -41,7 +42,7 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
   }
 
   @Override
-  public Optional<Blueprint> blueprint(SourceTable source, Supplier<Layout> layoutOfSource) {
+  public Optional<Creation> creation(SourceTable source, Supplier<Layout> layoutOfSource) {
     boolean absent = isToBeCreated();
     if (!absent
         && !(target.has(Target.Option.CREATE_TABLE)
@@ -73,19 +74,9 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
     Blueprint whole =
         pool.with(
             "designing " + table.name(), session -> pool.dialect().schema().design(session, table));
-    return Optional.of(
-        absent ? whole : new Blueprint(whole.table(), List.of(), whole.afterLoad(), whole.notes()));
-  }
-
-  @Override
-  public void create(Blueprint blueprint) {
-    try (Session session = pool.borrow()) {
-      tables.ensureSchema(session);
-      session.transaction(() -> session.execute(String.join(";\n", blueprint.create())));
-    } catch (SQLException e) {
-      throw pool.failureWithoutRows("creating " + blueprint.table(), e);
-    }
-    tables.noteCreated(name);
+    Blueprint left =
+        absent ? whole : new Blueprint(whole.table(), List.of(), whole.afterLoad(), whole.notes());
+    return Optional.of(new Creation(left, () -> create(left)));
   }
 
   @Override
@@ -97,7 +88,9 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
         table.columns().stream().map(ColumnInfo::column).toList(),
         named(table, ColumnInfo.Fill.GENERATED),
         named(table, ColumnInfo.Fill.REQUIRED),
-        table.parents(),
+        table.foreignKeys().stream()
+            .map(key -> new ForeignKey(key.columns(), key.parent().toString(), key.parentColumns()))
+            .toList(),
         target.mode() == Target.Mode.Overwrite,
         target.has(Target.Option.IGNORE_NEW_COLUMNS),
         target.columnOrder().equals(List.of("*"))
@@ -119,6 +112,13 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
     writePlan(targets(columns));
     if (target.mode() == Target.Mode.Overwrite) {
       new Overwrite(pool, target, tables, name).check();
+    }
+  }
+
+  @Override
+  public void checkOldRows() {
+    if (target.mode() == Target.Mode.Overwrite) {
+      new Overwrite(pool, target, tables, name).checkOldRows();
     }
   }
 
@@ -149,6 +149,16 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
   @Override
   public Written written(List<ColumnPair> columns, RunIdentity run) {
     return new WrittenRows(pool, target, writePlan(targets(columns)));
+  }
+
+  private void create(Blueprint blueprint) {
+    try (Session session = pool.borrow()) {
+      tables.ensureSchema(session);
+      session.transaction(() -> session.execute(String.join(";\n", blueprint.create())));
+    } catch (SQLException e) {
+      throw pool.failureWithoutRows("creating " + blueprint.table(), e);
+    }
+    tables.noteCreated(name);
   }
 
   private boolean isToBeCreated() {

@@ -1,10 +1,13 @@
 package io.penstock.databases.destination;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Syntax;
+import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.databases.jdbc.TableName;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
@@ -46,17 +49,37 @@ final class Overwrite {
               case CHECKED_AT_END -> false;
             };
         if (inTheWay) {
-          throw Failure.mismatch(
-              "Overwrite would delete rows of "
-                  + table
-                  + " that a foreign key of "
-                  + reference.child()
-                  + " depends on; use mode Upsert");
+          throw inTheWay(table, reference.child());
         }
       }
       session.execute("SELECT 1 FROM " + syntax.quote(table) + condition() + " LIMIT 0");
     } catch (SQLException e) {
       throw pool.failureWithoutRows("checking destination.overwriteWhere", e);
+    }
+  }
+
+  /** A foreign key that is checked at each row would meet an old parent before its children. */
+  void checkOldRows() {
+    TableInfo table = tables.target(name);
+    String quoted = syntax.quote(table.name());
+    List<String> hasParent =
+        table.keysToItself().stream().map(key -> syntax.noneNull(quoted, key.columns())).toList();
+    Catalog.Reference restricting = new Catalog.Reference(table.name(), Catalog.OnDelete.REFUSED);
+    if (!hasParent.isEmpty()
+        && pool.with(
+            "looking into the table",
+            session ->
+                pool.dialect().catalog().referencesTo(session, table.name()).contains(restricting)
+                    && session.patiently(
+                        () ->
+                            session.hasRows(
+                                "SELECT 1 FROM "
+                                    + quoted
+                                    + condition()
+                                    + " AND ("
+                                    + String.join(" OR ", hasParent)
+                                    + ")")))) {
+      throw inTheWay(table.name(), table.name());
     }
   }
 
@@ -71,18 +94,13 @@ final class Overwrite {
    */
   void swap(Session session, TableName shadow, List<String> columns, long rows)
       throws SQLException {
-    String table = syntax.quote(tables.target(name).name());
+    TableInfo table = tables.target(name);
     long moved =
         session.patiently(
             () ->
                 pool.dialect()
                     .bulk()
-                    .replaceRows(
-                        session,
-                        table,
-                        condition(),
-                        syntax.quoteAll(columns),
-                        syntax.quote(shadow)));
+                    .replaceRows(session, table, condition(), columns, syntax.quote(shadow)));
     if (moved != rows) {
       throw Failure.permanent(
           Reason.DestinationChanged,
@@ -98,7 +116,16 @@ final class Overwrite {
     session.patiently(() -> session.execute("DROP TABLE IF EXISTS " + syntax.quote(shadow)));
   }
 
+  private static Failure inTheWay(TableName table, TableName child) {
+    return Failure.mismatch(
+        "Overwrite would delete rows of "
+            + table
+            + " that a foreign key of "
+            + child
+            + " depends on; use mode Upsert");
+  }
+
   private String condition() {
-    return target.overwriteWhere() == null ? "" : " WHERE (" + target.overwriteWhere() + "\n)";
+    return " WHERE (" + requireNonNullElse(target.overwriteWhere(), "1 = 1") + "\n)";
   }
 }

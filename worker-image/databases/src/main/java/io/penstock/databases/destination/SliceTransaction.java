@@ -1,11 +1,11 @@
 package io.penstock.databases.destination;
 
+import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Counts;
-import io.penstock.engine.connector.Knots;
 import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.Rejects;
 import io.penstock.engine.connector.RunRecord;
@@ -13,10 +13,16 @@ import io.penstock.engine.connector.SliceWriter;
 import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.Conversions;
 import io.penstock.engine.value.Refusal;
 import java.sql.SQLException;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The transaction that holds a slice's ledger row locked, and takes its rows. */
@@ -27,22 +33,30 @@ final class SliceTransaction implements SliceWriter {
   private final WritePlan plan;
   private final Slice slice;
   private final boolean loadedElsewhere;
+  private final TargetTables tables;
+  private final Savepoint savepoint;
   private final TableWriter writer;
+
+  /** The rows that went into other tables, in the order in which every slice locks their counts. */
+  private final SortedMap<Integer, Long> credits = new TreeMap<>();
 
   SliceTransaction(
       Pool pool,
       Session session,
       RunHandle run,
+      TargetTables tables,
       WritePlan plan,
       Slice slice,
       boolean loadedElsewhere) {
     this.loadedElsewhere = loadedElsewhere;
+    this.tables = tables;
+    this.savepoint = new Savepoint(session);
     this.pool = pool;
     this.session = session;
     this.run = run;
     this.plan = plan;
     this.slice = slice;
-    this.writer = new TableWriter(pool, session, plan);
+    this.writer = new TableWriter(pool, session, savepoint, plan);
   }
 
   @Override
@@ -66,8 +80,22 @@ final class SliceTransaction implements SliceWriter {
   }
 
   @Override
-  public Optional<Knots> knots() {
-    return TableKnots.of(pool, session, plan, writer);
+  public Optional<BitSet> writeTogether(Iterable<Batch> batches) {
+    return writer.writeTogether(batches);
+  }
+
+  @Override
+  public Optional<ParentWriter> parentWriter(
+      int table, List<ColumnPair> columns, List<Integer> key) {
+    WritePlan inserts =
+        WritePlan.of(
+            tables.target(run.plan().tables().get(table).name()),
+            columns.stream().map(ColumnPair::target).toList(),
+            Target.Mode.Insert,
+            List.of());
+    return inserts.uniqueKeys().anyMatch(key::containsAll)
+        ? Optional.of(new Parents(table, new TableWriter(pool, session, savepoint, inserts)))
+        : Optional.empty();
   }
 
   @Override
@@ -94,7 +122,7 @@ final class SliceTransaction implements SliceWriter {
             Failure.Kind.INTERRUPTED,
             "slice " + slice.number() + " was done elsewhere");
       }
-      run.tableRows().add(session, slice.table(), TableCounts.of(1, counts));
+      countByTable(counts);
       Conversions conversions = counts.conversions();
       boolean counted =
           run.tryUpdate(
@@ -127,5 +155,40 @@ final class SliceTransaction implements SliceWriter {
   @Override
   public void close() {
     session.close();
+  }
+
+  private void countByTable(Counts counts) throws SQLException {
+    long own = counts.written();
+    for (Map.Entry<Integer, Long> credit : credits.entrySet()) {
+      run.tableRows().add(session, credit.getKey(), new TableCounts(0, credit.getValue(), 0, 0));
+      own -= credit.getValue();
+    }
+    run.tableRows()
+        .add(session, slice.table(), new TableCounts(1, own, counts.dirty(), counts.skipped()));
+  }
+
+  private final class Parents implements ParentWriter {
+    private final int table;
+    private final TableWriter rows;
+
+    Parents(int table, TableWriter rows) {
+      this.table = table;
+      this.rows = rows;
+    }
+
+    @Override
+    public @Nullable Refusal write(Batch batch, int from, int to, Exceptions exceptions) {
+      return rows.write(batch, from, to, exceptions);
+    }
+
+    @Override
+    public Optional<BitSet> writeTogether(Iterable<Batch> batches) {
+      return rows.writeTogether(batches);
+    }
+
+    @Override
+    public void credit(long added) {
+      credits.merge(table, added, Long::sum);
+    }
   }
 }

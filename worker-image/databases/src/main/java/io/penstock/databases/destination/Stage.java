@@ -9,7 +9,9 @@ import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -46,11 +48,11 @@ final class Stage {
     }
     String stage = fill(sorting, Sorting.Fate.INSERT, key);
     Syntax syntax = dialect.syntax();
-    List<String> equal = new ArrayList<>();
+
     List<String> identical = new ArrayList<>(List.of("TRUE"));
     for (int position : key) {
       String name = syntax.quote(plan.columns().get(position).name());
-      equal.add("t." + name + " = s." + name);
+
       if (plan.columns().get(position).type() instanceof ValueType.Text) {
         identical.add(syntax.sameText("t." + name, "s." + name));
       }
@@ -61,7 +63,7 @@ final class Stage {
             + " FROM "
             + stage
             + " s "
-            + syntax.lookUp(table, syntax.quoteAll(plan.names(key)), String.join(" AND ", equal)),
+            + joinByKey(plan.names(key)),
         row -> matches.found(row.getInt(1), row.getBoolean(2)));
   }
 
@@ -71,12 +73,40 @@ final class Stage {
     if (count == 0 || !plan.changesRows()) {
       return true;
     }
-    String stage =
-        fill(
-            sorting,
-            Sorting.Fate.UPDATE,
-            IntStream.range(0, plan.columns().size()).boxed().toList());
-    return updateFrom(stage) == count;
+    return updateFrom(fill(sorting, Sorting.Fate.UPDATE, allColumns())) == count;
+  }
+
+  /**
+   * As {@link io.penstock.engine.connector.RowWriter#writeTogether}, but a refusal may also be
+   * thrown.
+   */
+  Optional<BitSet> insertNew(Iterable<Batch> batches) throws SQLException {
+    String stage = empty(allColumns());
+    int staged = 0;
+    for (Batch batch : batches) {
+      append(stage, new Sorting(batch, 0, batch.rows()), Sorting.Fate.INSERT, allColumns(), staged);
+      staged += batch.rows();
+    }
+    BitSet added = new BitSet();
+    added.set(0, staged);
+    List<String> key = plan.names(plan.conflictKey());
+    if (!key.isEmpty()) {
+      session.forEach(
+          "SELECT s.penstock_row FROM " + stage + " s " + joinByKey(key),
+          row -> added.clear(row.getInt(1)));
+    }
+    if (added.cardinality() < staged) {
+      session.execute(
+          "DELETE FROM "
+              + stage
+              + " WHERE EXISTS (SELECT 1 FROM "
+              + table
+              + " t WHERE "
+              + dialect.syntax().equal("t", key, stage, key)
+              + ")");
+    }
+    long stored = dialect.bulk().insertFrom(session, plan.table(), plan.names(), stage);
+    return stored == added.cardinality() ? Optional.of(added) : Optional.empty();
   }
 
   /**
@@ -84,8 +114,7 @@ final class Stage {
    * refused.
    */
   long updateRaw(Bulk.Raw raw, Batch rows) throws SQLException {
-    String stage =
-        dialect.schema().emptyStage(session, plan.table().name(), ROW_NUMBER.name(), plan.names());
+    String stage = empty(allColumns());
     raw.load(session, stage, plan.columns(), rows);
     return updateFrom(stage);
   }
@@ -99,7 +128,31 @@ final class Stage {
                 table, stage, plan.names(), plan.names(plan.conflictKey()), plan.reset()));
   }
 
+  private String joinByKey(List<String> key) {
+    Syntax syntax = dialect.syntax();
+    return syntax.lookUp(table, syntax.quoteAll(key), syntax.equal("t", key, "s", key));
+  }
+
+  private List<Integer> allColumns() {
+    return IntStream.range(0, plan.columns().size()).boxed().toList();
+  }
+
   private String fill(Sorting sorting, Sorting.Fate fate, List<Integer> positions)
+      throws SQLException {
+    String stage = empty(positions);
+    append(stage, sorting, fate, positions, 0);
+    return stage;
+  }
+
+  private String empty(List<Integer> positions) throws SQLException {
+    return dialect
+        .schema()
+        .emptyStage(session, plan.table().name(), ROW_NUMBER.name(), plan.names(positions));
+  }
+
+  /** Each row's number is its index in its batch, plus the first. */
+  private void append(
+      String stage, Sorting sorting, Sorting.Fate fate, List<Integer> positions, int first)
       throws SQLException {
     List<Column> columns =
         Stream.concat(Stream.of(ROW_NUMBER), positions.stream().map(plan.columns()::get)).toList();
@@ -116,19 +169,14 @@ final class Stage {
         .rows(fate)
         .forEach(
             row -> {
-              rows.text().appendDigits(row, 1);
+              rows.text().appendDigits((long) first + row, 1);
               rows.endValue();
               for (int position : picked) {
                 rows.copyValue(sorting.batch(), row, position);
               }
             });
-    String stage =
-        dialect
-            .schema()
-            .emptyStage(session, plan.table().name(), ROW_NUMBER.name(), plan.names(positions));
     if (dialect.bulk().load(session, stage, columns, rows, 0, rows.rows()) != rows.rows()) {
       throw new SQLException("the temporary table did not take every row");
     }
-    return stage;
   }
 }

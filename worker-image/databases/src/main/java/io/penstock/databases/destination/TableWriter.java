@@ -4,14 +4,17 @@ import io.penstock.databases.jdbc.Bulk;
 import io.penstock.databases.jdbc.Errors;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.SqlSupplier;
 import io.penstock.engine.connector.RowWriter;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Refusal;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,11 +33,11 @@ final class TableWriter implements RowWriter {
   private final Stage stage;
   private final String table;
   private final Batch chosen;
-  private boolean hasSavepoint;
-  private boolean savepointIsCurrent;
+  private final Savepoint savepoint;
   private @Nullable Map<String, List<String>> constraints;
 
-  TableWriter(Pool pool, Session session, WritePlan plan) {
+  TableWriter(Pool pool, Session session, Savepoint savepoint, WritePlan plan) {
+    this.savepoint = savepoint;
     this.pool = pool;
     this.session = session;
     this.plan = plan;
@@ -63,44 +66,49 @@ final class TableWriter implements RowWriter {
     }
   }
 
-  /**
-   * To be called after other statements in the transaction, which a later refusal must not undo.
-   */
-  void keepWhatCameSince() {
-    savepointIsCurrent = false;
-  }
-
-  /** To be called once others set savepoints, which releasing this writer's would release too. */
-  void forgetSavepoint() {
-    hasSavepoint = false;
-    savepointIsCurrent = false;
+  @Override
+  public Optional<BitSet> writeTogether(Iterable<Batch> batches) {
+    try {
+      savepoint.set();
+      Optional<BitSet> added = unlessRefused(() -> stage.insertNew(batches)).flatMap(rows -> rows);
+      if (added.isEmpty()) {
+        savepoint.goBack();
+      }
+      return added;
+    } catch (SQLException e) {
+      throw pool.failure("writing rows that refer to each other", e);
+    }
   }
 
   /** As {@link io.penstock.engine.connector.SliceWriter#writeRaw}. */
   boolean writeRaw(Batch rows) {
     Bulk.Raw raw = pool.dialect().bulk().raw().orElseThrow();
     try {
-      return session.patiently(
+      return unlessRefused(
               () ->
                   plan.changesRows()
                       ? stage.updateRaw(raw, rows)
                       : raw.load(session, table, plan.columns(), rows))
-          == rows.rows();
+          .equals(Optional.of((long) rows.rows()));
+    } catch (SQLException e) {
+      throw pool.failure("writing rows", e);
+    }
+  }
+
+  private <T> Optional<T> unlessRefused(SqlSupplier<T> write) throws SQLException {
+    try {
+      return Optional.of(session.patiently(write));
     } catch (SQLException e) {
       if (pool.dialect().errors().complaint(e, plan.names()) == null) {
-        throw pool.failure("writing rows", e);
+        throw e;
       }
-      return false;
+      return Optional.empty();
     }
   }
 
   private @Nullable Refusal tryWrite(Batch batch, int from, int to, Exceptions exceptions)
       throws SQLException {
-    if (!savepointIsCurrent) {
-      session.execute((hasSavepoint ? "RELEASE SAVEPOINT penstock; " : "") + "SAVEPOINT penstock");
-      hasSavepoint = true;
-    }
-    savepointIsCurrent = false;
+    savepoint.set();
     Sorting sorting = new Sorting(batch, from, to);
     Refusal refusal;
     try {
@@ -113,19 +121,19 @@ final class TableWriter implements RowWriter {
               null,
               Cause.RefusedByTrigger,
               "the server did not store the row; a trigger or rule dropped it");
-      undo();
+      savepoint.goBack();
     } catch (SQLException e) {
       Errors errors = pool.dialect().errors();
       if (sorting.isScreening() && errors.kindOf(e) == Errors.Kind.PERMISSION) {
         plan.screening().set(WritePlan.Screening.IMPOSSIBLE);
-        undo();
+        savepoint.goBack();
         return tryWrite(batch, from, to, exceptions);
       }
       Errors.Complaint complaint = errors.complaint(e, plan.names());
       if (complaint == null) {
         throw e;
       }
-      undo();
+      savepoint.goBack();
       refusal = new Refusal(columnOf(complaint), complaint.cause(), complaint.detail());
     } finally {
       chosen.clear();
@@ -224,11 +232,6 @@ final class TableWriter implements RowWriter {
                 keys.add(row);
               }
             });
-  }
-
-  private void undo() throws SQLException {
-    session.execute("ROLLBACK TO SAVEPOINT penstock");
-    savepointIsCurrent = true;
   }
 
   private @Nullable String columnOf(Errors.Complaint complaint) throws SQLException {

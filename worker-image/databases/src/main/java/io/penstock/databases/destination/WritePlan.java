@@ -11,6 +11,7 @@ import io.penstock.engine.value.ValueType;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 
 /**
  * How rows go into one table. All threads share it.
@@ -84,6 +85,12 @@ record WritePlan(
         && bulk.updateAddsMissingRows()
         && conflictKey.stream()
             .noneMatch(position -> columns.get(position).type() instanceof ValueType.Text);
+  }
+
+  /** Its unique keys whose columns are all copied. */
+  Stream<List<Integer>> uniqueKeys() {
+    return Stream.concat(Stream.of(conflictKey), otherUniqueKeys.stream())
+        .filter(key -> !key.isEmpty());
   }
 
   List<String> names() {

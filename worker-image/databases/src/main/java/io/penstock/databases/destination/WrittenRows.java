@@ -17,7 +17,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Reads a table back, on the destination's own connections. */
 record WrittenRows(Pool pool, Target target, WritePlan plan) implements Sink.Written {
@@ -26,12 +25,9 @@ record WrittenRows(Pool pool, Target target, WritePlan plan) implements Sink.Wri
   @Override
   public List<String> uniqueKey() {
     return plan.names(
-        Stream.concat(Stream.of(plan.conflictKey()), plan.otherUniqueKeys().stream())
+        plan.uniqueKeys()
             .filter(
-                key ->
-                    !key.isEmpty()
-                        && key.stream()
-                            .noneMatch(position -> plan.columns().get(position).nullable()))
+                key -> key.stream().noneMatch(position -> plan.columns().get(position).nullable()))
             .findFirst()
             .orElse(plan.conflictKey()));
   }

@@ -27,10 +27,15 @@ public interface Bulk {
   boolean updateAddsMissingRows();
 
   /**
-   * Deletes the rows that a WHERE clause selects and adds a shadow table's, and returns how many it
-   * added.
+   * Adds some columns of another table's rows, which may refer to each other, and returns how many
+   * it added.
    */
-  long replaceRows(Session session, String table, String where, String columns, String shadow)
+  long insertFrom(Session session, TableInfo table, List<String> columns, String from)
+      throws SQLException;
+
+  /** As {@link #insertFrom}, in place of the rows that a WHERE clause selects. */
+  long replaceRows(
+      Session session, TableInfo table, String where, List<String> columns, String from)
       throws SQLException;
 
   /** Starts a transaction in which each statement checks all constraints. */

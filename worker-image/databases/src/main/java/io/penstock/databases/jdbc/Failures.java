@@ -8,6 +8,7 @@ import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
 
@@ -51,9 +52,7 @@ final class Failures {
               Reason.ConnectionFailed,
               Failure.Kind.TRANSIENT,
               start
-                  + (root instanceof UnknownHostException
-                      ? "the host name is unknown"
-                      : root instanceof IOException ? root.getMessage() : words)
+                  + ofTheNetwork(root).orElse(words)
                   + "; check its host and port, and that the server is up and takes more"
                   + " connections");
     };
@@ -93,6 +92,13 @@ final class Failures {
       case TLS_NOT_OFFERED, NEEDS_AUTOCOMMIT, OTHER ->
           Failure.permanent(Reason.SqlFailed, start + words);
     };
+  }
+
+  private static Optional<String> ofTheNetwork(Throwable root) {
+    if (root instanceof UnknownHostException) {
+      return Optional.of("the host name is unknown");
+    }
+    return root instanceof IOException ? Optional.ofNullable(root.getMessage()) : Optional.empty();
   }
 
   private static String withheld(Errors errors, SQLException error) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The pieces of SQL that databases spell differently. */
@@ -18,6 +19,27 @@ public interface Syntax {
 
   default String quoteAll(List<String> names) {
     return names.stream().map(this::quote).collect(joining(", "));
+  }
+
+  /** A condition that some columns of one table, by its alias, equal as many of another. */
+  default String equal(String table, List<String> columns, String other, List<String> others) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(
+            index ->
+                table
+                    + "."
+                    + quote(columns.get(index))
+                    + " = "
+                    + other
+                    + "."
+                    + quote(others.get(index)))
+        .collect(joining(" AND "));
+  }
+
+  default String noneNull(String table, List<String> columns) {
+    return columns.stream()
+        .map(column -> table + "." + quote(column) + " IS NOT NULL")
+        .collect(joining(" AND "));
   }
 
   boolean schemasAreDatabases();

@@ -2,13 +2,11 @@ package io.penstock.databases.jdbc;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * A table or view as the catalog has it.
  *
  * @param bytes its size, or 0 if unknown
- * @param parents the full names of the tables that its foreign keys refer to
  */
 public record TableInfo(
     TableName name,
@@ -16,7 +14,7 @@ public record TableInfo(
     long bytes,
     List<ColumnInfo> columns,
     List<Index> indexes,
-    Set<String> parents,
+    List<ForeignKey> foreignKeys,
     String comment) {
 
   public enum Storage {
@@ -36,6 +34,12 @@ public record TableInfo(
    */
   public record Index(
       String name, List<String> columns, boolean primary, boolean unique, boolean exact) {}
+
+  public record ForeignKey(List<String> columns, TableName parent, List<String> parentColumns) {}
+
+  public List<ForeignKey> keysToItself() {
+    return foreignKeys.stream().filter(key -> key.parent.equals(name)).toList();
+  }
 
   public List<String> columnNames() {
     return columns.stream().map(ColumnInfo::name).toList();

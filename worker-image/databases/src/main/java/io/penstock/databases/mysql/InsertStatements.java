@@ -31,9 +31,11 @@ final class InsertStatements {
     this.prefixes = new byte[columns.size()];
     for (int index = 0; index < prefixes.length; index++) {
       ValueType type = columns.get(index).type();
-      prefixes[index] =
-          (byte)
-              (type instanceof ValueType.Binary ? 'x' : type instanceof ValueType.Bits ? 'b' : 0);
+      if (type instanceof ValueType.Binary) {
+        prefixes[index] = 'x';
+      } else if (type instanceof ValueType.Bits) {
+        prefixes[index] = 'b';
+      }
     }
   }
 

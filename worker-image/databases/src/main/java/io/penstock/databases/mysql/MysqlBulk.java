@@ -11,6 +11,7 @@ import com.mysql.cj.protocol.a.NativeProtocol;
 import io.penstock.databases.jdbc.Bulk;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Syntax;
+import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
@@ -84,11 +85,7 @@ final class MysqlBulk implements Bulk {
    */
   @Override
   public long update(Session session, Update update) throws SQLException {
-    String sameKey =
-        update.key().stream()
-            .map(syntax::quote)
-            .map(name -> "t." + name + " = s." + name)
-            .collect(joining(" AND "));
+    String sameKey = syntax.equal("t", update.key(), "s", update.key());
     String assignments =
         Stream.concat(
                 update.changed().stream()
@@ -110,14 +107,28 @@ final class MysqlBulk implements Bulk {
   }
 
   @Override
-  public long replaceRows(
-      Session session, String table, String where, String columns, String shadow)
+  public long insertFrom(Session session, TableInfo table, List<String> columns, String from)
       throws SQLException {
-    session.execute("DELETE FROM " + table + where);
-    return strictly(
-        session,
-        "INSERT INTO " + table + " (" + columns + ") SELECT " + columns + " FROM " + shadow,
-        null);
+    String list = syntax.quoteAll(columns);
+    String sql =
+        "INSERT INTO "
+            + syntax.quote(table.name())
+            + " ("
+            + list
+            + ") SELECT "
+            + list
+            + " FROM "
+            + from;
+    return new LinkedRows(session, syntax, table)
+        .add(() -> strictly(session, sql, null), columns, from);
+  }
+
+  @Override
+  public long replaceRows(
+      Session session, TableInfo table, String where, List<String> columns, String from)
+      throws SQLException {
+    session.execute("DELETE FROM " + syntax.quote(table.name()) + where);
+    return insertFrom(session, table, columns, from);
   }
 
   @Override

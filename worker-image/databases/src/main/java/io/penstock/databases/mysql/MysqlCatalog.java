@@ -1,6 +1,5 @@
 package io.penstock.databases.mysql;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -13,6 +12,7 @@ import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.databases.jdbc.TableName;
+import io.penstock.engine.plan.Reference;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import java.sql.ResultSet;
@@ -22,24 +22,19 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Reads information_schema. */
 final class MysqlCatalog implements Catalog {
-  private static final String THIS_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+  static final String THIS_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
   private static final Pattern SEQUENCE_DEFAULT = Pattern.compile("nextval\\((`.+`)\\)");
 
   private record Listing(TableName name, TableInfo.Storage storage, long bytes, String comment) {}
-
-  private record IndexPart(String index, @Nullable String column, boolean unique, boolean whole) {}
 
   private final Syntax syntax;
 
@@ -103,15 +98,8 @@ final class MysqlCatalog implements Catalog {
             listing.storage,
             listing.bytes,
             columns,
-            indexes(session, name, columns.stream().map(ColumnInfo::name).toList()),
-            Set.copyOf(
-                session.strings(
-                    "SELECT CONCAT(REFERENCED_TABLE_SCHEMA, '.', REFERENCED_TABLE_NAME) FROM"
-                        + " information_schema.KEY_COLUMN_USAGE"
-                        + THIS_TABLE
-                        + " AND REFERENCED_TABLE_NAME IS NOT NULL",
-                    name.schema(),
-                    name.name())),
+            MysqlKeys.indexes(session, name, columns.stream().map(ColumnInfo::name).toList()),
+            MysqlKeys.foreignKeys(session, name),
             listing.comment));
   }
 
@@ -306,46 +294,5 @@ final class MysqlCatalog implements Catalog {
         fill,
         requireNonNullElse(row.getString("COLLATION_NAME"), ""),
         sequence.matches() ? sequence.group(1) : null);
-  }
-
-  private static List<TableInfo.Index> indexes(
-      Session session, TableName table, List<String> columns) throws SQLException {
-    Map<String, List<IndexPart>> parts = new LinkedHashMap<>();
-    boolean mariaDb = session.call(Mysql::isMariaDb);
-    session.forEach(
-        "SELECT * FROM information_schema.STATISTICS"
-            + THIS_TABLE
-            + " AND INDEX_TYPE = 'BTREE' ORDER BY INDEX_NAME <> 'PRIMARY', INDEX_NAME,"
-            + " SEQ_IN_INDEX",
-        row -> {
-          // An index that is switched off cannot be named in a hint.
-          if (mariaDb
-              ? row.getString("IGNORED").equals("NO")
-              : row.getString("IS_VISIBLE").equals("YES")) {
-            IndexPart part =
-                new IndexPart(
-                    row.getString("INDEX_NAME"),
-                    row.getString("COLUMN_NAME"),
-                    row.getInt("NON_UNIQUE") == 0,
-                    row.getString("SUB_PART") == null);
-            parts.computeIfAbsent(part.index, index -> new ArrayList<>()).add(part);
-          }
-        },
-        table.schema(),
-        table.name());
-    return parts.values().stream()
-        .filter(
-            index ->
-                index.stream()
-                    .allMatch(part -> part.column != null && columns.contains(part.column)))
-        .map(
-            index ->
-                new TableInfo.Index(
-                    index.get(0).index,
-                    index.stream().map(part -> requireNonNull(part.column)).toList(),
-                    index.get(0).index.equals("PRIMARY"),
-                    index.get(0).unique,
-                    index.stream().allMatch(IndexPart::whole)))
-        .toList();
   }
 }

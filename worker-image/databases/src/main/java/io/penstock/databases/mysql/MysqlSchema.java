@@ -10,14 +10,10 @@ import io.penstock.databases.jdbc.TableName;
 import io.penstock.engine.plan.Blueprint;
 import java.math.BigInteger;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Shadow tables, temporary tables and MariaDB's sequences. */
 final class MysqlSchema implements Schema {
-  private record Reference(TableName parent, List<String> columns, List<String> parentColumns) {}
 
   private final Syntax syntax;
 
@@ -33,35 +29,17 @@ final class MysqlSchema implements Schema {
   @Override
   public void createLike(Session session, TableName shadow, TableInfo table) throws SQLException {
     session.execute("CREATE TABLE " + syntax.quote(shadow) + " LIKE " + syntax.quote(table.name()));
-    Map<String, Reference> references = new LinkedHashMap<>();
-    session.forEach(
-        """
-        SELECT CONSTRAINT_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME, COLUMN_NAME, REFERENCED_COLUMN_NAME
-        FROM information_schema.KEY_COLUMN_USAGE
-        WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND REFERENCED_TABLE_NAME IS NOT NULL ORDER BY ORDINAL_POSITION
-        """,
-        row -> {
-          TableName parent = new TableName(row.getString(2), row.getString(3));
-          Reference reference =
-              references.computeIfAbsent(
-                  row.getString(1),
-                  name -> new Reference(parent, new ArrayList<>(), new ArrayList<>()));
-          reference.columns.add(row.getString(4));
-          reference.parentColumns.add(row.getString(5));
-        },
-        table.name().schema(),
-        table.name().name());
-    for (Reference reference : references.values()) {
-      if (!reference.parent.equals(table.name())) {
+    for (TableInfo.ForeignKey key : table.foreignKeys()) {
+      if (!key.parent().equals(table.name())) {
         session.execute(
             "ALTER TABLE "
                 + syntax.quote(shadow)
                 + " ADD FOREIGN KEY ("
-                + syntax.quoteAll(reference.columns)
+                + syntax.quoteAll(key.columns())
                 + ") REFERENCES "
-                + syntax.quote(reference.parent)
+                + syntax.quote(key.parent())
                 + " ("
-                + syntax.quoteAll(reference.parentColumns)
+                + syntax.quoteAll(key.parentColumns())
                 + ")");
       }
     }

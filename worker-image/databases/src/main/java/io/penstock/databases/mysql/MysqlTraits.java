@@ -21,7 +21,7 @@ final class MysqlTraits {
     boolean mariaDb = session.call(Mysql::isMariaDb);
     Set<String> json = new HashSet<>();
     List<String> leftOut = new ArrayList<>();
-    String where = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+    String where = MysqlCatalog.THIS_TABLE;
     Object[] name = {table.schema(), table.name()};
     if (mariaDb) {
       session.forEach(

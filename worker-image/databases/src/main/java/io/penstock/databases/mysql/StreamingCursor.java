@@ -91,7 +91,12 @@ final class StreamingCursor implements Bulk.Cursor {
         RowText.appendNull(text);
       } else {
         if (length > NULL_VALUE) {
-          int width = length == 252 ? 2 : length == 253 ? 3 : 8;
+          int width =
+              switch (length) {
+                case 252 -> 2;
+                case 253 -> 3;
+                default -> 8;
+              };
           length = 0;
           for (int place = Math.min(width, Integer.BYTES) - 1; place >= 0; place--) {
             length = length << 8 | (row[position + place] & 0xFF);

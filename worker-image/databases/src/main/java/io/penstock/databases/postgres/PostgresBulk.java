@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.penstock.databases.jdbc.Bulk;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Syntax;
+import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import java.sql.SQLException;
@@ -52,7 +53,7 @@ final class PostgresBulk implements Bulk {
   /** Unlike a join, this always goes through the key's index, whatever the statistics say. */
   @Override
   public long update(Session session, Update update) throws SQLException {
-    String columns = syntax.quoteAll(update.columns());
+
     String assignments =
         Stream.concat(
                 update.changed().stream()
@@ -61,18 +62,18 @@ final class PostgresBulk implements Bulk {
                 update.reset().stream().map(name -> syntax.quote(name) + " = DEFAULT"))
             .collect(joining(", "));
     return session.execute(
-        "INSERT INTO "
-            + update.table()
-            + " ("
-            + columns
-            + ") OVERRIDING SYSTEM VALUE SELECT "
-            + columns
-            + " FROM "
-            + update.stage()
+        insert(update.table(), update.columns(), update.stage())
             + " ON CONFLICT ("
             + syntax.quoteAll(update.key())
             + ") DO UPDATE SET "
             + assignments);
+  }
+
+  /** Foreign keys are checked when the statement ends. */
+  @Override
+  public long insertFrom(Session session, TableInfo table, List<String> columns, String from)
+      throws SQLException {
+    return session.execute(insert(syntax.quote(table.name()), columns, from));
   }
 
   /**
@@ -80,20 +81,15 @@ final class PostgresBulk implements Bulk {
    */
   @Override
   public long replaceRows(
-      Session session, String table, String where, String columns, String shadow)
+      Session session, TableInfo table, String where, List<String> columns, String from)
       throws SQLException {
+    String name = syntax.quote(table.name());
     return session.execute(
         "WITH gone AS (DELETE FROM "
-            + table
+            + name
             + where
-            + " RETURNING 1) INSERT INTO "
-            + table
-            + " ("
-            + columns
-            + ") OVERRIDING SYSTEM VALUE SELECT "
-            + columns
-            + " FROM "
-            + shadow
+            + " RETURNING 1) "
+            + insert(name, columns, from)
             + " WHERE (SELECT count(*) FROM gone) >= 0");
   }
 
@@ -101,5 +97,17 @@ final class PostgresBulk implements Bulk {
   @Override
   public String begin() {
     return "BEGIN; SET CONSTRAINTS ALL IMMEDIATE";
+  }
+
+  private String insert(String table, List<String> columns, String from) {
+    String list = syntax.quoteAll(columns);
+    return "INSERT INTO "
+        + table
+        + " ("
+        + list
+        + ") OVERRIDING SYSTEM VALUE SELECT "
+        + list
+        + " FROM "
+        + from;
   }
 }

@@ -8,17 +8,16 @@ import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.databases.jdbc.TableName;
+import io.penstock.engine.plan.Reference;
 import io.penstock.engine.value.Column;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +30,7 @@ final class PostgresCatalog implements Catalog {
   private static final String READABLE = "c.relkind IN ('r', 'p', 'v', 'm', 'f')";
 
   private record Relation(
-      long oid, TableInfo.Storage storage, long bytes, Set<String> parents, String comment) {}
+      long oid, TableInfo.Storage storage, long bytes, boolean hasParents, String comment) {}
 
   private record Attribute(
       String name,
@@ -78,8 +77,7 @@ final class PostgresCatalog implements Catalog {
               CASE WHEN c.relkind IN ('v', 'f') THEN 'VIRTUAL' WHEN c.relkind = 'm' THEN 'READ_ONLY'
                 WHEN c.relpersistence = 'u' THEN 'UNLOGGED' ELSE 'TRANSACTIONAL' END,
               coalesce((SELECT sum(pg_table_size(relid)) FROM pg_partition_tree(c.oid)), pg_table_size(c.oid)),
-              ARRAY(SELECT pn.nspname || '.' || p.relname FROM pg_constraint k JOIN pg_class p ON p.oid = k.confrelid
-                JOIN pg_namespace pn ON pn.oid = p.relnamespace WHERE k.conrelid = c.oid),
+              EXISTS (SELECT FROM pg_constraint k WHERE k.conrelid = c.oid AND k.contype = 'f'),
               coalesce(obj_description(c.oid, 'pg_class'), '')
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
             WHERE n.nspname = ?::text AND c.relname = ?::text AND
@@ -90,7 +88,7 @@ final class PostgresCatalog implements Catalog {
                     row.getLong(1),
                     TableInfo.Storage.valueOf(row.getString(2)),
                     row.getLong(3),
-                    Set.copyOf(texts(row, 4)),
+                    row.getBoolean(4),
                     row.getString(5)),
             name.schema(),
             name.name());
@@ -104,8 +102,8 @@ final class PostgresCatalog implements Catalog {
             relation.storage,
             relation.bytes,
             columns(session, relation),
-            indexes(session, relation.oid),
-            relation.parents,
+            PostgresKeys.indexes(session, relation.oid),
+            relation.hasParents ? PostgresKeys.foreignKeys(session, relation.oid) : List.of(),
             relation.comment));
   }
 
@@ -183,21 +181,7 @@ final class PostgresCatalog implements Catalog {
   @Override
   public Map<String, List<String>> constraintColumns(Session session, TableInfo table)
       throws SQLException {
-    Map<String, List<String>> columns = new HashMap<>();
-    // A partition's constraints have names of their own.
-    session.forEach(
-        """
-        WITH tables AS (SELECT ?::regclass AS oid UNION SELECT relid FROM pg_partition_tree(?::regclass))
-        SELECT named.name, ARRAY(SELECT a.attname::text FROM unnest(named.keys) WITH ORDINALITY k (number, place)
-          JOIN pg_attribute a ON a.attrelid = named.relation AND a.attnum = k.number ORDER BY k.place)
-        FROM (SELECT conname, conrelid, conkey FROM pg_constraint
-          UNION ALL SELECT c.relname, i.indrelid, i.indkey::int2[] FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
-        ) named (name, relation, keys) WHERE named.relation IN (SELECT oid FROM tables)
-        """,
-        row -> columns.putIfAbsent(row.getString(1), texts(row, 2)),
-        syntax.quote(table.name()),
-        syntax.quote(table.name()));
-    return columns;
+    return PostgresKeys.constraintColumns(session, syntax.quote(table.name()));
   }
 
   @Override
@@ -302,35 +286,5 @@ final class PostgresCatalog implements Catalog {
               each.sequence));
     }
     return columns;
-  }
-
-  /**
-   * An index under another collation than its columns' serves neither their ranges nor their
-   * equality.
-   */
-  private static List<TableInfo.Index> indexes(Session session, long oid) throws SQLException {
-    return session.list(
-        """
-        SELECT c.relname, ARRAY(SELECT a.attname::text FROM generate_series(0, i.indnkeyatts - 1) place
-            JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = i.indkey[place] ORDER BY place),
-          i.indisprimary, i.indisunique, i.indimmediate
-        FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid JOIN pg_am m ON m.oid = c.relam
-        WHERE i.indrelid = ? AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL AND m.amname = 'btree'
-          AND NOT EXISTS (SELECT FROM generate_series(0, i.indnkeyatts - 1) place JOIN pg_attribute a
-            ON a.attrelid = i.indrelid AND a.attnum = i.indkey[place] AND a.attcollation <> i.indcollation[place])
-        ORDER BY i.indisprimary DESC, c.relname
-        """,
-        row ->
-            new TableInfo.Index(
-                row.getString(1),
-                texts(row, 2),
-                row.getBoolean(3),
-                row.getBoolean(4),
-                row.getBoolean(5)),
-        oid);
-  }
-
-  private static List<String> texts(ResultSet row, int column) throws SQLException {
-    return List.of((String[]) row.getArray(column).getArray());
   }
 }

@@ -104,13 +104,7 @@ final class PostgresDesign {
 
   private String definition(Column column) {
     String declared = table.declared(column).map(Layout.Declared::type).orElse("");
-    // MariaDB's JSON is text, which only this type keeps as it is.
-    String type =
-        typesHere.contains(declared)
-            ? declared
-            : declared.equals("json") && column.type() instanceof Text
-                ? "json"
-                : typeFor(column.type());
+    String type = typesHere.contains(declared) ? declared : typeFor(column, declared);
     String collation = table.declared(column).map(Layout.Declared::collation).orElse("");
     boolean postgres = table.layout().product().equals(PostgresCatalog.PRODUCT);
     if (postgres && !declared.isEmpty() && !type.equals(declared)) {
@@ -157,6 +151,13 @@ final class PostgresDesign {
     return "";
   }
 
+  /** MariaDB's JSON is text, which only json keeps as it is. */
+  private static String typeFor(Column column, String declared) {
+    return declared.equals("json") && column.type() instanceof Text
+        ? "json"
+        : typeFor(column.type());
+  }
+
   private static String typeFor(ValueType type) {
     if (type instanceof Int range) {
       int bits = Math.max(range.min().bitLength(), range.max().bitLength()) + 1;
@@ -190,9 +191,8 @@ final class PostgresDesign {
           + ")";
     }
     if (type instanceof Time time) {
-      return (time.elapsed() ? "interval(" : time.zoned() ? "timetz(" : "time(")
-          + Math.min(6, time.precision())
-          + ")";
+      String ofDay = time.zoned() ? "timetz(" : "time(";
+      return (time.elapsed() ? "interval(" : ofDay) + Math.min(6, time.precision()) + ")";
     }
     if (type instanceof Json json) {
       return json.storage() == JsonStorage.VERBATIM ? "json" : "jsonb";

@@ -34,8 +34,7 @@ final class PostgresErrors implements Errors {
             case "53", "58" -> Kind.UNAVAILABLE;
             case "28" -> Kind.LOGIN;
             case "21", "22", "23", "44", "P0" -> Kind.DATA;
-            default ->
-                isRaised(error) ? Kind.DATA : lostSocket(error) ? Kind.CONNECTION_LOST : Kind.OTHER;
+            default -> kindByOrigin(error);
           };
     };
   }
@@ -85,6 +84,13 @@ final class PostgresErrors implements Errors {
         };
     return new Complaint(
         cause, column, server.getConstraint(), String.valueOf(server.getMessage()));
+  }
+
+  private static Kind kindByOrigin(SQLException error) {
+    if (isRaised(error)) {
+      return Kind.DATA;
+    }
+    return lostSocket(error) ? Kind.CONNECTION_LOST : Kind.OTHER;
   }
 
   private static String state(SQLException error) {

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.jdbc.Dialect;
 import io.penstock.databases.jdbc.Session;
-import io.penstock.engine.plan.Marks;
+import io.penstock.engine.plan.KeyDistribution;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Marks a key's distribution without reading the table, on a server that cannot sample pages. It
+ * Measures a key's distribution without reading the table, on a server that cannot sample pages. It
  * guesses points between two keys, lets the index turn them into real keys, asks how many rows lie
  * between those, and goes on inside the ranges that are still too large.
  */
@@ -39,13 +39,13 @@ final class IndexProber {
     this.sampler = sampler;
   }
 
-  void mark(Marks marks, long rows, int slices) throws SQLException {
+  void measure(KeyDistribution distribution, long rows, int slices) throws SQLException {
     List<List<String>> first = keys(edge(key.notNull(), ""));
     if (first.isEmpty()) {
-      sampler.mark(marks, List.of(), rows, slices, 0);
+      sampler.measure(distribution, List.of(), rows, slices, 0);
     } else {
       refine(
-          marks,
+          distribution,
           first.get(0),
           List.of(),
           (double) rows,
@@ -55,12 +55,17 @@ final class IndexProber {
   }
 
   private void refine(
-      Marks marks, List<String> from, List<String> to, double rows, double piece, int depth)
+      KeyDistribution distribution,
+      List<String> from,
+      List<String> to,
+      double rows,
+      double piece,
+      int depth)
       throws SQLException {
     List<String> range = key.conditions().between(from, to);
     List<List<String>> last = rows < 1.5 * piece ? List.of(from) : keys(edge(range, " DESC"));
     if (last.contains(from)) {
-      marks.add(from, rows);
+      distribution.add(from, rows);
       return;
     }
     int parts = (int) Math.min(MOST_GUESSES, Math.ceil(rows / piece));
@@ -69,7 +74,7 @@ final class IndexProber {
             ? List.of()
             : realKeys(Guesses.between(key.columns(), from, last.get(0), parts), from, to);
     if (starts.size() < 2) {
-      sampler.mark(marks, range, (long) rows, parts, 0);
+      sampler.measure(distribution, range, (long) rows, parts, 0);
       return;
     }
     List<List<String>> ends = Stream.concat(starts.stream().skip(1), Stream.of(to)).toList();
@@ -87,7 +92,7 @@ final class IndexProber {
     double scale = rows / (double) Math.max(1, sizes.stream().mapToLong(Long::longValue).sum());
     for (int index = 0; index < starts.size(); index++) {
       refine(
-          marks,
+          distribution,
           starts.get(index),
           ends.get(index),
           (double) sizes.get(index) * scale,

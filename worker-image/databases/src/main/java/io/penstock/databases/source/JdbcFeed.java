@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.toSet;
 
 import io.penstock.databases.Selection;
 import io.penstock.databases.jdbc.Bulk;
-import io.penstock.engine.Failure;
 import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.LedgerJson;
 import io.penstock.engine.connector.Memories;
 import io.penstock.engine.connector.Memory;
 import io.penstock.engine.connector.RowReader;
+import io.penstock.engine.plan.KeyRange;
 import io.penstock.engine.plan.Layout;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.plan.SliceSizing;
@@ -17,14 +17,9 @@ import io.penstock.engine.plan.SourceTable;
 import io.penstock.engine.plan.Split;
 import io.penstock.engine.value.Column;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,42 +53,16 @@ record JdbcFeed(
   @Override
   public SourceTable describe(List<Column> wanted) {
     Part first = parts.get(0);
-    Map<String, String> addresses = new HashMap<>();
-    Set<String> nullable = new HashSet<>();
-    for (Part part : parts) {
-      checkSameColumns(first, part);
-      if (windows != null) {
-        windows.columnOf(part.query());
-      }
-      String other = addresses.put(part.pool().addressOf(part.query().name()), part.datastore());
-      if (other != null) {
-        throw Failure.mismatch(
-            "the Datastores "
-                + other
-                + " and "
-                + part.datastore()
-                + " both give the shard "
-                + part.query().name()
-                + ", whose rows would arrive twice; keep one");
-      }
-      part.query().columns().stream()
-          .filter(Column::nullable)
-          .forEach(column -> nullable.add(column.name()));
+    Set<String> addresses = Shards.check(parts);
+    if (windows != null) {
+      parts.forEach(part -> windows.columnOf(part.query()));
     }
     SourceQuery query = first.query();
     Selection selection = first.selection();
     return new SourceTable(
         query.name() + (parts.size() > 1 ? " and " + (parts.size() - 1) + " more shards" : ""),
-        addresses.keySet(),
-        query.columns().stream()
-            .map(
-                column ->
-                    new Column(
-                        column.name(),
-                        column.type(),
-                        column.declaredType(),
-                        nullable.contains(column.name())))
-            .toList(),
+        addresses,
+        Shards.columns(parts),
         query.origins(),
         query.generated(),
         !selection.fields().isEmpty(),
@@ -105,23 +74,8 @@ record JdbcFeed(
 
   @Override
   public Layout layout() {
-    Part first = parts.get(0);
-    return first
-        .query()
-        .storedTable()
-        .map(
-            table ->
-                first
-                    .pool()
-                    .with(
-                        "reading the catalog",
-                        session ->
-                            Layouts.of(
-                                table,
-                                first.pool().dialect().catalog().traits(session, table.name()),
-                                first.query().origins())))
-        .map(layout -> parts.size() > 1 ? Layouts.ofShards(layout) : layout)
-        .orElse(Layout.NONE);
+    Layout first = parts.get(0).layout();
+    return parts.size() > 1 ? Layouts.ofShards(first) : first;
   }
 
   @Override
@@ -143,18 +97,10 @@ record JdbcFeed(
               ? Windows.Planned.EVERYTHING
               : windows.plan(part, name(), afresh ? Memories.NONE : memories, alreadyCopied);
       Splitter.Cut cut =
-          part.pool()
-              .with(
-                  "planning slices",
-                  session ->
-                      session.patiently(
-                          () ->
-                              new Splitter(
-                                      session,
-                                      part.pool().dialect(),
-                                      narrow(query, window.extent()),
-                                      sizing.forPart(part.bytes(), bytes, parts.size()))
-                                  .cut(part.selection().splitKey(), inKeyOrder)));
+          part.cut(
+              narrow(query, window.extent()),
+              sizing.forPart(part.bytes(), bytes, parts.size()),
+              inKeyOrder);
       cut.ranges()
           .forEach(
               range ->
@@ -179,7 +125,7 @@ record JdbcFeed(
   }
 
   @Override
-  public Optional<String> rawFormat(List<Column> columns) {
+  public Optional<Raw> raw(List<Column> columns) {
     boolean declaredAlike =
         parts.stream()
                 .map(
@@ -190,27 +136,32 @@ record JdbcFeed(
                 .distinct()
                 .count()
             == 1;
-    return bulk().raw().filter(raw -> declaredAlike).flatMap(raw -> raw.format(columns));
+    return bulk()
+        .raw()
+        .filter(raw -> declaredAlike)
+        .flatMap(
+            raw ->
+                raw.format(columns)
+                    .map(format -> new Raw(format, slice -> read(slice, columns, raw::read))));
   }
 
   @Override
   public RowReader read(Slice slice, List<Column> wanted) {
-    return partOf(slice)
-        .read(
-            slice,
-            wanted,
-            query -> narrow(query, slice.extent()),
-            columns -> (session, sql) -> bulk().read(session, sql, columns));
+    return read(slice, wanted, bulk()::read);
   }
 
   @Override
-  public RowReader readRaw(Slice slice, List<Column> wanted) {
-    return partOf(slice)
-        .read(
-            slice,
-            wanted,
-            query -> narrow(query, slice.extent()),
-            columns -> (session, sql) -> bulk().raw().orElseThrow().read(session, sql, columns));
+  public RowReader lookUp(List<Column> key, List<List<String>> values, List<Column> wanted) {
+    Part part = parts.get(0);
+    return part.query()
+        .withKeys(key, values)
+        .map(rows -> part.read(rows, KeyRange.EVERYTHING, wanted, bulk()::read))
+        .orElse(RowReader.EMPTY);
+  }
+
+  private RowReader read(Slice slice, List<Column> wanted, SliceReader.Opener opener) {
+    Part part = partOf(slice);
+    return part.read(narrow(part.query(), slice.extent()), slice.range(), wanted, opener);
   }
 
   private Bulk bulk() {
@@ -220,7 +171,8 @@ record JdbcFeed(
   private SourceQuery narrow(SourceQuery query, List<String> extent) {
     return extent.isEmpty()
         ? query
-        : query.narrowed(Windows.condition(parts.get(0).pool().dialect().syntax(), query, extent));
+        : query.narrowed(
+            Window.of(extent).condition(parts.get(0).pool().dialect().syntax(), query));
   }
 
   private Part partOf(Slice slice) {
@@ -233,38 +185,5 @@ record JdbcFeed(
                         && part.query().name().equals(slice.origin()))
             .findFirst()
             .orElseThrow();
-  }
-
-  private static void checkSameColumns(Part first, Part other) {
-    Map<String, Column> ofFirst = byName(first);
-    Map<String, Column> ofOther = byName(other);
-    for (String name :
-        Stream.concat(ofFirst.keySet().stream(), ofOther.keySet().stream()).sorted().toList()) {
-      Column one = ofFirst.get(name);
-      Column two = ofOther.get(name);
-      if (one == null || two == null || !one.type().equals(two.type())) {
-        throw Failure.mismatch(
-            "the shards' columns differ: \""
-                + name
-                + "\" is "
-                + describe(one, first)
-                + " and "
-                + describe(two, other)
-                + "; make them alike, or list the common columns in spec.columns");
-      }
-    }
-  }
-
-  private static Map<String, Column> byName(Part part) {
-    return part.query().columns().stream()
-        .collect(Collectors.toMap(Column::name, column -> column, (first, second) -> first));
-  }
-
-  private static String describe(@Nullable Column column, Part part) {
-    return (column == null ? "missing" : column.declaredType())
-        + " in "
-        + part.query().name()
-        + " of Datastore "
-        + part.datastore();
   }
 }

@@ -7,7 +7,7 @@ import io.penstock.databases.jdbc.ColumnInfo;
 import io.penstock.databases.jdbc.Dialect;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.engine.connector.RowReader;
-import io.penstock.engine.plan.Marks;
+import io.penstock.engine.plan.KeyDistribution;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.ValueType;
 import java.math.BigDecimal;
@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Marks a key's distribution from a random sample, which the server sorts. */
+/** Measures a key's distribution from a random sample, which the server sorts. */
 final class KeySampler {
   private static final int KEYS_A_SLICE = 100;
   private static final int MOST_KEYS = 300_000;
@@ -47,11 +47,12 @@ final class KeySampler {
   }
 
   /**
-   * Marks the rows that meet some conditions.
+   * Measures the rows that meet some conditions.
    *
    * @param bytes their size if pages can be sampled, else 0
    */
-  void mark(Marks marks, List<String> conditions, long rows, int slices, double bytes)
+  void measure(
+      KeyDistribution distribution, List<String> conditions, long rows, int slices, double bytes)
       throws SQLException {
     double ofPages = Math.min(1, (double) PAGES_A_SLICE * slices * PAGE_BYTES / Math.max(1, bytes));
     double ofRows =
@@ -63,7 +64,7 @@ final class KeySampler {
       forEachKey(sampleQuery(conditions, pages, ofRows / pages), sample::add);
       if (sample.seen >= 10L * slices || ofRows == 1) {
         double weight = (double) sample.seen / ofRows / Math.max(1, sample.keys.size());
-        sample.keys.forEach(each -> marks.add(each, weight));
+        sample.keys.forEach(each -> distribution.add(each, weight));
         return;
       }
       // The estimate was too high.

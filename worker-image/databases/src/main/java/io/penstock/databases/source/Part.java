@@ -1,20 +1,23 @@
 package io.penstock.databases.source;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.databases.Selection;
+import io.penstock.databases.jdbc.ColumnInfo;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.engine.connector.RowReader;
-import io.penstock.engine.plan.Slice;
+import io.penstock.engine.plan.KeyRange;
+import io.penstock.engine.plan.Layout;
+import io.penstock.engine.plan.SliceSizing;
+import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One table or query of a feed, which is checked against its server when it is first needed. */
@@ -61,31 +64,74 @@ final class Part {
     return known;
   }
 
-  /**
-   * Opens a slice's rows, within further conditions. The opener is given the columns as this part
-   * declares them.
-   */
-  RowReader read(
-      Slice slice,
-      List<Column> wanted,
-      UnaryOperator<SourceQuery> narrow,
-      Function<List<Column>, SliceReader.Opener> opener) {
-    SourceQuery rows = narrow.apply(query());
-    Map<String, Column> own =
-        rows.columns().stream()
-            .collect(Collectors.toMap(Column::name, column -> column, (first, second) -> first));
+  Layout layout() {
+    return query()
+        .storedTable()
+        .map(
+            table ->
+                pool.with(
+                    "reading the catalog",
+                    session ->
+                        Layouts.of(
+                            table,
+                            pool.dialect().catalog().traits(session, table.name()),
+                            query().origins())))
+        .orElse(Layout.NONE);
+  }
+
+  /** Cuts its query's rows, or some of them. */
+  Splitter.Cut cut(SourceQuery rows, SliceSizing sizing, boolean inKeyOrder) {
+    return pool.with(
+        "planning slices",
+        session ->
+            session.patiently(
+                () ->
+                    new Splitter(session, pool.dialect(), rows, sizing)
+                        .cut(selection.splitKey(), inKeyOrder)));
+  }
+
+  /** A column's highest value, up to a limit if there is one; empty if it has none. */
+  String highest(ColumnInfo column, @Nullable String limit) {
+    Syntax syntax = pool.dialect().syntax();
+    String name = syntax.quote(column.name());
+    String sql =
+        query()
+            .filtered(
+                syntax.forReading("max(" + name + ")", column.column()),
+                "",
+                limit == null
+                    ? List.of()
+                    : List.of(name + " <= " + syntax.keyLiteral(limit, column.type())));
+    Batch row = new Batch(1);
+    try (RowReader reader =
+        pool.with(
+            "finding the incremental bound",
+            session ->
+                SliceReader.open(
+                    pool, sql, List.of(column.column()), pool.dialect().bulk()::read))) {
+      // The second call reaches the end, which keeps the connection.
+      reader.appendRow(row);
+      reader.appendRow(row);
+    }
+    return requireNonNullElse(row.value(0, 0), "");
+  }
+
+  /** Opens a range of its query's rows, or of some of them. */
+  RowReader read(SourceQuery rows, KeyRange range, List<Column> wanted, SliceReader.Opener opener) {
+    Map<String, Column> own = rows.columnsByName();
     List<Column> columns =
         wanted.stream().map(column -> requireNonNull(own.get(column.name()))).toList();
-    SplitKey key = SplitKey.stored(pool.dialect().syntax(), rows, slice.range());
+    SplitKey key = SplitKey.stored(pool.dialect().syntax(), rows, range);
     return pool.with(
         SliceReader.DOING,
         session -> {
           key.preferIndex(session);
           return SliceReader.open(
               pool,
-              rows.select(columns, key, key.conditions().within(slice.range()))
-                  + (slice.range().wholeInOrder() ? " ORDER BY " + key.list() : ""),
-              opener.apply(columns));
+              rows.select(columns, key, key.conditions().within(range))
+                  + (range.wholeInOrder() ? " ORDER BY " + key.list() : ""),
+              columns,
+              opener);
         });
   }
 }

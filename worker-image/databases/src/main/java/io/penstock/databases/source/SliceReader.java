@@ -5,7 +5,9 @@ import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.engine.connector.RowReader;
 import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Column;
 import java.sql.SQLException;
+import java.util.List;
 
 /** A streaming query that holds its thread's session until it is closed. */
 final class SliceReader implements RowReader {
@@ -13,7 +15,7 @@ final class SliceReader implements RowReader {
 
   @FunctionalInterface
   interface Opener {
-    Bulk.Cursor open(Session session, String query) throws SQLException;
+    Bulk.Cursor open(Session session, String query, List<Column> columns) throws SQLException;
   }
 
   private final Pool pool;
@@ -27,12 +29,13 @@ final class SliceReader implements RowReader {
     this.cursor = cursor;
   }
 
-  static SliceReader open(Pool pool, String query, Opener opener) throws SQLException {
+  static SliceReader open(Pool pool, String query, List<Column> columns, Opener opener)
+      throws SQLException {
     Session session = pool.borrow();
     try {
       // The no-traffic timeout, not the socket's, decides how long a source may think.
       session.waitWithoutLimit();
-      return new SliceReader(pool, session, opener.open(session, query));
+      return new SliceReader(pool, session, opener.open(session, query, columns));
     } catch (SQLException | RuntimeException | Error e) {
       session.abort();
       session.close();

@@ -23,7 +23,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -116,6 +118,11 @@ final class SourceQuery {
     return columns;
   }
 
+  Map<String, Column> columnsByName() {
+    return columns.stream()
+        .collect(Collectors.toMap(Column::name, column -> column, (first, second) -> first));
+  }
+
   /** The same rows within a further condition. */
   SourceQuery narrowed(String condition) {
     SourceQuery fewer =
@@ -129,6 +136,30 @@ final class SourceQuery {
     fewer.expressions.putAll(expressions);
     fewer.aggregate = aggregate;
     return fewer;
+  }
+
+  /**
+   * Its rows that have some values in some of the columns that it reads, if an index finds them.
+   */
+  Optional<SourceQuery> withKeys(List<Column> key, List<List<String>> values) {
+    List<String> read =
+        key.stream().map(column -> requireNonNull(expressions.get(column.name()))).toList();
+    boolean indexed =
+        storedTable().stream()
+            .flatMap(stored -> stored.indexes().stream())
+            .anyMatch(index -> read.contains(syntax.quote(index.columns().get(0))));
+    Function<List<String>, String> equalTo =
+        value ->
+            IntStream.range(0, key.size())
+                .mapToObj(
+                    part ->
+                        read.get(part)
+                            + " = "
+                            + syntax.keyLiteral(value.get(part), key.get(part).type()))
+                .collect(joining(" AND "));
+    return indexed
+        ? Optional.of(narrowed(values.stream().map(equalTo).collect(joining(" OR ", "(", ")"))))
+        : Optional.empty();
   }
 
   /** The name under which each source column is first read as it stands. */

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.penstock.databases.jdbc.Dialect;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.engine.plan.KeyDistribution;
 import io.penstock.engine.plan.KeyRange;
-import io.penstock.engine.plan.Marks;
 import io.penstock.engine.plan.SliceSizing;
 import io.penstock.engine.plan.Split;
 import io.penstock.engine.value.Column;
@@ -95,10 +95,10 @@ final class Splitter {
     if (sizing.share() < 1 && slices(key, Math.max(rows, sizing.fewest()), rowBytes) == 1) {
       return new Cut(List.of(KeyRange.EVERYTHING), rows, null, "a small part of the run");
     }
-    Marks marks =
-        mark(
+    KeyDistribution distribution =
+        measure(
             key, rows, allRows, tableBytes, slices(key, Math.max(rows, sizing.fewest()), rowBytes));
-    List<List<String>> bounds = marks.bounds(slices(key, marks.rows(), rowBytes));
+    List<List<String>> bounds = distribution.bounds(slices(key, distribution.rows(), rowBytes));
     if (overlap(key, bounds)) {
       return unordered(rows, key);
     }
@@ -114,7 +114,7 @@ final class Splitter {
             : null;
     return new Cut(
         KeyRange.cutAt(key.names(), key.order(), bounds, key.isNullable()),
-        marks.rows(),
+        distribution.rows(),
         limit,
         note);
   }
@@ -125,10 +125,10 @@ final class Splitter {
     return key.index() == null ? Math.min(slices, sizing.fewest()) : slices;
   }
 
-  private Marks mark(SplitKey key, long rows, long allRows, long tableBytes, int slices)
-      throws SQLException {
+  private KeyDistribution measure(
+      SplitKey key, long rows, long allRows, long tableBytes, int slices) throws SQLException {
     KeySampler sampler = new KeySampler(session, dialect, query, key);
-    Marks marks = new Marks();
+    KeyDistribution distribution = new KeyDistribution();
     boolean canSamplePages =
         query.storedTable().isPresent() && dialect.syntax().pageSample(1) != null;
     // A filter that an index serves leaves few keys to walk; any other says nothing about where its
@@ -138,13 +138,13 @@ final class Splitter {
         && key.index().exact()
         && rows > FEW_ROWS
         && (double) rows > 0.6 * (double) allRows) {
-      new IndexProber(session, dialect, query, key, sampler).mark(marks, allRows, slices);
+      new IndexProber(session, dialect, query, key, sampler).measure(distribution, allRows, slices);
     } else {
       double matchingBytes =
           canSamplePages ? (double) tableBytes * (double) rows / (double) Math.max(1, allRows) : 0;
-      sampler.mark(marks, List.of(), rows, slices, matchingBytes);
+      sampler.measure(distribution, List.of(), rows, slices, matchingBytes);
     }
-    return marks;
+    return distribution;
   }
 
   /**

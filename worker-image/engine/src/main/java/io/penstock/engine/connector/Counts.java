@@ -6,6 +6,10 @@ import io.penstock.engine.value.Conversions;
 public record Counts(long written, long dirty, long skipped, long bytes, Conversions conversions) {
   public static final Counts ZERO = new Counts(0, 0, 0, 0, Conversions.NONE);
 
+  public static Counts ofWritten(long rows) {
+    return new Counts(rows, 0, 0, 0, Conversions.NONE);
+  }
+
   public static Counts ofDirty(long rows) {
     return new Counts(0, rows, 0, 0, Conversions.NONE);
   }

@@ -8,6 +8,7 @@ import io.penstock.engine.plan.Split;
 import io.penstock.engine.value.Column;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The rows for one destination table: those of a table, a query, some shards or some files. */
 public interface Feed {
@@ -44,15 +45,22 @@ public interface Feed {
   RowReader read(Slice slice, List<Column> columns);
 
   /**
-   * Names this end's own row format for some columns, if it has one. Ends that name the same can
-   * pass rows unread.
+   * Starts reading the rows that have some values in a key, whatever their slice or incremental
+   * bounds. It reads none where that would cost a scan.
    */
-  default Optional<String> rawFormat(List<Column> columns) {
+  default RowReader lookUp(List<Column> key, List<List<String>> values, List<Column> columns) {
+    return RowReader.EMPTY;
+  }
+
+  /** This end's own row format for some columns, if it has one. */
+  default Optional<Raw> raw(List<Column> columns) {
     return Optional.empty();
   }
 
-  /** As {@link #read} in the {@link #rawFormat}, each row as one value of a batch. */
-  default RowReader readRaw(Slice slice, List<Column> columns) {
-    throw new UnsupportedOperationException();
-  }
+  /**
+   * Ends that name the same format can pass rows unread.
+   *
+   * @param read gives each row of a slice as one value of a batch
+   */
+  record Raw(String format, Function<Slice, RowReader> read) {}
 }

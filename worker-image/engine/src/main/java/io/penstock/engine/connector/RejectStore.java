@@ -36,9 +36,8 @@ public interface RejectStore {
     /** The rejects with these ids that exist, locked against another replay. */
     Map<String, Saved> lock(List<String> ids);
 
-    void markReplayed(List<String> ids, long skipped);
-
-    void commit();
+    /** Marks the rejects that were replaced, of which the mode skipped so many, and commits. */
+    void commit(List<String> ids, long skipped);
 
     @Override
     void close();

@@ -1,5 +1,6 @@
 package io.penstock.engine.connector;
 
+import io.penstock.engine.plan.Reference;
 import io.penstock.engine.plan.Split;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ public record RunPlan(
       List<Form> forms,
       String zones,
       long rowsEstimated,
-      boolean refersToItself,
+      List<Reference> references,
       boolean wasEmpty,
       List<String> afterLoad,
       List<Memory> marks,

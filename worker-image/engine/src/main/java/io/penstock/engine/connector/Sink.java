@@ -20,25 +20,33 @@ public interface Sink {
   List<Column> columns();
 
   /** What must be done to have the table, unless it is there and whole. It writes nothing. */
-  Optional<Blueprint> blueprint(SourceTable source, Supplier<Layout> layout);
-
-  void create(Blueprint blueprint);
+  default Optional<Creation> creation(SourceTable source, Supplier<Layout> layout) {
+    return Optional.empty();
+  }
 
   TargetTable describe(SourceTable source);
 
   /** Checks, without writing, that the job's mode can work on these columns. */
   void check(List<ColumnPair> columns);
 
+  /** Checks, before a run, that its mode can do away with the rows that are there. */
+  default void checkOldRows() {}
+
   /** The privileges that the job needs and its login lacks, in words. */
   List<String> missingPrivileges(List<ColumnPair> columns);
 
   boolean isEmpty();
 
-  /** As {@link Feed#rawFormat}. */
-  Optional<String> rawFormat(List<Column> columns);
+  /** As {@link Feed.Raw#format}. */
+  default Optional<String> rawFormat(List<Column> columns) {
+    return Optional.empty();
+  }
 
   /** The rows that a run left here, for comparing them with their source. */
   Written written(List<ColumnPair> columns, RunIdentity run);
+
+  /** A table's statements, and the way to run those that create it. */
+  record Creation(Blueprint blueprint, Runnable create) {}
 
   /** A sink's rows, read back. */
   interface Written {

@@ -2,13 +2,14 @@ package io.penstock.engine.connector;
 
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.ColumnPair;
+import java.util.List;
 import java.util.Optional;
 
 /**
  * One slice's transaction. Closing it without a commit rolls everything back and frees the slice.
  */
 public interface SliceWriter extends RowWriter, AutoCloseable {
-
   Slice slice();
 
   /**
@@ -21,9 +22,16 @@ public interface SliceWriter extends RowWriter, AutoCloseable {
    * Writes rows in the destination's raw format. If it refuses one, this returns false and the
    * transaction is lost.
    */
-  boolean writeRaw(Batch rows);
+  default boolean writeRaw(Batch rows) {
+    return false;
+  }
 
-  default Optional<Knots> knots() {
+  /**
+   * A way to add rows to one of the plan's tables, if some of its columns are a unique key, which
+   * keeps a row from arriving twice.
+   */
+  default Optional<ParentWriter> parentWriter(
+      int table, List<ColumnPair> columns, List<Integer> key) {
     return Optional.empty();
   }
 
@@ -35,4 +43,10 @@ public interface SliceWriter extends RowWriter, AutoCloseable {
 
   @Override
   void close();
+
+  /** It changes no row that is there. */
+  interface ParentWriter extends RowWriter {
+    /** Counts so many of the slice's written rows for this table. */
+    void credit(long rows);
+  }
 }

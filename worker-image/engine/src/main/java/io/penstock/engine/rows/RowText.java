@@ -52,7 +52,13 @@ public final class RowText {
       if (next == '\\' || next == '\t' || next == '\n' || next == '\r') {
         out.append(value, copied, index);
         out.append('\\');
-        out.append(next == '\t' ? 't' : next == '\n' ? 'n' : next == '\r' ? 'r' : '\\');
+        out.append(
+            switch (next) {
+              case '\t' -> 't';
+              case '\n' -> 'n';
+              case '\r' -> 'r';
+              default -> '\\';
+            });
         copied = index + 1;
       }
     }

@@ -1,6 +1,7 @@
 package io.penstock.engine.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
@@ -38,12 +39,13 @@ public final class Spool<T> implements AutoCloseable {
   private @Nullable DataOutputStream out;
   private @Nullable CountingOutputStream written;
   private long count;
+  private boolean wasRead;
 
   public Spool(Codec<T> codec) {
     this.codec = codec;
   }
 
-  /** Nothing may be added once it has been read. */
+  /** Adding one ends any reading that is under way. */
   public void add(T entry) {
     try {
       if (out == null) {
@@ -56,6 +58,10 @@ public final class Spool<T> implements AutoCloseable {
         written =
             new CountingOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
         out = new DataOutputStream(written);
+      }
+      if (wasRead) {
+        requireNonNull(file).position(size());
+        wasRead = false;
       }
       codec.write(entry, out);
       count++;
@@ -79,6 +85,7 @@ public final class Spool<T> implements AutoCloseable {
     }
     try {
       out.flush();
+      wasRead = true;
       DataInputStream in =
           new DataInputStream(
               new BufferedInputStream(Channels.newInputStream(file.position(position))));

@@ -3,14 +3,13 @@ package io.penstock.engine.run;
 import io.penstock.engine.connector.Counts;
 import io.penstock.engine.connector.RowWriter;
 import io.penstock.engine.rows.Batch;
-import io.penstock.engine.value.Cause;
+import io.penstock.engine.rows.Bytes;
+import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.Refusal;
 import io.penstock.engine.value.RowMapper;
-import java.util.ArrayList;
+import io.penstock.engine.value.ValueRules;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
 /**
  * Takes batches through the value checks and into a writer, narrowing a refused one to its bad
@@ -18,42 +17,60 @@ import java.util.TreeMap;
  */
 final class BatchLoader implements RowWriter.Exceptions {
   private final RowMapper mapper;
-  private final boolean parentsMayFollow;
-  private final List<Integer> awaitingParents = new ArrayList<>();
+  private final int columns;
   private RowMapper.Rejections rejections = (row, refusal) -> {};
   private long skipped;
-  private long dirty;
+  private long refused;
 
-  /** Parents may follow their children in a table that refers to itself. */
-  BatchLoader(RowMapper mapper, boolean parentsMayFollow) {
-    this.parentsMayFollow = parentsMayFollow;
-    this.mapper = mapper;
+  BatchLoader(List<ColumnPair> columns, ValueRules rules, Bytes buffer) {
+    this.mapper = new RowMapper(columns, rules, buffer);
+    this.columns = columns.size();
   }
 
-  /** Loads a batch. A rejection that throws ends the load at once. */
+  int columns() {
+    return columns;
+  }
+
+  /**
+   * Loads a batch, and returns the counts of the rows that were not refused. A rejection that
+   * throws ends the load at once.
+   */
   Counts load(
       Batch input,
       Map<Integer, Refusal> badRecords,
       RowWriter writer,
       RowMapper.Rejections onRejection) {
     skipped = 0;
-    dirty = 0;
-    awaitingParents.clear();
+    refused = 0;
     rejections =
         (row, refusal) -> {
-          dirty++;
+          refused++;
           onRejection.reject(row, refusal);
         };
     try {
-      Batch rows = mapper.map(input, badRecords, rejections);
-      if (rows.rows() > 0) {
-        narrow(rows, writer);
-        retryOrphans(rows, writer);
-      }
-      return new Counts(input.rows() - dirty - skipped, dirty, skipped, 0, mapper.conversions());
+      narrow(mapper.map(input, badRecords, rejections), writer);
+      return new Counts(input.rows() - refused - skipped, 0, skipped, 0, mapper.conversions());
     } finally {
       mapper.clear();
     }
+  }
+
+  /**
+   * Rows that have passed the checks before, as they are written. They are valid until the next
+   * call.
+   */
+  Batch convert(Batch checked) {
+    return mapper.map(
+        checked,
+        Map.of(),
+        (row, refusal) -> {
+          throw new IllegalStateException();
+        });
+  }
+
+  /** The counts of such rows, once they are written. */
+  Counts count(Batch checked) {
+    return new Counts(convert(checked).rows(), 0, 0, 0, mapper.conversions());
   }
 
   @Override
@@ -82,35 +99,9 @@ final class BatchLoader implements RowWriter.Exceptions {
         size *= 2;
       } else if (size > 1) {
         size /= 2;
-      } else if (refusal.cause() == Cause.ForeignKey && parentsMayFollow) {
-        awaitingParents.add(from++);
       } else {
         rejected(from++, refusal);
       }
     }
-  }
-
-  /**
-   * A row whose parent comes later in its batch fails alone, so it is tried until no more parents
-   * arrive.
-   */
-  private void retryOrphans(Batch rows, RowWriter writer) {
-    SortedMap<Integer, Refusal> orphans = new TreeMap<>();
-    while (!awaitingParents.isEmpty()) {
-      orphans.clear();
-      for (int index = awaitingParents.size() - 1; index >= 0; index--) {
-        int row = awaitingParents.get(index);
-        Refusal refusal = writer.write(rows, row, row + 1, this);
-        if (refusal != null) {
-          orphans.put(row, refusal);
-        }
-      }
-      boolean anyArrived = orphans.size() < awaitingParents.size();
-      awaitingParents.clear();
-      if (anyArrived) {
-        awaitingParents.addAll(orphans.keySet());
-      }
-    }
-    orphans.forEach(this::rejected);
   }
 }

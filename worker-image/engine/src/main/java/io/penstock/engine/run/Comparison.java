@@ -65,10 +65,8 @@ final class Comparison {
             .toList();
     boolean values = level == VerifyLevel.CHECKSUM && (wasEmpty || !written.keepsOldValues());
     // A count needs only the key, or with none any one column.
-    this.compared =
-        values
-            ? transfer.columns()
-            : keyPairs.isEmpty() ? transfer.columns().subList(0, 1) : keyPairs;
+    List<ColumnPair> counted = keyPairs.isEmpty() ? transfer.columns().subList(0, 1) : keyPairs;
+    this.compared = values ? transfer.columns() : counted;
     this.key =
         keyPairs.isEmpty() && values
             ? IntStream.range(0, compared.size()).boxed().toList()

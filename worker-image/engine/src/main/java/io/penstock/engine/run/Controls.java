@@ -27,7 +27,8 @@ record Controls(
             () -> {
               source.abort();
               destination.abort();
-            }),
+            },
+            Duration.ofMinutes(1)),
         new MemoryBudget(Runtime.getRuntime().maxMemory(), settings.threads().own()),
         settings.noTrafficTimeout());
   }

@@ -24,6 +24,14 @@ record Crew(
     controls.inParallel(threads, () -> new Lane(this).run(), halt()::raise);
   }
 
+  Lineage lineage(int table) {
+    return new Lineage(
+        transfers.get(table).columns(),
+        transfers.plan().tables().get(table).references(),
+        table,
+        settings.rules());
+  }
+
   Tally tally() {
     return controls.tally();
   }

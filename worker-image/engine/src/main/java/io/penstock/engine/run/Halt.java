@@ -3,6 +3,7 @@ package io.penstock.engine.run;
 import static java.util.Objects.requireNonNull;
 
 import io.penstock.engine.Failure;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -17,13 +18,16 @@ import org.slf4j.LoggerFactory;
 final class Halt {
   private static final Logger LOG = LoggerFactory.getLogger(Halt.class);
   private static final int MOST_INTERRUPTIONS = 4;
-  private static final int STUCK_SECONDS = 60;
 
   private final Runnable breakOff;
+  private final Duration patience;
   private final CompletableFuture<Failure> failure = new CompletableFuture<>();
 
-  /** The action breaks off the calls that threads are blocked in. */
-  Halt(Runnable breakOff) {
+  /**
+   * The action breaks off the calls that threads are blocked in, and they get so long to return.
+   */
+  Halt(Runnable breakOff, Duration patience) {
+    this.patience = patience;
     this.breakOff = breakOff;
   }
 
@@ -49,7 +53,7 @@ final class Halt {
     CompletableFuture<?> unused =
         failure.thenAcceptAsync(
             result::completeExceptionally,
-            CompletableFuture.delayedExecutor(STUCK_SECONDS, TimeUnit.SECONDS));
+            CompletableFuture.delayedExecutor(patience.toMillis(), TimeUnit.MILLISECONDS));
     try {
       return result.join();
     } catch (CompletionException e) {

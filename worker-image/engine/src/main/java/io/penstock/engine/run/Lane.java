@@ -3,6 +3,7 @@ package io.penstock.engine.run;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Counts;
+import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.Ledger;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.RunRecord;
@@ -75,15 +76,17 @@ final class Lane {
         if (before.failure() != null) {
           return before;
         }
-        boolean raw = transfers.mayCopyRaw(slice.table());
+        Optional<Feed.Raw> raw = transfers.raw(slice.table());
         SliceCopier rows = copierOf(transfers.get(slice.table()));
-        Optional<Counts> counts =
-            writer.isLoadedElsewhere()
-                ? Optional.of(Counts.ZERO)
-                : raw
-                    ? rows.copyRaw(writer)
-                    : rows.copyChecked(writer, rejects, limit - before.counts().dirty());
-        if (raw && counts.isEmpty()) {
+        Optional<Counts> counts;
+        if (writer.isLoadedElsewhere()) {
+          counts = Optional.of(Counts.ZERO);
+        } else if (raw.isPresent()) {
+          counts = rows.copyRaw(writer, raw.get());
+        } else {
+          counts = rows.copyChecked(writer, rejects, limit - before.counts().dirty());
+        }
+        if (raw.isPresent() && counts.isEmpty()) {
           // Only text can tell which row it was, and save it.
           transfers.copyAsText(slice.table());
           return before;

@@ -3,6 +3,7 @@ package io.penstock.engine.run;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Destination;
+import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.Source;
 import java.util.Arrays;
@@ -77,19 +78,26 @@ final class PlannedTransfers {
   }
 
   /**
-   * Whether rows may pass in a format that both ends share. A refusal costs the slices in hand,
+   * The format that both ends share, if rows may pass in it. A refusal costs the slices in hand,
    * which must be small, and a byte limit is defined on text.
    */
-  boolean mayCopyRaw(int table) {
+  Optional<Feed.Raw> raw(int table) {
     if (plan.tables().get(table).slices() < 2
         || settings.dirtyLimit() > 0
         || settings.rates().limitsBytes()
         || textOnly.contains(table)) {
-      return false;
+      return Optional.empty();
     }
     Transfer transfer = get(table);
-    Optional<String> format = transfer.feed().rawFormat(transfer.sourceColumns());
-    return format.isPresent() && format.equals(transfer.sink().rawFormat(transfer.targetColumns()));
+    return transfer
+        .feed()
+        .raw(transfer.sourceColumns())
+        .filter(
+            raw ->
+                transfer
+                    .sink()
+                    .rawFormat(transfer.targetColumns())
+                    .equals(Optional.of(raw.format())));
   }
 
   void copyAsText(int table) {
@@ -98,7 +106,7 @@ final class PlannedTransfers {
 
   private Transfer resume(RunPlan.Table table) {
     Transfer transfer =
-        Transfer.of(source.reopen(table.memo()), destination.sink(table.name()), false);
+        Transfer.existing(source.reopen(table.memo()), destination.sink(table.name()));
     transfer.checkPrivileges();
     if (!transfer.columnNames().equals(table.columns())) {
       throw Failure.mismatch(

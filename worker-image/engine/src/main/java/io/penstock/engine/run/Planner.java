@@ -1,20 +1,18 @@
 package io.penstock.engine.run;
 
-import static java.util.Objects.requireNonNull;
-
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.Ledger;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.Source;
+import io.penstock.engine.plan.Blueprint;
+import io.penstock.engine.plan.Reference;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.plan.SliceSizing;
 import io.penstock.engine.plan.Split;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 
 /**
@@ -34,44 +32,45 @@ record Planner(
     ledger.beforeCopy();
     Survey checked = survey == null ? survey(found.feeds()) : survey;
 
+    List<Cut> cuts = cut(checked);
+    List<Transfer> transfers = forEach(checked.transfers(), Transfer::name, Transfer::created);
+    List<RunPlan.Table> tables = new ArrayList<>();
+    List<Slice> slices = new ArrayList<>();
+    for (int index = 0; index < transfers.size(); index++) {
+      Transfer transfer = transfers.get(index);
+      tables.add(
+          tableOf(transfer, cuts.get(index), slices.size(), transfer.referencesAmong(transfers)));
+      for (Slice slice : cuts.get(index).split.slices()) {
+        slices.add(slice.numbered(slices.size(), index));
+      }
+    }
+    Split.Limit limit = Survey.limitOf(cuts.stream().map(Cut::split).toList());
+    ledger.storePlan(new RunPlan(settings.fingerprint(), tables, limit, found.note()), slices);
+    return transfers;
+  }
+
+  private record Cut(Split split, int stage, boolean wasEmpty) {}
+
+  private List<Cut> cut(Survey survey) {
     SliceSizing sizing = settings.rates().sizing(settings.threads().requested());
-    Map<String, Boolean> empty = new HashMap<>();
-    // Children get their incremental bounds first, so that their parents' include whatever they
-    // refer to.
-    List<Transfer> childrenFirst = new ArrayList<>(checked.transfers());
+    // Children get their incremental bounds first, so that their parents' include what they refer
+    // to.
+    List<Transfer> childrenFirst = new ArrayList<>(survey.transfers());
     Collections.reverse(childrenFirst);
-    List<Split> splits =
+    List<Cut> cuts =
         new ArrayList<>(
             forEach(
                 childrenFirst,
                 Transfer::name,
                 transfer -> {
-                  boolean isEmpty = transfer.isEmpty();
-                  empty.put(transfer.name(), isEmpty);
-                  return checked.split(
-                      transfer, sizing, transfer.startsAfresh(isEmpty, destination));
+                  boolean empty = transfer.isEmpty();
+                  return new Cut(
+                      survey.split(transfer, sizing, transfer.startsAfresh(empty, destination)),
+                      survey.stageOf(transfer),
+                      empty);
                 }));
-    Collections.reverse(splits);
-    List<Transfer> transfers = forEach(checked.transfers(), Transfer::name, Transfer::created);
-
-    List<RunPlan.Table> tables = new ArrayList<>();
-    List<Slice> slices = new ArrayList<>();
-    for (int index = 0; index < transfers.size(); index++) {
-      Transfer planned = checked.transfers().get(index);
-      tables.add(
-          tableOf(
-              transfers.get(index),
-              splits.get(index),
-              slices.size(),
-              checked.stageOf(planned),
-              requireNonNull(empty.get(planned.name()))));
-      for (Slice slice : splits.get(index).slices()) {
-        slices.add(slice.numbered(slices.size(), index));
-      }
-    }
-    ledger.storePlan(
-        new RunPlan(settings.fingerprint(), tables, Survey.limitOf(splits), found.note()), slices);
-    return transfers;
+    Collections.reverse(cuts);
+    return cuts;
   }
 
   private Survey survey(List<Feed> feeds) {
@@ -80,27 +79,28 @@ record Planner(
             feeds,
             Feed::name,
             feed -> {
-              Transfer transfer = Transfer.of(feed, destination.sink(feed.name()), true);
+              Transfer transfer = Transfer.planned(feed, destination.sink(feed.name()));
               transfer.checkPrivileges();
               return transfer;
             }));
   }
 
   private RunPlan.Table tableOf(
-      Transfer transfer, Split split, int firstSlice, int stage, boolean wasEmpty) {
+      Transfer transfer, Cut cut, int firstSlice, List<Reference> references) {
+    Split split = cut.split;
     return new RunPlan.Table(
         transfer.feed().name(),
         transfer.feed().memo(),
         firstSlice,
         split.slices().size(),
-        stage,
+        cut.stage,
         transfer.columnNames(),
         transfer.sourceColumns().stream().map(column -> Replay.formOf(column.type())).toList(),
         transfer.zones(settings.rules()),
         split.rowsEstimated(),
-        transfer.refersToItself(),
-        wasEmpty,
-        transfer.blueprint() == null ? List.of() : transfer.blueprint().afterLoad(),
+        references,
+        cut.wasEmpty,
+        transfer.blueprint().map(Blueprint::afterLoad).orElse(List.of()),
         split.marks(),
         split.fromMarks());
   }

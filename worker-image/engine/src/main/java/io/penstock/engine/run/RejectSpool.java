@@ -14,8 +14,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A slice's dirty rows. */
@@ -71,8 +69,8 @@ final class RejectSpool implements Rejects, AutoCloseable {
     return spool.size();
   }
 
-  Stream<Reject> read(long position, long rows) {
-    return StreamSupport.stream(spool.read(position, rows).spliterator(), false);
+  Reject at(long position) {
+    return spool.read(position, 1).iterator().next();
   }
 
   @Override

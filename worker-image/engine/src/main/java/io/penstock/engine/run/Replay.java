@@ -1,6 +1,7 @@
 package io.penstock.engine.run;
 
-import io.penstock.engine.connector.Counts;
+import static java.util.Objects.requireNonNull;
+
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Reject;
 import io.penstock.engine.connector.RejectStore;
@@ -8,24 +9,21 @@ import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.Sink;
 import io.penstock.engine.plan.ColumnMatching;
 import io.penstock.engine.plan.SourceTable;
-import io.penstock.engine.plan.TargetTable;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
-import io.penstock.engine.value.RowMapper;
 import io.penstock.engine.value.ValueRules;
 import io.penstock.engine.value.ValueType;
 import io.penstock.engine.value.ValueType.Calendar;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,15 +39,16 @@ public final class Replay {
 
   private final RunPlan.Table plan;
   private final List<ColumnPair> columns;
-  private final BatchLoader loader;
-  private final BiConsumer<Correction, String> onRefusal;
+  private final ObjLongConsumer<String> onRefusal;
   private final Set<String> seen = new HashSet<>();
-  private long loaded;
+
+  /** The line of each correction that has not been refused. */
+  private final Map<String, Long> lineById = new LinkedHashMap<>();
+
   private long loadedBefore;
   private long refused;
 
-  private Replay(
-      RunPlan.Table plan, Sink sink, ValueRules rules, BiConsumer<Correction, String> onRefusal) {
+  private Replay(RunPlan.Table plan, Sink sink, ObjLongConsumer<String> onRefusal) {
     List<Column> typed =
         IntStream.range(0, plan.columns().size())
             .mapToObj(
@@ -60,19 +59,16 @@ public final class Replay {
                         "text",
                         true))
             .toList();
-    this.plan = plan;
     SourceTable corrections =
         new SourceTable("the corrected rows", Set.of(), typed, Map.of(), Set.of(), true, false);
-    TargetTable table = sink.describe(corrections);
-    this.columns = ColumnMatching.match(corrections, table);
-    this.loader =
-        new BatchLoader(new RowMapper(columns, rules, new Bytes()), table.refersToItself());
+    this.plan = plan;
+    this.columns = ColumnMatching.match(corrections, sink.describe(corrections));
     this.onRefusal = onRefusal;
   }
 
   /**
-   * Loads the corrections in one transaction. Those that are still bad are reported and stay
-   * rejects.
+   * Loads the corrections in one transaction. Those that are still bad are reported, with their
+   * line, and stay rejects.
    */
   public static Result load(
       Destination destination,
@@ -80,22 +76,30 @@ public final class Replay {
       int table,
       ValueRules rules,
       Iterator<Correction> corrections,
-      BiConsumer<Correction, String> onRefusal) {
+      ObjLongConsumer<String> onRefusal) {
     RunPlan.Table plan = store.plan().tables().get(table);
-    Replay replay = new Replay(plan, destination.sink(plan.name()), rules, onRefusal);
+    Replay replay = new Replay(plan, destination.sink(plan.name()), onRefusal);
     try (RejectStore.Replacements replacements =
-        store.replace(table, replay.columns.stream().map(ColumnPair::target).toList())) {
+            store.replace(table, replay.columns.stream().map(ColumnPair::target).toList());
+        TableLoader loader =
+            new TableLoader(
+                new BatchLoader(replay.columns, rules, new Bytes()),
+                new Lineage(replay.columns, plan.references(), table, rules),
+                replacements,
+                new MemoryBudget(Runtime.getRuntime().maxMemory(), 1),
+                replay::refuse)) {
       List<Correction> some = new ArrayList<>();
       while (corrections.hasNext()) {
         some.add(corrections.next());
         if (some.size() == ROWS_AT_A_TIME || !corrections.hasNext()) {
-          replay.load(some, replacements);
+          replay.load(some, replacements, loader);
           some.clear();
         }
       }
-      replacements.commit();
+      loader.finish(TableLoader.Parents.NONE);
+      replacements.commit(List.copyOf(replay.lineById.keySet()), loader.counts().skipped());
     }
-    return new Result(replay.loaded, replay.loadedBefore, replay.refused);
+    return new Result(replay.lineById.size(), replay.loadedBefore, replay.refused);
   }
 
   static RunPlan.Form formOf(ValueType type) {
@@ -128,11 +132,12 @@ public final class Replay {
     };
   }
 
-  private void load(List<Correction> corrections, RejectStore.Replacements replacements) {
+  private void load(
+      List<Correction> corrections, RejectStore.Replacements replacements, TableLoader loader) {
     Map<String, RejectStore.Saved> saved =
         replacements.lock(corrections.stream().map(Correction::id).toList());
     Batch batch = new Batch(columns.size());
-    List<Correction> inBatch = new ArrayList<>();
+    List<String> ids = new ArrayList<>();
     for (Correction correction : corrections) {
       RejectStore.Saved original = saved.get(correction.id());
       if (!seen.add(correction.id())) {
@@ -147,22 +152,11 @@ public final class Replay {
             "its slice was rolled back and is read again on resume; mend the row in the source, or"
                 + " raise channel.errorLimit and finish the run first");
       } else if (append(correction, original.reject(), batch)) {
-        inBatch.add(correction);
+        ids.add(correction.id());
+        lineById.put(correction.id(), correction.line());
       }
     }
-    Set<String> ids =
-        inBatch.stream().map(Correction::id).collect(Collectors.toCollection(LinkedHashSet::new));
-    Counts counts =
-        loader.load(
-            batch,
-            Map.of(),
-            replacements,
-            (row, refusal) -> {
-              ids.remove(inBatch.get(row).id());
-              refuse(inBatch.get(row), refusal.summary());
-            });
-    replacements.markReplayed(List.copyOf(ids), counts.skipped());
-    loaded += ids.size();
+    loader.load(batch, Map.of(), ids::get);
   }
 
   private boolean append(Correction correction, Reject original, Batch batch) {
@@ -199,6 +193,13 @@ public final class Replay {
 
   private void refuse(Correction correction, String why) {
     refused++;
-    onRefusal.accept(correction, why);
+    onRefusal.accept(why, correction.line());
+  }
+
+  /** The row's origin is its id. */
+  private void refuse(Reject row) {
+    refused++;
+    onRefusal.accept(
+        row.refusal().at(null).summary(), requireNonNull(lineById.remove(row.refusal().origin())));
   }
 }

@@ -1,25 +1,18 @@
 package io.penstock.engine.run;
 
 import io.penstock.engine.connector.Counts;
-import io.penstock.engine.connector.Knots;
+import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.Reject;
 import io.penstock.engine.connector.RowReader;
-import io.penstock.engine.connector.RowWriter;
 import io.penstock.engine.connector.SliceWriter;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
-import io.penstock.engine.value.Cause;
-import io.penstock.engine.value.Conversions;
-import io.penstock.engine.value.Refusal;
-import io.penstock.engine.value.RowMapper;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Moves the rows of one table's slices, one after another, for one thread. */
 final class SliceCopier {
@@ -29,8 +22,7 @@ final class SliceCopier {
   private final MemoryBudget.Allowance allowance;
   private final Batch textRows;
   private final Batch rawRows;
-  private final BatchLoader loader;
-  private Counts counts = Counts.ZERO;
+  private final BatchLoader checks;
 
   /** The intake outlives a table, since it holds the thread's own limit. */
   SliceCopier(Crew crew, Intake intake, Transfer transfer) {
@@ -41,10 +33,8 @@ final class SliceCopier {
     Bytes input = allowance.newBuffer();
     this.textRows = new Batch(transfer.columns().size(), input);
     this.rawRows = new Batch(1, input);
-    this.loader =
-        new BatchLoader(
-            new RowMapper(transfer.columns(), crew.settings().rules(), allowance.newBuffer()),
-            transfer.refersToItself());
+    this.checks =
+        new BatchLoader(transfer.columns(), crew.settings().rules(), allowance.newBuffer());
   }
 
   boolean serves(Transfer other) {
@@ -56,29 +46,31 @@ final class SliceCopier {
    * allowed.
    */
   Optional<Counts> copyChecked(SliceWriter writer, RejectSpool rejects, long dirtyAllowed) {
-    RowWriter watched =
-        (rows, from, to, exceptions) -> {
-          crew.halt().check();
-          return crew.watchdog()
-              .watch(() -> Optional.ofNullable(writer.write(rows, from, to, exceptions)))
-              .orElse(null);
-        };
+    Slice slice = writer.slice();
     Consumer<Reject> reject =
         row -> {
           rejects.add(row);
-          counts = counts.plus(Counts.ofDirty(1));
           if (rejects.count() > dirtyAllowed) {
             throw new GivenUp();
           }
         };
-    try (Orphans orphans = new Orphans(crew.memory().batchBytes())) {
-      copy(
-          writer.slice(),
-          () -> transfer.feed().read(writer.slice(), transfer.sourceColumns()),
-          textRows,
-          reader -> load(reader.badRecords(), reader::origin, watched, orphans, reject));
-      adopt(orphans, watched, writer, reject);
-      return Optional.of(counts);
+    try (TableLoader loader =
+        new TableLoader(
+            checks,
+            crew.lineage(slice.table()),
+            new WatchedWriter(writer, crew.controls()),
+            crew.memory(),
+            reject)) {
+      long bytes =
+          copy(
+              slice,
+              () -> transfer.feed().read(slice, transfer.sourceColumns()),
+              textRows,
+              loader::counts,
+              reader -> loader.load(textRows, reader.badRecords(), reader::origin));
+      LateParents parents = new LateParents(crew, intake, writer);
+      loader.finish(parents.ofTheSlice());
+      return Optional.of(loader.counts().plus(parents.counts()).plus(Counts.ofBytes(bytes)));
     } catch (GivenUp e) {
       return Optional.empty();
     } finally {
@@ -90,19 +82,22 @@ final class SliceCopier {
    * Copies rows that neither end needs to have looked at. It returns nothing if the destination
    * refuses any.
    */
-  Optional<Counts> copyRaw(SliceWriter writer) {
+  Optional<Counts> copyRaw(SliceWriter writer, Feed.Raw raw) {
+    AtomicLong rows = new AtomicLong();
     try {
-      copy(
-          writer.slice(),
-          () -> transfer.feed().readRaw(writer.slice(), transfer.sourceColumns()),
-          rawRows,
-          reader -> {
-            if (rawRows.rows() > 0 && !crew.watchdog().watch(() -> writer.writeRaw(rawRows))) {
-              throw new GivenUp();
-            }
-            counts = counts.plus(new Counts(rawRows.rows(), 0, 0, 0, Conversions.NONE));
-          });
-      return Optional.of(counts);
+      long bytes =
+          copy(
+              writer.slice(),
+              () -> raw.read().apply(writer.slice()),
+              rawRows,
+              () -> Counts.ofWritten(rows.get()),
+              reader -> {
+                if (rawRows.rows() > 0 && !crew.watchdog().watch(() -> writer.writeRaw(rawRows))) {
+                  throw new GivenUp();
+                }
+                rows.addAndGet(rawRows.rows());
+              });
+      return Optional.of(Counts.ofWritten(rows.get()).plus(Counts.ofBytes(bytes)));
     } catch (GivenUp e) {
       return Optional.empty();
     } finally {
@@ -110,89 +105,27 @@ final class SliceCopier {
     }
   }
 
-  private void copy(Slice slice, Supplier<RowReader> open, Batch batch, Consumer<RowReader> load) {
-    counts = Counts.ZERO;
-    crew.tally().update(slice.number(), counts);
+  /** Returns the bytes that were read. */
+  private long copy(
+      Slice slice,
+      Supplier<RowReader> open,
+      Batch batch,
+      Supplier<Counts> loaded,
+      Consumer<RowReader> load) {
+    AtomicLong bytes = new AtomicLong();
+    LongConsumer report =
+        more ->
+            crew.tally()
+                .update(slice.number(), loaded.get().plus(Counts.ofBytes(bytes.addAndGet(more))));
+    report.accept(0);
     try (RowReader reader = crew.watchdog().watch(open)) {
       for (boolean more = true; more; empty(batch)) {
-        more =
-            intake.fill(
-                reader,
-                batch,
-                bytes -> {
-                  counts = counts.plus(Counts.ofBytes(bytes));
-                  crew.tally().update(slice.number(), counts);
-                });
+        more = intake.fill(reader, batch, report);
         load.accept(reader);
-        crew.tally().update(slice.number(), counts);
+        report.accept(0);
       }
     }
-  }
-
-  private void load(
-      Map<Integer, Refusal> badRecords,
-      IntFunction<@Nullable String> origin,
-      RowWriter writer,
-      Orphans orphans,
-      Consumer<Reject> reject) {
-    Counts loaded =
-        loader.load(
-            textRows,
-            badRecords,
-            writer,
-            (row, refusal) -> {
-              Reject dirty = new Reject(refusal.at(origin.apply(row)), textRows.values(row));
-              if (refusal.cause() == Cause.ForeignKey && transfer.refersToItself()) {
-                orphans.add(dirty);
-              } else {
-                reject.accept(dirty);
-              }
-            });
-    // Dirty rows are counted as they are rejected for good.
-    counts = counts.plus(loaded).plus(Counts.ofDirty(-loaded.dirty()));
-  }
-
-  /** Tries rows that came before their parents again, until no more parents arrive. */
-  private void adopt(
-      Orphans first, RowWriter writer, SliceWriter transaction, Consumer<Reject> reject) {
-    Orphans waiting = first;
-    try {
-      for (long before = Long.MAX_VALUE; waiting.count() > 0 && waiting.count() < before; ) {
-        before = waiting.count();
-        Orphans left = new Orphans(crew.memory().batchBytes());
-        try (Orphans tried = waiting) {
-          waiting = left;
-          tried.forEachChunk(
-              rows -> {
-                rows.forEach(row -> row.values().forEach(textRows::add));
-                load(Map.of(), row -> rows.get(row).refusal().origin(), writer, left, reject);
-                empty(textRows);
-              });
-        }
-      }
-      Optional<Knots> knots = waiting.count() > 1 ? transaction.knots() : Optional.empty();
-      if (knots.isPresent()) {
-        Counts untangled =
-            new Untangler(waiting, transfer.columnNames(), this::loadOnce)
-                .load(writer, knots.get(), reject);
-        counts = counts.plus(untangled);
-      } else {
-        waiting.forEachChunk(rows -> rows.forEach(reject));
-      }
-    } finally {
-      waiting.close();
-    }
-  }
-
-  private Counts loadOnce(
-      List<List<@Nullable String>> rows, RowWriter writer, RowMapper.Rejections rejections) {
-    try {
-      rows.forEach(row -> row.forEach(textRows::add));
-      crew.halt().check();
-      return loader.load(textRows, Map.of(), writer, rejections);
-    } finally {
-      empty(textRows);
-    }
+    return bytes.get();
   }
 
   private void empty(Batch batch) {

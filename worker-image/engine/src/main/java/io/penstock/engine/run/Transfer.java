@@ -9,12 +9,14 @@ import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.Sink;
 import io.penstock.engine.plan.Blueprint;
 import io.penstock.engine.plan.ColumnMatching;
+import io.penstock.engine.plan.Reference;
 import io.penstock.engine.plan.SourceTable;
 import io.penstock.engine.plan.TargetTable;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.ValueRules;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,19 +28,34 @@ public record Transfer(
     Feed feed,
     Sink sink,
     SourceTable source,
-    @Nullable Blueprint blueprint,
+    Sink.@Nullable Creation creation,
     @Nullable TargetTable target,
     List<ColumnPair> columns) {
-  /** Checks a feed against its sink. It writes nothing. */
-  public static Transfer of(Feed feed, Sink sink, boolean mayCreate) {
+  /** Checks a feed against its sink, for a run that has yet to be planned. It writes nothing. */
+  public static Transfer planned(Feed feed, Sink sink) {
     SourceTable source = feed.describe(sink.columns());
-    Blueprint blueprint = mayCreate ? sink.blueprint(source, feed::layout).orElse(null) : null;
-    Transfer unpaired = new Transfer(feed, sink, source, blueprint, null, List.of());
-    return unpaired.mustBeCreated() ? unpaired : unpaired.paired();
+    Transfer unpaired =
+        new Transfer(
+            feed, sink, source, sink.creation(source, feed::layout).orElse(null), null, List.of());
+    if (unpaired.mustBeCreated()) {
+      return unpaired;
+    }
+    Transfer paired = unpaired.paired();
+    sink.checkOldRows();
+    return paired;
+  }
+
+  /** The same for a table that must be there by now. */
+  static Transfer existing(Feed feed, Sink sink) {
+    return new Transfer(feed, sink, feed.describe(sink.columns()), null, null, List.of()).paired();
+  }
+
+  public Optional<Blueprint> blueprint() {
+    return Optional.ofNullable(creation).map(Sink.Creation::blueprint);
   }
 
   public boolean mustBeCreated() {
-    return target == null && blueprint != null && !blueprint.create().isEmpty();
+    return target == null && creation != null && !creation.blueprint().create().isEmpty();
   }
 
   /** The same once its table exists. */
@@ -46,7 +63,7 @@ public record Transfer(
     if (!mustBeCreated()) {
       return this;
     }
-    sink.create(requireNonNull(blueprint));
+    requireNonNull(creation).create().run();
     return paired();
   }
 
@@ -64,11 +81,24 @@ public record Transfer(
 
   /** The destination table's full name. */
   public String name() {
-    return target == null ? requireNonNull(blueprint).table() : target.name();
+    return target == null ? blueprint().orElseThrow().table() : target.name();
   }
 
   public boolean refersToItself() {
     return target != null && target.refersToItself();
+  }
+
+  /** Its foreign keys to some transfers, which are in a plan's order. */
+  List<Reference> referencesAmong(List<Transfer> all) {
+    List<String> names = all.stream().map(Transfer::name).toList();
+    return requireNonNull(target).foreignKeys().stream()
+        .filter(key -> names.contains(key.parent()))
+        .flatMap(
+            key -> {
+              int parent = names.indexOf(key.parent());
+              return key.among(columnNames(), parent, all.get(parent).columnNames()).stream();
+            })
+        .toList();
   }
 
   public List<Column> sourceColumns() {
@@ -103,6 +133,6 @@ public record Transfer(
     TargetTable table = sink.describe(source);
     List<ColumnPair> pairs = ColumnMatching.match(source, table);
     sink.check(pairs);
-    return new Transfer(feed, sink, source, blueprint, table, pairs);
+    return new Transfer(feed, sink, source, creation, table, pairs);
   }
 }

@@ -15,6 +15,7 @@ import io.penstock.engine.connector.Source;
 import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.plan.SliceSizing;
+import io.penstock.engine.plan.Split;
 import io.penstock.engine.throttle.Throttle;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -63,46 +64,64 @@ public final class Verification {
   public static List<Findings> ofCurrentRows(
       RunSettings settings, Source source, Destination destination) {
     Controls controls = new Controls(settings, source, destination);
+    Verification verification = new Verification(settings, settings.run(), controls);
     return controls.whileTicking(
-        () -> {
-          Optional<RejectStore> run = destination.rejects(settings.run());
-          List<RunPlan.Table> planned = run.map(store -> store.plan().tables()).orElse(List.of());
-          List<String> names = planned.stream().map(RunPlan.Table::name).toList();
-          List<Transfer> transfers =
-              Survey.forEach(
-                  source.discover(destination.memories(), true).feeds(),
-                  Feed::name,
-                  feed -> Transfer.of(feed, destination.sink(feed.name()), false));
-          long bytes = transfers.stream().mapToLong(transfer -> transfer.feed().bytes()).sum();
-          SliceSizing sizing = settings.rates().sizing(settings.threads().requested());
-          return new Verification(settings, settings.run(), controls)
-              .compare(
-                  Survey.forEach(
-                      transfers,
-                      Transfer::name,
-                      transfer -> {
-                        int table = names.indexOf(transfer.feed().name());
-                        boolean sameColumns =
-                            table >= 0
-                                && planned.get(table).columns().equals(transfer.columnNames());
-                        return new Subject(
-                            transfer,
-                            transfer
-                                .feed()
-                                .split(
-                                    sizing.forPart(
-                                        transfer.feed().bytes(), bytes, transfers.size()),
-                                    false,
-                                    false)
-                                .slices(),
-                            transfer.source().whole()
-                                && (table < 0 || planned.get(table).wasEmpty()),
-                            table >= 0 && planned.get(table).wasEmpty(),
-                            action ->
-                                run.filter(store -> sameColumns)
-                                    .ifPresent(store -> store.forEach(table, action)));
-                      }));
+        () -> verification.compare(verification.currentSubjects(source, destination)));
+  }
+
+  private List<Subject> currentSubjects(Source source, Destination destination) {
+    Optional<RejectStore> rejects = destination.rejects(run);
+    List<Transfer> transfers =
+        Survey.forEach(
+            source.discover(destination.memories(), true).feeds(),
+            Feed::name,
+            feed -> Transfer.existing(feed, destination.sink(feed.name())));
+    long bytes = transfers.stream().mapToLong(transfer -> transfer.feed().bytes()).sum();
+    SliceSizing sizing = settings.rates().sizing(settings.threads().requested());
+    return Survey.forEach(
+        transfers,
+        Transfer::name,
+        transfer -> {
+          Split split =
+              transfer
+                  .feed()
+                  .split(
+                      sizing.forPart(transfer.feed().bytes(), bytes, transfers.size()),
+                      false,
+                      false);
+          return rejects
+              .flatMap(store -> subjectOfRun(transfer, split.slices(), store))
+              .orElseGet(
+                  () ->
+                      new Subject(
+                          transfer,
+                          split.slices(),
+                          transfer.source().whole(),
+                          false,
+                          action -> {}));
         });
+  }
+
+  /** Empty if the run did not have this table. */
+  private static Optional<Subject> subjectOfRun(
+      Transfer transfer, List<Slice> slices, RejectStore rejects) {
+    List<RunPlan.Table> planned = rejects.plan().tables();
+    int index = planned.stream().map(RunPlan.Table::name).toList().indexOf(transfer.feed().name());
+    if (index < 0) {
+      return Optional.empty();
+    }
+    RunPlan.Table table = planned.get(index);
+    return Optional.of(
+        new Subject(
+            transfer,
+            slices,
+            transfer.source().whole() && table.wasEmpty(),
+            table.wasEmpty(),
+            action -> {
+              if (table.columns().equals(transfer.columnNames())) {
+                rejects.forEach(index, action);
+              }
+            }));
   }
 
   /** Fails with {@code VerificationFailed} unless a run's slices are all in its destination. */

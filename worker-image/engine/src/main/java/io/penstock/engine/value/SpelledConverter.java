@@ -2,7 +2,6 @@ package io.penstock.engine.value;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.RowText;
@@ -18,31 +17,13 @@ import io.penstock.engine.value.ValueType.Nested;
 import io.penstock.engine.value.ValueType.Opaque;
 import io.penstock.engine.value.ValueType.Text;
 import io.penstock.engine.value.ValueType.Timestamp;
-import java.time.DateTimeException;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a file's field as the type of the column that it goes to. */
 final class SpelledConverter implements Converter {
   private static final Pattern HEX = Pattern.compile("\\\\x(\\p{XDigit}{2})*+");
-  private static final Pattern ISO_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d.*");
-
-  @FunctionalInterface
-  private interface Rewording {
-    String plain(String field) throws BadValue;
-  }
 
   private final Converter fromText;
   private final @Nullable Rewording rewording;
@@ -83,7 +64,9 @@ final class SpelledConverter implements Converter {
               : spelling.dateFormat();
       return new SpelledConverter(
           fromText,
-          pattern == null ? null : dates(pattern, pattern.equals(spelling.dateFormat())),
+          pattern == null
+              ? null
+              : Rewording.ofDates(pattern, pattern.equals(spelling.dateFormat())),
           to instanceof Date
               ? "source.files.dateFormat"
               : "source.files.dateFormat or timestampFormat");
@@ -93,7 +76,7 @@ final class SpelledConverter implements Converter {
         spelling.decimalSeparator() == '.' && spelling.groupingSeparator() == null;
     return new SpelledConverter(
         fromText,
-        number && !plainNumbers ? numbers(spelling) : null,
+        number && !plainNumbers ? Rewording.ofNumbers(spelling) : null,
         number ? "source.files.decimalSeparator and groupingSeparator" : "");
   }
 
@@ -151,74 +134,5 @@ final class SpelledConverter implements Converter {
     }
     RowText.appendEscaped(out, hex.toLowerCase(Locale.ROOT));
     return true;
-  }
-
-  private static Rewording dates(String pattern, boolean timeMayFollow) {
-    DateTimeFormatterBuilder builder =
-        new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(pattern);
-    if (timeMayFollow) {
-      builder
-          .appendPattern("[ H:mm[:ss")
-          .optionalStart()
-          .appendFraction(ChronoField.NANO_OF_SECOND, 1, 9, true)
-          .appendPattern("]]]");
-    }
-    DateTimeFormatter formatter =
-        builder
-            .parseDefaulting(ChronoField.ERA, 1)
-            .toFormatter(Locale.ENGLISH)
-            .withResolverStyle(ResolverStyle.STRICT);
-    boolean yearFirst = pattern.matches("[yu].*");
-    return field -> {
-      if (!yearFirst && ISO_DATE.matcher(field).matches()) {
-        return field;
-      }
-      try {
-        TemporalAccessor read = formatter.parse(field);
-        LocalDateTime local =
-            LocalDate.from(read)
-                .atTime(
-                    requireNonNullElse(
-                        read.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT));
-        return read.query(TemporalQueries.zone()) == null
-            ? local.toString()
-            : Instant.from(read).toString();
-      } catch (DateTimeException e) {
-        throw BadValue.invalid("a date in the form " + pattern);
-      }
-    };
-  }
-
-  /** Groups must be where groups go, so that a fraction is never taken for one. */
-  private static Rewording numbers(Spelling spelling) {
-    Character separator = spelling.groupingSeparator();
-    String grouping =
-        separator == null
-            ? "(?!)"
-            : Character.isSpaceChar(separator) ? "\\h" : Pattern.quote(separator.toString());
-    Pattern number =
-        Pattern.compile(
-            "([+-]?)(\\d*+|[1-9]\\d{0,2}(?:"
-                + grouping
-                + "\\d{2,3}){0,20}"
-                + grouping
-                + "\\d{3})(?:["
-                + spelling.decimalSeparator()
-                + "](\\d*+))?([eE][+-]?\\d+)?");
-    return field -> {
-      Matcher parts = number.matcher(field);
-      if (!parts.matches()) {
-        throw BadValue.invalid(
-            "a number such as 1"
-                + requireNonNullElse(separator, "")
-                + "234"
-                + spelling.decimalSeparator()
-                + "5");
-      }
-      return parts.group(1)
-          + parts.group(2).replaceAll("\\D", "")
-          + (parts.group(3) == null ? "" : "." + parts.group(3))
-          + requireNonNullElse(parts.group(4), "");
-    };
   }
 }

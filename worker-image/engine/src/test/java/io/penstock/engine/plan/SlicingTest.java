@@ -17,9 +17,9 @@ class SlicingTest {
       int[] keys =
           random.ints(random.nextInt(400), 0, random.nextInt(1, 100_000)).sorted().toArray();
       int slices = random.nextInt(1, 21);
-      Marks marks = new Marks();
-      IntStream.of(keys).forEach(key -> marks.add(List.of(String.valueOf(key)), 1));
-      List<KeyRange> ranges = KeyRange.cutAt(List.of("k"), "", marks.bounds(slices), false);
+      KeyDistribution distribution = new KeyDistribution();
+      IntStream.of(keys).forEach(key -> distribution.add(List.of(String.valueOf(key)), 1));
+      List<KeyRange> ranges = KeyRange.cutAt(List.of("k"), "", distribution.bounds(slices), false);
 
       assertThat(ranges).hasSizeBetween(1, slices);
       for (int key :

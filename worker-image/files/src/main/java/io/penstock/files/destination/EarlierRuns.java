@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FilenameUtils;
 
@@ -22,7 +22,7 @@ final class EarlierRuns {
   /** In the ledger's folder, so that one listing tells which runs need no more looking at. */
   private static final String CLEARED = "_cleared.";
 
-  private record Earlier(StoredRun run, List<String> files) {}
+  private record Earlier(StoredRun run, RunState state, List<String> files) {}
 
   private final Store store;
   private final StoredRun own;
@@ -32,29 +32,30 @@ final class EarlierRuns {
     this.store = store;
     this.own = own;
     FileTarget target = own.folder().target();
-    Pattern ofThisPrefix =
-        Pattern.compile(
-            Pattern.quote(target.prefix()) + "-(\\p{XDigit}{16}-\\d+|\\p{XDigit}{32})\\..+");
+    Predicate<String> ofThisPrefix = own.folder().dataFileNames();
     Set<String> folders = Set.copyOf(dataFolders);
     Set<String> names =
         store.list(target.ledgerFolder(), "").stream().map(Store.Entry::name).collect(toSet());
     for (String name :
         names.stream().filter(each -> each.matches("_\\p{XDigit}{16}")).sorted().toList()) {
       RunFolder other = new RunFolder(target, name.substring(1));
-      if (!other.id().equals(own.folder().id())
-          && !names.contains(CLEARED + other.id())
-          && other.state(store).has(RunFolder.PLAN)) {
-        StoredRun run = new StoredRun(other, other.plan(store));
-        List<String> files =
-            run.files().stream()
-                .filter(
-                    path ->
-                        folders.contains(Store.parentOf(path))
-                            && ofThisPrefix.matcher(FilenameUtils.getName(path)).matches())
-                .toList();
-        if (!files.isEmpty()) {
-          runs.add(new Earlier(run, files));
-        }
+      if (!other.id().equals(own.folder().id()) && !names.contains(CLEARED + other.id())) {
+        add(
+            other,
+            path ->
+                folders.contains(Store.parentOf(path))
+                    && ofThisPrefix.test(FilenameUtils.getName(path)));
+      }
+    }
+  }
+
+  private void add(RunFolder folder, Predicate<String> replaced) throws IOException {
+    RunState state = folder.state(store);
+    if (state.has(RunFolder.PLAN)) {
+      StoredRun run = new StoredRun(folder, folder.plan(store));
+      List<String> files = run.files().stream().filter(replaced).toList();
+      if (!files.isEmpty()) {
+        runs.add(new Earlier(run, state, files));
       }
     }
   }
@@ -64,8 +65,7 @@ final class EarlierRuns {
     Set<String> tables = new HashSet<>();
     for (Earlier earlier : runs) {
       RunFolder folder = earlier.run.folder();
-      RunState state = folder.state(store);
-      if (state.has(RunFolder.RESULT) && !state.has(RunFolder.REPLACED)) {
+      if (earlier.state.has(RunFolder.RESULT) && !earlier.state.has(RunFolder.REPLACED)) {
         List<TableCounts> counts =
             folder.get(store, RunFolder.RESULT, RunFolder.Result.class).tables();
         IntStream.range(0, counts.size())

@@ -5,9 +5,7 @@ import io.penstock.engine.Reason;
 import io.penstock.engine.connector.RowReader;
 import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.Sink;
-import io.penstock.engine.plan.Blueprint;
 import io.penstock.engine.plan.KeyRange;
-import io.penstock.engine.plan.Layout;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.plan.SourceTable;
 import io.penstock.engine.plan.TargetTable;
@@ -21,10 +19,8 @@ import io.penstock.files.format.Wanted;
 import io.penstock.files.store.StoredFile;
 import io.penstock.files.store.Stores;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** The folder for one table's files, which have whatever columns their source has. */
@@ -32,16 +28,6 @@ record FileSink(Stores stores, FileTarget target, String name) implements Sink {
   @Override
   public List<Column> columns() {
     return List.of();
-  }
-
-  @Override
-  public Optional<Blueprint> blueprint(SourceTable source, Supplier<Layout> layout) {
-    return Optional.empty();
-  }
-
-  @Override
-  public void create(Blueprint blueprint) {
-    throw new UnsupportedOperationException();
   }
 
   @Override
@@ -65,7 +51,7 @@ record FileSink(Stores stores, FileTarget target, String name) implements Sink {
             .toList(),
         Set.of(),
         Set.of(),
-        Set.of(),
+        List.of(),
         false,
         false,
         target.columnOrder());
@@ -88,11 +74,6 @@ record FileSink(Stores stores, FileTarget target, String name) implements Sink {
   @Override
   public boolean isEmpty() {
     return true;
-  }
-
-  @Override
-  public Optional<String> rawFormat(List<Column> columns) {
-    return Optional.empty();
   }
 
   @Override

@@ -102,11 +102,6 @@ final class FileSliceWriter implements SliceWriter {
   }
 
   @Override
-  public boolean writeRaw(Batch rows) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
   public Optional<RunRecord> commit(Counts counts, Rejects rejects, long dirtyLimit) {
     Store store = lease.store();
     RunFolder folder = run.folder();

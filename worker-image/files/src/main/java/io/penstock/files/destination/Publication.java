@@ -61,7 +61,7 @@ record Publication(Store store, StoredRun run) {
     }
     EarlierRuns earlier = new EarlierRuns(store, run, dataFolders());
     if (!target().allowEmpty()) {
-      checkNotEmpty(counts, earlier.tablesWithRows());
+      checkNotEmpty(counts, target().folderForEachTable() ? earlier.tablesWithRows() : Set.of());
     }
     if (!state.has(RunFolder.FINISHING)) {
       run.folder().touch(store, run.folder().path(RunFolder.FINISHING));
@@ -97,10 +97,7 @@ record Publication(Store store, StoredRun run) {
             .filter(table -> counts.get(table).written() == 0)
             .mapToObj(table -> tables.get(table).name())
             .toList();
-    Optional<String> emptied =
-        empty.stream()
-            .filter(name -> target().folderForEachTable() && hadRows.contains(name))
-            .findFirst();
+    Optional<String> emptied = empty.stream().filter(hadRows::contains).findFirst();
     if (empty.size() == tables.size() || emptied.isPresent()) {
       throw Failure.permanent(
           Reason.SourceEmpty,

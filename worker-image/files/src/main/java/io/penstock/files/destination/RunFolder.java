@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /**
  * The names in one run's ledger folder, which are a stored format. A store has no transactions, so
@@ -99,6 +101,13 @@ record RunFolder(FileTarget target, String id) {
             : Digests.of(target.stateId() + slice.loads().id());
     return Store.join(
         target.folderOf(table), target.prefix() + "-" + name + target.format().extension());
+  }
+
+  /** The names that {@link #dataFile} gives in any run with this prefix. */
+  Predicate<String> dataFileNames() {
+    return Pattern.compile(
+            Pattern.quote(target.prefix()) + "-(\\p{XDigit}{16}-\\d+|\\p{XDigit}{32})\\..+")
+        .asMatchPredicate();
   }
 
   void put(Store store, String name, Object content) throws IOException {

@@ -152,7 +152,8 @@ final class JsonRecords implements Format.Records {
         throw new IOException("its records have more than " + MOST_KEYS + " different keys");
       }
       int found = Wanted.find(key, wanted.names());
-      field = found >= 0 ? found : wanted.allows(key) ? IGNORED : UNKNOWN;
+      int unwanted = wanted.allows(key) ? IGNORED : UNKNOWN;
+      field = found >= 0 ? found : unwanted;
       fieldByKey.put(key, field);
     }
     return field;

@@ -194,11 +194,11 @@ public final class SftpStore extends RenamingStore {
       if (e.getCause() != null) {
         close();
       }
-      throw e.id == ChannelSftp.SSH_FX_NO_SUCH_FILE
-          ? new NoSuchFileException(path)
-          : e.id == ChannelSftp.SSH_FX_PERMISSION_DENIED
-              ? new AccessDeniedException(path)
-              : new IOException(path + ": " + e.getMessage(), e);
+      throw switch (e.id) {
+        case ChannelSftp.SSH_FX_NO_SUCH_FILE -> new NoSuchFileException(path);
+        case ChannelSftp.SSH_FX_PERMISSION_DENIED -> new AccessDeniedException(path);
+        default -> new IOException(path + ": " + e.getMessage(), e);
+      };
     }
   }
 }

@@ -113,6 +113,13 @@ public abstract class ConnectorContract {
   }
 
   @Nested
+  class ForeignKeys extends ForeignKeysContract {
+    ForeignKeys() {
+      super(command, product);
+    }
+  }
+
+  @Nested
   class Increments extends IncrementalContract {
     Increments() {
       super(command, product);

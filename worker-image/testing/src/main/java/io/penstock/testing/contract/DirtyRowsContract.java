@@ -79,29 +79,6 @@ abstract class DirtyRowsContract extends RouteContract {
   }
 
   @Test
-  void aChildBeforeItsParentIsNotDirty() {
-    source.execute(
-        "CREATE TABLE a (id int, parent int)",
-        "INSERT INTO a VALUES (1, 2), (2, 3), (4, 99), (3, NULL)");
-    destination.execute(
-        "CREATE TABLE b (id int PRIMARY KEY, parent int, FOREIGN KEY (parent) REFERENCES b (id))");
-    route.run(UNLIMITED).succeeded().counted(3, 1, 0);
-  }
-
-  @Test
-  void aTableThatRefersToItselfIsLoadedInKeyOrder() {
-    source.execute(
-        "CREATE TABLE a (id int PRIMARY KEY, parent int)",
-        "INSERT INTO a SELECT n, nullif(n / 2, 0) FROM "
-            + source.series(3000)
-            + " ORDER BY n DESC");
-    destination.execute(
-        "CREATE TABLE b (id int PRIMARY KEY, parent int, FOREIGN KEY (parent) REFERENCES b (id))");
-    assertThat(route.run().succeeded().counted(3000, 0, 0).text("/concurrency/limitedBy"))
-        .isEqualTo("SelfReference");
-  }
-
-  @Test
   void aRunWhoseRowsWereAllDirtyFailsAndCanBeRetried() {
     sourceOf(20);
     destination.execute("CREATE TABLE b (id bigint, v varchar(1))");

@@ -33,6 +33,12 @@ public abstract class RouteContract {
         source.either("ANALYZE a", "ANALYZE TABLE a"));
   }
 
+  /** The settings of a job that copies every table. */
+  protected static String[] allTables(String... settings) {
+    return Route.with(
+        settings, "source.table: null", "destination.table: null", "source.tables: {}");
+  }
+
   protected void assertSameRows(String... expressions) {
     assertThat(destination.checksum("b", expressions)).isEqualTo(source.checksum("a", expressions));
   }

@@ -9,14 +9,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Many tables in one job, and shards of one. */
 public abstract class TablesContract extends RouteContract {
-  private static final String[] ALL_TABLES = {
-    "source.table: null", "destination.table: null", "source.tables: {}"
-  };
 
   protected TablesContract(CommandRunner command, Product product) {
     super(command, product, product);
@@ -33,8 +28,7 @@ public abstract class TablesContract extends RouteContract {
     Result result =
         route
             .run(
-                Route.and(
-                    ALL_TABLES,
+                allTables(
                     "destination.createTable: true",
                     "source.tables: {include: ['*'], exclude: ['tmp_*'], overrides: [{table: items,"
                         + " name: lines, where: id > 7}]}"))
@@ -45,10 +39,10 @@ public abstract class TablesContract extends RouteContract {
     assertThat(destination.rows("SELECT table_name, rows_written FROM penstock_tables ORDER BY 1"))
         .containsExactly("lines|2", "orders|9");
     route
-        .run(Route.and(ALL_TABLES, "source.tables: {include: [order]}"))
+        .run(allTables("source.tables: {include: [order]}"))
         .failed("SchemaMismatch", "the nearest is \"orders\"");
     route
-        .run(Route.and(ALL_TABLES, "source.tables: {include: ['sale*']}"))
+        .run(allTables("source.tables: {include: ['sale*']}"))
         .failed("SchemaMismatch", "matches none");
   }
 
@@ -63,71 +57,13 @@ public abstract class TablesContract extends RouteContract {
     destination.execute("CREATE TABLE fine (id int, v int)", "CREATE TABLE narrow (id int)");
     assertThat(
             route
-                .run(ALL_TABLES)
+                .run(allTables())
                 .failed("SchemaMismatch", "2 tables fail")
                 .status()
                 .get("failedTables")
                 .toString())
         .isEqualTo("[\"absent\",\"narrow\"]");
     assertThat(destination.count("fine")).isZero();
-  }
-
-  @Test
-  void parentsLoadBeforeTheirLargerChildrenAndACycleIsRefused() {
-    for (Database each : List.of(source, destination)) {
-      each.execute(
-          "CREATE TABLE z (id int PRIMARY KEY, up int)",
-          "CREATE TABLE y (id int PRIMARY KEY, up int)",
-          "CREATE TABLE x (id int PRIMARY KEY, up int)");
-    }
-    destination.execute(
-        "ALTER TABLE x ADD FOREIGN KEY (up) REFERENCES y (id)",
-        "ALTER TABLE y ADD FOREIGN KEY (up) REFERENCES z (id)",
-        "ALTER TABLE z ADD CONSTRAINT back FOREIGN KEY (up) REFERENCES x (id)");
-    source.execute(
-        "INSERT INTO z SELECT n, n FROM " + source.series(10),
-        "INSERT INTO y SELECT n, 1 + n % 10 FROM " + source.series(300),
-        "INSERT INTO x SELECT n, 1 + n % 300 FROM " + source.series(3000));
-    route.run(ALL_TABLES).failed("SchemaMismatch", "form a cycle", "preSql");
-    assertThat(destination.count("z")).isZero();
-    String[] job =
-        Route.and(
-            ALL_TABLES,
-            "destination.preSql: [ALTER TABLE z DROP CONSTRAINT back]",
-            "destination.postSql: ['ALTER TABLE z ADD FOREIGN KEY (up) REFERENCES x (id)']",
-            "channel.concurrency: 4");
-    route.run(job).succeeded().counted(3310, 0, 0);
-    route.command("verify", job).succeeded();
-  }
-
-  @Test
-  void aParentThatComesManyBatchesLaterLeavesNoChildDirty() {
-    source.execute(
-        "CREATE TABLE a (id int PRIMARY KEY, parent int, pad text)",
-        "INSERT INTO a SELECT n, CASE WHEN n = 1 THEN 999 WHEN n <= 90 THEN n + 30 END, repeat('x',"
-            + " 40000) FROM "
-            + source.series(120));
-    destination.execute(
-        "CREATE TABLE b (id int PRIMARY KEY, parent int, pad text, FOREIGN KEY (parent) REFERENCES"
-            + " b (id))");
-    route.run("channel.errorLimit.records: 1").succeeded().counted(119, 1, 0);
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"Insert", "Upsert", "Ignore"})
-  void rowsThatReferToEachOtherArriveAndTrueOrphansDoNot(String mode) {
-    source.execute(
-        "CREATE TABLE a (id int PRIMARY KEY, spouse int, boss int)",
-        "INSERT INTO a VALUES (1, 2, 3), (2, 1, NULL), (3, NULL, 1), (4, 5, NULL), (5, 4, 99), (6,"
-            + " NULL, 4), (7, NULL, 2)");
-    destination.execute(
-        "CREATE TABLE b (id int PRIMARY KEY, spouse int, boss int, FOREIGN KEY (spouse) REFERENCES"
-            + " b (id), FOREIGN KEY (boss) REFERENCES b (id))");
-    route
-        .run("channel.errorLimit.records: 3", "verify: Checksum", "destination.mode: " + mode)
-        .succeeded()
-        .counted(4, 3, 0);
-    assertThat(destinationRows()).containsExactly("1|2|3", "2|1|NULL", "3|NULL|1", "7|NULL|2");
   }
 
   @Test
@@ -141,7 +77,7 @@ public abstract class TablesContract extends RouteContract {
         "INSERT INTO one VALUES (1, 'ok'), (2, 'long')",
         "INSERT INTO two VALUES (1, 'ok'), (3, 'long')");
     destination.execute("INSERT INTO one VALUES (7, 'x')");
-    String[] job = Route.and(ALL_TABLES, "destination.mode: Overwrite");
+    String[] job = allTables("destination.mode: Overwrite");
     assertThat(route.run(job).failed("DirtyLimitExceeded", "in table").status().get("failedTables"))
         .isNotEmpty();
     route

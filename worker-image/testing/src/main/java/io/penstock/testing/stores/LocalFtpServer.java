@@ -85,6 +85,10 @@ public final class LocalFtpServer implements AutoCloseable {
         home.resolve(name));
   }
 
+  public int port() {
+    return port;
+  }
+
   /** From now on each transfer breaks off after so many bytes. */
   public void breakTransfersAfter(int bytes) {
     transferLimit = bytes;

@@ -72,6 +72,10 @@ public final class LocalHdfsServer implements AutoCloseable {
         () -> 0);
   }
 
+  public int webPort() {
+    return webPort;
+  }
+
   @Override
   public void close() {
     process.destroyForcibly().onExit().join();

@@ -46,6 +46,10 @@ public final class LocalSftpServer implements AutoCloseable {
         root);
   }
 
+  public int port() {
+    return server.getPort();
+  }
+
   /** As in a known_hosts file. */
   public String hostKey() {
     return PublicKeyEntry.toString(hostKey.getPublic());

@@ -13,7 +13,7 @@ public record S3Server(String endpoint, String accessKeyId, String secretAccessK
   /** The variable that names one, as {@code http://key:secret@host:port}. */
   public static final String VARIABLE = "PENSTOCK_TEST_S3";
 
-  private static final String BUCKET = "penstock-test";
+  public static final String BUCKET = "penstock-test";
 
   public static S3Server ofEnvironment() {
     URI url =

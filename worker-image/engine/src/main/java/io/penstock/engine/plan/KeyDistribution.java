@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Keys in the server's order, each with the number of rows from it up to the next. */
-public final class Marks {
+public final class KeyDistribution {
   private final List<List<String>> keys = new ArrayList<>();
   private final List<Double> weights = new ArrayList<>();
   private double rows;
@@ -23,7 +23,7 @@ public final class Marks {
     return Math.round(rows);
   }
 
-  /** The keys that cut the rows into at most so many slices, as evenly as the marks allow. */
+  /** The keys that cut the rows into at most so many slices, as evenly as the keys allow. */
   public List<List<String>> bounds(int slices) {
     List<List<String>> bounds = new ArrayList<>();
     double remaining = rows;

@@ -1,0 +1,30 @@
+package io.penstock.operator.job;
+
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.api.Phase;
+import io.penstock.api.SyncJobStatus;
+import java.time.Duration;
+import java.time.Instant;
+
+/** When a job is looked at again, if no event comes first. Each look may cost a status write. */
+final class Pauses {
+  static final Duration AT_ONCE = Duration.ofMillis(20);
+  private static final Duration LONGEST_POLL = Duration.ofSeconds(5);
+
+  private Pauses() {}
+
+  /** The figures in a waiting job's message are renewed ever more rarely. */
+  static Duration whileWaiting(Duration waited) {
+    return Duration.ofSeconds(Math.max(60, Math.min(600, 4 * waited.toSeconds())));
+  }
+
+  /** A long job is polled less often. A pod that starts says so itself. */
+  static Duration whileGranted(SyncJobStatus status, Instant now) {
+    Duration held = Duration.between(Instant.parse(requireNonNull(status.grant()).time()), now);
+    if (status.phase() == Phase.Pending || held.toMinutes() >= 5) {
+      return LONGEST_POLL;
+    }
+    return Duration.ofSeconds(held.toSeconds() < 20 ? 1 : 2);
+  }
+}

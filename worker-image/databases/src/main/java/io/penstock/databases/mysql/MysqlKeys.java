@@ -1,0 +1,84 @@
+package io.penstock.databases.mysql;
+
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.databases.jdbc.TableName;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table's indexes and foreign keys. */
+final class MysqlKeys {
+  private record IndexPart(String index, @Nullable String column, boolean unique, boolean whole) {}
+
+  private MysqlKeys() {}
+
+  static List<TableInfo.Index> indexes(Session session, TableName table, List<String> columns)
+      throws SQLException {
+    Map<String, List<IndexPart>> parts = new LinkedHashMap<>();
+    boolean mariaDb = session.call(Mysql::isMariaDb);
+    session.forEach(
+        "SELECT * FROM information_schema.STATISTICS"
+            + MysqlCatalog.THIS_TABLE
+            + " AND INDEX_TYPE = 'BTREE' ORDER BY INDEX_NAME <> 'PRIMARY', INDEX_NAME,"
+            + " SEQ_IN_INDEX",
+        row -> {
+          // An index that is switched off cannot be named in a hint.
+          if (mariaDb
+              ? row.getString("IGNORED").equals("NO")
+              : row.getString("IS_VISIBLE").equals("YES")) {
+            IndexPart part =
+                new IndexPart(
+                    row.getString("INDEX_NAME"),
+                    row.getString("COLUMN_NAME"),
+                    row.getInt("NON_UNIQUE") == 0,
+                    row.getString("SUB_PART") == null);
+            parts.computeIfAbsent(part.index, index -> new ArrayList<>()).add(part);
+          }
+        },
+        table.schema(),
+        table.name());
+    return parts.values().stream()
+        .filter(
+            index ->
+                index.stream()
+                    .allMatch(part -> part.column != null && columns.contains(part.column)))
+        .map(
+            index ->
+                new TableInfo.Index(
+                    index.get(0).index,
+                    index.stream().map(part -> requireNonNull(part.column)).toList(),
+                    index.get(0).index.equals("PRIMARY"),
+                    index.get(0).unique,
+                    index.stream().allMatch(IndexPart::whole)))
+        .toList();
+  }
+
+  static List<TableInfo.ForeignKey> foreignKeys(Session session, TableName table)
+      throws SQLException {
+    Map<String, TableInfo.ForeignKey> keys = new TreeMap<>();
+    session.forEach(
+        "SELECT CONSTRAINT_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME, COLUMN_NAME,"
+            + " REFERENCED_COLUMN_NAME FROM information_schema.KEY_COLUMN_USAGE"
+            + MysqlCatalog.THIS_TABLE
+            + " AND REFERENCED_TABLE_NAME IS NOT NULL ORDER BY ORDINAL_POSITION",
+        row -> {
+          TableName parent = new TableName(row.getString(2), row.getString(3));
+          TableInfo.ForeignKey key =
+              keys.computeIfAbsent(
+                  row.getString(1),
+                  name -> new TableInfo.ForeignKey(new ArrayList<>(), parent, new ArrayList<>()));
+          key.columns().add(row.getString(4));
+          key.parentColumns().add(row.getString(5));
+        },
+        table.schema(),
+        table.name());
+    return List.copyOf(keys.values());
+  }
+}

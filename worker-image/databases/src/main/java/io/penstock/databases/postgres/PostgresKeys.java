@@ -1,0 +1,90 @@
+package io.penstock.databases.postgres;
+
+import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.databases.jdbc.TableName;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads a table's indexes and constraints. */
+final class PostgresKeys {
+  private PostgresKeys() {}
+
+  /**
+   * An index under another collation than its columns' serves neither their ranges nor their
+   * equality.
+   */
+  static List<TableInfo.Index> indexes(Session session, long oid) throws SQLException {
+    return session.list(
+        """
+        SELECT c.relname,
+          ARRAY(SELECT a.attname::text FROM generate_series(0, i.indnkeyatts - 1) place
+            JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = i.indkey[place] ORDER BY place),
+          i.indisprimary, i.indisunique, i.indimmediate
+        FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid JOIN pg_am m ON m.oid = c.relam
+        WHERE i.indrelid = ? AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL AND m.amname = 'btree'
+          AND NOT EXISTS (SELECT FROM generate_series(0, i.indnkeyatts - 1) place
+            JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = i.indkey[place]
+              AND a.attcollation <> i.indcollation[place])
+        ORDER BY i.indisprimary DESC, c.relname
+        """,
+        row ->
+            new TableInfo.Index(
+                row.getString(1),
+                texts(row, 2),
+                row.getBoolean(3),
+                row.getBoolean(4),
+                row.getBoolean(5)),
+        oid);
+  }
+
+  static List<TableInfo.ForeignKey> foreignKeys(Session session, long oid) throws SQLException {
+    return session.list(
+        "SELECT "
+            + names("k.conrelid", "k.conkey")
+            + ", n.nspname, p.relname, "
+            + names("k.confrelid", "k.confkey")
+            + " FROM pg_constraint k JOIN pg_class p ON p.oid = k.confrelid JOIN pg_namespace n ON"
+            + " n.oid = p.relnamespace WHERE k.conrelid = ? ORDER BY k.conname",
+        row ->
+            new TableInfo.ForeignKey(
+                texts(row, 1), new TableName(row.getString(2), row.getString(3)), texts(row, 4)),
+        oid);
+  }
+
+  /** A partition's constraints have names of their own. */
+  static Map<String, List<String>> constraintColumns(Session session, String quotedTable)
+      throws SQLException {
+    Map<String, List<String>> columns = new HashMap<>();
+    session.forEach(
+        """
+        WITH tables AS (SELECT ?::regclass AS oid UNION SELECT relid FROM pg_partition_tree(?::regclass))
+        SELECT named.name, %s
+        FROM (SELECT conname, conrelid, conkey FROM pg_constraint
+          UNION ALL SELECT c.relname, i.indrelid, i.indkey::int2[] FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
+        ) named (name, relation, keys)
+        WHERE named.relation IN (SELECT oid FROM tables)
+        """
+            .formatted(names("named.relation", "named.keys")),
+        row -> columns.putIfAbsent(row.getString(1), texts(row, 2)),
+        quotedTable,
+        quotedTable);
+    return columns;
+  }
+
+  /** An expression for the names of a relation's columns with some numbers, in their order. */
+  private static String names(String relation, String numbers) {
+    return "ARRAY(SELECT a.attname::text FROM unnest("
+        + numbers
+        + ") WITH ORDINALITY listed (number, place) JOIN pg_attribute a ON a.attrelid = "
+        + relation
+        + " AND a.attnum = listed.number ORDER BY listed.place)";
+  }
+
+  private static List<String> texts(ResultSet row, int column) throws SQLException {
+    return List.of((String[]) row.getArray(column).getArray());
+  }
+}

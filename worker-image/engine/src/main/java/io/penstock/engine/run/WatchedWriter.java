@@ -1,0 +1,27 @@
+package io.penstock.engine.run;
+
+import io.penstock.engine.connector.RowWriter;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Refusal;
+import java.util.BitSet;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A writer that the watchdog sees, and that a halt stops. */
+record WatchedWriter(RowWriter writer, Controls controls) implements RowWriter {
+  @Override
+  public @Nullable Refusal write(Batch batch, int from, int to, Exceptions exceptions) {
+    return watch(() -> Optional.ofNullable(writer.write(batch, from, to, exceptions))).orElse(null);
+  }
+
+  @Override
+  public Optional<BitSet> writeTogether(Iterable<Batch> batches) {
+    return watch(() -> writer.writeTogether(batches));
+  }
+
+  private <T> T watch(Supplier<T> call) {
+    controls.halt().check();
+    return controls.watchdog().watch(call);
+  }
+}

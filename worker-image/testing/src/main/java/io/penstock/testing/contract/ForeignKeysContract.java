@@ -1,0 +1,233 @@
+package io.penstock.testing.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.penstock.testing.Database;
+import io.penstock.testing.Product;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The order of loading makes no good row dirty. */
+abstract class ForeignKeysContract extends RouteContract {
+  private static final String SELF =
+      "CREATE TABLE b (id int PRIMARY KEY, parent int, FOREIGN KEY (parent) REFERENCES b (id))";
+
+  ForeignKeysContract(CommandRunner command, Product product) {
+    super(command, product, product);
+  }
+
+  @Test
+  void parentsLoadBeforeTheirLargerChildrenAndACycleIsRefused() {
+    for (Database each : List.of(source, destination)) {
+      each.execute(
+          "CREATE TABLE z (id int PRIMARY KEY, up int)",
+          "CREATE TABLE y (id int PRIMARY KEY, up int)",
+          "CREATE TABLE x (id int PRIMARY KEY, up int)");
+    }
+    destination.execute(
+        "ALTER TABLE x ADD FOREIGN KEY (up) REFERENCES y (id)",
+        "ALTER TABLE y ADD FOREIGN KEY (up) REFERENCES z (id)",
+        "ALTER TABLE z ADD CONSTRAINT back FOREIGN KEY (up) REFERENCES x (id)");
+    source.execute(
+        "INSERT INTO z SELECT n, n FROM " + source.series(10),
+        "INSERT INTO y SELECT n, 1 + n % 10 FROM " + source.series(300),
+        "INSERT INTO x SELECT n, 1 + n % 300 FROM " + source.series(3000));
+    route.run(allTables()).failed("SchemaMismatch", "form a cycle", "preSql");
+    assertThat(destination.count("z")).isZero();
+    String[] job =
+        allTables(
+            "destination.preSql: [ALTER TABLE z DROP CONSTRAINT back]",
+            "destination.postSql: ['ALTER TABLE z ADD FOREIGN KEY (up) REFERENCES x (id)']",
+            "channel.concurrency: 4");
+    route.run(job).succeeded().counted(3310, 0, 0);
+    route.command("verify", job).succeeded();
+  }
+
+  @Test
+  void aTableThatRefersToItselfIsOneSlice() {
+    source.execute(
+        "CREATE TABLE a (id int PRIMARY KEY, parent int)",
+        "INSERT INTO a SELECT n, nullif(floor(n / 2), 0) FROM "
+            + source.series(3000)
+            + " ORDER BY n DESC");
+    destination.execute(SELF);
+    assertThat(route.run().succeeded().counted(3000, 0, 0).text("/concurrency/limitedBy"))
+        .isEqualTo("SelfReference");
+  }
+
+  @Test
+  void aParentThatComesManyBatchesLaterLeavesNoChildDirty() {
+    source.execute(
+        "CREATE TABLE a (id int PRIMARY KEY, parent int, pad text)",
+        "INSERT INTO a SELECT n, CASE WHEN n = 1 THEN 999 WHEN n <= 90 THEN n + 30 END, repeat('x',"
+            + " 40000) FROM "
+            + source.series(120));
+    destination.execute(SELF, "ALTER TABLE b ADD pad text");
+    route.run("channel.errorLimit.records: 1").succeeded().counted(119, 1, 0);
+    assertThat(rejects()).containsExactly("parent|ForeignKey");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Insert, 3|NULL|NULL, 4, 0", "Upsert, 3|NULL|1, 3, 0", "Ignore, 3|NULL|NULL, 3, 1"})
+  void rowsThatReferToEachOtherArriveAndTrueOrphansDoNot(
+      String mode, String third, int dirty, int skipped) {
+    source.execute(
+        "CREATE TABLE a (id int PRIMARY KEY, spouse int, boss int)",
+        "INSERT INTO a VALUES (1, 2, 3), (2, 1, NULL), (3, NULL, 1), (4, 5, NULL), (5, 4, 99), (6,"
+            + " NULL, 4), (7, NULL, 2)");
+    destination.execute(
+        "CREATE TABLE b (id int PRIMARY KEY, spouse int, boss int, FOREIGN KEY (spouse) REFERENCES"
+            + " b (id), FOREIGN KEY (boss) REFERENCES b (id))",
+        "INSERT INTO b (id) VALUES (3)");
+    route
+        .run("channel.errorLimit.records: 4", "verify: Checksum", "destination.mode: " + mode)
+        .succeeded()
+        .counted(7 - dirty - skipped, dirty, skipped);
+    assertThat(destinationRows()).containsExactly("1|2|3", "2|1|NULL", third, "7|NULL|2");
+  }
+
+  @Test
+  void aRingOfManyBatchesArrivesUnchangedThoughItsLinksAreRequiredAndUnique() {
+    String stamp = source.either("timestamp", "datetime");
+    source.execute(
+        "CREATE TABLE a (id int PRIMARY KEY, later int, at " + stamp + ", pad text)",
+        "INSERT INTO a SELECT n, 1 + n % 3000, '2020-01-01', repeat('x', 1000) FROM "
+            + source.series(3000));
+    destination.execute(
+        "CREATE TABLE b (id int PRIMARY KEY, later int NOT NULL UNIQUE, at "
+            + stamp
+            + source.either("", " ON UPDATE CURRENT_TIMESTAMP")
+            + ", pad text, FOREIGN KEY (later) REFERENCES b (id), CHECK (later <> id))");
+    route.run().succeeded().counted(3000, 0, 0);
+    assertSameRows("id", "later", "at");
+  }
+
+  @Test
+  void aRepeatedKeyKeepsItsOrderWhileItWaits() {
+    source.execute(
+        "CREATE TABLE a (id int, parent int)",
+        "INSERT INTO a VALUES (4, 1), (1, 2), (1, NULL), (2, 3), (3, 2)");
+    destination.execute(SELF);
+    route.run("destination.mode: Upsert").succeeded().counted(5, 0, 0);
+    assertThat(destinationRows()).containsExactly("1|NULL", "2|3", "3|2", "4|1");
+  }
+
+  @Test
+  void correctedRowsMayReferToEachOther() {
+    source.execute(
+        "CREATE TABLE a (id int PRIMARY KEY, parent int, v text)",
+        "INSERT INTO a VALUES (1, 2, 'a'), (2, 1, 'long'), (3, NULL, 'c'), (4, 9, 'd')");
+    destination.execute(SELF, "ALTER TABLE b ADD v varchar(2)");
+    route.run("channel.errorLimit.records: 3").succeeded().counted(1, 3, 0);
+    Path fixed = route.file("fixed.csv", route.command("rejects").out().replace("\"long\"", "b"));
+    assertThat(
+            route.command("rejects --replay " + fixed).failed("ForeignKey in column parent").out())
+        .contains("loaded 2 rows", "1 were refused");
+    assertThat(destinationRows()).containsExactly("1|2|a", "2|1|b", "3|NULL|c");
+  }
+
+  @Test
+  void overwriteOfATableThatRefersToItselfWorksOrIsRefusedBeforeTheCopy() {
+    source.execute(
+        "CREATE TABLE a (id int PRIMARY KEY, parent int)",
+        "INSERT INTO a VALUES (1, 3), (2, 3), (3, 2), (4, 9)");
+    destination.execute(SELF);
+    String[] job = {"destination.mode: Overwrite", "verify: Checksum"};
+    route.run(Route.and(job, "runKey: orphan")).failed("SqlFailed", "ForeignKey");
+    assertThat(destinationRows()).isEmpty();
+    source.execute("DELETE FROM a WHERE id = 4");
+    route.run(Route.and(job, "runKey: first")).succeeded();
+    route.command("verify", job).succeeded();
+    assertThat(route.run(Route.and(job, "runKey: again")).text("/reason"))
+        .isEqualTo(destination.either("Completed", "SchemaMismatch"));
+    assertSameRows("id", "parent");
+  }
+
+  @Test
+  void parentsThatComeAfterTheirTableWasReadAreFetchedUnlessTheJobLeavesThemOut() {
+    createShop();
+    source.execute("INSERT INTO items VALUES (2, 1, 1, 'long')");
+    String[] job = allTables("source.tables: {overrides: [{table: people, where: id <> 66}]}");
+    route.run(job).failed("DirtyLimitExceeded", "in table items");
+    source.execute(
+        "UPDATE items SET v = 'ok'",
+        "INSERT INTO people VALUES (2, 3, 1, 'b'), (3, 4, 1, 'c'), (4, 3, 1, 'd'), (5, NULL, 1,"
+            + " 'e'), (66, NULL, 1, 'f')",
+        "INSERT INTO orders VALUES (2, 2, 1, 'b'), (3, 66, 1, 'c')",
+        "INSERT INTO items SELECT 2 + n, 2, 1, 'x' FROM " + source.series(20),
+        "INSERT INTO items VALUES (99, 3, 1, 'z')");
+    route.run(Route.and(job, "channel.errorLimit.records: 1")).succeeded().counted(28, 1, 0);
+    assertThat(destination.rows("SELECT id FROM people ORDER BY 1"))
+        .containsExactly("1", "2", "3", "4");
+    assertThat(destination.rows("SELECT table_name, rows_written FROM penstock_tables ORDER BY 1"))
+        .containsExactly("items|22", "orders|2", "people|4");
+  }
+
+  @Test
+  void parentsThatChangeAfterTheirIncrementalBoundAreFetched() {
+    createShop();
+    source.execute(
+        "INSERT INTO people VALUES (2, 3, 1, 'long'), (3, NULL, 1, 'c'), (4, NULL, 1, 'd')",
+        "INSERT INTO orders VALUES (2, 4, 1, 'b')");
+    String[] job = allTables("source.incremental.column: version");
+    route.run(job).failed("DirtyLimitExceeded", "in table people");
+    source.execute("UPDATE people SET v = 'ok'", "UPDATE people SET version = 2 WHERE id > 2");
+    route.run(job).succeeded().counted(7, 0, 0);
+    source.execute("UPDATE people SET v = 'z', version = 3 WHERE id = 4");
+    route.run(job).succeeded();
+    assertThat(destination.checksum("people", "id", "v"))
+        .isEqualTo(source.checksum("people", "id", "v"));
+  }
+
+  @Test
+  void aBusySourceMakesNoRowDirty() {
+    createShop();
+    AtomicBoolean writing = new AtomicBoolean(true);
+    CompletableFuture<Void> writer =
+        CompletableFuture.runAsync(
+            () -> {
+              for (int id = 2; writing.get(); id++) {
+                source.execute(
+                    "INSERT INTO people VALUES (" + id + ", 1, " + id + ", 'a')",
+                    "INSERT INTO orders VALUES (" + id + ", " + id + ", " + id + ", 'a')",
+                    "INSERT INTO items VALUES (" + id + ", " + id + ", " + id + ", 'a')",
+                    "UPDATE people SET version = " + id + " WHERE id = " + id / 2);
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
+              }
+            },
+            task -> new Thread(task).start());
+    String[] job = allTables("source.incremental: {column: version, lookback: 5}");
+    try {
+      route.run(allTables()).succeeded();
+      destination.execute(
+          "DELETE FROM items", "DELETE FROM orders", "DELETE FROM people WHERE id > 1");
+      route.run(job).succeeded();
+      route.run(job).succeeded();
+    } finally {
+      writing.set(false);
+      writer.join();
+    }
+    route.run(job).succeeded();
+    route.command("verify", allTables()).succeeded();
+  }
+
+  /** Items refer to orders, orders to people, and people to people. Each table has a row. */
+  private void createShop() {
+    for (List<String> link :
+        List.of(
+            List.of("people", "people"), List.of("orders", "people"), List.of("items", "orders"))) {
+      String start =
+          "CREATE TABLE " + link.get(0) + " (id int PRIMARY KEY, up int, version int, v ";
+      source.execute(start + "text)", "INSERT INTO " + link.get(0) + " VALUES (1, 1, 1, 'a')");
+      destination.execute(
+          start + "varchar(2), FOREIGN KEY (up) REFERENCES " + link.get(1) + " (id))");
+    }
+  }
+}

@@ -325,8 +325,9 @@ spec:
                         minLength: 1
                         type: "string"
                       format:
-                        description: "If unset, a source's is what its path ends in\
-                          \ (.tsv, .jsonl, .ndjson, .parquet), and otherwise CSV."
+                        description: "If unset, what the path or else the source's\
+                          \ files end in (.tsv, .jsonl, .ndjson, .json, .parquet),\
+                          \ and otherwise CSV."
                         enum:
                         - "CSV"
                         - "JSONLines"
@@ -532,8 +533,9 @@ spec:
                         minLength: 1
                         type: "string"
                       format:
-                        description: "If unset, a source's is what its path ends in\
-                          \ (.tsv, .jsonl, .ndjson, .parquet), and otherwise CSV."
+                        description: "If unset, what the path or else the source's\
+                          \ files end in (.tsv, .jsonl, .ndjson, .json, .parquet),\
+                          \ and otherwise CSV."
                         enum:
                         - "CSV"
                         - "JSONLines"

@@ -28,8 +28,8 @@ public record FilesSpec(
                 + " only files with the same prefix.")
         @Nullable String prefix,
     @JsonPropertyDescription(
-            "If unset, a source's is what its path ends in (.tsv, .jsonl, .ndjson, .parquet), and"
-                + " otherwise CSV.")
+            "If unset, what the path or else the source's files end in (.tsv, .jsonl, .ndjson,"
+                + " .json, .parquet), and otherwise CSV.")
         @Nullable Format format,
     @Pattern(COMPRESSION_PATTERN)
         @JsonPropertyDescription(

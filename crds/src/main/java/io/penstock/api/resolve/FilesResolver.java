@@ -12,16 +12,12 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Checks {@code source.files} or {@code destination.files} and fills in its defaults. */
 final class FilesResolver {
   private static final FilesSpec.Csv NO_CSV =
       new FilesSpec.Csv(null, null, null, null, null, null, null);
-  private static final Pattern EXTENSION =
-      Pattern.compile("(?i).*\\.(tsv|jsonl|ndjson|parquet)(\\.(gz|bz2|zst))?");
 
   private final String field;
   private final FilesSpec spec;
@@ -67,8 +63,7 @@ final class FilesResolver {
             parameters.inPath(field + "path", Fields.required(field + "path", spec.path())));
     Fields.check(
         source || !path.matches(".*[*?].*"), field + "path is a folder, and cannot hold * or ?");
-    FilesSpec.Format format =
-        requireNonNullElse(spec.format(), source ? formatByName(path) : FilesSpec.Format.CSV);
+    FilesSpec.Format format = requireNonNullElse(spec.format(), ResolvedFiles.formatOf(path));
     Fields.check(
         spec.csv() == null || format == FilesSpec.Format.CSV || format == FilesSpec.Format.TSV,
         field + "csv does not apply to format " + format);
@@ -85,21 +80,12 @@ final class FilesResolver {
         path,
         prefix,
         format,
+        source && spec.format() == null && spec.csv() == null,
         compression(format),
         csv(format),
         spelling(),
         stateKey,
         spec.minAge() == null ? 0 : Fields.duration(field + "minAge", spec.minAge()).toSeconds());
-  }
-
-  private static FilesSpec.Format formatByName(String path) {
-    Matcher name = EXTENSION.matcher(path);
-    return switch (name.matches() ? name.group(1).toLowerCase(Locale.ROOT) : "csv") {
-      case "csv" -> FilesSpec.Format.CSV;
-      case "tsv" -> FilesSpec.Format.TSV;
-      case "parquet" -> FilesSpec.Format.Parquet;
-      default -> FilesSpec.Format.JSONLines;
-    };
   }
 
   private ResolvedFiles.@Nullable Compression compression(FilesSpec.Format format) {

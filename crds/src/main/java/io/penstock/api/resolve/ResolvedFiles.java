@@ -1,11 +1,15 @@
 package io.penstock.api.resolve;
 
 import io.penstock.api.FilesSpec;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One end's files, with defaults filled in.
  *
+ * @param formatByName whether a source file's own name may say another format
  * @param compression null where each file's name says
  * @param stateKey null unless only new files are read
  */
@@ -13,11 +17,37 @@ public record ResolvedFiles(
     String path,
     String prefix,
     FilesSpec.Format format,
+    boolean formatByName,
     @Nullable Compression compression,
     Csv csv,
     Spelling spelling,
     @Nullable String stateKey,
     long minAgeSeconds) {
+  private static final Pattern EXTENSION =
+      Pattern.compile("(?is).*\\.(tsv|jsonl?|ndjson|parquet)(\\.(gz|bz2|zst))?");
+
+  /** The same for one of a source's files. */
+  public ResolvedFiles of(String file) {
+    FilesSpec.Format own = formatOf(file);
+    if (!formatByName || own == format) {
+      return this;
+    }
+    Csv tabs =
+        new Csv('\t', csv.quote, csv.header, csv.nullValue, csv.encoding, csv.skipLines, csv.trim);
+    return new ResolvedFiles(
+        path, prefix, own, false, compression, tabs, spelling, stateKey, minAgeSeconds);
+  }
+
+  static FilesSpec.Format formatOf(String path) {
+    Matcher name = EXTENSION.matcher(path);
+    return switch (name.matches() ? name.group(1).toLowerCase(Locale.ROOT) : "csv") {
+      case "csv" -> FilesSpec.Format.CSV;
+      case "tsv" -> FilesSpec.Format.TSV;
+      case "parquet" -> FilesSpec.Format.Parquet;
+      default -> FilesSpec.Format.JSONLines;
+    };
+  }
+
   public enum Compression {
     NONE,
     GZIP,

@@ -94,8 +94,15 @@ public final class Schedule {
   }
 
   public Run at(Instant time) {
+    return at(time, Map.of());
+  }
+
+  /** The run of a time, with some parameters over the spec's. */
+  public Run at(Instant time, Map<String, String> overrides) {
+    Map<String, String> expressions = new TreeMap<>(parameters);
+    expressions.putAll(overrides);
     Map<String, String> values = new TreeMap<>(requireNonNullElse(template.parameters(), Map.of()));
-    parameters.forEach(
+    expressions.forEach(
         (key, text) ->
             values.put(
                 key,

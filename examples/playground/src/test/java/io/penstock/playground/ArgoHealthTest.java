@@ -63,7 +63,7 @@ class ArgoHealthTest {
             cron.setStatus(
                 new CronSyncJobStatus(
                     1,
-                    null,
+                    cron.getStatus().conditions(),
                     null,
                     cron.getStatus().schedule(),
                     "2020-01-01T00:00:00Z",

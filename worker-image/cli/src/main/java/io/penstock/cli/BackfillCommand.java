@@ -75,7 +75,7 @@ final class BackfillCommand implements Callable<Integer> {
               ? resource.namespace()
               : null;
       for (Instant time : resource.check(this::times)) {
-        Schedule.Run run = resource.check(schedule -> schedule.at(time));
+        Schedule.Run run = options.runAt(resource, time);
         jobs.add(
             new ManifestPrinter.Manifest(
                 "SyncJob",
@@ -83,7 +83,7 @@ final class BackfillCommand implements Callable<Integer> {
                 run.name(),
                 run.labels(),
                 run.annotations(),
-                options.overrideScheduled(run.spec().scheduledBy(resource.name(), true))));
+                options.withRunKey(run.spec().scheduledBy(resource.name(), true))));
       }
     }
     ManifestPrinter.print(jobs, command.commandLine().getOut());
@@ -93,6 +93,9 @@ final class BackfillCommand implements Callable<Integer> {
   private List<Instant> times(Schedule schedule) {
     Instant first = moment("--from", from, schedule.zone(), false);
     Instant last = moment("--to", to, schedule.zone(), true);
+    if (first.isAfter(last)) {
+      throw new InvalidSpecException("--from is later than --to; swap them");
+    }
     Instant now = Instant.now();
     // A run made early would finish on half its rows, and the schedule would then not repeat it.
     if (!schedule.after(now).isAfter(last)) {

@@ -17,6 +17,7 @@ import io.penstock.cli.run.LocalJob;
 import io.penstock.cli.run.Wiring;
 import io.penstock.engine.Names;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -81,9 +82,7 @@ final class ManifestOptions {
   /** The chosen jobs, with the command line's values in their specs. */
   List<Resource<SyncJobSpec>> chosen(Manifests manifests) {
     return choose(manifests, manifests.jobs())
-        .map(
-            each ->
-                each.with(override(each.spec(), runKey == null ? each.spec().runKey() : runKey)))
+        .map(each -> each.with(override(each.spec())))
         .toList();
   }
 
@@ -93,12 +92,18 @@ final class ManifestOptions {
         .toList();
   }
 
-  /**
-   * A scheduled run with the command line's values. Its runKey stays apart from those of the other
-   * times.
-   */
-  SyncJobSpec overrideScheduled(SyncJobSpec spec) {
-    return override(spec, spec.runKey() + (runKey == null ? "" : "/" + runKey));
+  /** A scheduled run with the command line's parameters. */
+  Schedule.Run runAt(Resource<Schedule> cron, Instant time) {
+    return cron.check(schedule -> schedule.at(time, parameters));
+  }
+
+  /** With the command line's runKey, which stays apart from those of the other times. */
+  SyncJobSpec withRunKey(SyncJobSpec scheduled) {
+    return runKey == null
+        ? scheduled
+        : scheduled.forRun(
+            requireNonNullElse(scheduled.parameters(), Map.of()),
+            scheduled.runKey() + "/" + runKey);
   }
 
   ResolvedJob resolve(
@@ -165,9 +170,9 @@ final class ManifestOptions {
     return candidates.stream().filter(each -> job == null || each.name().equals(job));
   }
 
-  private SyncJobSpec override(SyncJobSpec spec, @Nullable String key) {
+  private SyncJobSpec override(SyncJobSpec spec) {
     Map<String, String> merged = new TreeMap<>(requireNonNullElse(spec.parameters(), Map.of()));
     merged.putAll(parameters);
-    return spec.forRun(merged, key);
+    return spec.forRun(merged, runKey == null ? spec.runKey() : runKey);
   }
 }

@@ -75,9 +75,13 @@ final class PlanCommand implements Callable<Integer> {
       if (e.reason() != Reason.SchemaMismatch || !destination.mayChangeBeforeCopy()) {
         throw e;
       }
-      line("Columns", "known only after preSql has run; for now, " + e.getMessage());
+      line("Columns", "known only after preSql has run, which must mend this: " + e.getMessage());
       return found.feeds().stream()
-          .map(feed -> explainSlices(feed.check().split(sizing, false, false)))
+          .map(
+              feed -> {
+                line("Destination", feed.name());
+                return explainSlices(feed.check().split(sizing, false, false));
+              })
           .toList();
     }
     List<Split> splits = new ArrayList<>();

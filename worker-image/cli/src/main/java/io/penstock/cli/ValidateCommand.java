@@ -36,8 +36,8 @@ final class ValidateCommand implements Callable<Integer> {
     int exitStatus = Penstock.SUCCESS;
     List<Resource<SyncJobSpec>> jobs = new ArrayList<>(options.chosen(manifests));
     for (Resource<Schedule> cron : options.chosenSchedules(manifests)) {
-      Schedule.Run next = cron.check(schedule -> schedule.at(schedule.after(Instant.now())));
-      jobs.add(cron.with(options.overrideScheduled(next.spec())));
+      Schedule.Run next = options.runAt(cron, cron.spec().after(Instant.now()));
+      jobs.add(cron.with(options.withRunKey(next.spec())));
     }
     for (Resource<SyncJobSpec> job : jobs) {
       try {

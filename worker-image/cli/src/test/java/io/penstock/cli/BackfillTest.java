@@ -75,6 +75,15 @@ class BackfillTest {
   }
 
   @Test
+  void aParameterOfTheCommandLineIsAnExpressionToo() throws IOException {
+    assertThat(
+            backfill("--from", "2024-01-03", "--to", "2024-01-03", "-p", "day=$[yyyymmdd]")
+                .succeeded()
+                .out())
+        .contains("day: \"20240103\"");
+  }
+
+  @Test
   void timesThatHaveNotComeAreLeftToTheSchedule() throws IOException {
     Result result =
         backfill(
@@ -94,7 +103,8 @@ class BackfillTest {
   @CsvSource({
     "01/02/2024, 2024-01-05, such as 2026-01-31",
     "2024-02-30, 2024-03-05, such as 2026-01-31",
-    "2024-01-05, 2024-01-03, no past time",
+    "2024-01-05, 2024-01-03, later than --to",
+    "2024-01-03T03:00, 2024-01-03, no past time",
     "1900-01-01, 2024-01-03, more than 10000"
   })
   void aBadRangeIsRefused(String from, String to, String message) throws IOException {

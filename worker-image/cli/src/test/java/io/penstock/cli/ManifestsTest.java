@@ -90,6 +90,7 @@ class ManifestsTest {
           """
           table: a}            | table: a, splitPK: id}           | unknown field spec.source.splitPK; the nearest is "splitKey"
           table: b}            | table: b, writerMode: Upsert}    | unknown field spec.destination.writerMode
+          host: db             | host: db, secretName: login      | write it as credentials.secretName
           table: b}            | table: b, mode: upsert}          | spec.destination.mode must be one of Insert, Ignore
           table: b}            | table: b, preSql: TRUNCATE b}    | spec.destination.preSql must be a list
           table: b}            | table: b, sqlTimeoutMinutes: 1h} | must be a whole number

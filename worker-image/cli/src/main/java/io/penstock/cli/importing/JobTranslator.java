@@ -133,6 +133,13 @@ final class JobTranslator {
                 .map(column -> column.path("expression").asText())
                 .collect(joining(" ")))
         .ifPresent(function -> reader.at("column").toDo(function + remedy));
+    if (job.reader().plugin().isDatabase() && destination.has("files")) {
+      reader
+          .at("column")
+          .toDo(
+              "a TIMESTAMP or timestamptz column is written in UTC, with its offset; for local"
+                  + " time, give it an expression");
+    }
     byTheClock(destination.path("preSql").toString() + destination.path("postSql"))
         .ifPresent(function -> job.writer().parameter().cannot(function + remedy));
   }

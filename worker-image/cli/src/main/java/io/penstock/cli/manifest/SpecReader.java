@@ -12,9 +12,11 @@ import io.penstock.api.DatastoreSpec;
 import io.penstock.api.SyncJobSpec;
 import io.penstock.api.resolve.InvalidSpecException;
 import io.penstock.engine.Names;
+import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,9 +42,7 @@ public final class SpecReader {
       return MAPPER.convertValue(spec, type);
     } catch (IllegalArgumentException e) {
       if (e.getCause() instanceof UnrecognizedPropertyException unknown) {
-        List<String> known = unknown.getKnownPropertyIds().stream().map(String::valueOf).toList();
-        throw new InvalidSpecException(
-            "unknown field " + path(unknown) + Names.suggestion(unknown.getPropertyName(), known));
+        throw new InvalidSpecException("unknown field " + path(unknown) + suggestion(unknown));
       }
       if (e.getCause() instanceof MismatchedInputException mismatch) {
         throw new InvalidSpecException(
@@ -52,6 +52,24 @@ public final class SpecReader {
           (e.getCause() instanceof JsonMappingException other ? path(other) : "spec")
               + " cannot be read");
     }
+  }
+
+  /** A field is often written a level too high. */
+  private static String suggestion(UnrecognizedPropertyException unknown) {
+    Class<?> owner = unknown.getReferringClass();
+    String wanted = unknown.getPropertyName();
+    return Stream.of(owner.getRecordComponents())
+        .filter(field -> fieldsOf(field.getType()).contains(wanted))
+        .map(field -> field.getName() + "." + wanted)
+        .reduce((one, other) -> one + " or " + other)
+        .map(places -> "; write it as " + places)
+        .orElseGet(() -> Names.suggestion(wanted, fieldsOf(owner)));
+  }
+
+  private static List<String> fieldsOf(Class<?> type) {
+    return type.isRecord()
+        ? Stream.of(type.getRecordComponents()).map(RecordComponent::getName).toList()
+        : List.of();
   }
 
   private static String path(JsonMappingException problem) {
@@ -78,6 +96,9 @@ public final class SpecReader {
     if (type == Boolean.class) {
       return "true or false";
     }
-    return Collection.class.isAssignableFrom(type) ? "a list" : "a map of fields";
+    if (type.isRecord()) {
+      return "a map, whose fields are " + String.join(", ", fieldsOf(type));
+    }
+    return Collection.class.isAssignableFrom(type) ? "a list" : "a map";
   }
 }

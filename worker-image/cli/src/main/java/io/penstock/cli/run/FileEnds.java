@@ -53,7 +53,7 @@ record FileEnds(ResolvedJob job, Logins logins, @Nullable Path claims) {
         stores(job.source().locations().get(0)),
         new FileSelection(
             files.path(),
-            format(files, threads),
+            file -> format(files.of(file), threads),
             Wiring.targetName(job),
             job.source().columns().stream()
                 .map(

@@ -250,6 +250,18 @@ class FormatsTest extends FileRoute {
         .isEqualTo(source.rows("SELECT quote_nullable(name) FROM a"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"tsv", "jsonl", "parquet"})
+  void aFoldersFilesSayTheirFormatByTheirNames(String ending) {
+    source.execute("CREATE TABLE a AS SELECT 1 AS id, 'a,b' AS name");
+    export("destination.files.path: out/a." + ending).succeeded();
+    assertThat(folder().dataFiles("out")).singleElement().asString().endsWith("." + ending);
+    load("out/**").succeeded();
+    assertThat(destinationRows()).containsExactly("1|a,b|NULL|NULL");
+    folder().put("out/other.csv", "id,name\n");
+    load("out/**").failed("FileUnreadable", "several formats", "other.csv");
+  }
+
   @Test
   void aDecimalIsWrittenWithoutAnExponent() {
     source.execute("CREATE TABLE a (n numeric)", "INSERT INTO a VALUES (0.000000010), (1e21)");

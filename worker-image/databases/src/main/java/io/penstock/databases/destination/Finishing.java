@@ -30,6 +30,9 @@ record Finishing(
     if (runTables.overwrites()) {
       swap(session, row);
     }
+    if (!row.hasBegunFinishing()) {
+      checkShardsShareNoKey(session, row);
+    }
     for (RunPlan.Table table : run.plan().tables()) {
       if (!table.afterLoad().isEmpty()) {
         buildIndexes(table);
@@ -69,6 +72,37 @@ record Finishing(
           session.update("DELETE FROM " + run.tables().slices() + " WHERE run_id = ?", run.id());
           return run.read(session).record();
         });
+  }
+
+  /**
+   * An incremental job upserts whether or not its user meant one shard's rows to replace another's.
+   */
+  private void checkShardsShareNoKey(Session session, RunRow row) throws SQLException {
+    for (RunPlan.Table table : run.plan().tables()) {
+      if (table.marks().size() > 1 && !table.fromMarks()) {
+        TableName name = tables.target(table.name()).name();
+        long rows =
+            session
+                .patiently(
+                    () ->
+                        session.list(
+                            "SELECT count(*) FROM " + pool.dialect().syntax().quote(name),
+                            count -> count.getLong(1)))
+                .get(0);
+        long written = row.record().counts().written();
+        if (rows < written) {
+          throw Failure.mismatch(
+              "the shards' "
+                  + written
+                  + " rows have become "
+                  + rows
+                  + " in "
+                  + name
+                  + ", since shards share keys. Give the table a key that tells them apart, and"
+                  + " start a new run; mode Ignore keeps one row of each key");
+        }
+      }
+    }
   }
 
   private void swap(Session session, RunRow row) throws SQLException {

@@ -142,17 +142,20 @@ final class JdbcRejectStore implements RejectStore {
     private final Session session;
     private final int table;
     private final WritePlan plan;
+    private final Savepoint savepoint;
     private final TableWriter writer;
 
     Transaction(Session session, int table, WritePlan plan) {
       this.table = table;
       this.session = session;
       this.plan = plan;
-      this.writer = new TableWriter(pool, session, new Savepoint(session), plan);
+      this.savepoint = new Savepoint(session);
+      this.writer = new TableWriter(pool, session, savepoint, plan);
     }
 
     @Override
     public Map<String, Saved> lock(List<String> ids) {
+      savepoint.keepWhatCameSince();
       return pool.with(REPLAYING, same -> select(same, table, anyOf(ids) + " FOR UPDATE")).stream()
           .collect(Collectors.toMap(Saved::id, saved -> saved));
     }

@@ -11,6 +11,7 @@ import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
+import io.penstock.engine.Reason;
 import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.Sink;
 import io.penstock.engine.plan.Blueprint;
@@ -30,15 +31,13 @@ import java.util.function.Supplier;
 record JdbcSink(Pool pool, Target target, TargetTables tables, String name) implements Sink {
   @Override
   public List<Column> columns() {
-    if (!target.columnOrder().isEmpty()) {
+    if (!target.columnOrder().isEmpty() || isToBeCreated()) {
       return List.of();
     }
-    return isToBeCreated()
-        ? List.of()
-        : tables.target(name).columns().stream()
-            .filter(column -> column.fill() != ColumnInfo.Fill.GENERATED)
-            .map(ColumnInfo::column)
-            .toList();
+    return existing().columns().stream()
+        .filter(column -> column.fill() != ColumnInfo.Fill.GENERATED)
+        .map(ColumnInfo::column)
+        .toList();
   }
 
   @Override
@@ -48,6 +47,16 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
         && !(target.has(Target.Option.CREATE_TABLE)
             && tables.target(name).comment().equals(NewTable.UNFINISHED))) {
       return Optional.empty();
+    }
+    if (absent
+        && name.contains(".")
+        && target.schema() == null
+        && !target.has(Target.Option.MANY_TABLES)) {
+      throw Failure.mismatch(
+          "the table to create, \""
+              + name
+              + "\", has a dot in its name; put its schema into destination.schema, also if the dot"
+              + " is meant");
     }
     Layout layout = layoutOfSource.get();
     List<String> names = source.columns().stream().map(Column::name).toList();
@@ -159,6 +168,18 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
       throw pool.failureWithoutRows("creating " + blueprint.table(), e);
     }
     tables.noteCreated(name);
+  }
+
+  private TableInfo existing() {
+    try {
+      return tables.target(name);
+    } catch (Failure e) {
+      throw e.reason() == Reason.SchemaMismatch && !tables.exists(name)
+          ? Failure.mismatch(
+              e.getMessage()
+                  + ". Correct the name, or have the table made with destination.createTable")
+          : e;
+    }
   }
 
   private boolean isToBeCreated() {

@@ -22,6 +22,11 @@ final class Savepoint {
     isCurrent = false;
   }
 
+  /** To be called after other statements, whose locks a later refusal must not release. */
+  void keepWhatCameSince() {
+    isCurrent = false;
+  }
+
   void goBack() throws SQLException {
     session.execute("ROLLBACK TO SAVEPOINT penstock");
     isCurrent = true;

@@ -93,9 +93,15 @@ final class SliceTransaction implements SliceWriter {
             columns.stream().map(ColumnPair::target).toList(),
             Target.Mode.Insert,
             List.of());
-    return inserts.uniqueKeys().anyMatch(key::containsAll)
-        ? Optional.of(new Parents(table, new TableWriter(pool, session, savepoint, inserts)))
-        : Optional.empty();
+    if (inserts.uniqueKeys().noneMatch(key::containsAll)) {
+      return Optional.empty();
+    }
+    // Two slices could add the same parents in different orders, and deadlock.
+    if (table != slice.table()) {
+      pool.run("waiting to add parent rows", run.tableRows()::takeTurn);
+      savepoint.keepWhatCameSince();
+    }
+    return Optional.of(new Parents(table, new TableWriter(pool, session, savepoint, inserts)));
   }
 
   @Override

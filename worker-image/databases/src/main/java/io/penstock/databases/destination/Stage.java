@@ -89,21 +89,21 @@ final class Stage {
     }
     BitSet added = new BitSet();
     added.set(0, staged);
-    List<String> key = plan.names(plan.conflictKey());
-    if (!key.isEmpty()) {
+    for (List<String> key : plan.uniqueKeys().map(plan::names).toList()) {
+      int before = added.cardinality();
       session.forEach(
           "SELECT s.penstock_row FROM " + stage + " s " + joinByKey(key),
           row -> added.clear(row.getInt(1)));
-    }
-    if (added.cardinality() < staged) {
-      session.execute(
-          "DELETE FROM "
-              + stage
-              + " WHERE EXISTS (SELECT 1 FROM "
-              + table
-              + " t WHERE "
-              + dialect.syntax().equal("t", key, stage, key)
-              + ")");
+      if (added.cardinality() < before) {
+        session.execute(
+            "DELETE FROM "
+                + stage
+                + " WHERE EXISTS (SELECT 1 FROM "
+                + table
+                + " t WHERE "
+                + dialect.syntax().equal("t", key, stage, key)
+                + ")");
+      }
     }
     long stored = dialect.bulk().insertFrom(session, plan.table(), plan.names(), stage);
     return stored == added.cardinality() ? Optional.of(added) : Optional.empty();

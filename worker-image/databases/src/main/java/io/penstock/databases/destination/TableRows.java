@@ -56,6 +56,17 @@ record TableRows(LedgerTables ledger, String runId, RunPlan plan) {
     }
   }
 
+  /** Waits for a lock that one transaction of the run holds at a time. */
+  void takeTurn(Session session) throws SQLException {
+    session.patiently(
+        () ->
+            session.strings(
+                "SELECT table_name FROM "
+                    + ledger.tables()
+                    + " WHERE run_id = ? AND table_number = 0 FOR UPDATE",
+                runId));
+  }
+
   private boolean areKept() {
     return plan.tables().size() > 1;
   }

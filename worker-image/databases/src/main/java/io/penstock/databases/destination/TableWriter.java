@@ -5,6 +5,8 @@ import io.penstock.databases.jdbc.Errors;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.SqlSupplier;
+import io.penstock.engine.Failure;
+import io.penstock.engine.Reason;
 import io.penstock.engine.connector.RowWriter;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Cause;
@@ -76,6 +78,15 @@ final class TableWriter implements RowWriter {
       }
       return added;
     } catch (SQLException e) {
+      if (pool.dialect().errors().kindOf(e) == Errors.Kind.PERMISSION) {
+        throw Failure.permanent(
+            Reason.PermissionDenied,
+            "some rows of "
+                + plan.table().name()
+                + " refer to each other, for which the destination's login needs the right to"
+                + " create temporary tables, and on MySQL SELECT on the tables that this one refers"
+                + " to; grant that, then retry");
+      }
       throw pool.failure("writing rows that refer to each other", e);
     }
   }

@@ -33,7 +33,9 @@ public interface Bulk {
   long insertFrom(Session session, TableInfo table, List<String> columns, String from)
       throws SQLException;
 
-  /** As {@link #insertFrom}, in place of the rows that a WHERE clause selects. */
+  /**
+   * As {@link #insertFrom} from a shadow table, in place of the rows that a WHERE clause selects.
+   */
   long replaceRows(
       Session session, TableInfo table, String where, List<String> columns, String from)
       throws SQLException;

@@ -102,7 +102,9 @@ public interface Catalog {
             : List.of(Names.find("schema", schema, schemaNames(session), place));
     Map<String, String> schemaByTable = new HashMap<>();
     for (String each : schemas) {
-      tableNames(session, each).forEach(name -> schemaByTable.putIfAbsent(name, each));
+      tableNames(session, each).stream()
+          .filter(name -> name.equalsIgnoreCase(table) || !TableName.isOfALedger(name))
+          .forEach(name -> schemaByTable.putIfAbsent(name, each));
     }
     String hint =
         table.contains(".") && schema == null ? " (a schema goes into the field schema)" : "";

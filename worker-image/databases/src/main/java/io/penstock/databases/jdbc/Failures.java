@@ -53,8 +53,8 @@ final class Failures {
               Failure.Kind.TRANSIENT,
               start
                   + ofTheNetwork(root).orElse(words)
-                  + "; check its host and port, and that the server is up and takes more"
-                  + " connections");
+                  + "; check its host and port, that they are of this product, and that the server"
+                  + " is up and takes more connections");
     };
   }
 

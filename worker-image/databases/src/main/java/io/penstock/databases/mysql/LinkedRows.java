@@ -1,7 +1,6 @@
 package io.penstock.databases.mysql;
 
 import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.SqlSupplier;
 import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
 import java.sql.SQLException;
@@ -14,15 +13,30 @@ import java.util.List;
 record LinkedRows(Session session, Syntax syntax, TableInfo table) {
   private static final int NO_PARENT = 1452;
 
-  /** The statement inserts some columns of the rows of another table, whose name is quoted. */
-  long add(SqlSupplier<Long> statement, List<String> columns, String from) throws SQLException {
+  /**
+   * Adds some columns of another table's rows, whose name is quoted, and returns how many.
+   *
+   * @param unchecked the foreign keys that those rows have not met yet
+   */
+  long add(List<String> columns, String from, List<TableInfo.ForeignKey> unchecked)
+      throws SQLException {
+    String list = syntax.quoteAll(columns);
+    String insert =
+        "INSERT INTO "
+            + syntax.quote(table.name())
+            + " ("
+            + list
+            + ") SELECT "
+            + list
+            + " FROM "
+            + from;
     if (table.keysToItself().isEmpty()) {
-      return statement.get();
+      return MysqlBulk.strictly(session, insert, null);
     }
     long added;
     session.execute("SET foreign_key_checks = 0");
     try {
-      added = statement.get();
+      added = MysqlBulk.strictly(session, insert, null);
     } finally {
       checkAgain();
     }
@@ -39,7 +53,7 @@ record LinkedRows(Session session, Syntax syntax, TableInfo table) {
                         + " c ON "
                         + syntax.equal("c", key, "s", key))
             .orElse(syntax.quote(table.name()) + " c");
-    for (TableInfo.ForeignKey key : table.foreignKeys()) {
+    for (TableInfo.ForeignKey key : unchecked) {
       if (lackParents(rows, key)) {
         throw new SQLException(
             "a row refers to one that " + key.parent() + " lacks", "23000", NO_PARENT);

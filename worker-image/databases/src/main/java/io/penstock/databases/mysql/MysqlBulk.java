@@ -109,18 +109,7 @@ final class MysqlBulk implements Bulk {
   @Override
   public long insertFrom(Session session, TableInfo table, List<String> columns, String from)
       throws SQLException {
-    String list = syntax.quoteAll(columns);
-    String sql =
-        "INSERT INTO "
-            + syntax.quote(table.name())
-            + " ("
-            + list
-            + ") SELECT "
-            + list
-            + " FROM "
-            + from;
-    return new LinkedRows(session, syntax, table)
-        .add(() -> strictly(session, sql, null), columns, from);
+    return new LinkedRows(session, syntax, table).add(columns, from, table.foreignKeys());
   }
 
   @Override
@@ -128,7 +117,7 @@ final class MysqlBulk implements Bulk {
       Session session, TableInfo table, String where, List<String> columns, String from)
       throws SQLException {
     session.execute("DELETE FROM " + syntax.quote(table.name()) + where);
-    return insertFrom(session, table, columns, from);
+    return new LinkedRows(session, syntax, table).add(columns, from, table.keysToItself());
   }
 
   @Override
@@ -184,7 +173,7 @@ final class MysqlBulk implements Bulk {
    * Runs a statement and throws its first warning: LOAD DATA LOCAL only warns of what it cuts or
    * drops.
    */
-  private static long strictly(Session session, String sql, @Nullable InputStream upload)
+  static long strictly(Session session, String sql, @Nullable InputStream upload)
       throws SQLException {
     return session.call(
         connection -> {

@@ -170,7 +170,8 @@ final class MysqlCatalog implements Catalog {
     Map<String, List<String>> columns = new HashMap<>();
     TableName name = table.name();
     session.forEach(
-        "SELECT CONSTRAINT_NAME, COLUMN_NAME FROM information_schema.KEY_COLUMN_USAGE"
+        "SELECT DISTINCT CONSTRAINT_NAME, COLUMN_NAME, ORDINAL_POSITION FROM"
+            + " information_schema.KEY_COLUMN_USAGE"
             + THIS_TABLE
             + " ORDER BY ORDINAL_POSITION",
         row ->

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.Pool;
+import io.penstock.databases.jdbc.TableName;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
 import java.util.List;
@@ -11,7 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOCase;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * case.
  */
 final class TablePatterns {
-  private static final Pattern LEDGER =
-      Pattern.compile("penstock_(runs|slices|rejects|tables|state|new_\\p{XDigit}{32}.*)");
 
   private final Map<String, Origin> tables = new TreeMap<>();
   private final String place;
@@ -46,7 +44,7 @@ final class TablePatterns {
                                           + " has no default schema; set source.schema"))
                       : Names.find("schema", wantedSchema, catalog.schemaNames(session), server);
               catalog.baseTables(session, schema).stream()
-                  .filter(table -> !LEDGER.matcher(table.name()).matches())
+                  .filter(table -> !TableName.isOfALedger(table.name()))
                   .forEach(
                       table ->
                           tables.put(

@@ -27,8 +27,15 @@ public final class Findings {
   private final List<Difference> listed = new ArrayList<>();
   private long compared;
   private long othersAllowed;
+  private long rejected;
+  private long merged;
 
-  /** With {@code exact}, the table should hold no rows but the source's. */
+  /**
+   * Starts with no rows.
+   *
+   * @param exact whether the table should hold no rows but the source's
+   * @param uncompared the columns whose values a checksum has to leave out
+   */
   public Findings(
       String name, String table, List<String> key, boolean exact, List<String> uncompared) {
     this.uncompared = uncompared;
@@ -46,11 +53,6 @@ public final class Findings {
   /** The columns that rows were matched by; none if by all. */
   public List<String> key() {
     return key;
-  }
-
-  /** The columns whose values a checksum had to leave out. */
-  public List<String> uncompared() {
-    return uncompared;
   }
 
   public synchronized void allowAnotherRow() {
@@ -83,6 +85,8 @@ public final class Findings {
           + " matches its source's "
           + compared
           + " rows"
+          + (rejected > 0 ? ", but for " + rejected + " that were dirty" : "")
+          + (merged > 0 ? ", of which " + merged + " gave way to another of the same key" : "")
           + (count(Kind.EXTRA) > 0
               ? ", and has at least " + count(Kind.EXTRA) + " others, which this job allows"
               : "")
@@ -103,6 +107,17 @@ public final class Findings {
 
   synchronized void countCompared(long rows) {
     compared += rows;
+  }
+
+  /** Whether the match has a catch, which the summary names. */
+  public synchronized boolean isQualified() {
+    return merged > 0 || !uncompared.isEmpty();
+  }
+
+  /** Counts source rows that are rightly absent. */
+  synchronized void countAbsent(long dirty, long ofRepeatedKeys) {
+    rejected += dirty;
+    merged += ofRepeatedKeys;
   }
 
   synchronized void note(Kind kind, long rows, String place, String shownKey) {

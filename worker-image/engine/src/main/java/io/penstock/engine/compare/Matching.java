@@ -121,6 +121,8 @@ public final class Matching {
         uniqueKey
             ? (group.matched > 0 || excused > 0 ? 0 : Math.min(1, group.absent))
             : Math.max(0, group.absent - excused);
+    long dirty = Math.min(excused, group.absent - absent);
+    findings.countAbsent(dirty, group.absent - absent - dirty);
     long changed = Math.min(absent, group.other);
     findings.note(Findings.Kind.CHANGED, changed, place, group.first.shownKey());
     findings.note(Findings.Kind.MISSING, absent - changed, place, group.first.shownKey());

@@ -22,8 +22,8 @@ public interface RowWriter {
   @Nullable Refusal write(Batch batch, int from, int to, Exceptions exceptions);
 
   /**
-   * Adds rows in one step, so that they may refer to each other, but for those whose conflict key
-   * is there. Returns the places of the added ones, or nothing if the destination refuses any.
+   * Adds rows in one step, so that they may refer to each other, but for those with a key that is
+   * there. Returns the places of the added ones, or nothing if the destination refuses any.
    */
   default Optional<BitSet> writeTogether(Iterable<Batch> batches) {
     return Optional.empty();

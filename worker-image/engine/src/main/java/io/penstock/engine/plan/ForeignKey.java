@@ -1,18 +1,21 @@
 package io.penstock.engine.plan;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** A destination table's foreign key, by names. The parent's is its full one. */
 public record ForeignKey(List<String> columns, String parent, List<String> parentColumns) {
-  /** The same among the copied columns of both tables, if all of its own are. */
+  /** Its parts that are copied in both tables, if any are. */
   public Optional<Reference> among(List<String> copied, int table, List<String> copiedOfParent) {
-    return copied.containsAll(columns) && copiedOfParent.containsAll(parentColumns)
-        ? Optional.of(
-            new Reference(
-                columns.stream().map(copied::indexOf).toList(),
-                table,
-                parentColumns.stream().map(copiedOfParent::indexOf).toList()))
-        : Optional.empty();
+    List<Integer> own = new ArrayList<>();
+    List<Integer> key = new ArrayList<>();
+    for (int part = 0; part < columns.size(); part++) {
+      if (copied.contains(columns.get(part)) && copiedOfParent.contains(parentColumns.get(part))) {
+        own.add(copied.indexOf(columns.get(part)));
+        key.add(copiedOfParent.indexOf(parentColumns.get(part)));
+      }
+    }
+    return own.isEmpty() ? Optional.empty() : Optional.of(new Reference(own, table, key));
   }
 }

@@ -28,7 +28,8 @@ public final class LoadOrder {
                     + table.name()
                     + " and "
                     + parents.iterator().next()
-                    + ", which it refers to; use mode Upsert, or Insert after a TRUNCATE in preSql")
+                    + ", which it refers to; use mode Upsert, or empty the tables in preSql and use"
+                    + " Insert")
             .inTables(List.of(table.name()));
       }
     }

@@ -10,6 +10,7 @@ import io.penstock.engine.value.RowMapper;
 import io.penstock.engine.value.ValueRules;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /**
  * Takes batches through the value checks and into a writer, narrowing a refused one to its bad
@@ -18,17 +19,19 @@ import java.util.Map;
 final class BatchLoader implements RowWriter.Exceptions {
   private final RowMapper mapper;
   private final int columns;
+  private final Supplier<Bytes> buffers;
   private RowMapper.Rejections rejections = (row, refusal) -> {};
   private long skipped;
   private long refused;
 
-  BatchLoader(List<ColumnPair> columns, ValueRules rules, Bytes buffer) {
-    this.mapper = new RowMapper(columns, rules, buffer);
+  BatchLoader(List<ColumnPair> columns, ValueRules rules, Supplier<Bytes> buffers) {
+    this.mapper = new RowMapper(columns, rules, buffers.get());
+    this.buffers = buffers;
     this.columns = columns.size();
   }
 
-  int columns() {
-    return columns;
+  Batch newBatch() {
+    return new Batch(columns, buffers.get());
   }
 
   /**

@@ -10,6 +10,8 @@ import io.penstock.engine.connector.RunRecord;
 import io.penstock.engine.connector.SliceWriter;
 import io.penstock.engine.connector.StartAgain;
 import io.penstock.engine.plan.Slice;
+import io.penstock.engine.value.Cause;
+import io.penstock.engine.value.Refusal;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -109,7 +111,11 @@ final class Lane {
             + (tables.size() > 1 ? " in table " + table : "")
             + rejects.last().map(refusal -> " (the last: " + refusal.summary() + ")").orElse("")
             + ". They are saved, and `penstock rejects` prints them; mend them or raise"
-            + " channel.errorLimit, then retry";
+            + " channel.errorLimit, then retry"
+            + (rejects.last().map(Refusal::cause).equals(Optional.of(Cause.DuplicateKey))
+                ? ". If the table is meant to have rows already, take mode Upsert, Ignore or"
+                    + " Overwrite, and a new runKey"
+                : "");
     RunRecord record = crew.ledger().fail(Reason.DirtyLimitExceeded, message, slice, rejects);
     if (tables.size() > 1 && rejects.count() > 0) {
       crew.tally().noteFailed(table);

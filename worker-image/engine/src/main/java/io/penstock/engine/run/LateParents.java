@@ -1,7 +1,6 @@
 package io.penstock.engine.run;
 
 import io.penstock.engine.connector.Counts;
-import io.penstock.engine.connector.Reject;
 import io.penstock.engine.connector.RowReader;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.SliceWriter;
@@ -12,13 +11,14 @@ import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.RowMapper;
 import io.penstock.engine.value.ValueRules;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -28,15 +28,18 @@ import java.util.stream.IntStream;
  */
 final class LateParents {
   private static final int KEYS_A_QUERY = 200;
-  private static final int MOST_GENERATIONS = 100;
+  private static final int MOST_GENERATIONS = 10_000;
+  private static final int MOST_REMEMBERED = 20_000;
 
-  /** The rows of a parent table that have some values in its key. */
-  private record Wanted(List<Integer> key, Set<List<String>> values) {}
+  /** The row of a table that has some values in a key. */
+  private record Wanted(int table, List<Integer> key, List<String> values) {}
 
   private final Crew crew;
   private final Intake intake;
   private final SliceWriter transaction;
+  private final Set<Wanted> asked = new HashSet<>();
   private Counts counts = Counts.ZERO;
+  private long rowsFound;
 
   LateParents(Crew crew, Intake intake, SliceWriter transaction) {
     this.crew = crew;
@@ -66,84 +69,99 @@ final class LateParents {
       return TableLoader.Parents.NONE;
     }
     return orphans -> {
-      boolean found = false;
-      for (Reference reference : references) {
-        found |= add(reference.table(), wanted(child, reference, orphans));
+      if (asked.size() > MOST_REMEMBERED) {
+        asked.clear();
       }
-      return found;
+      long before = rowsFound;
+      for (Reference reference : references) {
+        Set<Wanted> parents = parentsOf(child, reference, orphans);
+        if (reference.table() == child) {
+          parents.removeAll(
+              parentsOf(child, new Reference(reference.key(), child, reference.key()), orphans));
+        }
+        crew.watchdog()
+            .watch(
+                () ->
+                    transaction.parentWriter(
+                        reference.table(), transfer(reference.table()).columns(), reference.key()))
+            .ifPresent(writer -> add(reference.table(), parents, writer));
+      }
+      return rowsFound > before;
     };
   }
 
-  /** Goes on with the parents' own parents in their table. */
-  private boolean add(int table, Wanted first) {
-    Transfer parent = crew.watchdog().watch(() -> crew.transfers().get(table));
-    Optional<SliceWriter.ParentWriter> writer =
-        transaction.parentWriter(table, parent.columns(), first.key);
-    if (writer.isEmpty()) {
-      return false;
-    }
-    Lineage lineage = crew.lineage(table);
+  /** Goes on with the parents' own ancestors in their table, for as long as any of them wait. */
+  private void add(int table, Set<Wanted> parents, SliceWriter.ParentWriter writer) {
     try (TableLoader loader =
         new TableLoader(
-            new BatchLoader(parent.columns(), crew.settings().rules(), new Bytes()),
-            lineage,
-            new WatchedWriter(writer.get(), crew.controls()),
+            new BatchLoader(transfer(table).columns(), crew.settings().rules(), Bytes::new),
+            crew.lineage(table),
+            new WatchedWriter(writer, crew.controls()),
             crew.memory(),
             refused -> {})) {
-      Set<List<?>> asked = new HashSet<>();
-      List<Wanted> generation = List.of(first);
-      int generations = 0;
-      for (;
-          generations < MOST_GENERATIONS && read(parent, generation, asked, loader);
-          generations++) {
-        loader.settle(of(table, false));
-        generation =
-            loader
-                .waiting()
-                .chunks()
-                .flatMap(
-                    rows ->
-                        lineage.toItself().stream()
-                            .map(reference -> wanted(table, reference, rows)))
-                .toList();
+      Set<Wanted> next = parents;
+      for (int generation = 1; !next.isEmpty(); generation++) {
+        next = read(table, next, loader);
+        boolean last = next.isEmpty() || generation == MOST_GENERATIONS;
+        // Each settling tries all of them again, so it comes ever more rarely.
+        if (last || Integer.bitCount(generation) == 1) {
+          loader.settle(of(table, false));
+        }
+        if (last || !loader.hasWaitingRows()) {
+          break;
+        }
       }
-      Counts added = new Counts(loader.counts().written(), 0, 0, 0, loader.counts().conversions());
-      writer.get().credit(added.written());
-      counts = counts.plus(added);
-      return generations > 0;
+      writer.credit(loader.counts().written());
+      counts =
+          counts.plus(
+              new Counts(loader.counts().written(), 0, 0, 0, loader.counts().conversions()));
     }
   }
 
-  /** Loads the rows that were not asked for before, and returns whether there were any. */
-  private boolean read(
-      Transfer parent, List<Wanted> generation, Set<List<?>> asked, TableLoader loader) {
-    Batch batch = new Batch(parent.columns().size());
-    boolean found = false;
-    for (Wanted wanted : generation) {
-      List<Column> key = wanted.key.stream().map(parent.sourceColumns()::get).toList();
-      List<List<String>> values =
-          wanted.values.stream().filter(each -> asked.add(List.of(wanted.key, each))).toList();
-      for (int from = 0; from < values.size(); from += KEYS_A_QUERY) {
-        List<List<String>> some =
-            values.subList(from, Math.min(values.size(), from + KEYS_A_QUERY));
-        try (RowReader reader =
-            crew.watchdog().watch(() -> parent.feed().lookUp(key, some, parent.sourceColumns()))) {
-          for (boolean more = true; more; batch.clear()) {
-            more = intake.fill(reader, batch, bytes -> counts = counts.plus(Counts.ofBytes(bytes)));
-            found |= batch.rows() > 0;
-            loader.load(batch, Map.of(), row -> null);
-          }
+  /** Loads the rows that were not asked for before, and returns their parents in the same table. */
+  private Set<Wanted> read(int table, Set<Wanted> wanted, TableLoader loader) {
+    Transfer transfer = transfer(table);
+    List<Reference> toItself = crew.lineage(table).toItself();
+    Set<Wanted> parents = new LinkedHashSet<>();
+    Batch batch = new Batch(transfer.columns().size());
+    for (List<Wanted> some : queries(wanted)) {
+      List<Column> key = some.get(0).key.stream().map(transfer.sourceColumns()::get).toList();
+      try (RowReader reader =
+          crew.watchdog()
+              .watch(
+                  () ->
+                      transfer
+                          .feed()
+                          .lookUp(
+                              key,
+                              some.stream().map(Wanted::values).toList(),
+                              transfer.sourceColumns()))) {
+        for (boolean more = true; more; batch.clear()) {
+          more = intake.fill(reader, batch, bytes -> counts = counts.plus(Counts.ofBytes(bytes)));
+          rowsFound += batch.rows();
+          toItself.forEach(reference -> parents.addAll(parentsOf(table, reference, batch)));
+          loader.load(batch, Map.of(), row -> null);
         }
       }
     }
-    return found;
+    return parents;
+  }
+
+  private List<List<Wanted>> queries(Set<Wanted> wanted) {
+    List<List<Wanted>> queries = new ArrayList<>();
+    for (List<Wanted> ofOneKey :
+        wanted.stream().filter(asked::add).collect(Collectors.groupingBy(Wanted::key)).values()) {
+      for (int from = 0; from < ofOneKey.size(); from += KEYS_A_QUERY) {
+        queries.add(ofOneKey.subList(from, Math.min(ofOneKey.size(), from + KEYS_A_QUERY)));
+      }
+    }
+    return queries;
   }
 
   /** What some rows refer to, as the source's parent table would hold it. */
-  private Wanted wanted(int child, Reference reference, List<Reject> rows) {
-    List<Column> from = crew.transfers().get(child).sourceColumns();
-    List<Column> to =
-        crew.watchdog().watch(() -> crew.transfers().get(reference.table())).sourceColumns();
+  private Set<Wanted> parentsOf(int child, Reference reference, Batch rows) {
+    List<Column> from = transfer(child).sourceColumns();
+    List<Column> to = transfer(reference.table()).sourceColumns();
     List<ColumnPair> pairs =
         IntStream.range(0, reference.key().size())
             .mapToObj(
@@ -151,20 +169,21 @@ final class LateParents {
                     new ColumnPair(
                         from.get(reference.columns().get(part)), to.get(reference.key().get(part))))
             .toList();
-    Set<List<String>> values = new LinkedHashSet<>();
+    Set<Wanted> parents = new LinkedHashSet<>();
     if (pairs.stream().allMatch(ColumnPair::canCross)) {
-      Batch given = new Batch(pairs.size());
-      rows.forEach(
-          row -> reference.columns().forEach(column -> given.add(row.values().get(column))));
       Batch held =
           new RowMapper(pairs, ValueRules.EXACT, new Bytes())
-              .map(given, Map.of(), (row, unfit) -> {});
+              .map(rows.only(reference.columns()), Map.of(), (row, unfit) -> {});
       IntStream.range(0, held.rows())
           .mapToObj(row -> held.values(row).stream().filter(Objects::nonNull).toList())
-          .filter(key -> key.size() == pairs.size())
-          .forEach(values::add);
+          .filter(values -> values.size() == pairs.size())
+          .forEach(values -> parents.add(new Wanted(reference.table(), reference.key(), values)));
     }
-    return new Wanted(reference.key(), values);
+    return parents;
+  }
+
+  private Transfer transfer(int table) {
+    return crew.watchdog().watch(() -> crew.transfers().get(table));
   }
 
   private RunPlan.Table planned(int table) {

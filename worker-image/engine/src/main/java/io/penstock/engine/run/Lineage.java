@@ -1,11 +1,8 @@
 package io.penstock.engine.run;
 
-import static java.util.stream.Collectors.joining;
-
 import io.penstock.engine.compare.RowDigester;
 import io.penstock.engine.plan.Reference;
 import io.penstock.engine.plan.RowOrder;
-import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.Refusal;
@@ -38,12 +35,15 @@ final class Lineage {
 
   /** Whether a row may only lack a parent that the run has yet to load. */
   boolean mayMend(Refusal refusal) {
+    String atFault = refusal.column();
     return refusal.cause() == Cause.ForeignKey
         && references.stream()
             .anyMatch(
                 reference ->
-                    refusal.column() == null
-                        || refusal.column().equals(names(reference.columns())));
+                    atFault == null
+                        || reference.columns().stream()
+                            .allMatch(
+                                column -> atFault.contains(columns.get(column).target().name())));
   }
 
   /** Rows of one key also stay in their order, which decides the one that wins. */
@@ -98,25 +98,18 @@ final class Lineage {
             0,
             rules);
     Keys keys = new Keys(orphans.count());
-    Batch batch = new Batch(key.size());
     orphans
         .chunks()
-        .flatMap(List::stream)
+        .map(chunk -> chunk.rows().only(key))
         .forEach(
-            row -> {
-              key.forEach(column -> batch.add(row.values().get(column)));
-              keys.whole.set(keys.count, !batch.values(0).contains(null));
+            rows -> {
+              for (int row = 0; row < rows.rows(); row++) {
+                keys.whole.set(keys.count + row, !rows.values(row).contains(null));
+              }
               digester.ofSource(
-                  batch, Map.of(), 0, digest -> keys.digests[keys.count++] = digest.key());
-              batch.clear();
+                  rows, Map.of(), 0, digest -> keys.digests[keys.count++] = digest.key());
             });
     return keys;
-  }
-
-  private String names(List<Integer> positions) {
-    return positions.stream()
-        .map(column -> columns.get(column).target().name())
-        .collect(joining(", "));
   }
 
   private static int[] noRows(int count) {

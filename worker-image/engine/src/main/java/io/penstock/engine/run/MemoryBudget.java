@@ -13,8 +13,8 @@ import java.util.concurrent.TimeUnit;
 final class MemoryBudget {
   private static final long MB = 1 << 20;
 
-  /** Putting a row in order takes about a quarter of this. */
-  private static final int HEAP_BYTES_AN_ORPHAN = 400;
+  /** Putting a row in order takes less than half of this. */
+  private static final int HEAP_BYTES_AN_ORPHAN = 200;
 
   private final int orphans;
   private final int batchBytes;
@@ -24,7 +24,7 @@ final class MemoryBudget {
 
   MemoryBudget(long heapBytes, int threads) {
     long share = heapBytes / 16 / threads;
-    this.orphans = (int) Math.min(1 << 30, heapBytes / HEAP_BYTES_AN_ORPHAN);
+    this.orphans = (int) Math.min(1 << 30, heapBytes / threads / HEAP_BYTES_AN_ORPHAN);
     this.batchBytes = (int) Math.min(MB, share / 2);
     this.bufferBytes = (int) Math.min(8 * MB, share);
     this.largestRow = Math.min(256, heapBytes / 24 / MB) * MB;
@@ -34,7 +34,7 @@ final class MemoryBudget {
     return batchBytes;
   }
 
-  /** How many rows can be put in the order of their references at once. */
+  /** How many rows a thread can put in the order of their references at once. */
   int orphans() {
     return orphans;
   }

@@ -47,7 +47,7 @@ final class PlannedTransfers {
         Reason.SpecChanged,
         what
             + " has changed since this run was planned; undo the edit to carry on, or set a new"
-            + " runKey to start a new run");
+            + " runKey (on the command line, --run-key) to start a new run");
   }
 
   RunPlan plan() {

@@ -18,43 +18,46 @@ import org.jspecify.annotations.Nullable;
 
 /** A slice's dirty rows. */
 final class RejectSpool implements Rejects, AutoCloseable {
-  private final Spool<Reject> spool =
-      new Spool<>(
-          new Spool.Codec<>() {
-            @Override
-            public void write(Reject reject, DataOutput out) throws IOException {
-              Refusal refusal = reject.refusal();
-              for (String text :
-                  Arrays.asList(
-                      refusal.column(),
-                      refusal.cause().name(),
-                      refusal.detail(),
-                      refusal.origin())) {
-                Spool.writeText(out, text);
-              }
-              out.writeInt(reject.values().size());
-              for (String value : reject.values()) {
-                Spool.writeText(out, value);
-              }
-            }
+  private static final Spool.Codec<Reject> CODEC =
+      new Spool.Codec<>() {
+        @Override
+        public void write(Reject reject, DataOutput out) throws IOException {
+          writeRefusal(reject.refusal(), out);
+          out.writeInt(reject.values().size());
+          for (String value : reject.values()) {
+            Spool.writeText(out, value);
+          }
+        }
 
-            @Override
-            public Reject read(DataInput in) throws IOException {
-              Refusal refusal =
-                  new Refusal(
-                          Spool.readText(in),
-                          Cause.valueOf(requireNonNull(Spool.readText(in))),
-                          requireNonNull(Spool.readText(in)))
-                      .at(Spool.readText(in));
-              List<@Nullable String> values = new ArrayList<>();
-              for (int left = in.readInt(); left > 0; left--) {
-                values.add(Spool.readText(in));
-              }
-              return new Reject(refusal, values);
-            }
-          });
+        @Override
+        public Reject read(DataInput in) throws IOException {
+          Refusal refusal = readRefusal(in);
+          List<@Nullable String> values = new ArrayList<>();
+          for (int left = in.readInt(); left > 0; left--) {
+            values.add(Spool.readText(in));
+          }
+          return new Reject(refusal, values);
+        }
+      };
 
+  private final Spool<Reject> spool = new Spool<>(CODEC);
   private @Nullable Refusal last;
+
+  static void writeRefusal(Refusal refusal, DataOutput out) throws IOException {
+    for (String text :
+        Arrays.asList(
+            refusal.column(), refusal.cause().name(), refusal.detail(), refusal.origin())) {
+      Spool.writeText(out, text);
+    }
+  }
+
+  static Refusal readRefusal(DataInput in) throws IOException {
+    return new Refusal(
+            Spool.readText(in),
+            Cause.valueOf(requireNonNull(Spool.readText(in))),
+            requireNonNull(Spool.readText(in)))
+        .at(Spool.readText(in));
+  }
 
   void add(Reject reject) {
     spool.add(reject);
@@ -63,14 +66,6 @@ final class RejectSpool implements Rejects, AutoCloseable {
 
   Optional<Refusal> last() {
     return Optional.ofNullable(last);
-  }
-
-  long size() {
-    return spool.size();
-  }
-
-  Reject at(long position) {
-    return spool.read(position, 1).iterator().next();
   }
 
   @Override

@@ -83,7 +83,7 @@ public final class Replay {
             store.replace(table, replay.columns.stream().map(ColumnPair::target).toList());
         TableLoader loader =
             new TableLoader(
-                new BatchLoader(replay.columns, rules, new Bytes()),
+                new BatchLoader(replay.columns, rules, Bytes::new),
                 new Lineage(replay.columns, plan.references(), table, rules),
                 replacements,
                 new MemoryBudget(Runtime.getRuntime().maxMemory(), 1),

@@ -10,7 +10,6 @@ import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Refusal;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -35,7 +34,7 @@ final class TableLoader implements AutoCloseable {
     Parents NONE = orphans -> false;
 
     /** Returns whether it found any. */
-    boolean add(List<Reject> orphans);
+    boolean add(Batch orphans);
   }
 
   private final BatchLoader loader;
@@ -43,7 +42,6 @@ final class TableLoader implements AutoCloseable {
   private final RowWriter writer;
   private final MemoryBudget memory;
   private final Consumer<Reject> reject;
-  private final Batch retried;
   private Orphans waiting;
   private long triedBytes;
   private Counts counts = Counts.ZERO;
@@ -59,8 +57,7 @@ final class TableLoader implements AutoCloseable {
     this.writer = writer;
     this.memory = memory;
     this.reject = reject;
-    this.retried = new Batch(loader.columns());
-    this.waiting = new Orphans(memory.batchBytes());
+    this.waiting = new Orphans(loader.newBatch(), memory.batchBytes());
   }
 
   /** Of the rows that no longer wait. */
@@ -68,33 +65,28 @@ final class TableLoader implements AutoCloseable {
     return counts;
   }
 
-  Orphans waiting() {
-    return waiting;
+  boolean hasWaitingRows() {
+    return waiting.count() > 0;
   }
 
   void load(Batch rows, Map<Integer, Refusal> badRecords, IntFunction<@Nullable String> origins) {
-    attempt(rows, badRecords, origins, isFull() ? writer : this::writeOrPutOff, waiting::add);
-    if (refersToItself() && isFull()) {
-      pass(Parents.NONE);
+    attempt(rows, badRecords, origins, this::writeOrPutOff, waiting::add);
+    if (waiting.count() >= memory.orphans()
+        || waiting.bytes() >= MOST_UNTRIED_BYTES + 2 * triedBytes) {
+      pass(Parents.NONE, this::keepWhileThereIsRoom);
       triedBytes = waiting.bytes();
-      if (waiting.count() > memory.orphans() / 2) {
-        throw Failure.mismatch(
-            "more than "
-                + memory.orphans() / 2
-                + " rows come long before their parents in a table that refers to itself; drop that"
-                + " foreign key in preSql and add it again in postSql, or raise"
-                + " spec.worker.memory");
-      }
     }
   }
 
   /** Loads the waiting rows that can be. The source must be free for the parents' sake. */
   void settle(Parents parents) {
-    if (waiting.count() > 0 && refersToItself()) {
-      passWhileRowsArrive();
+    if (lineage.toItself().isEmpty()) {
+      pass(parents, this::reject);
+      return;
     }
-    if (waiting.count() > 0 && (!refersToItself() || !parents.equals(Parents.NONE))) {
-      pass(parents);
+    passWhileRowsArrive();
+    if (!parents.equals(Parents.NONE)) {
+      pass(parents, this::keep);
       passWhileRowsArrive();
     }
   }
@@ -102,7 +94,7 @@ final class TableLoader implements AutoCloseable {
   /** Settles, and rejects the rows that are left. */
   void finish(Parents parents) {
     settle(parents);
-    waiting.chunks().forEach(rows -> rows.forEach(this::reject));
+    waiting.chunks().forEach(chunk -> chunk.forEach(this::reject));
   }
 
   @Override
@@ -110,19 +102,10 @@ final class TableLoader implements AutoCloseable {
     waiting.close();
   }
 
-  private boolean refersToItself() {
-    return !lineage.toItself().isEmpty();
-  }
-
-  private boolean isFull() {
-    return waiting.count() >= memory.orphans()
-        || waiting.bytes() >= MOST_UNTRIED_BYTES + 2 * triedBytes;
-  }
-
   /** Finding each orphan would cost a statement, so its neighbours wait with it. */
   private @Nullable Refusal writeOrPutOff(
       Batch rows, int from, int to, RowWriter.Exceptions exceptions) {
-    Refusal refusal = waiting.count() > 0 ? UNTRIED : writer.write(rows, from, to, exceptions);
+    Refusal refusal = hasWaitingRows() ? UNTRIED : writer.write(rows, from, to, exceptions);
     if (refusal == null || !lineage.mayMend(refusal)) {
       return refusal;
     }
@@ -132,18 +115,21 @@ final class TableLoader implements AutoCloseable {
 
   /** One is enough, unless the server takes keys for equal that are spelled differently. */
   private void passWhileRowsArrive() {
-    for (int before = Integer.MAX_VALUE; waiting.count() > 0 && waiting.count() < before; ) {
+    for (int before = Integer.MAX_VALUE; waiting.count() < before; ) {
       before = waiting.count();
-      pass(Parents.NONE);
+      pass(Parents.NONE, this::keep);
     }
   }
 
   /**
    * Tries every waiting row. A refused stretch with knots is halved, until a bad knot stands alone.
    */
-  private void pass(Parents parents) {
+  private void pass(Parents parents, Orphans.Taker onOrphan) {
+    if (!hasWaitingRows()) {
+      return;
+    }
     try (Orphans tried = waiting) {
-      waiting = new Orphans(memory.batchBytes());
+      waiting = new Orphans(loader.newBatch(), memory.batchBytes());
       RowOrder order = lineage.order(tried);
       int size = MOST_IN_A_STRETCH;
       for (int from = 0; from < order.size(); ) {
@@ -153,7 +139,7 @@ final class TableLoader implements AutoCloseable {
         if (rest.isEmpty() && to > order.end(from, 1)) {
           size = rows.length / 2;
         } else {
-          tried.chunks(rest.orElse(rows)).forEach(chunk -> retry(chunk, parents));
+          tried.chunks(rest.orElse(rows)).forEach(chunk -> retry(chunk, parents).forEach(onOrphan));
           from = to;
           size = Math.min(MOST_IN_A_STRETCH, 2 * size);
         }
@@ -165,12 +151,12 @@ final class TableLoader implements AutoCloseable {
   private Optional<int[]> tie(Orphans orphans, int[] rows) {
     Optional<BitSet> written =
         writer.writeTogether(
-            () -> orphans.chunks(rows).map(chunk -> loader.convert(batchOf(chunk))).iterator());
+            () -> orphans.chunks(rows).map(chunk -> loader.convert(chunk.rows())).iterator());
     written.ifPresent(
         places ->
             orphans
                 .chunks(places.stream().map(place -> rows[place]).toArray())
-                .forEach(chunk -> counts = counts.plus(loader.count(batchOf(chunk)))));
+                .forEach(chunk -> counts = counts.plus(loader.count(chunk.rows()))));
     return written.map(
         places ->
             IntStream.range(0, rows.length)
@@ -179,18 +165,18 @@ final class TableLoader implements AutoCloseable {
                 .toArray());
   }
 
-  private void retry(List<Reject> rows, Parents parents) {
-    List<Reject> refused = refusedAmong(rows);
-    if (!refused.isEmpty() && parents.add(refused)) {
-      refused = refusedAmong(refused);
-    }
-    // Only in a table that refers to itself can a later row still help.
-    refused.forEach(refersToItself() ? waiting::add : this::reject);
+  /** Returns the rows that still lack a parent. */
+  private Orphans.Chunk retry(Orphans.Chunk chunk, Parents parents) {
+    Orphans.Chunk refused = refusedAmong(chunk);
+    return refused.rows().rows() > 0 && parents.add(refused.rows())
+        ? refusedAmong(refused)
+        : refused;
   }
 
-  private List<Reject> refusedAmong(List<Reject> rows) {
-    List<Reject> refused = new ArrayList<>();
-    attempt(batchOf(rows), Map.of(), row -> rows.get(row).refusal().origin(), writer, refused::add);
+  private Orphans.Chunk refusedAmong(Orphans.Chunk chunk) {
+    Orphans.Chunk refused = new Orphans.Chunk(loader.newBatch(), new ArrayList<>());
+    attempt(
+        chunk.rows(), Map.of(), row -> chunk.refusals().get(row).origin(), writer, refused::add);
     return refused;
   }
 
@@ -199,31 +185,40 @@ final class TableLoader implements AutoCloseable {
       Map<Integer, Refusal> badRecords,
       IntFunction<@Nullable String> origins,
       RowWriter into,
-      Consumer<Reject> onOrphan) {
+      Orphans.Taker onOrphan) {
     Counts loaded =
         loader.load(
             rows,
             badRecords,
             into,
             (row, refusal) -> {
-              Reject refused = new Reject(refusal.at(origins.apply(row)), rows.values(row));
-              if (lineage.mayMend(refusal)) {
-                onOrphan.accept(refused);
-              } else {
-                reject(refused);
-              }
+              Orphans.Taker taker = lineage.mayMend(refusal) ? onOrphan : this::reject;
+              taker.add(rows, row, refusal.at(origins.apply(row)));
             });
     counts = counts.plus(loaded);
   }
 
-  private void reject(Reject row) {
-    counts = counts.plus(Counts.ofDirty(1));
-    reject.accept(row);
+  private void keep(Batch rows, int row, Refusal refusal) {
+    waiting.add(rows, row, refusal);
   }
 
-  private Batch batchOf(List<Reject> rows) {
-    retried.clear();
-    rows.forEach(row -> row.values().forEach(retried::add));
-    return retried;
+  /** So many parents in other tables are not late, but left out. */
+  private void keepWhileThereIsRoom(Batch rows, int row, Refusal refusal) {
+    if (waiting.count() < memory.orphans() / 2) {
+      keep(rows, row, refusal);
+    } else if (lineage.toItself().isEmpty()) {
+      reject(rows, row, refusal);
+    } else {
+      throw Failure.mismatch(
+          "more than "
+              + memory.orphans() / 2
+              + " rows come long before their parents in a table that refers to itself; drop that"
+              + " foreign key in preSql and add it again in postSql, or raise spec.worker.memory");
+    }
+  }
+
+  private void reject(Batch rows, int row, Refusal refusal) {
+    counts = counts.plus(Counts.ofDirty(1));
+    reject.accept(new Reject(refusal, rows.values(row)));
   }
 }

@@ -162,7 +162,7 @@ public final class Verification {
                     + " a source that changed during the run. A retry compares again, and a new"
                     + " runKey copies again");
           }
-          if (!findings.uncompared().isEmpty()) {
+          if (findings.isQualified()) {
             LOG.warn("{}", findings.summary());
           }
           return true;

@@ -214,13 +214,14 @@ public final class Worker {
   private Outcome success(RunRecord record) {
     Counts counts = record.counts();
     RunPlan plan = requireNonNull(record.plan());
+    String ofThisRun = record.runKey().isEmpty() ? "" : " --run-key " + record.runKey();
     String summary =
         "wrote "
             + counts.written()
             + " rows"
             + (plan.tables().size() > 1 ? " to " + plan.tables().size() + " tables" : "")
             + (counts.dirty() > 0
-                ? ", rejected " + counts.dirty() + " (see `penstock rejects`)"
+                ? ", rejected " + counts.dirty() + " (see `penstock rejects" + ofThisRun + "`)"
                 : "")
             + (counts.skipped() > 0 ? ", skipped " + counts.skipped() : "");
     if (settings.attempt().owner().equals(record.finishedBy())) {

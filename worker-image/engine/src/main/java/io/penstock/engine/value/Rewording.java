@@ -54,7 +54,7 @@ interface Rewording {
             ? local.toString()
             : Instant.from(read).toString();
       } catch (DateTimeException e) {
-        throw BadValue.invalid("a date in the form " + pattern);
+        throw BadValue.invalid("a date that exists, in the form " + pattern);
       }
     };
   }

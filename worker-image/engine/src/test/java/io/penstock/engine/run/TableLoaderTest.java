@@ -95,13 +95,24 @@ class TableLoaderTest {
                         .sorted(Comparator.comparing(row -> -Integer.parseInt(row.get(0)) / 150))
                         .toList(),
                     50,
-                    400_000)
+                    200_000)
                 .written())
         .isEqualTo(5000);
     table.ids.clear();
-    assertThatThrownBy(() -> load(chain(5000), 50, 400_000))
+    assertThatThrownBy(() -> load(chain(5000), 50, 200_000))
         .hasMessageContaining("more than 500 rows")
         .hasMessageContaining("preSql");
+  }
+
+  @Test
+  void aRowThatWaitsKeepsBytesThatAreNoText() {
+    byte[] line = {'a', (byte) 0xED, (byte) 0xA0, (byte) 0x80, '\t', '\\', 'N', '\t', '\n'};
+    Batch batch = new Batch(3);
+    batch.addLine(line);
+    try (Orphans orphans = new Orphans(new Batch(3), 100)) {
+      orphans.add(batch, 0, new Refusal(null, Cause.ForeignKey, ""));
+      assertThat(orphans.chunks().findFirst().orElseThrow().rows().line(0)).isEqualTo(line);
+    }
   }
 
   /** Each row's parent is the next. */
@@ -117,7 +128,7 @@ class TableLoaderTest {
   private Counts load(List<List<String>> rows, int rowsABatch, long heapBytes) {
     try (TableLoader loader =
         new TableLoader(
-            new BatchLoader(COLUMNS, ValueRules.EXACT, new Bytes()),
+            new BatchLoader(COLUMNS, ValueRules.EXACT, Bytes::new),
             new Lineage(COLUMNS, REFERENCES, 0, ValueRules.EXACT),
             table,
             new MemoryBudget(heapBytes, 1),

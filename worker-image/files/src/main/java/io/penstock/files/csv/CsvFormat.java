@@ -47,6 +47,11 @@ public record CsvFormat(
   }
 
   @Override
+  public String name() {
+    return delimiter == '\t' ? "TSV" : "CSV";
+  }
+
+  @Override
   public String extension() {
     return (delimiter == '\t' ? ".tsv" : ".csv") + requireNonNull(compression).extension();
   }

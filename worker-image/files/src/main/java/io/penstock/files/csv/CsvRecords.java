@@ -142,7 +142,8 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
               + " fields instead of "
               + targets.length
               + "; put quotes around values that hold the separator, or set delimiter or skipLines"
-              + " in source.files.csv");
+              + " in source.files.csv"
+              + (format.header() ? "" : ", or list the file's fields in spec.columns"));
     }
     return true;
   }

@@ -26,6 +26,7 @@ public final class FileRows implements RowReader {
   /** A column's value: a constant, or with none that of the wanted field with some index. */
   public record Filling(@Nullable String constant, int field) {}
 
+  private final Format format;
   private final StoredFile file;
   private final List<Filling> fillings;
   private final RecordBuffer record;
@@ -34,11 +35,13 @@ public final class FileRows implements RowReader {
   private long[] positions = new long[1024];
 
   public FileRows(Format format, StoredFile file, Wanted wanted, List<Filling> fillings) {
+    this.format = format;
     this.file = file;
     this.fillings = fillings;
     this.record = new RecordBuffer(wanted.names());
     this.records =
         reading(
+            format,
             file,
             () -> {
               file.checkUnchanged();
@@ -47,11 +50,11 @@ public final class FileRows implements RowReader {
   }
 
   /** Takes a step on a file's content, and words what is wrong with that. */
-  public static <T> T reading(StoredFile file, IOSupplier<T> step) {
+  public static <T> T reading(Format format, StoredFile file, IOSupplier<T> step) {
     try {
       return step.get();
     } catch (IOException | RuntimeException e) {
-      throw unreadable(file, "", e);
+      throw unreadable(format, file, "", e);
     }
   }
 
@@ -67,6 +70,7 @@ public final class FileRows implements RowReader {
       }
     } catch (IOException | RuntimeException e) {
       throw unreadable(
+          format,
           file,
           record.position() == 0 ? "" : " from " + records.unit() + " " + record.position() + " on",
           e);
@@ -104,7 +108,7 @@ public final class FileRows implements RowReader {
   }
 
   /** Only an IOException's words are shown: the formats see to it that those quote no value. */
-  private static Failure unreadable(StoredFile file, String place, Exception error) {
+  private static Failure unreadable(Format format, StoredFile file, String place, Exception error) {
     file.close();
     Failure known = ExceptionUtils.throwableOfType(error, Failure.class);
     if (known != null) {
@@ -121,7 +125,8 @@ public final class FileRows implements RowReader {
     return Failure.permanent(
         Reason.FileUnreadable,
         file.path()
-            + " cannot be read"
+            + " cannot be read as "
+            + format.name()
             + place
             + ": "
             + words

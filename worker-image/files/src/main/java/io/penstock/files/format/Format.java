@@ -25,6 +25,9 @@ public interface Format {
 
   Kind kind();
 
+  /** As a job writes it. */
+  String name();
+
   /** What its files' names end in, with the dot. */
   String extension();
 

@@ -44,6 +44,11 @@ public record JsonLinesFormat(@Nullable Compression compression) implements Form
   }
 
   @Override
+  public String name() {
+    return "JSONLines";
+  }
+
+  @Override
   public String extension() {
     return ".jsonl" + requireNonNull(compression).extension();
   }

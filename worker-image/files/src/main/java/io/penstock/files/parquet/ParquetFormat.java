@@ -34,6 +34,11 @@ public record ParquetFormat(String codec, int threads) implements Format {
   }
 
   @Override
+  public String name() {
+    return "Parquet";
+  }
+
+  @Override
   public String extension() {
     return ".parquet";
   }

@@ -41,14 +41,14 @@ record FileColumns(List<Slot> slots, int width) {
                 .filter(choice -> choice.value() == null)
                 .map(choice -> requireNonNullElse(choice.from(), choice.name()))
                 .toList();
-    boolean named = selection.format().namesFields();
+    boolean named = selection.formatOf(path).namesFields();
     boolean noneKnown =
         named
             && !names.isEmpty()
             && !expected.isEmpty()
             && expected.stream().noneMatch(name -> name.matches(POSITION))
             && names.stream().allMatch(name -> Wanted.find(name, expected) < 0);
-    if (selection.format().kind() == Format.Kind.DELIMITED
+    if (selection.formatOf(path).kind() == Format.Kind.DELIMITED
         && (noneKnown || (expected.size() != 1 && HeaderHints.holdsAnotherSeparator(names)))) {
       throw Failure.mismatch(
           path
@@ -95,7 +95,7 @@ record FileColumns(List<Slot> slots, int width) {
 
   private static FileColumns byName(FileSelection selection, String path, List<Field> found) {
     List<Field> fields =
-        selection.format().kind() == Format.Kind.KEYED
+        selection.formatOf(path).kind() == Format.Kind.KEYED
             ? Stream.concat(found.stream(), rareKeys(selection, path, found)).toList()
             : found;
     List<String> names = fields.stream().map(Field::name).toList();

@@ -71,7 +71,7 @@ final class FileFeed implements Feed {
           FileColumns.of(
               selection,
               first.origin(),
-              fields.isEmpty() && selection.format().namesFields()
+              fields.isEmpty() && selection.formatOf(first.origin()).namesFields()
                   ? names.stream().map(Field::untyped).toList()
                   : fields,
               names);
@@ -127,7 +127,7 @@ final class FileFeed implements Feed {
         slots.stream().map(FileColumns.Slot::field).filter(Objects::nonNull).distinct().toList();
     boolean takesAll = selection.columns().isEmpty() && !selection.allowsNewColumns();
     return new FileRows(
-        selection.format(),
+        selection.formatOf(slice.origin()),
         open(slice),
         new Wanted(
             fields,
@@ -150,7 +150,7 @@ final class FileFeed implements Feed {
         .filter(
             file ->
                 sizeOf(file) > 0
-                    && (selection.format().kind() != Format.Kind.KEYED
+                    && (selection.formatOf(file.origin()).kind() != Format.Kind.KEYED
                         || !fieldsOf(file).isEmpty()))
         .findFirst()
         .orElse(files.get(0));
@@ -158,7 +158,8 @@ final class FileFeed implements Feed {
 
   private List<Field> fieldsOf(Slice slice) {
     try (StoredFile file = open(slice)) {
-      return FileRows.reading(file, () -> selection.format().fields(file));
+      Format format = selection.formatOf(file.path());
+      return FileRows.reading(format, file, () -> format.fields(file));
     }
   }
 

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Files as a source. */
@@ -89,6 +90,7 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
               + MOST_FILES
               + "; narrow the path");
     }
+    checkOneFormat(slices);
     String note =
         Stream.of(
                 old == 0 ? null : old + " were loaded before",
@@ -117,6 +119,19 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
   @Override
   public void close() {
     stores.close();
+  }
+
+  private void checkOneFormat(List<Slice> files) {
+    Map<String, String> fileByFormat = new TreeMap<>();
+    files.forEach(
+        file -> fileByFormat.putIfAbsent(selection.formatOf(file.origin()).name(), file.origin()));
+    if (fileByFormat.size() > 1) {
+      throw Failure.permanent(
+          Reason.FileUnreadable,
+          "the files are of several formats ("
+              + String.join(", ", fileByFormat.values())
+              + "); end the path in one kind, as in *.csv, or set source.files.format");
+    }
   }
 
   private String idOf(String path) {

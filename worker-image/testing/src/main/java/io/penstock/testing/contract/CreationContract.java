@@ -29,7 +29,11 @@ public abstract class CreationContract extends RouteContract {
         "INSERT INTO a VALUES (1, 'x', 1), (50, 'y', NULL)");
     assertThat(route.command("plan", CREATE).succeeded().out())
         .contains("CREATE TABLE", "PRIMARY KEY", "INDEX", "foreign key up", "the default of n");
-    route.run().failed("SchemaMismatch", "not found");
+    assertThat(route.run().failed("SchemaMismatch", "not found", "createTable").err())
+        .doesNotContain("penstock_");
+    route
+        .run(CREATE, "destination.table: staging.b")
+        .failed("SchemaMismatch", "destination.schema");
 
     route.run(CREATE, "verify: Checksum").succeeded().counted(2, 0, 0);
     destination.execute("INSERT INTO b (code) VALUES ('z')");

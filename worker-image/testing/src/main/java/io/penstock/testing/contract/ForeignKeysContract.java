@@ -120,6 +120,28 @@ abstract class ForeignKeysContract extends RouteContract {
   }
 
   @Test
+  void aReferenceMayHaveAColumnThatIsNotCopied() {
+    source.execute(
+        "CREATE TABLE a (id int, parent int)",
+        "INSERT INTO a VALUES (1, 2), (2, NULL), (3, 4), (4, 3)");
+    destination.execute(
+        "CREATE TABLE b (id int, parent int, tenant int DEFAULT 7, PRIMARY KEY (tenant, id),"
+            + " FOREIGN KEY (tenant, parent) REFERENCES b (tenant, id))");
+    route.run().succeeded().counted(4, 0, 0);
+  }
+
+  @Test
+  void slicesThatLackTheSameLongLineOfParentsAddItOnce() {
+    createShop();
+    source.execute("INSERT INTO orders SELECT 1 + n, 1, 1, 'long' FROM " + source.series(400));
+    route.run(allTables()).failed("DirtyLimitExceeded", "in table orders");
+    source.execute(
+        "INSERT INTO people SELECT 1 + n, n, 1, 'a' FROM " + source.series(150),
+        "UPDATE orders SET v = 'ok', up = 151 - id * 7 % 11 WHERE id > 1");
+    route.run(allTables()).succeeded().counted(553, 0, 0);
+  }
+
+  @Test
   void correctedRowsMayReferToEachOther() {
     source.execute(
         "CREATE TABLE a (id int PRIMARY KEY, parent int, v text)",
@@ -175,11 +197,12 @@ abstract class ForeignKeysContract extends RouteContract {
     createShop();
     source.execute(
         "INSERT INTO people VALUES (2, 3, 1, 'long'), (3, NULL, 1, 'c'), (4, NULL, 1, 'd')",
+        "INSERT INTO people VALUES (0, 2, 1, 'e')",
         "INSERT INTO orders VALUES (2, 4, 1, 'b')");
     String[] job = allTables("source.incremental.column: version");
     route.run(job).failed("DirtyLimitExceeded", "in table people");
     source.execute("UPDATE people SET v = 'ok'", "UPDATE people SET version = 2 WHERE id > 2");
-    route.run(job).succeeded().counted(7, 0, 0);
+    route.run(job).succeeded().counted(8, 0, 0);
     source.execute("UPDATE people SET v = 'z', version = 3 WHERE id = 4");
     route.run(job).succeeded();
     assertThat(destination.checksum("people", "id", "v"))

@@ -8,6 +8,7 @@ import io.penstock.testing.Relay;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Many tables in one job, and shards of one. */
@@ -96,6 +97,29 @@ public abstract class TablesContract extends RouteContract {
     route.command("rejects --table two --replay " + fixed, job).succeeded();
     assertThat(destination.rows("SELECT * FROM one UNION ALL SELECT * FROM two ORDER BY 1"))
         .containsExactly("1|ok", "1|ok", "3|lo");
+  }
+
+  @Test
+  void shardsThatShareKeysLoseNoRowUnseen() {
+    Stream.of("east", "west")
+        .forEach(
+            shard ->
+                source.execute(
+                    "CREATE TABLE u_" + shard + " (id int PRIMARY KEY, v text)",
+                    "INSERT INTO u_" + shard + " VALUES (1, '" + shard + "')"));
+    String[] job = {
+      "source.table: null",
+      "source.shards: [{tables: ['u_*']}]",
+      "destination.createTable: true",
+      "channel.concurrency: 1"
+    };
+    for (String run : List.of("first", "next")) {
+      route
+          .run(Route.and(job, "source.incremental.column: id", "runKey: " + run))
+          .failed("SchemaMismatch", "2 rows have become 1", "share keys");
+    }
+    assertThat(route.command("verify", Route.and(job, "destination.mode: Upsert")).out())
+        .contains("1 gave way to another of the same key");
   }
 
   @Test

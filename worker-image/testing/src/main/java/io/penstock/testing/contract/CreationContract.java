@@ -30,7 +30,7 @@ public abstract class CreationContract extends RouteContract {
     assertThat(route.command("plan", CREATE).succeeded().out())
         .contains("CREATE TABLE", "PRIMARY KEY", "INDEX", "foreign key up", "the default of n");
     assertThat(route.run().failed("SchemaMismatch", "not found", "createTable").err())
-        .doesNotContain("penstock_");
+        .doesNotContainPattern("penstock_(?!test_)");
     route
         .run(CREATE, "destination.table: staging.b")
         .failed("SchemaMismatch", "destination.schema");

@@ -63,7 +63,8 @@ final class FilesResolver {
             parameters.inPath(field + "path", Fields.required(field + "path", spec.path())));
     Fields.check(
         source || !path.matches(".*[*?].*"), field + "path is a folder, and cannot hold * or ?");
-    FilesSpec.Format format = requireNonNullElse(spec.format(), ResolvedFiles.formatOf(path));
+    FilesSpec.Format format =
+        requireNonNullElse(spec.format(), ResolvedFiles.formatOf(path, FilesSpec.Format.CSV));
     Fields.check(
         spec.csv() == null || format == FilesSpec.Format.CSV || format == FilesSpec.Format.TSV,
         field + "csv does not apply to format " + format);

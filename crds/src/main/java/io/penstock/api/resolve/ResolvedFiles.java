@@ -24,23 +24,28 @@ public record ResolvedFiles(
     @Nullable String stateKey,
     long minAgeSeconds) {
   private static final Pattern EXTENSION =
-      Pattern.compile("(?is).*\\.(tsv|jsonl?|ndjson|parquet)(\\.(gz|bz2|zst))?");
+      Pattern.compile("(?is).*\\.(csv|tsv|jsonl?|ndjson|parquet)(\\.(gz|bz2|zst))?");
 
   /** The same for one of a source's files. */
   public ResolvedFiles of(String file) {
-    FilesSpec.Format own = formatOf(file);
+    FilesSpec.Format own = formatOf(file, format);
     if (!formatByName || own == format) {
       return this;
     }
-    Csv tabs =
-        new Csv('\t', csv.quote, csv.header, csv.nullValue, csv.encoding, csv.skipLines, csv.trim);
+    char delimiter = own == FilesSpec.Format.TSV ? '\t' : ',';
+    Csv separated =
+        new Csv(
+            delimiter, csv.quote, csv.header, csv.nullValue, csv.encoding, csv.skipLines, csv.trim);
     return new ResolvedFiles(
-        path, prefix, own, false, compression, tabs, spelling, stateKey, minAgeSeconds);
+        path, prefix, own, false, compression, separated, spelling, stateKey, minAgeSeconds);
   }
 
-  static FilesSpec.Format formatOf(String path) {
+  static FilesSpec.Format formatOf(String path, FilesSpec.Format otherwise) {
     Matcher name = EXTENSION.matcher(path);
-    return switch (name.matches() ? name.group(1).toLowerCase(Locale.ROOT) : "csv") {
+    if (!name.matches()) {
+      return otherwise;
+    }
+    return switch (name.group(1).toLowerCase(Locale.ROOT)) {
       case "csv" -> FilesSpec.Format.CSV;
       case "tsv" -> FilesSpec.Format.TSV;
       case "parquet" -> FilesSpec.Format.Parquet;

@@ -262,6 +262,14 @@ class FormatsTest extends FileRoute {
     load("out/**").failed("FileUnreadable", "several formats", "other.csv");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"part-0=id\tname\n1\ta,b\n", "a.csv=id,name\n1,\"a,b\"\n"})
+  void aFoldersEndingSpeaksOnlyForFilesWithoutOne(String file) {
+    folder().put("in.tsv/" + file.split("=")[0], file.split("=")[1]);
+    load("in.tsv").succeeded();
+    assertThat(destinationRows()).containsExactly("1|a,b|NULL|NULL");
+  }
+
   @Test
   void aDecimalIsWrittenWithoutAnExponent() {
     source.execute("CREATE TABLE a (n numeric)", "INSERT INTO a VALUES (0.000000010), (1e21)");

@@ -173,6 +173,26 @@ abstract class ForeignKeysContract extends RouteContract {
   }
 
   @Test
+  void linkedTablesAreEmptiedInPreSqlInPlaceOfOverwriteAndStillChecked() {
+    createShop();
+    route.run(allTables("runKey: first")).succeeded();
+    route.run(allTables("destination.mode: Overwrite")).failed("SchemaMismatch", "Upsert");
+    source.execute("INSERT INTO items VALUES (2, 66, 1, 'a')");
+    String emptying =
+        destination.either(
+            "['TRUNCATE people, orders, items']",
+            "[SET foreign_key_checks = 0, TRUNCATE people, TRUNCATE orders, TRUNCATE items]");
+    route
+        .run(
+            allTables(
+                "runKey: again",
+                "destination.preSql: " + emptying,
+                "channel.errorLimit.records: 1"))
+        .succeeded()
+        .counted(3, 1, 0);
+  }
+
+  @Test
   void parentsThatComeAfterTheirTableWasReadAreFetchedUnlessTheJobLeavesThemOut() {
     createShop();
     source.execute("INSERT INTO items VALUES (2, 1, 1, 'long')");

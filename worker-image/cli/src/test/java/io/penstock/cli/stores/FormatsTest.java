@@ -263,9 +263,9 @@ class FormatsTest extends FileRoute {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"part-0=id\tname\n1\ta,b\n", "a.csv=id,name\n1,\"a,b\"\n"})
-  void aFoldersEndingSpeaksOnlyForFilesWithoutOne(String file) {
-    folder().put("in.tsv/" + file.split("=")[0], file.split("=")[1]);
+  @CsvSource({"part-0, '\t'", "a.csv, ','"})
+  void aFoldersEndingSpeaksOnlyForFilesWithoutOne(String file, String separator) {
+    folder().put("in.tsv/" + file, "id|name\n1|\"a,b\"\n".replace("|", separator));
     load("in.tsv").succeeded();
     assertThat(destinationRows()).containsExactly("1|a,b|NULL|NULL");
   }

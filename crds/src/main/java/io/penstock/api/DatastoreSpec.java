@@ -1,6 +1,5 @@
 package io.penstock.api;
 
-import io.fabric8.kubernetes.api.model.Volume;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;

@@ -7,11 +7,13 @@ import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +34,7 @@ final class ConnectionFactory implements DataSource {
   private final SqlSupplier<Connection> connector;
   private final IntSupplier threadsInNeed;
   private final Semaphore permits;
-  private final AtomicInteger open = new AtomicInteger();
+  private final Set<Link> open = ConcurrentHashMap.newKeySet();
   private final CompletableFuture<Failure> failure = new CompletableFuture<>();
 
   ConnectionFactory(
@@ -63,8 +65,21 @@ final class ConnectionFactory implements DataSource {
     failure.complete(Failure.stopped());
   }
 
+  /**
+   * Closes what the pool has missed: it forgets a connection that opens while it is being closed.
+   */
+  synchronized void closeAll() {
+    for (Link link : open) {
+      try {
+        link.asConnection().close();
+      } catch (SQLException e) {
+        LOG.debug("a connection to {} broke as it was closed", server);
+      }
+    }
+  }
+
   /** One try, outside the count. */
-  Link connect(Runnable onClosed) throws SQLException {
+  Link connect(Consumer<Link> onClosed) throws SQLException {
     Connection connection = connector.get();
     try {
       connection.setNetworkTimeout(Runnable::run, Session.replyTimeoutMillis(settings));
@@ -76,20 +91,19 @@ final class ConnectionFactory implements DataSource {
   }
 
   @Override
-  public Connection getConnection() throws SQLException {
-    for (int retries = 0; !failure.isDone() && open.get() < threadsInNeed.getAsInt(); retries++) {
+  public synchronized Connection getConnection() throws SQLException {
+    for (int retries = 0; !failure.isDone() && open.size() < threadsInNeed.getAsInt(); retries++) {
       // Only a connection that is being closed can keep this waiting.
       permits.acquireUninterruptibly();
       try {
-        Connection connection =
+        Link link =
             connect(
-                    () -> {
-                      open.decrementAndGet();
-                      permits.release();
-                    })
-                .asConnection();
-        open.incrementAndGet();
-        return connection;
+                closed -> {
+                  open.remove(closed);
+                  permits.release();
+                });
+        open.add(link);
+        return link.asConnection();
       } catch (SQLException e) {
         permits.release();
         Failure cause = Failures.connecting(dialect.errors(), server, role, e);

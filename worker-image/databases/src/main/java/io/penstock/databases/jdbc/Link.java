@@ -13,6 +13,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One physical connection, wrapped so that it counts as open until it has really closed. */
@@ -22,11 +23,11 @@ final class Link implements InvocationHandler {
 
   private final Connection physical;
   private final long serverId;
-  private final Runnable onClosed;
+  private final Consumer<Link> onClosed;
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile boolean aborted;
 
-  Link(Connection physical, long serverId, Runnable onClosed) {
+  Link(Connection physical, long serverId, Consumer<Link> onClosed) {
     this.physical = physical;
     this.serverId = serverId;
     this.onClosed = onClosed;
@@ -76,7 +77,7 @@ final class Link implements InvocationHandler {
     } finally {
       if ((name.equals("close") || name.equals("abort")) && closed.compareAndSet(false, true)) {
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(aborted ? ABORT_LINGER_MILLIS : 0));
-        onClosed.run();
+        onClosed.accept(this);
       }
     }
   }

@@ -235,13 +235,14 @@ public final class Pool implements AutoCloseable {
 
   private void shutDown() {
     hikari.close();
+    factory.closeAll();
     if (abandoned.isEmpty()) {
       return;
     }
     // Most of them end by themselves, and should be gone before one more connection is opened.
     LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
     try {
-      Link link = factory.connect(() -> {});
+      Link link = factory.connect(closed -> {});
       try (Connection unused = link.physical()) {
         endAbandoned(new Session(link, dialect, role, settings, returned -> {}));
       }

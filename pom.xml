@@ -33,12 +33,12 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <jib.disableUpdateChecks>true</jib.disableUpdateChecks>
-    <!-- Tests mostly wait, and each JVM has servers of its own. One class a module may use the shared MySQL. -->
+    <!-- Tests mostly wait, and each JVM has servers of its own.  -->
     <test.forks>2</test.forks>
     <image.registry>penstock.local</image.registry>
     <image.base>eclipse-temurin:21-jre</image.base>
     <image.skip>true</image.skip>
-    <excludedGroups>cluster</excludedGroups>
+    <excludedGroups>cluster,wider</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -270,6 +270,11 @@
         <groupId>io.penstock</groupId>
         <artifactId>penstock-files</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.duckdb</groupId>
+        <artifactId>duckdb_jdbc</artifactId>
+        <version>1.5.6.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.ftpserver</groupId>

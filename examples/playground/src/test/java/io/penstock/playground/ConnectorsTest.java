@@ -27,7 +27,8 @@ class ConnectorsTest {
   void parquetGoesToS3AndComesBackThroughSeveralPods() throws IOException {
     try (Tenant tenant = RealCluster.tenant(RealCluster.MYSQL, RealCluster.POSTGRES)) {
       tenant.table("t", 20_000);
-      ScratchFolder bucket = S3Server.ofEnvironment().folder(tenant.namespace);
+      ScratchFolder bucket =
+          S3Server.ofEnvironment().findFirst().orElseThrow().folder(tenant.namespace);
       tenant.create(
           bucket.manifest("bucket")
               + Tenant.manifest(

@@ -1,10 +1,11 @@
 package io.penstock.cli;
 
 import io.penstock.testing.Product;
+import io.penstock.testing.SharedServers;
 import io.penstock.testing.contract.ConnectorContract;
 
 class PostgresContractTest extends ConnectorContract {
   PostgresContractTest() {
-    super(Penstock::execute, Product.POSTGRES);
+    super(Penstock::execute, SharedServers.of(Product.POSTGRES));
   }
 }

@@ -9,25 +9,15 @@ import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.Memories;
 import io.penstock.engine.connector.TlsMode;
 import io.penstock.testing.Database;
-import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
-import io.penstock.testing.SharedServers;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Connectors for scratch databases, with settings that no manifest can reach. */
 final class Ends {
   static final Attempt ATTEMPT = new Attempt("test", 1);
 
   private Ends() {}
-
-  static Stream<Product> products() {
-    return Stream.of(Product.values())
-        .filter(
-            product ->
-                product != Product.MYSQL || System.getenv(SharedServers.MYSQL_VARIABLE) != null);
-  }
 
   static Server server(Database database, int port) {
     ServerAddress address = database.server();

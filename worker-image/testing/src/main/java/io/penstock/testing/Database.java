@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Database implements AutoCloseable {
   private final ServerAddress server;
   private final String name;
+  private final List<String> logins = new ArrayList<>();
   private @Nullable Connection connection;
 
   Database(ServerAddress server, String name) {
@@ -150,7 +152,16 @@ public final class Database implements AutoCloseable {
     return manifest(datastore, server.port());
   }
 
-  /** The same under a login that a test has made, whose password is "limited". */
+  /** Makes a login that lasts as long as this database. Each grant is like {@code SELECT ON a}. */
+  public String login(String... grants) {
+    String user = "u" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+    execute("CREATE USER " + user + either(" PASSWORD", " IDENTIFIED BY") + " 'limited'");
+    logins.add(user);
+    Stream.of(grants).forEach(grant -> execute("GRANT " + grant + " TO " + user));
+    return user;
+  }
+
+  /** The same as {@link #manifest}, under one of those logins. */
   public String manifestAs(String datastore, String user) {
     return manifest(datastore)
         .replaceFirst("stringData: .*", "stringData: {username: " + user + ", password: limited}");
@@ -203,7 +214,17 @@ public final class Database implements AutoCloseable {
     disconnect();
     try (Connection admin = server.connect(server.adminDatabase());
         Statement statement = admin.createStatement()) {
-      statement.execute("DROP DATABASE " + name + either(" WITH (FORCE)", ""));
+      // PostgreSQL 12 cannot force a drop, but waits for sessions that are ending.
+      if (isPostgres()) {
+        statement.execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '"
+                + name
+                + "'");
+      }
+      statement.execute("DROP DATABASE " + name);
+      for (String user : logins) {
+        statement.execute("DROP USER " + user);
+      }
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }

@@ -76,6 +76,10 @@ public final class Relay implements AutoCloseable {
     return peak.get();
   }
 
+  public int open() {
+    return open.get();
+  }
+
   public int total() {
     return total.get();
   }

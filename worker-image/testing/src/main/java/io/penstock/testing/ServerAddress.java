@@ -55,6 +55,12 @@ public record ServerAddress(Product product, String host, int port, String user,
     return product == Product.POSTGRES ? "postgres" : "";
   }
 
+  /** Leaves the login out. */
+  @Override
+  public String toString() {
+    return product + " at " + port;
+  }
+
   public static int freePort() {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();

@@ -1,7 +1,5 @@
 package io.penstock.testing;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -10,23 +8,22 @@ import java.util.Map;
  * is not pinned fails.
  */
 public final class SharedServers {
-  /** The variable that names a MySQL server, as {@code mysql://user:password@host:port}. */
-  public static final String MYSQL_VARIABLE = "PENSTOCK_TEST_MYSQL";
 
   private static final Map<Product, LocalServer> STARTED = new EnumMap<>(Product.class);
 
   private SharedServers() {}
 
   public static ServerAddress of(Product product) {
-    return product == Product.MYSQL
-        ? ServerAddress.parse(requireNonNull(System.getenv(MYSQL_VARIABLE), MYSQL_VARIABLE))
-        : local(product).address();
+    return local(product).address();
   }
 
   public static synchronized LocalServer local(Product product) {
     return STARTED.computeIfAbsent(
         product,
         missing -> {
+          if (missing == Product.MYSQL) {
+            throw new IllegalArgumentException("MySQL is one of the other servers");
+          }
           LocalServer server =
               missing == Product.POSTGRES
                   ? new PostgresServer(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.Penstock;
 import io.penstock.testing.Product;
+import io.penstock.testing.SharedServers;
 import io.penstock.testing.contract.CommandProcess;
 import io.penstock.testing.contract.FileRoute;
 import io.penstock.testing.contract.Result;
@@ -36,7 +37,7 @@ class FormatsTest extends FileRoute {
   @TempDir Path root;
 
   FormatsTest() {
-    super(Penstock::execute, Product.POSTGRES);
+    super(Penstock::execute, SharedServers.of(Product.POSTGRES));
     destination.execute("CREATE TABLE b (id int, name text, amount numeric(9,2), day date)");
   }
 

@@ -9,21 +9,23 @@ import io.penstock.testing.stores.S3Server;
 import io.penstock.testing.stores.ScratchFolder;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@EnabledIfEnvironmentVariable(
-    named = S3Server.VARIABLE,
-    matches = ".+",
-    disabledReason = "left out: PENSTOCK_TEST_S3 names no server")
+@Tag("wider")
+@ParameterizedClass
+@MethodSource("io.penstock.testing.stores.S3Server#ofEnvironment")
 class S3Test extends StoreContract {
-  private final S3Server server = S3Server.ofEnvironment();
+  private final S3Server server;
 
-  S3Test() {
+  S3Test(S3Server server) {
     super(Penstock::execute);
+    this.server = server;
   }
 
   @Override

@@ -3,6 +3,8 @@ package io.penstock.testing.contract;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
+import io.penstock.testing.SharedServers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,11 +19,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The whole suite for one server. PostgreSQL is the other end wherever two products must meet. */
 public abstract class ConnectorContract {
   private final CommandRunner command;
-  private final Product product;
+  private final ServerAddress server;
 
-  protected ConnectorContract(CommandRunner command, Product product) {
+  protected ConnectorContract(CommandRunner command, ServerAddress server) {
     this.command = command;
-    this.product = product;
+    this.server = server;
   }
 
   @TestFactory
@@ -30,7 +32,7 @@ public abstract class ConnectorContract {
         .map(
             ends ->
                 DynamicContainer.dynamicContainer(
-                    ends.toString(), ListedValues.tests(command, ends.get(0), ends.get(1))));
+                    nameOf(ends), ListedValues.tests(command, ends.get(0), ends.get(1))));
   }
 
   @TestFactory
@@ -39,7 +41,7 @@ public abstract class ConnectorContract {
         .map(
             ends ->
                 dynamicTest(
-                    ends.toString(), () -> RandomValues.check(command, ends.get(0), ends.get(1))));
+                    nameOf(ends), () -> RandomValues.check(command, ends.get(0), ends.get(1))));
   }
 
   @TestFactory
@@ -48,109 +50,122 @@ public abstract class ConnectorContract {
         .map(
             ends ->
                 dynamicTest(
-                    ends.toString(),
+                    nameOf(ends),
                     () -> WholeTypes.throughCreatedTable(command, ends.get(0), ends.get(1))));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"CSV", "JSONLines", "Parquet"})
   void everyValueComesBackFromFiles(String format, @TempDir Path folder) {
-    WholeTypes.throughFiles(command, product, format, folder);
+    WholeTypes.throughFiles(command, server, format, folder);
   }
 
-  private Product otherProduct() {
-    return product == Product.POSTGRES ? Product.MARIADB : Product.POSTGRES;
+  private static ServerAddress postgres() {
+    return SharedServers.of(Product.POSTGRES);
   }
 
-  private Stream<List<Product>> routes() {
+  private static String nameOf(List<ServerAddress> ends) {
+    return ends.get(0) + " to " + ends.get(1);
+  }
+
+  private ServerAddress ofAnotherProduct() {
+    return server.product() == Product.POSTGRES ? SharedServers.of(Product.MARIADB) : postgres();
+  }
+
+  private Stream<List<ServerAddress>> routes() {
     return Stream.of(
-            List.of(product, product),
-            List.of(product, Product.POSTGRES),
-            List.of(Product.POSTGRES, product))
+            List.of(server, server), List.of(server, postgres()), List.of(postgres(), server))
         .distinct();
   }
 
   @Nested
   class Slicing extends SlicingContract {
     Slicing() {
-      super(command, product);
+      super(command, server);
     }
   }
 
   @Nested
   class Schemas extends SchemaContract {
     Schemas() {
-      super(command, product);
+      super(command, server);
     }
   }
 
   @Nested
   class Selections extends SelectionContract {
     Selections() {
-      super(command, product);
+      super(command, server);
     }
   }
 
   @Nested
   class Modes extends ModesContract {
     Modes() {
-      super(command, product);
+      super(command, server);
     }
   }
 
   @Nested
   class DirtyRows extends DirtyRowsContract {
     DirtyRows() {
-      super(command, product);
+      super(command, server);
     }
   }
 
   @Nested
   class Tables extends TablesContract {
     Tables() {
-      super(command, product);
+      super(command, server);
     }
   }
 
   @Nested
   class ForeignKeys extends ForeignKeysContract {
     ForeignKeys() {
-      super(command, product);
+      super(command, server);
     }
   }
 
   @Nested
   class Increments extends IncrementalContract {
     Increments() {
-      super(command, product);
+      super(command, server);
     }
   }
 
   @Nested
   class CreationFrom extends CreationContract {
     CreationFrom() {
-      super(command, product, Product.POSTGRES);
+      super(command, server, postgres());
     }
   }
 
   @Nested
   class CreationIn extends CreationContract {
     CreationIn() {
-      super(command, otherProduct(), product == Product.POSTGRES ? otherProduct() : product);
+      super(command, ofAnotherProduct(), server);
     }
   }
 
   @Nested
   class Verifications extends VerificationContract {
     Verifications() {
-      super(command, otherProduct(), product);
+      super(command, ofAnotherProduct(), server);
     }
   }
 
   @Nested
   class Runs extends RunsContract {
     Runs() {
-      super(command, product);
+      super(command, server);
+    }
+  }
+
+  @Nested
+  class Connections extends ConnectionsContract {
+    Connections() {
+      super(command, server);
     }
   }
 }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 public abstract class CreationContract extends RouteContract {
   private static final String CREATE = "destination.createTable: true";
 
-  protected CreationContract(CommandRunner command, Product from, Product to) {
+  protected CreationContract(CommandRunner command, ServerAddress from, ServerAddress to) {
     super(command, from, to);
   }
 

@@ -3,6 +3,8 @@ package io.penstock.testing.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
+import io.penstock.testing.SharedServers;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -17,8 +19,8 @@ import org.junit.jupiter.api.Test;
 abstract class DirtyRowsContract extends RouteContract {
   private static final String UNLIMITED = "channel.errorLimit.unlimited: true";
 
-  DirtyRowsContract(CommandRunner command, Product product) {
-    super(command, Product.POSTGRES, product);
+  DirtyRowsContract(CommandRunner command, ServerAddress server) {
+    super(command, SharedServers.of(Product.POSTGRES), server);
   }
 
   @Test

@@ -2,7 +2,7 @@ package io.penstock.testing.contract;
 
 import static java.util.Objects.requireNonNull;
 
-import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
 import io.penstock.testing.stores.ScratchFolder;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +12,8 @@ import org.junit.jupiter.api.BeforeEach;
 public abstract class FileRoute extends RouteContract {
   private @Nullable ScratchFolder folder;
 
-  protected FileRoute(CommandRunner command, Product product) {
-    super(command, product, product);
+  protected FileRoute(CommandRunner command, ServerAddress server) {
+    super(command, server, server);
   }
 
   protected abstract ScratchFolder newFolder() throws IOException;

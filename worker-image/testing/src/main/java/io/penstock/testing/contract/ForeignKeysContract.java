@@ -3,7 +3,7 @@ package io.penstock.testing.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Database;
-import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -19,8 +19,8 @@ abstract class ForeignKeysContract extends RouteContract {
   private static final String SELF =
       "CREATE TABLE b (id int PRIMARY KEY, parent int, FOREIGN KEY (parent) REFERENCES b (id))";
 
-  ForeignKeysContract(CommandRunner command, Product product) {
-    super(command, product, product);
+  ForeignKeysContract(CommandRunner command, ServerAddress server) {
+    super(command, server, server);
   }
 
   @Test

@@ -2,7 +2,7 @@ package io.penstock.testing.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -17,8 +17,8 @@ import org.junit.jupiter.api.Test;
 public abstract class IncrementalContract extends RouteContract {
   private static final String BY_TIME = "source.incremental.column: at";
 
-  protected IncrementalContract(CommandRunner command, Product product) {
-    super(command, product, product);
+  protected IncrementalContract(CommandRunner command, ServerAddress server) {
+    super(command, server, server);
     Stream.of(source, destination)
         .forEach(
             database ->

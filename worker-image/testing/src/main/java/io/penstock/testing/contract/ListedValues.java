@@ -10,7 +10,6 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
-import io.penstock.testing.SharedServers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -43,10 +42,6 @@ public final class ListedValues {
   private record Pair(String from, String to, List<String> values) {}
 
   private ListedValues() {}
-
-  public static Stream<DynamicTest> tests(CommandRunner command, Product from, Product to) {
-    return tests(command, SharedServers.of(from), SharedServers.of(to));
-  }
 
   public static Stream<DynamicTest> tests(
       CommandRunner command, ServerAddress from, ServerAddress to) {

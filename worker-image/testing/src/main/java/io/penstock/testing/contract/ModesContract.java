@@ -3,6 +3,8 @@ package io.penstock.testing.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
+import io.penstock.testing.SharedServers;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,8 +16,8 @@ abstract class ModesContract extends RouteContract {
   private static final String TABLE =
       "CREATE TABLE b (id bigint PRIMARY KEY, v varchar(100), kept int DEFAULT 7)";
 
-  ModesContract(CommandRunner command, Product product) {
-    super(command, Product.POSTGRES, product);
+  ModesContract(CommandRunner command, ServerAddress server) {
+    super(command, SharedServers.of(Product.POSTGRES), server);
   }
 
   @ParameterizedTest

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Database;
 import io.penstock.testing.Product;
-import io.penstock.testing.SharedServers;
+import io.penstock.testing.ServerAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -62,16 +62,18 @@ final class RandomValues {
 
   private RandomValues() {}
 
-  static void check(CommandRunner command, Product from, Product to) {
+  static void check(CommandRunner command, ServerAddress from, ServerAddress to) {
     List<Pair> pairs = new ArrayList<>();
     for (String line :
-        (FROM_EITHER + (from == Product.POSTGRES ? FROM_POSTGRES : FROM_MYSQL)).lines().toList()) {
+        (FROM_EITHER + (from.product() == Product.POSTGRES ? FROM_POSTGRES : FROM_MYSQL))
+            .lines()
+            .toList()) {
       String[] parts = line.split(" \\| ", -1);
-      String[] targets = parts[to == Product.POSTGRES ? 1 : 2].split(", ", -1);
+      String[] targets = parts[to.product() == Product.POSTGRES ? 1 : 2].split(", ", -1);
       IntStream.range(0, targets.length)
           .forEach(index -> pairs.add(new Pair(parts[0], targets[index], index == 0)));
     }
-    try (Route route = new Route(command, SharedServers.of(from), SharedServers.of(to))) {
+    try (Route route = new Route(command, from, to)) {
       Database source = route.source();
       ListedValues.createTable(source, "a", pairs.stream().map(Pair::from).toList());
       ListedValues.createTable(source, "back", pairs.stream().map(Pair::from).toList());

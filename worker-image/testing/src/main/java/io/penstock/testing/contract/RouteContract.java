@@ -3,8 +3,7 @@ package io.penstock.testing.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Database;
-import io.penstock.testing.Product;
-import io.penstock.testing.SharedServers;
+import io.penstock.testing.ServerAddress;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 
@@ -14,8 +13,8 @@ public abstract class RouteContract {
   protected final Database source;
   protected final Database destination;
 
-  protected RouteContract(CommandRunner command, Product from, Product to) {
-    route = new Route(command, SharedServers.of(from), SharedServers.of(to));
+  protected RouteContract(CommandRunner command, ServerAddress from, ServerAddress to) {
+    route = new Route(command, from, to);
     source = route.source();
     destination = route.destination();
   }

@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Product;
 import io.penstock.testing.Relay;
+import io.penstock.testing.ServerAddress;
+import io.penstock.testing.SharedServers;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -14,8 +15,8 @@ import org.junit.jupiter.api.Test;
 abstract class RunsContract extends RouteContract {
   private static final String KEY = "runKey: first";
 
-  RunsContract(CommandRunner command, Product product) {
-    super(command, Product.POSTGRES, product);
+  RunsContract(CommandRunner command, ServerAddress server) {
+    super(command, SharedServers.of(Product.POSTGRES), server);
   }
 
   @BeforeEach
@@ -159,20 +160,6 @@ abstract class RunsContract extends RouteContract {
           .containsExactly("1|100");
     } finally {
       destination.execute("DROP SCHEMA IF EXISTS " + schema + destination.either(" CASCADE", ""));
-    }
-  }
-
-  @Test
-  void aRunOpensOneConnectionAThreadAtEachEnd() {
-    try (Relay reads = new Relay(source.server(), Duration.ZERO);
-        Relay writes = new Relay(destination.server(), Duration.ZERO)) {
-      route.useDatastores(
-          source.manifest("from", reads.port()) + destination.manifest("to", writes.port()));
-      route.run("channel.concurrency: 3").succeeded();
-      assertThat(List.of(reads.total(), writes.total())).allMatch(total -> total <= 3);
-      int before = reads.total() + writes.total();
-      route.run("channel.concurrency: 8", "source.where: id = 1").succeeded();
-      assertThat(reads.total() + writes.total() - before).isEqualTo(2);
     }
   }
 

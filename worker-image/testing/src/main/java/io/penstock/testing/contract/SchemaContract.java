@@ -3,7 +3,7 @@ package io.penstock.testing.contract;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -13,8 +13,8 @@ import org.junit.jupiter.api.Test;
 /** Names, and the kinds of tables and columns. */
 abstract class SchemaContract extends RouteContract {
 
-  SchemaContract(CommandRunner command, Product product) {
-    super(command, product, product);
+  SchemaContract(CommandRunner command, ServerAddress server) {
+    super(command, server, server);
   }
 
   @Test
@@ -109,15 +109,10 @@ abstract class SchemaContract extends RouteContract {
   @Test
   void aColumnThatTheLoginCannotSeeIsNeverDropped() {
     sourceOf(1);
-    String user = "u" + source.name().substring(14);
-    source.execute(
-        "CREATE USER " + user + source.either(" PASSWORD", " IDENTIFIED BY") + " 'limited'",
-        "GRANT SELECT (id) ON a TO " + user);
+    String user = source.login("SELECT (id) ON a");
     destination.execute("CREATE TABLE b (id int, v text)");
     route.useDatastores(source.manifestAs("from", user) + destination.manifest("to"));
-    Result result = route.run();
-    source.execute(source.either("DROP OWNED BY " + user + "; ", "") + "DROP USER " + user);
-    result.failed("PermissionDenied");
+    route.run().failed("PermissionDenied");
   }
 
   @Test
@@ -276,37 +271,27 @@ abstract class SchemaContract extends RouteContract {
   @Test
   void aLimitedLoginIsToldWhatItLacks() {
     sourceOf(40);
-    String user = "u" + destination.name().substring(14);
-    destination.execute(
-        "CREATE TABLE b (id bigint PRIMARY KEY, v text)",
-        "INSERT INTO b VALUES (7, 'x')",
-        "CREATE USER " + user + destination.either(" PASSWORD", " IDENTIFIED BY") + " 'limited'",
-        "GRANT SELECT, INSERT ON b TO " + user);
-    try {
 
-      route.useDatastores(source.manifest("from") + destination.manifestAs("to", user));
-      Result plan = route.command("plan", "destination.mode: Upsert");
-      assertThat(plan.exitStatus()).isOne();
-      assertThat(plan.out()).contains("UPDATE on", "CREATE on schema");
-      String message =
-          route
-              .run()
-              .failed("LedgerUnavailable", "have an administrator run this")
-              .text("/message");
-      destination.execute(message.substring(message.indexOf("CREATE TABLE")));
-      Stream.of("runs", "slices", "rejects")
-          .forEach(
-              table ->
-                  destination.execute(
-                      "GRANT SELECT, INSERT, UPDATE, DELETE ON penstock_" + table + " TO " + user));
-      route.run("destination.mode: Upsert").failed("PermissionDenied", "UPDATE on");
-      route
-          .run("channel.errorLimit.records: 1", "channel.concurrency: 1")
-          .succeeded()
-          .counted(39, 1, 0);
-    } finally {
-      destination.execute(
-          destination.either("DROP OWNED BY " + user + "; ", "") + "DROP USER " + user);
-    }
+    destination.execute(
+        "CREATE TABLE b (id bigint PRIMARY KEY, v text)", "INSERT INTO b VALUES (7, 'x')");
+    String user = destination.login("SELECT, INSERT ON b");
+
+    route.useDatastores(source.manifest("from") + destination.manifestAs("to", user));
+    Result plan = route.command("plan", "destination.mode: Upsert");
+    assertThat(plan.exitStatus()).isOne();
+    assertThat(plan.out()).contains("UPDATE on", "CREATE on schema");
+    String message =
+        route.run().failed("LedgerUnavailable", "have an administrator run this").text("/message");
+    destination.execute(message.substring(message.indexOf("CREATE TABLE")));
+    Stream.of("runs", "slices", "rejects")
+        .forEach(
+            table ->
+                destination.execute(
+                    "GRANT SELECT, INSERT, UPDATE, DELETE ON penstock_" + table + " TO " + user));
+    route.run("destination.mode: Upsert").failed("PermissionDenied", "UPDATE on");
+    route
+        .run("channel.errorLimit.records: 1", "channel.concurrency: 1")
+        .succeeded()
+        .counted(39, 1, 0);
   }
 }

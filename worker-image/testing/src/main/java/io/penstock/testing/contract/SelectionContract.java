@@ -3,6 +3,7 @@ package io.penstock.testing.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -10,8 +11,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What a job can say about the rows and columns that it reads. */
 abstract class SelectionContract extends RouteContract {
 
-  SelectionContract(CommandRunner command, Product product) {
-    super(command, product, product);
+  SelectionContract(CommandRunner command, ServerAddress server) {
+    super(command, server, server);
   }
 
   @Test
@@ -125,17 +126,11 @@ abstract class SelectionContract extends RouteContract {
     sourceOf(30);
     destination.execute("CREATE TABLE b (id int, v text)");
     if (source.isPostgres()) {
-      String user = "u" + source.name().substring(14);
+      String user = source.login("SELECT ON a");
       source.execute(
-          "CREATE USER "
-              + user
-              + " PASSWORD 'limited'; GRANT SELECT ON a TO "
-              + user
-              + "; ALTER TABLE a ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON a USING (id < 5)");
+          "ALTER TABLE a ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON a USING (id < 5)");
       route.useDatastores(source.manifestAs("from", user) + destination.manifest("to"));
-      Result result = route.run();
-      source.execute("DROP OWNED BY " + user + "; DROP USER " + user);
-      result.failed("PermissionDenied", "row-level security");
+      route.run().failed("PermissionDenied", "row-level security");
     } else if (source.server().product() == Product.MARIADB) {
       source.execute("SET GLOBAL sql_select_limit = 1");
       try {

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
+import io.penstock.testing.SharedServers;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -18,8 +20,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 abstract class SlicingContract extends RouteContract {
   private static final String NO_KEY = "CREATE TABLE b (id bigint, v varchar(100))";
 
-  SlicingContract(CommandRunner command, Product product) {
-    super(command, product, Product.POSTGRES);
+  SlicingContract(CommandRunner command, ServerAddress server) {
+    super(command, server, SharedServers.of(Product.POSTGRES));
   }
 
   @ParameterizedTest

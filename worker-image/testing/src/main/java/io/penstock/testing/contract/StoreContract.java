@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.penstock.testing.Product;
+import io.penstock.testing.SharedServers;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The suite that every store passes. */
 public abstract class StoreContract extends FileRoute {
   protected StoreContract(CommandRunner command) {
-    super(command, Product.POSTGRES);
+    super(command, SharedServers.of(Product.POSTGRES));
     destination.execute("CREATE TABLE b (id bigint, v text)");
   }
 

@@ -3,8 +3,8 @@ package io.penstock.testing.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Database;
-import io.penstock.testing.Product;
 import io.penstock.testing.Relay;
+import io.penstock.testing.ServerAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -14,8 +14,8 @@ import org.junit.jupiter.api.Test;
 /** Many tables in one job, and shards of one. */
 public abstract class TablesContract extends RouteContract {
 
-  protected TablesContract(CommandRunner command, Product product) {
-    super(command, product, product);
+  protected TablesContract(CommandRunner command, ServerAddress server) {
+    super(command, server, server);
   }
 
   @Test

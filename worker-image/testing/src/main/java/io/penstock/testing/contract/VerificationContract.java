@@ -2,14 +2,14 @@ package io.penstock.testing.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Comparing a source on this server with its copy in PostgreSQL, or the other way round. */
 public abstract class VerificationContract extends RouteContract {
-  protected VerificationContract(CommandRunner command, Product from, Product to) {
+  protected VerificationContract(CommandRunner command, ServerAddress from, ServerAddress to) {
     super(command, from, to);
   }
 

@@ -3,7 +3,7 @@ package io.penstock.testing.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Product;
-import io.penstock.testing.SharedServers;
+import io.penstock.testing.ServerAddress;
 import io.penstock.testing.stores.ScratchFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,8 +19,8 @@ final class WholeTypes {
   /**
    * Into a table that Penstock designs. Only what no type of the destination holds may be dirty.
    */
-  static void throughCreatedTable(CommandRunner command, Product from, Product to) {
-    try (Route route = new Route(command, SharedServers.of(from), SharedServers.of(to))) {
+  static void throughCreatedTable(CommandRunner command, ServerAddress from, ServerAddress to) {
+    try (Route route = new Route(command, from, to)) {
       List<String> types = ListedValues.fillSource(route);
       route
           .run(
@@ -29,9 +29,9 @@ final class WholeTypes {
               "verify: Checksum")
           .succeeded();
       String beyondTheProduct =
-          from.field().equals(to.field())
+          from.product().field().equals(to.product().field())
               ? UNDEFINED_BYTES + "|enum\\('.*x,y.*InvalidValue|json c\\d+\\|ExcessPrecision"
-              : from == Product.POSTGRES
+              : from.product() == Product.POSTGRES
                   ? "(numeric|float|real|double|date|timestamp|json).*"
                   : "(date|timestamp|json|text|varchar|char).*";
       assertThat(
@@ -46,8 +46,9 @@ final class WholeTypes {
     }
   }
 
-  static void throughFiles(CommandRunner command, Product product, String format, Path folder) {
-    try (Route route = new Route(command, SharedServers.of(product), SharedServers.of(product))) {
+  static void throughFiles(
+      CommandRunner command, ServerAddress server, String format, Path folder) {
+    try (Route route = new Route(command, server, server)) {
       List<String> types = ListedValues.fillSource(route);
       ListedValues.createTable(route.destination(), "b", types);
       route.useDatastores(

@@ -1,25 +1,31 @@
 package io.penstock.testing.stores;
 
-import static java.util.Objects.requireNonNull;
-
 import io.penstock.files.s3.S3Bucket;
 import io.penstock.files.s3.S3Store;
+import io.penstock.testing.OtherServers;
 import java.io.IOException;
 import java.net.URI;
+import java.util.stream.Stream;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** A running S3 service, with a key pair that may do anything there. */
 public record S3Server(String endpoint, String accessKeyId, String secretAccessKey) {
-  /** The variable that names one, as {@code http://key:secret@host:port}. */
+  /** The variable that names some, each as {@code http://key:secret@host:port}. */
   public static final String VARIABLE = "PENSTOCK_TEST_S3";
 
   public static final String BUCKET = "penstock-test";
 
-  public static S3Server ofEnvironment() {
-    URI url =
-        URI.create(
-            requireNonNull(
-                System.getenv(VARIABLE), VARIABLE + " is not set; see docs/development.md"));
+  public static Stream<S3Server> ofEnvironment() {
+    return OtherServers.addresses(VARIABLE).map(URI::create).map(S3Server::parse);
+  }
+
+  /** Leaves the keys out. */
+  @Override
+  public String toString() {
+    return endpoint;
+  }
+
+  private static S3Server parse(URI url) {
     String[] keys = url.getUserInfo().split(":", 2);
     return new S3Server(
         url.getScheme() + "://" + url.getHost() + ":" + url.getPort(), keys[0], keys[1]);

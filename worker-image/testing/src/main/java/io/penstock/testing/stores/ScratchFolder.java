@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.function.Uncheck;
 
@@ -74,6 +76,30 @@ public record ScratchFolder(
                     : Stream.of(Store.join(folder, entry.name())))
         .sorted()
         .toList();
+  }
+
+  /** DuckDB's rows for a query, in which {@code files} are the data files of a folder. */
+  public List<String> query(String folder, String query) {
+    return Uncheck.get(
+        () -> {
+          Path copy = Files.createTempDirectory("penstock-test");
+          try {
+            for (String path : dataFiles(folder)) {
+              Files.write(copy.resolve(FilenameUtils.getName(path)), get(path));
+            }
+            String any = dataFiles(folder).get(0);
+            String reader =
+                any.contains(".parquet")
+                    ? "read_parquet('%s/*')"
+                    : any.contains(".jsonl")
+                        ? "read_json('%s/*', format = 'newline_delimited')"
+                        : "read_csv('%s/*', header = true, delim = ',', escape = '\"', all_varchar"
+                            + " = true, allow_quoted_nulls = false)";
+            return DuckDb.rows("CREATE VIEW files AS FROM " + reader.formatted(copy), query);
+          } finally {
+            FileUtils.deleteDirectory(copy.toFile());
+          }
+        });
   }
 
   /** Those that a reader of the folder would take. */

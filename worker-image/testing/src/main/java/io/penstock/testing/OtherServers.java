@@ -1,0 +1,33 @@
+package io.penstock.testing;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.stream.Stream;
+
+/**
+ * The running servers of the wider suites. Each variable holds addresses, with spaces between them.
+ */
+public final class OtherServers {
+  /** Servers that pass the whole contract, each as {@code product://user:password@host:port}. */
+  public static final String DATABASES = "PENSTOCK_TEST_DATABASES";
+
+  /** Servers that are too old to be a destination. */
+  public static final String SOURCES = "PENSTOCK_TEST_SOURCES";
+
+  /** A PgBouncer in transaction mode, in front of every database of a PostgreSQL. */
+  public static final String POOLER = "PENSTOCK_TEST_POOLER";
+
+  private OtherServers() {}
+
+  public static Stream<ServerAddress> named(String variable) {
+    return addresses(variable).map(ServerAddress::parse);
+  }
+
+  /** A suite whose servers are missing fails, and is never passed over. */
+  public static Stream<String> addresses(String variable) {
+    return Stream.of(
+        requireNonNull(System.getenv(variable), variable + " is not set; see docs/development.md")
+            .strip()
+            .split("\\s+", -1));
+  }
+}

@@ -122,17 +122,13 @@ record LedgerTables(Dialect dialect, String schema, boolean byTable, boolean rem
 
   <T> Optional<T> tryLocked(Session session, String name, SqlSupplier<T> work) throws SQLException {
     UUID lock = UUID.nameUUIDFromBytes((schema + "/" + name).getBytes(UTF_8));
-    if (!dialect.sessions().tryLock(session, lock)) {
+    if (!session.tryLock(lock)) {
       return Optional.empty();
     }
     try {
       return Optional.of(work.get());
     } finally {
-      try {
-        dialect.sessions().unlock(session, lock);
-      } catch (SQLException e) {
-        session.abort();
-      }
+      session.unlock(lock);
     }
   }
 

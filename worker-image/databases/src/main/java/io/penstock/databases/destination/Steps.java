@@ -65,7 +65,11 @@ final class Steps {
                     + Digests.of(Collections.frequency(statements.subList(0, index), sql) + sql)
                         .substring(0, 16);
             String name = "destination." + stage + "[" + index + "]";
-            pool.run(name, same -> runStatement(same, row, name, step, sql));
+            try {
+              runStatement(session, row, name, step, sql);
+            } catch (SQLException e) {
+              throw pool.failureOfStatement(name, sql, e);
+            }
           }
           session.pinAgain();
         });

@@ -108,7 +108,7 @@ final class TableWriter implements RowWriter {
 
   private <T> Optional<T> unlessRefused(SqlSupplier<T> write) throws SQLException {
     try {
-      return Optional.of(session.patiently(write));
+      return Optional.of(session.sending(write));
     } catch (SQLException e) {
       if (pool.dialect().errors().complaint(e, plan.names()) == null) {
         throw e;
@@ -123,7 +123,7 @@ final class TableWriter implements RowWriter {
     Sorting sorting = new Sorting(batch, from, to);
     Refusal refusal;
     try {
-      if (session.patiently(() -> send(sorting))) {
+      if (session.sending(() -> send(sorting))) {
         sorting.report(exceptions);
         return null;
       }

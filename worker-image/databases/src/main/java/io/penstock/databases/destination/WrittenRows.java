@@ -70,19 +70,18 @@ record WrittenRows(Pool pool, Target target, WritePlan plan) implements Sink.Wri
     pool.run(
         DOING,
         session ->
-            session.patiently(
-                () ->
-                    session.call(
-                        connection -> {
-                          try {
-                            Bulk.Cursor cursor = pool.dialect().bulk().read(session, sql, columns);
-                            visit.accept(batch -> appendRow(cursor, batch));
-                            return true;
-                          } catch (RuntimeException e) {
-                            session.abort();
-                            throw e;
-                          }
-                        })));
+            session.call(
+                connection -> {
+                  try {
+                    session.expectRows();
+                    Bulk.Cursor cursor = pool.dialect().bulk().read(session, sql, columns);
+                    visit.accept(batch -> appendRow(cursor, batch));
+                    return true;
+                  } catch (RuntimeException e) {
+                    session.abort();
+                    throw e;
+                  }
+                }));
   }
 
   private long appendRow(Bulk.Cursor cursor, Batch batch) {

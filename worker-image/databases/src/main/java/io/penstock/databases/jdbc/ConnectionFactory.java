@@ -27,6 +27,9 @@ import org.slf4j.LoggerFactory;
 final class ConnectionFactory implements DataSource {
   private static final Logger LOG = LoggerFactory.getLogger(ConnectionFactory.class);
 
+  /** How long a server that has refused one more connection is left alone. */
+  private static final long FULL_NANOS = TimeUnit.SECONDS.toNanos(15);
+
   private final Dialect dialect;
   private final Server server;
   private final Role role;
@@ -36,6 +39,8 @@ final class ConnectionFactory implements DataSource {
   private final Semaphore permits;
   private final Set<Link> open = ConcurrentHashMap.newKeySet();
   private final CompletableFuture<Failure> failure = new CompletableFuture<>();
+  private volatile long fullUntil = System.nanoTime();
+  private boolean warned;
 
   ConnectionFactory(
       Dialect dialect,
@@ -59,6 +64,15 @@ final class ConnectionFactory implements DataSource {
     if (failure.isDone()) {
       throw failure.join();
     }
+  }
+
+  /** Whether the server has just refused a second connection. */
+  boolean isHeldToOne() {
+    return isFull() && open.size() == 1;
+  }
+
+  private boolean isFull() {
+    return !open.isEmpty() && fullUntil - System.nanoTime() > 0;
   }
 
   void shutOut() {
@@ -92,7 +106,9 @@ final class ConnectionFactory implements DataSource {
 
   @Override
   public synchronized Connection getConnection() throws SQLException {
-    for (int retries = 0; !failure.isDone() && open.size() < threadsInNeed.getAsInt(); retries++) {
+    for (int retries = 0;
+        !failure.isDone() && !isFull() && open.size() < threadsInNeed.getAsInt();
+        retries++) {
       // Only a connection that is being closed can keep this waiting.
       permits.acquireUninterruptibly();
       try {
@@ -107,7 +123,16 @@ final class ConnectionFactory implements DataSource {
       } catch (SQLException e) {
         permits.release();
         Failure cause = Failures.connecting(dialect.errors(), server, role, e);
-        if (cause.kind() == Failure.Kind.PERMANENT || retries == server.connectRetries()) {
+        if (!open.isEmpty() && dialect.errors().kindOf(e) == Errors.Kind.TOO_MANY_CONNECTIONS) {
+          fullUntil = System.nanoTime() + FULL_NANOS;
+          if (!warned) {
+            LOG.warn(
+                "{} takes no more than {} connections, so the threads share those",
+                server,
+                open.size());
+          }
+          warned = true;
+        } else if (cause.kind() == Failure.Kind.PERMANENT || retries == server.connectRetries()) {
           failure.complete(cause);
         } else {
           LOG.warn("connecting again: {}", cause.getMessage());

@@ -3,6 +3,7 @@ package io.penstock.databases.jdbc;
 import io.penstock.engine.value.Cause;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a database's errors by their codes. */
@@ -14,8 +15,11 @@ public interface Errors {
     CONNECTION_LOST,
     /** A deadlock, a lock timeout or a cancelled statement. */
     CONFLICT,
-    /** The server is out of something, or read-only for now. */
+    /** The server is out of something. */
     UNAVAILABLE,
+    /** The server, the database or the login has as many connections as it may. */
+    TOO_MANY_CONNECTIONS,
+    READ_ONLY,
     LOGIN,
     TLS_NOT_OFFERED,
     PERMISSION,
@@ -31,6 +35,21 @@ public interface Errors {
 
   /** The server's words, without the details that it adds. */
   String message(SQLException error);
+
+  /** How far those words can be trusted not to hold a row's value. */
+  Wording wordingOf(SQLException error);
+
+  enum Wording {
+    /** They name only what the statement or the catalog does. */
+    SAFE,
+    /** They may quote a value. */
+    QUOTING,
+    /** A trigger or function chose them, so any part may be a value. */
+    FREE
+  }
+
+  /** What to change in the server, for the few errors whose own words do not say. */
+  Optional<String> remedy(SQLException error);
 
   /** What the server refused in a row, or null if the error is not about data. */
   @Nullable Complaint complaint(SQLException error, List<String> columns);

@@ -9,7 +9,9 @@ import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import javax.net.ssl.SSLPeerUnverifiedException;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Words a database's errors for users. */
@@ -20,6 +22,9 @@ final class Failures {
     String start = "cannot connect to the " + role + ", " + server + ": ";
     String words = errors.message(error);
     Errors.Kind kind = errors.kindOf(error);
+    if (error instanceof UnsuitableServer) {
+      return Failure.permanent(Reason.ConnectionFailed, start + error.getMessage());
+    }
     if (kind == Errors.Kind.TLS_NOT_OFFERED) {
       return Failure.permanent(
           Reason.ConnectionFailed,
@@ -61,24 +66,42 @@ final class Failures {
   /**
    * Words the failure of a statement.
    *
-   * @param sawRows whether the server's words about data could quote a row
+   * @param known whether a text that the server quotes is no row's value
    */
   static Failure of(
-      Errors errors, Server server, String doing, boolean sawRows, SQLException error) {
+      Errors errors,
+      Server server,
+      Role role,
+      String doing,
+      Predicate<String> known,
+      SQLException error) {
     String start = doing + " on " + server + " failed: ";
-    String words = errors.message(error);
+    String words = mayShow(errors, known, error) ? errors.message(error) : withheld(errors, error);
+    Optional<String> remedy = errors.remedy(error);
     return switch (errors.kindOf(error)) {
       case CONNECTION_LOST ->
           new Failure(
               Reason.ConnectionFailed,
               Failure.Kind.INTERRUPTED,
-              start + "the connection was lost (" + words + ")");
+              start + "the connection was lost (" + words + ")" + advice(remedy));
       case CONFLICT ->
           new Failure(
               Reason.LockConflict,
               Failure.Kind.INTERRUPTED,
-              start + words + "; look for other sessions that use these rows");
-      case UNAVAILABLE -> new Failure(Reason.SqlFailed, Failure.Kind.TRANSIENT, start + words);
+              start + words + "; " + remedy.orElse("look for other sessions that use these rows"));
+      case UNAVAILABLE, TOO_MANY_CONNECTIONS ->
+          new Failure(Reason.SqlFailed, Failure.Kind.TRANSIENT, start + words + advice(remedy));
+      // The next attempt connects anew, and so reaches the new primary after a failover.
+      case READ_ONLY ->
+          role == Role.SOURCE
+              ? Failure.permanent(Reason.SqlFailed, start + words + "; a source is only read")
+              : new Failure(
+                  Reason.SqlFailed,
+                  Failure.Kind.TRANSIENT,
+                  start
+                      + words
+                      + "; the destination is read-only, so name its primary or wait for its"
+                      + " failover to end");
       case PERMISSION, LOGIN ->
           Failure.permanent(
               Reason.PermissionDenied, start + words + "; grant the login access to every row");
@@ -87,10 +110,23 @@ final class Failures {
           Failure.permanent(
               Reason.RowTooLarge,
               start + "a row is larger than the server's max_allowed_packet; raise that");
-      case DATA ->
-          Failure.permanent(Reason.SqlFailed, start + (sawRows ? withheld(errors, error) : words));
-      case TLS_NOT_OFFERED, NEEDS_AUTOCOMMIT, OTHER ->
-          Failure.permanent(Reason.SqlFailed, start + words);
+      case DATA, TLS_NOT_OFFERED, NEEDS_AUTOCOMMIT, OTHER ->
+          Failure.permanent(Reason.SqlFailed, start + words + advice(remedy));
+    };
+  }
+
+  private static String advice(Optional<String> remedy) {
+    return remedy.map(words -> "; " + words).orElse("");
+  }
+
+  private static boolean mayShow(Errors errors, Predicate<String> known, SQLException error) {
+    String words = errors.message(error);
+    int first = StringUtils.indexOfAny(words, "'\"");
+    int last = Math.max(words.lastIndexOf('\''), words.lastIndexOf('"'));
+    return switch (errors.wordingOf(error)) {
+      case SAFE -> true;
+      case QUOTING -> known.test(first < last ? words.substring(first + 1, last) : words);
+      case FREE -> false;
     };
   }
 
@@ -104,11 +140,11 @@ final class Failures {
   private static String withheld(Errors errors, SQLException error) {
     Errors.Complaint complaint = errors.complaint(error, List.of());
     String code = error.getErrorCode() == 0 ? "" : ", error " + error.getErrorCode();
-    return (complaint == null ? "bad data" : complaint.cause())
+    return (complaint == null ? "an error" : complaint.cause())
         + " (SQLSTATE "
         + error.getSQLState()
         + code
-        + "); the server's message is left out because it may quote a row";
+        + "); the server's message is left out because it may quote a row, and its log has it";
   }
 
   private static Failure untrusted(String start, Server server, @Nullable String why) {

@@ -22,14 +22,14 @@ final class Link implements InvocationHandler {
   private static final long ABORT_LINGER_MILLIS = 200;
 
   private final Connection physical;
-  private final long serverId;
+  private final Sessions.Pinned pinned;
   private final Consumer<Link> onClosed;
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile boolean aborted;
 
-  Link(Connection physical, long serverId, Consumer<Link> onClosed) {
+  Link(Connection physical, Sessions.Pinned pinned, Consumer<Link> onClosed) {
     this.physical = physical;
-    this.serverId = serverId;
+    this.pinned = pinned;
     this.onClosed = onClosed;
   }
 
@@ -37,8 +37,8 @@ final class Link implements InvocationHandler {
     return physical;
   }
 
-  long serverId() {
-    return serverId;
+  Sessions.Pinned pinned() {
+    return pinned;
   }
 
   Connection asConnection() {

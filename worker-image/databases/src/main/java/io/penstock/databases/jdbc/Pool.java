@@ -9,11 +9,13 @@ import io.penstock.databases.SessionSettings;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +24,8 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,6 +45,7 @@ public final class Pool implements AutoCloseable {
   private final SessionSettings settings;
   private final boolean keepsIdle;
   private final PrivateFolder folder = new PrivateFolder();
+  private final ReplyTimeout replyTimeout;
   private final ConnectionFactory factory;
   private final HikariDataSource hikari;
   private final AtomicInteger borrowers = new AtomicInteger();
@@ -64,6 +69,7 @@ public final class Pool implements AutoCloseable {
     this.server = server;
     this.role = role;
     this.settings = settings;
+    this.replyTimeout = new ReplyTimeout(Duration.ofMillis(Session.replyTimeoutMillis(settings)));
     try {
       this.factory =
           new ConnectionFactory(
@@ -134,12 +140,27 @@ public final class Pool implements AutoCloseable {
   }
 
   public Failure failure(String doing, SQLException error) {
-    return Failures.of(dialect.errors(), server, doing, true, error);
+    return failure(doing, quoted -> false, error);
+  }
+
+  /** The failure of a user's statement, whose own words may be shown. */
+  public Failure failureOfStatement(String doing, String sql, SQLException error) {
+    return failure(
+        doing,
+        quoted -> sql.toLowerCase(Locale.ROOT).contains(quoted.toLowerCase(Locale.ROOT)),
+        error);
   }
 
   /** The failure of a statement that read no row, so that all the server says may be shown. */
   public Failure failureWithoutRows(String doing, SQLException error) {
-    return Failures.of(dialect.errors(), server, doing, false, error);
+    return failure(doing, quoted -> true, error);
+  }
+
+  private Failure failure(String doing, Predicate<String> known, SQLException error) {
+    if (ExceptionUtils.indexOfType(error, SocketTimeoutException.class) >= 0) {
+      replyTimeout.expired();
+    }
+    return Failures.of(dialect.errors(), server, role, doing, known, error);
   }
 
   public Session borrow() throws SQLException {
@@ -157,6 +178,7 @@ public final class Pool implements AutoCloseable {
               dialect,
               role,
               settings,
+              replyTimeout,
               returned -> giveBack(pooled, returned));
     } catch (SQLException | RuntimeException e) {
       borrowers.decrementAndGet();
@@ -203,7 +225,13 @@ public final class Pool implements AutoCloseable {
       try {
         return hikari.getConnection();
       } catch (SQLTransientConnectionException e) {
-        LOG.trace("still waiting for a connection to {}", server);
+        // A lock's holder keeps its connection until the other threads are done.
+        if (factory.isHeldToOne() && borrowed.values().stream().anyMatch(Session::holdsALock)) {
+          throw new Failure(
+              Reason.ConnectionFailed,
+              Failure.Kind.INTERRUPTED,
+              server + " allows only one connection");
+        }
       }
     }
   }
@@ -212,7 +240,7 @@ public final class Pool implements AutoCloseable {
     borrowed.remove(Thread.currentThread());
     borrowers.decrementAndGet();
     if (session.wasAborted()) {
-      abandoned.add(session.link().serverId());
+      abandoned.add(session.link().pinned().id());
     }
     try {
       if (keepsIdle && session.isReusable()) {
@@ -244,7 +272,7 @@ public final class Pool implements AutoCloseable {
     try {
       Link link = factory.connect(closed -> {});
       try (Connection unused = link.physical()) {
-        endAbandoned(new Session(link, dialect, role, settings, returned -> {}));
+        endAbandoned(new Session(link, dialect, role, settings, replyTimeout, returned -> {}));
       }
     } catch (SQLException e) {
       LOG.warn("could not end the abandoned sessions on {}; the next attempt will", server);

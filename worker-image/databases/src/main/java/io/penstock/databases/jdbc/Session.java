@@ -1,6 +1,7 @@
 package io.penstock.databases.jdbc;
 
 import io.penstock.databases.SessionSettings;
+import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -10,9 +11,9 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +23,13 @@ import org.jspecify.annotations.Nullable;
  * #commit}.
  */
 public final class Session implements AutoCloseable {
+  private static final String CONNECTION_FAILURE = "08006";
+
   private final Link link;
   private final Dialect dialect;
   private final Role role;
   private final SessionSettings settings;
+  private final ReplyTimeout replyTimeout;
   private final Consumer<Session> giveBack;
 
   /** Held during each exchange, to keep the heartbeat out of it. */
@@ -33,16 +37,23 @@ public final class Session implements AutoCloseable {
 
   private int depth = 1;
   private boolean inTransaction;
+  private volatile int locksHeld;
   private volatile boolean spoiled;
   private volatile @Nullable CompletableFuture<?> aborting;
 
   Session(
-      Link link, Dialect dialect, Role role, SessionSettings settings, Consumer<Session> giveBack)
+      Link link,
+      Dialect dialect,
+      Role role,
+      SessionSettings settings,
+      ReplyTimeout replyTimeout,
+      Consumer<Session> giveBack)
       throws SQLException {
     this.link = link;
     this.dialect = dialect;
     this.role = role;
     this.settings = settings;
+    this.replyTimeout = replyTimeout;
     this.giveBack = giveBack;
     link.physical().setNetworkTimeout(Runnable::run, replyTimeoutMillis(settings));
   }
@@ -59,10 +70,16 @@ public final class Session implements AutoCloseable {
   public <T> T call(SqlFunction<Connection, T> exchange) throws SQLException {
     talking.lock();
     try {
+      if (link.pinned().pooled() && !inTransaction) {
+        inTransaction = true;
+        dialect.sessions().beginPinned(link.physical(), settings);
+      }
       return exchange.apply(link.physical());
     } catch (SQLException e) {
       if (dialect.errors().kindOf(e) == Errors.Kind.CONNECTION_LOST) {
         abort();
+      } else if (link.pinned().pooled()) {
+        rollBack();
       }
       throw e;
     } finally {
@@ -82,27 +99,59 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** Lifts the reply timeout until the session is given back. */
-  public void waitWithoutLimit() throws SQLException {
-    setTimeout(0);
+  /** Waits for each reply as long as moving rows may take, until the session is given back. */
+  public void expectRows() throws SQLException {
+    setTimeout((int) replyTimeout.current().toMillis());
+  }
+
+  /** Sends rows. If that takes too long, the connection counts as lost. */
+  public <T> T sending(SqlSupplier<T> work) throws SQLException {
+    Duration limit = replyTimeout.current();
+    try {
+      return within(limit, work);
+    } catch (SQLTimeoutException e) {
+      throw new SQLException(
+          "no reply for " + limit.toSeconds() + " seconds",
+          CONNECTION_FAILURE,
+          new SocketTimeoutException());
+    }
   }
 
   /** Does work, and drops the connection if it takes too long. */
   public <T> T within(Duration limit, SqlSupplier<T> work) throws SQLException {
-    AtomicBoolean over = new AtomicBoolean();
-    Background.after(
-        limit,
-        () -> {
-          if (over.compareAndSet(false, true)) {
-            abort();
-          }
-        });
+    CompletableFuture<Boolean> inTime =
+        new CompletableFuture<Boolean>()
+            .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS);
+    CompletableFuture<?> unused =
+        inTime.thenAccept(
+            done -> {
+              if (!done) {
+                abort();
+              }
+            });
     try {
       return patiently(work);
     } catch (SQLException e) {
-      throw over.get() ? new SQLTimeoutException(e) : e;
+      throw inTime.getNow(true) ? e : new SQLTimeoutException(e);
     } finally {
-      over.set(true);
+      inTime.complete(true);
+    }
+  }
+
+  /** Takes a named lock, which outlives transactions, if it is free. */
+  public boolean tryLock(UUID name) throws SQLException {
+    boolean taken = dialect.sessions().tryLock(this, name);
+    locksHeld = locksHeld + (taken ? 1 : 0);
+    return taken;
+  }
+
+  /** If it cannot be released, the connection is dropped, which does the same. */
+  public void unlock(UUID name) {
+    locksHeld = locksHeld - 1;
+    try {
+      dialect.sessions().unlock(this, name);
+    } catch (SQLException e) {
+      abort();
     }
   }
 
@@ -187,12 +236,15 @@ public final class Session implements AutoCloseable {
    * Rolls back any open transaction. If that fails the connection is dropped, which does the same.
    */
   public void rollBack() {
-    if (inTransaction) {
+    if (inTransaction && aborting == null) {
       inTransaction = false;
-      try {
-        execute("ROLLBACK");
+      talking.lock();
+      try (Statement statement = plainStatement(link.physical())) {
+        statement.execute("ROLLBACK");
       } catch (SQLException e) {
         abort();
+      } finally {
+        talking.unlock();
       }
     }
   }
@@ -250,6 +302,10 @@ public final class Session implements AutoCloseable {
 
   Link link() {
     return link;
+  }
+
+  boolean holdsALock() {
+    return locksHeld > 0;
   }
 
   boolean wasAborted() {

@@ -20,10 +20,31 @@ public interface Sessions {
   SqlSupplier<Connection> connector(Server server, Role role, Path folder) throws IOException;
 
   /**
-   * Tags the session and sets all that results depend on, whatever the server's defaults. Returns
-   * its id.
+   * Tags the session and sets all that results depend on, whatever the server's defaults.
+   *
+   * @throws UnsuitableServer if the server is too old for the role
    */
-  long pin(Connection connection, Role role, SessionSettings settings) throws SQLException;
+  Pinned pin(Connection connection, Role role, SessionSettings settings) throws SQLException;
+
+  /**
+   * A session as it was pinned.
+   *
+   * @param pooled whether a pooler may lend it to others between transactions. Then nothing is left
+   *     in it, and only a transaction that starts with {@link Sessions#beginPinned} has the
+   *     settings.
+   */
+  record Pinned(long id, boolean pooled) {}
+
+  /** Starts a read-only transaction that has the settings for as long as it lasts. */
+  default void beginPinned(Connection connection, SessionSettings settings) throws SQLException {}
+
+  /** Whether a transaction is open. A user's statement may have ended it. */
+  boolean isInTransaction(Connection connection) throws SQLException;
+
+  /** What in the server's settings would make a destination's writes fail, each with its remedy. */
+  List<String> obstaclesToWriting(Session session) throws SQLException;
+
+  boolean isReadOnly(Session session) throws SQLException;
 
   /**
    * Ends the login's other sessions that carry one of the marks; if ids are given, only those among

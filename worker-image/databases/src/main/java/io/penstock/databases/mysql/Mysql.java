@@ -1,6 +1,5 @@
 package io.penstock.databases.mysql;
 
-import com.mysql.cj.jdbc.JdbcConnection;
 import io.penstock.databases.jdbc.Dialect;
 import io.penstock.databases.jdbc.Syntax;
 import java.sql.Connection;
@@ -26,10 +25,6 @@ public final class Mysql {
 
   /** The driver calls both MySQL; only the version's text differs. */
   static boolean isMariaDb(Connection connection) throws SQLException {
-    return connection
-        .unwrap(JdbcConnection.class)
-        .getServerVersion()
-        .toString()
-        .contains("MariaDB");
+    return MysqlVersion.of(connection).mariaDb();
   }
 }

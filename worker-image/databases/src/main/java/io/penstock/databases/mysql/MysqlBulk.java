@@ -32,7 +32,8 @@ final class MysqlBulk implements Bulk {
   /** Deprecations, binary log notes, and a trigger's SELECT that found nothing. */
   private static final Set<Integer> NOT_ABOUT_ROWS = Set.of(1196, 1287, 1329, 1592, 1681);
 
-  private static final Set<Integer> LOCAL_INFILE_OFF = Set.of(1148, 3948, 4166);
+  /** The server has it off, or ProxySQL stands before it. */
+  private static final Set<Integer> LOCAL_INFILE_OFF = Set.of(1047, 1148, 3948, 4166);
 
   private record Warning(boolean note, int code, String message) {}
 

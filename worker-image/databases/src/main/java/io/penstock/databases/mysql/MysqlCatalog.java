@@ -34,6 +34,9 @@ final class MysqlCatalog implements Catalog {
   static final String THIS_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
   private static final Pattern SEQUENCE_DEFAULT = Pattern.compile("nextval\\((`.+`)\\)");
 
+  /** A view is explained only to a login that may see its definition and its tables. */
+  private static final int VIEW_NOT_EXPLAINED = 1345;
+
   private record Listing(TableName name, TableInfo.Storage storage, long bytes, String comment) {}
 
   private final Syntax syntax;
@@ -144,9 +147,16 @@ final class MysqlCatalog implements Catalog {
 
   @Override
   public long estimateRows(Session session, String query) throws SQLException {
-    return session.list(explain(session) + query, row -> row.getLong("rows")).stream()
-        .max(Long::compare)
-        .orElse(0L);
+    try {
+      return session.list(explain(session) + query, row -> row.getLong("rows")).stream()
+          .max(Long::compare)
+          .orElse(0L);
+    } catch (SQLException e) {
+      if (e.getErrorCode() != VIEW_NOT_EXPLAINED) {
+        throw e;
+      }
+      return 0;
+    }
   }
 
   @Override

@@ -50,6 +50,10 @@ final class MysqlDesign {
   private static final int LONGEST_KEPT_IN_PAGE = 255;
   private static final int POINTER_BYTES = 22;
   private static final int BYTES_A_CHARACTER = 4;
+
+  /** The most exact that MySQL has before 8.0.17. */
+  private static final String PADDING_COLLATION = "utf8mb4_bin";
+
   private static final Pattern SIZED = Pattern.compile("(?:var)?(char|binary)\\((\\d+)\\).*");
   private static final Map<Integer, String> INTEGERS =
       new TreeMap<>(Map.of(8, "tinyint", 16, "smallint", 32, "int", 64, "bigint"));
@@ -68,10 +72,17 @@ final class MysqlDesign {
     this.syntax = syntax;
     this.table = table;
     this.mariaDb = session.call(Mysql::isMariaDb);
+    this.collationsHere = collations(session);
     // Every other collation takes some distinct texts for equal, if only by trailing spaces.
-    this.exactCollation = mariaDb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin";
-    this.collationsHere = fromThisFamily() ? collations(session) : Set.of();
+    this.exactCollation =
+        Stream.of(mariaDb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin")
+            .filter(collationsHere::contains)
+            .findFirst()
+            .orElse(PADDING_COLLATION);
     this.notes = new ArrayList<>(table.layout().leftOut());
+    if (exactCollation.equals(PADDING_COLLATION)) {
+      notes.add("keys that differ only in trailing spaces, which this server takes for equal");
+    }
   }
 
   Blueprint blueprint() {

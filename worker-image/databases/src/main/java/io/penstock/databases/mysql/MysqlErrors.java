@@ -9,6 +9,7 @@ import io.penstock.engine.value.Cause;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,45 @@ import org.jspecify.annotations.Nullable;
 final class MysqlErrors implements Errors {
   /** The state that a warning about a row is thrown with. */
   static final String WARNING_STATE = "22000";
+
+  /**
+   * SIGNAL can give any number to any text, so only the server's own sentences are known to be
+   * safe.
+   */
+  private static final Pattern NEVER_QUOTING =
+      Pattern.compile(
+          String.join(
+              "|",
+              "[A-Z ,]+ command denied to user ",
+              "Access denied",
+              "Table '[^']*' (doesn't exist|already exists)$",
+              "Unknown (column|table|database|collation) '",
+              "You have an error in your SQL syntax",
+              "Deadlock found when",
+              "Lock wait timeout exceeded",
+              "Query execution was interrupted",
+              "Connection was killed$",
+              "Server shutdown in progress$",
+              "Table definition has changed",
+              "Record has changed since last read",
+              "The table '[^']*' is full$",
+              "Disk (is )?full",
+              "Out of (sort )?memory",
+              "The (MySQL|MariaDB) server is running with the ",
+              "Running in read-only mode$",
+              "Cannot execute statement",
+              "Duplicate (column|key) name '",
+              "Can't DROP ",
+              "Cannot (truncate|drop) ",
+              "(FUNCTION|PROCEDURE) \\S+ does not exist$",
+              "Illegal mix of collations",
+              "Column '[^']*' in [\\w ]+ is ambiguous$",
+              "Invalid use of group function$",
+              "View '[^']*' references invalid",
+              "(Row size too large|Too many columns|Specified key was too long|Identifier name ')",
+              "Unable to create or change a table without a primary key",
+              "Statement violates GTID consistency",
+              "Can't update table '"));
 
   private static final Pattern CONSTRAINT =
       Pattern.compile("(?s).*(?:for key|CONSTRAINT|Check constraint) [`']([^`']+)[`'].*");
@@ -35,7 +75,11 @@ final class MysqlErrors implements Errors {
       case 1153, 1301 -> Kind.PACKET_TOO_LARGE;
       case 1205, 1213, 1020, 1317, 1412, 3058 -> Kind.CONFLICT;
       case 1053, 1927, 4031, 3169 -> Kind.CONNECTION_LOST;
-      case 1021, 1030, 1037, 1040, 1041, 1114, 1203, 1226, 1290, 1836 -> Kind.UNAVAILABLE;
+      case 1021, 1030, 1037, 1041, 1114 -> Kind.UNAVAILABLE;
+      case 1040, 1203, 1226 -> Kind.TOO_MANY_CONNECTIONS;
+      case 1290, 1792, 1836 -> Kind.READ_ONLY;
+      // A proxy's "unknown command" has the state of a lost connection.
+      case 1047 -> Kind.OTHER;
       case 1045, 1130, 1698, 1820, 1862, 3118, 3159, 4151 -> Kind.LOGIN;
       case 1044, 1095, 1142, 1143, 1227, 1370 -> Kind.PERMISSION;
       case 1049, 1054, 1146 -> Kind.MISSING;
@@ -73,6 +117,29 @@ final class MysqlErrors implements Errors {
   @Override
   public String message(SQLException error) {
     return String.valueOf(error.getMessage()).lines().findFirst().orElse("");
+  }
+
+  @Override
+  public Wording wordingOf(SQLException error) {
+    if (error.getErrorCode() == 0 || NEVER_QUOTING.matcher(message(error)).lookingAt()) {
+      return Wording.SAFE;
+    }
+    // A statement that reads no row runs no trigger, so only an unhandled SIGNAL can be a
+    // function's.
+    return error.getErrorCode() == 1644 ? Wording.FREE : Wording.QUOTING;
+  }
+
+  @Override
+  public Optional<String> remedy(SQLException error) {
+    return Optional.ofNullable(
+        switch (error.getErrorCode()) {
+          case 1665 -> "set the server's binlog_format to ROW or MIXED";
+          case 1197 -> "raise the server's max_binlog_cache_size";
+          case 3100, 3231 ->
+              "the transaction may be too large for Group Replication; raise the server's"
+                  + " group_replication_transaction_size_limit";
+          default -> null;
+        });
   }
 
   @Override

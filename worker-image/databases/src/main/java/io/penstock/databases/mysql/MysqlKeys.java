@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.databases.jdbc.TableName;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,17 +23,14 @@ final class MysqlKeys {
   static List<TableInfo.Index> indexes(Session session, TableName table, List<String> columns)
       throws SQLException {
     Map<String, List<IndexPart>> parts = new LinkedHashMap<>();
-    boolean mariaDb = session.call(Mysql::isMariaDb);
+
     session.forEach(
         "SELECT * FROM information_schema.STATISTICS"
             + MysqlCatalog.THIS_TABLE
             + " AND INDEX_TYPE = 'BTREE' ORDER BY INDEX_NAME <> 'PRIMARY', INDEX_NAME,"
             + " SEQ_IN_INDEX",
         row -> {
-          // An index that is switched off cannot be named in a hint.
-          if (mariaDb
-              ? row.getString("IGNORED").equals("NO")
-              : row.getString("IS_VISIBLE").equals("YES")) {
+          if (isSwitchedOn(row)) {
             IndexPart part =
                 new IndexPart(
                     row.getString("INDEX_NAME"),
@@ -80,5 +78,17 @@ final class MysqlKeys {
         table.schema(),
         table.name());
     return List.copyOf(keys.values());
+  }
+
+  /** An index that is switched off cannot be named in a hint. Older servers have no such switch. */
+  private static boolean isSwitchedOn(ResultSet row) throws SQLException {
+    Map<String, String> offByColumn = Map.of("IGNORED", "YES", "IS_VISIBLE", "NO");
+    for (int column = 1; column <= row.getMetaData().getColumnCount(); column++) {
+      String off = offByColumn.get(row.getMetaData().getColumnLabel(column));
+      if (off != null) {
+        return !off.equals(row.getString(column));
+      }
+    }
+    return true;
   }
 }

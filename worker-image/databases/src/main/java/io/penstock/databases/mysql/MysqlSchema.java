@@ -11,11 +11,13 @@ import io.penstock.engine.plan.Blueprint;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Shadow tables, temporary tables and MariaDB's sequences. */
 final class MysqlSchema implements Schema {
 
   private final Syntax syntax;
+  private volatile @Nullable Boolean myIsamAllowed;
 
   MysqlSchema(Syntax syntax) {
     this.syntax = syntax;
@@ -54,7 +56,7 @@ final class MysqlSchema implements Schema {
       throws SQLException {
     String stage = syntax.quote(new TableName(table.schema(), "penstock_stage"));
     String layout =
-        session.call(Mysql::isMariaDb) ? " ENGINE=MyISAM" : " (" + rowNumber + " int PRIMARY KEY)";
+        mayUseMyIsam(session) ? " ENGINE=MyISAM" : " (" + rowNumber + " int PRIMARY KEY)";
     session.execute(
         "DROP TEMPORARY TABLE IF EXISTS "
             + stage
@@ -86,5 +88,16 @@ final class MysqlSchema implements Schema {
                 + ") > 0")) {
       session.execute("SELECT SETVAL(" + column.sequence() + ", " + new BigInteger(highest) + ")");
     }
+  }
+
+  private boolean mayUseMyIsam(Session session) throws SQLException {
+    Boolean allowed = myIsamAllowed;
+    if (allowed == null) {
+      allowed =
+          session.call(Mysql::isMariaDb)
+              && session.isTrue("SELECT @@enforce_storage_engine IS NULL");
+      myIsamAllowed = allowed;
+    }
+    return allowed;
   }
 }

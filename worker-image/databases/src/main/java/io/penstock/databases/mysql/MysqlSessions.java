@@ -3,6 +3,7 @@ package io.penstock.databases.mysql;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
 import io.penstock.databases.Server;
 import io.penstock.databases.SessionSettings;
@@ -22,13 +23,18 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.UUID;
 
 /** A session is tagged by holding a named lock of its mark and its id. */
 final class MysqlSessions implements Sessions {
   private static final long YEAR_SECONDS = 31_536_000;
   private static final int NO_SUCH_THREAD = 1094;
+
+  /** How Galera clusters refuse named locks, and TiDB read-only sessions. A source does without. */
+  private static final Set<Integer> FEATURE_REFUSED = Set.of(1105, 1235);
 
   /** A key store needs one, though certificates are no secret. */
   private static final String STORE_PASSWORD = "penstock";
@@ -42,6 +48,7 @@ final class MysqlSessions implements Sessions {
     properties.setProperty("dbname", server.database());
     properties.setProperty("connectTimeout", "10000");
     properties.setProperty("socketTimeout", "30000");
+    properties.setProperty("socketFactory", MysqlSockets.class.getName());
     properties.setProperty("characterEncoding", "UTF-8");
     properties.setProperty("characterSetResults", "UTF-8");
     properties.setProperty("useLocalSessionState", "true");
@@ -81,50 +88,102 @@ final class MysqlSessions implements Sessions {
   }
 
   @Override
-  public long pin(Connection connection, Role role, SessionSettings settings) throws SQLException {
+  public Pinned pin(Connection connection, Role role, SessionSettings settings)
+      throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      long id;
+      // The id in the handshake is cut to 32 bits, and a proxy may give its own, and its own
+      // version.
+      try (ResultSet row = statement.executeQuery("SELECT CONNECTION_ID(), VERSION() LIMIT 1")) {
+        row.next();
+        id = row.getLong(1);
+        MysqlVersion.parse(row.getString(2)).checkFor(role);
+      }
+      statement.execute(settingsOf(connection, role, settings));
+      String tag =
+          "SET @penstock = GET_LOCK(CONCAT('"
+              + role.mark(settings.tag())
+              + ".', CONNECTION_ID()), 0)";
+      if (role == Role.DESTINATION) {
+        statement.execute(tag);
+      } else {
+        String isolation = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED";
+        unlessRefused(() -> statement.execute(tag));
+        if (unlessRefused(() -> statement.execute(isolation + ", READ ONLY")).isEmpty()) {
+          statement.execute(isolation);
+        }
+      }
+      return new Pinned(id, false);
+    }
+  }
+
+  @Override
+  public boolean isInTransaction(Connection connection) throws SQLException {
+    return connection
+        .unwrap(JdbcConnection.class)
+        .getSession()
+        .getServerSession()
+        .inTransactionOnServer();
+  }
+
+  /** InnoDB logs a READ COMMITTED transaction only by its rows. */
+  @Override
+  public List<String> obstaclesToWriting(Session session) throws SQLException {
+    return session.isTrue("SELECT @@log_bin AND @@sql_log_bin AND @@binlog_format = 'STATEMENT'")
+        ? List.of(
+            "the server's binlog_format is STATEMENT, which cannot log Penstock's transactions; set"
+                + " it to ROW or MIXED")
+        : List.of();
+  }
+
+  /** A login with SUPER writes past read_only, but what it writes to a replica is lost. */
+  @Override
+  public boolean isReadOnly(Session session) throws SQLException {
+    return session.isTrue("SELECT @@read_only OR @@innodb_read_only");
+  }
+
+  private static <T> Optional<T> unlessRefused(SqlSupplier<T> work) throws SQLException {
+    try {
+      return Optional.of(work.get());
+    } catch (SQLException e) {
+      if (!FEATURE_REFUSED.contains(e.getErrorCode())) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  private static String settingsOf(Connection connection, Role role, SessionSettings settings)
+      throws SQLException {
     boolean source = role == Role.SOURCE;
     // A throttled read keeps the server waiting for as long as the throttle likes.
     long patience = source ? YEAR_SECONDS : settings.stallTimeout().toSeconds();
-    String sql =
-        String.join(
-            ", ",
-            "SET SESSION time_zone = '+00:00'",
-            "sql_mode = '"
-                + (source ? "" : "STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION,")
-                + "ALLOW_INVALID_DATES'",
-            "character_set_client = utf8mb4",
-            "character_set_results = utf8mb4",
-            "character_set_connection = utf8mb4",
-            "sql_select_limit = 18446744073709551615",
-            "sql_big_selects = 1",
-            "sql_auto_is_null = 0",
-            "sql_safe_updates = 0",
-            "sql_notes = 1",
-            "foreign_key_checks = 1",
-            "unique_checks = 1",
-            "completion_type = 0",
-            "lc_messages = 'en_US'",
-            "max_sort_length = 8192",
-            "group_concat_max_len = 1073741824",
-            (Mysql.isMariaDb(connection) ? "max_statement_time" : "max_execution_time") + " = 0",
-            "wait_timeout = " + patience,
-            "net_write_timeout = " + patience,
-            // The server waits twice this long for the rest of a LOAD DATA.
-            "net_read_timeout = " + Math.max(1, patience / 2),
-            "@penstock = GET_LOCK(CONCAT('"
-                + role.mark(settings.tag())
-                + ".', CONNECTION_ID()), 0)");
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-      if (source) {
-        statement.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED, READ ONLY");
-      }
-      // The id in the handshake is cut to 32 bits, and a proxy may give its own.
-      try (ResultSet row = statement.executeQuery("SELECT CONNECTION_ID()")) {
-        row.next();
-        return row.getLong(1);
-      }
-    }
+    return String.join(
+        ", ",
+        "SET SESSION time_zone = '+00:00'",
+        "sql_mode = '"
+            + (source ? "" : "STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION,")
+            + "ALLOW_INVALID_DATES'",
+        "character_set_client = utf8mb4",
+        "character_set_results = utf8mb4",
+        "character_set_connection = utf8mb4",
+        "sql_select_limit = 18446744073709551615",
+        "sql_big_selects = 1",
+        "sql_auto_is_null = 0",
+        "sql_safe_updates = 0",
+        "sql_notes = 1",
+        "foreign_key_checks = 1",
+        "unique_checks = 1",
+        "autocommit = 1",
+        "completion_type = 0",
+        "lc_messages = 'en_US'",
+        "max_sort_length = 8192",
+        "group_concat_max_len = 1073741824",
+        (Mysql.isMariaDb(connection) ? "max_statement_time" : "max_execution_time") + " = 0",
+        "wait_timeout = " + patience,
+        "net_write_timeout = " + patience,
+        // The server waits twice this long for the rest of a LOAD DATA.
+        "net_read_timeout = " + Math.max(1, patience / 2));
   }
 
   @Override
@@ -133,12 +192,12 @@ final class MysqlSessions implements Sessions {
         marks.stream()
             .map(mark -> "IS_USED_LOCK(CONCAT('" + mark + ".', id)) = id")
             .collect(joining(" OR "));
+    String sql =
+        "SELECT id FROM information_schema.PROCESSLIST WHERE id <> CONNECTION_ID() AND ("
+            + marked
+            + ")";
     for (long id :
-        session.list(
-            "SELECT id FROM information_schema.PROCESSLIST WHERE id <> CONNECTION_ID() AND ("
-                + marked
-                + ")",
-            row -> row.getLong(1))) {
+        unlessRefused(() -> session.list(sql, row -> row.getLong(1))).orElse(List.of())) {
       try {
         if (ids.isEmpty() || ids.contains(id)) {
           session.execute("KILL " + id);

@@ -6,10 +6,12 @@ import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.Server;
 import io.penstock.databases.SessionSettings;
+import io.penstock.databases.jdbc.KeepAliveSockets;
 import io.penstock.databases.jdbc.Role;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Sessions;
 import io.penstock.databases.jdbc.SqlSupplier;
+import io.penstock.databases.jdbc.UnsuitableServer;
 import io.penstock.engine.connector.Certificates;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -19,6 +21,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,9 +29,12 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
 import org.postgresql.Driver;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.TransactionState;
 
 /** Sessions are tagged through application_name, and locks are advisory. */
 final class PostgresSessions implements Sessions {
+  private static final int LOWEST_VERSION = 12;
   private static final String OTHERS_OF_THE_LOGIN =
       "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = session_user AND pid"
           + " <> pg_backend_pid()";
@@ -44,6 +50,7 @@ final class PostgresSessions implements Sessions {
     properties.setProperty("connectTimeout", "10");
     properties.setProperty("socketTimeout", "30");
     properties.setProperty("tcpKeepAlive", "true");
+    properties.setProperty("socketFactory", KeepAliveSockets.class.getName());
     properties.setProperty("gssEncMode", "disable");
     properties.setProperty("binaryTransfer", "false");
     properties.setProperty("prepareThreshold", "0");
@@ -76,11 +83,47 @@ final class PostgresSessions implements Sessions {
             + server.port()
             + "/"
             + URLEncoder.encode(server.database(), UTF_8);
-    return () -> requireNonNull(new Driver().connect(url, properties));
+    SqlSupplier<Connection> connector = () -> requireNonNull(new Driver().connect(url, properties));
+    return role == Role.SOURCE ? connector : new PoolerCheck(connector);
   }
 
   @Override
-  public long pin(Connection connection, Role role, SessionSettings settings) throws SQLException {
+  public Pinned pin(Connection connection, Role role, SessionSettings settings)
+      throws SQLException {
+    int version = connection.getMetaData().getDatabaseMajorVersion();
+    if (version < LOWEST_VERSION) {
+      throw UnsuitableServer.tooOld("PostgreSQL " + version, String.valueOf(LOWEST_VERSION), role);
+    }
+    long id = applySettings(connection, role, settings);
+    return new Pinned(id, role == Role.SOURCE && id != PoolerCheck.announcedId(connection));
+  }
+
+  @Override
+  public void beginPinned(Connection connection, SessionSettings settings) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("BEGIN ISOLATION LEVEL READ COMMITTED, READ ONLY");
+    }
+    applySettings(connection, Role.SOURCE, settings);
+  }
+
+  @Override
+  public boolean isInTransaction(Connection connection) throws SQLException {
+    return connection.unwrap(BaseConnection.class).getTransactionState() != TransactionState.IDLE;
+  }
+
+  @Override
+  public List<String> obstaclesToWriting(Session session) {
+    return List.of();
+  }
+
+  @Override
+  public boolean isReadOnly(Session session) throws SQLException {
+    return session.isTrue("SELECT current_setting('transaction_read_only')::boolean");
+  }
+
+  /** Returns the session's id. Behind a pooler, a source's settings end with the transaction. */
+  private static long applySettings(Connection connection, Role role, SessionSettings settings)
+      throws SQLException {
     boolean source = role == Role.SOURCE;
     String stall = source ? "0" : String.valueOf(settings.stallTimeout().toMillis());
     Map<String, String> values = new LinkedHashMap<>();
@@ -115,13 +158,15 @@ final class PostgresSessions implements Sessions {
     // Settings that this version lacks, or that only Linux takes, are left out. So is the monetary
     // locale where a currency's decimals, and with them the value of money, would change.
     String sql =
-        "SELECT pg_backend_pid(), count(set_config(name, value, false)) FROM unnest(?::text[],"
-            + " ?::text[]) AS wanted (name, value) WHERE current_setting(name, true) IS NOT NULL"
-            + " AND (name <> 'client_connection_check_interval' OR version() ~ 'linux')"
-            + " AND (name <> 'lc_monetary' OR scale(1::money::numeric) = 2)";
+        "SELECT pg_backend_pid(), count(set_config(name, value, ? AND pg_backend_pid() <> ?)) FROM"
+            + " unnest(?::text[], ?::text[]) AS wanted (name, value) WHERE current_setting(name,"
+            + " true) IS NOT NULL AND (name <> 'client_connection_check_interval' OR version() ~"
+            + " 'linux') AND (name <> 'lc_monetary' OR scale(1::money::numeric) = 2)";
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      statement.setObject(1, values.keySet().toArray(String[]::new));
-      statement.setObject(2, values.values().toArray(String[]::new));
+      statement.setBoolean(1, source);
+      statement.setInt(2, PoolerCheck.announcedId(connection));
+      statement.setObject(3, values.keySet().toArray(String[]::new));
+      statement.setObject(4, values.values().toArray(String[]::new));
       try (ResultSet row = statement.executeQuery()) {
         row.next();
         return row.getLong(1);

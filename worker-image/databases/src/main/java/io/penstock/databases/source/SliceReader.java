@@ -33,8 +33,7 @@ final class SliceReader implements RowReader {
       throws SQLException {
     Session session = pool.borrow();
     try {
-      // The no-traffic timeout, not the socket's, decides how long a source may think.
-      session.waitWithoutLimit();
+      session.expectRows();
       return new SliceReader(pool, session, opener.open(session, query, columns));
     } catch (SQLException | RuntimeException | Error e) {
       session.abort();

@@ -198,13 +198,24 @@ public final class Verification {
           for (Consumer<Intake> section = sections.poll();
               section != null && !failure.isDone();
               section = sections.poll()) {
-            section.accept(intake);
+            try {
+              section.accept(intake);
+            } catch (Failure e) {
+              if (e.kind() != Failure.Kind.INTERRUPTED) {
+                throw e;
+              }
+              // A thread that gets no connection leaves its section to the one that has one.
+              sections.add(section);
+              return;
+            }
           }
         },
         failure::complete);
     if (failure.isDone()) {
       throw failure.join();
     }
+    Intake intake = controls.intake(throttle);
+    sections.forEach(section -> section.accept(intake));
     return findings;
   }
 }

@@ -1,0 +1,43 @@
+package io.penstock.databases.mysql;
+
+import com.mysql.cj.ServerVersion;
+import com.mysql.cj.jdbc.JdbcConnection;
+import io.penstock.databases.jdbc.Role;
+import io.penstock.databases.jdbc.UnsuitableServer;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** A server's product and version. */
+record MysqlVersion(boolean mariaDb, ServerVersion number) {
+  /** Some MariaDB versions put a MySQL version before their own. */
+  static MysqlVersion parse(String text) {
+    return new MysqlVersion(
+        text.contains("MariaDB"), ServerVersion.parseVersion(text.replaceFirst("^5\\.5\\.5-", "")));
+  }
+
+  static MysqlVersion of(Connection connection) throws SQLException {
+    return parse(connection.unwrap(JdbcConnection.class).getServerVersion().toString());
+  }
+
+  boolean isAtLeast(String version) {
+    return number.meetsMinimum(ServerVersion.parseVersion(version));
+  }
+
+  /** A source needs generated columns in its catalog, and a destination SKIP LOCKED and checks. */
+  void checkFor(Role role) throws UnsuitableServer {
+    String ofSource = mariaDb ? "10.3.10" : "5.7.8";
+    String ofDestination = mariaDb ? "10.6.0" : "8.0.16";
+    String lowest = role == Role.SOURCE ? ofSource : ofDestination;
+    if (!isAtLeast(lowest)) {
+      throw UnsuitableServer.tooOld(
+          (mariaDb ? "MariaDB " : "MySQL ")
+              + number.getMajor()
+              + "."
+              + number.getMinor()
+              + "."
+              + number.getSubminor(),
+          lowest,
+          role);
+    }
+  }
+}

@@ -49,6 +49,7 @@ class TimeLimitsTest {
   private Duration sqlTimeout = Duration.ofMinutes(5);
   private List<String> preSql = List.of();
   private String where;
+  private int sourcePort;
   private volatile Worker latest;
 
   TimeLimitsTest(Product product) {
@@ -58,6 +59,7 @@ class TimeLimitsTest {
         "CREATE TABLE a (id bigint PRIMARY KEY, v text)",
         "INSERT INTO a SELECT n, repeat('x', 100) FROM " + from.series(2000));
     to.execute("CREATE TABLE b (id bigint, v text)");
+    sourcePort = from.server().port();
   }
 
   @AfterEach
@@ -156,6 +158,33 @@ class TimeLimitsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aConnectionThatDiesSilentlyIsGivenUpAndItsSliceCopiedAgain(boolean ofTheSource) {
+    try (Relay relay = new Relay(to.server(), Duration.ZERO)) {
+      AtomicBoolean struck = new AtomicBoolean();
+      String moment = ofTheSource ? "(?s).*SELECT .id., .v. FROM.*WHERE.*" : "(?s).*x{100}.*";
+      relay.onClientData(
+          data ->
+              data.matches(moment) && !struck.getAndSet(true)
+                  ? Relay.Action.SWALLOW
+                  : Relay.Action.FORWARD);
+      sourcePort = ofTheSource ? relay.port() : sourcePort;
+      assertThat(run(1, ofTheSource ? to.server().port() : relay.port()).reason())
+          .isEqualTo(Reason.Completed);
+      assertThat(struck).isTrue();
+    }
+    assertThat(to.checksum("b", "id", "v")).isEqualTo(from.checksum("a", "id", "v"));
+  }
+
+  @Test
+  void aQueryThatIsOnlySlowGetsThroughOnItsNextTry() {
+    from.execute("ALTER TABLE a DROP " + from.either("CONSTRAINT a_pkey", "PRIMARY KEY"));
+    where = slowAt(2000, 7);
+    assertThat(run(1, to.server().port()).reason()).isEqualTo(Reason.Completed);
+    assertThat(to.checksum("b", "id", "v")).isEqualTo(from.checksum("a", "id", "v"));
+  }
+
   private Outcome run(int granted, int destinationPort) {
     SessionSettings sessions = Ends.sessions(1, STALL);
     Target target =
@@ -171,8 +200,7 @@ class TimeLimitsTest {
             List.of(),
             sqlTimeout,
             null);
-    try (JdbcSource source =
-            Ends.source(from, Ends.server(from, from.server().port()), where, sessions);
+    try (JdbcSource source = Ends.source(from, Ends.server(from, sourcePort), where, sessions);
         JdbcDestination destination =
             new JdbcDestination(
                 Ends.dialect(to), Ends.server(to, destinationPort), target, sessions)) {

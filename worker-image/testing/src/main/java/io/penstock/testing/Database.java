@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +89,15 @@ public final class Database implements AutoCloseable {
     return number("SELECT count(*) FROM " + table);
   }
 
+  /** Whether the server's major version is below some number. */
+  public synchronized boolean isOlderThan(int major) {
+    try {
+      return connection().getMetaData().getDatabaseMajorVersion() < major;
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   /** A table expression with one column, n, from 1 to so many. */
   public String series(long count) {
     return switch (server.product()) {
@@ -99,11 +109,14 @@ public final class Database implements AutoCloseable {
               + count
               + ") series";
       case MYSQL ->
-          "(WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < "
-              + count
-              + ") SELECT n FROM numbers WHERE n <= "
-              + count
-              + ") series";
+          isOlderThan(8)
+              ? seriesOfDigits(count)
+              : "(WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE"
+                  + " n < "
+                  + count
+                  + ") SELECT n FROM numbers WHERE n <= "
+                  + count
+                  + ") series";
     };
   }
 
@@ -150,6 +163,17 @@ public final class Database implements AutoCloseable {
   /** A Datastore for this database, and the Secret that it names. */
   public String manifest(String datastore) {
     return manifest(datastore, server.port());
+  }
+
+  /** Makes a trigger called hook for each row. The moment is like {@code BEFORE INSERT}. */
+  public Database trigger(String moment, String table, String body) {
+    return execute(
+        either(
+                "CREATE FUNCTION hook_%2$s() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN %3$s;"
+                    + " RETURN coalesce(new, old); END$$; CREATE TRIGGER hook %1$s ON %2$s FOR EACH"
+                    + " ROW EXECUTE FUNCTION hook_%2$s()",
+                "CREATE TRIGGER hook %1$s ON %2$s FOR EACH ROW BEGIN %3$s; END")
+            .formatted(moment, table, body));
   }
 
   /** Makes a login that lasts as long as this database. Each grant is like {@code SELECT ON a}. */
@@ -230,6 +254,23 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  private static String seriesOfDigits(long count) {
+    String digits =
+        IntStream.range(0, 10)
+            .mapToObj(digit -> "SELECT " + digit + " AS d")
+            .collect(joining(" UNION ALL ", "(", ") d"));
+    int places = String.valueOf(count).length();
+    return "(SELECT n FROM (SELECT 1"
+        + IntStream.range(0, places)
+            .mapToObj(place -> " + d" + place + ".d * 1" + "0".repeat(place))
+            .collect(joining())
+        + " AS n FROM "
+        + IntStream.range(0, places).mapToObj(place -> digits + place).collect(joining(", "))
+        + ") numbers WHERE n <= "
+        + count
+        + " ORDER BY n) series";
+  }
+
   private String spell(String sql) {
     return isPostgres() ? sql.replace('`', '"') : sql;
   }
@@ -245,7 +286,7 @@ public final class Database implements AutoCloseable {
                 "SET time_zone = '+00:00', sql_mode = 'ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO',"
                     + " sql_select_limit = 18446744073709551615, default_storage_engine = InnoDB"
                     + (server.product() == Product.MYSQL
-                        ? ", cte_max_recursion_depth = 100000000"
+                        ? "/*!80003 , cte_max_recursion_depth = 100000000 */"
                         : "")));
       }
     }

@@ -1,15 +1,22 @@
 package io.penstock.testing;
 
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.filefilter.TrueFileFilter;
+import org.apache.commons.io.function.Uncheck;
 import org.postgresql.PGConnection;
 
 /** A real PostgreSQL, from a Maven artifact. */
@@ -23,11 +30,16 @@ public final class PostgresServer implements LocalServer {
    * durable.
    */
   public PostgresServer(String... settings) {
+    this(Uncheck.get(() -> Files.createTempDirectory("penstock-postgres")), settings);
+  }
+
+  private PostgresServer(Path folder, String... settings) {
+    this.folder = folder;
     try {
-      folder = Files.createTempDirectory("penstock-postgres");
       EmbeddedPostgres.Builder builder =
           EmbeddedPostgres.builder()
               .setDataDirectory(folder)
+              .setCleanDataDirectory(false)
               .setPGStartupWait(Duration.ofMinutes(1))
               .setLocaleConfig("locale", "C")
               .setServerConfig("listen_addresses", "127.0.0.1")
@@ -43,8 +55,11 @@ public final class PostgresServer implements LocalServer {
       Files.writeString(
           folder.resolve("pg_hba.conf"),
           "host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n");
-      administer(
-          "CREATE ROLE tester SUPERUSER LOGIN PASSWORD 'tester-password'; SELECT pg_reload_conf()");
+      if (!Files.exists(folder.resolve("standby.signal"))) {
+        administer(
+            "CREATE ROLE tester SUPERUSER LOGIN PASSWORD 'tester-password'; SELECT"
+                + " pg_reload_conf()");
+      }
     } catch (IOException | SQLException e) {
       throw new IllegalStateException("PostgreSQL did not start", e);
     }
@@ -53,6 +68,38 @@ public final class PostgresServer implements LocalServer {
   @Override
   public ServerAddress address() {
     return address;
+  }
+
+  /** Starts a streaming standby of this server. */
+  public PostgresServer standby(String... settings) {
+    try (Connection connection = postgres.getPostgresDatabase().getConnection();
+        Statement statement = connection.createStatement()) {
+      Files.writeString(
+          folder.resolve("pg_hba.conf"),
+          "host replication postgres 127.0.0.1/32 trust\n",
+          StandardOpenOption.APPEND);
+      statement.execute("SELECT pg_reload_conf(), pg_backup_start('standby', true)");
+      Path copy = Files.createTempDirectory("penstock-postgres");
+      FileUtils.copyDirectory(
+          folder.toFile(), copy.toFile(), file -> !file.getName().matches("postmaster.*|epg-lock"));
+      try (ResultSet stopped =
+          statement.executeQuery("SELECT labelfile FROM pg_backup_stop(false)")) {
+        stopped.next();
+        Files.writeString(copy.resolve("backup_label"), stopped.getString(1));
+      }
+      Files.setPosixFilePermissions(copy, PosixFilePermissions.fromString("rwx------"));
+      Files.writeString(copy.resolve("standby.signal"), "");
+      Files.writeString(
+          copy.resolve("postgresql.auto.conf"),
+          "primary_conninfo = 'host=127.0.0.1 user=postgres port=" + address.port() + "'\n");
+      for (File file :
+          FileUtils.listFilesAndDirs(copy.toFile(), TrueFileFilter.TRUE, TrueFileFilter.TRUE)) {
+        Files.setOwner(file.toPath(), Files.getOwner(folder));
+      }
+      return new PostgresServer(copy, settings);
+    } catch (IOException | SQLException e) {
+      throw new IllegalStateException("the standby did not start", e);
+    }
   }
 
   /** When one of its processes dies, the server drops every session and recovers from its log. */
@@ -73,6 +120,7 @@ public final class PostgresServer implements LocalServer {
   public void close() {
     try {
       postgres.close();
+      FileUtils.deleteQuietly(folder.toFile());
 
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -11,6 +11,7 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -23,6 +24,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Relay implements AutoCloseable {
   private static final int CHUNK_BYTES = 256 << 10;
+  private static final int STATEMENT_START = 5;
 
   /** What to do with something that a client sent. */
   public enum Action {
@@ -40,7 +43,9 @@ public final class Relay implements AutoCloseable {
     /** Deliver it, and close both sides when the server answers. */
     LOSE_REPLY,
     /** Deliver half of it and then nothing more, leaving the server waiting. */
-    STALL
+    STALL,
+    /** Deliver nothing more either way, and never tell the client that the server has hung up. */
+    SWALLOW
   }
 
   @SuppressWarnings("ArrayRecordComponent") // Chunks are never compared.
@@ -55,6 +60,7 @@ public final class Relay implements AutoCloseable {
   private final AtomicInteger peak = new AtomicInteger();
   private final AtomicInteger total = new AtomicInteger();
   private volatile @Nullable Function<String, Action> rule;
+  private final Map<String, Integer> refusals = new ConcurrentHashMap<>();
 
   public Relay(ServerAddress target, Duration roundTrip) {
     this.target = target;
@@ -89,6 +95,11 @@ public final class Relay implements AutoCloseable {
     rule = newRule;
   }
 
+  /** Has a MySQL server answer the statements that match a pattern with an error of some number. */
+  public void refuse(String pattern, int error) {
+    refusals.put(pattern, error);
+  }
+
   @Override
   public void close() {
     IOUtils.closeQuietly(listener);
@@ -114,6 +125,7 @@ public final class Relay implements AutoCloseable {
     private final Socket server = new Socket();
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile boolean loseReply;
+    private volatile boolean swallowing;
     private boolean stalled;
 
     Pair(Socket client) {
@@ -162,13 +174,31 @@ public final class Relay implements AutoCloseable {
 
     /** How many bytes to pass on, or -1 to cut the connection. */
     private int judge(byte[] buffer, int length) {
+      refusals.forEach(
+          (pattern, error) -> {
+            // A statement follows its packet's length, number and command, and keeps that length.
+            if (length > STATEMENT_START
+                && new String(buffer, STATEMENT_START, length - STATEMENT_START, ISO_8859_1)
+                    .matches(pattern)) {
+              byte[] signal =
+                  StringUtils.rightPad(
+                          "SIGNAL SQLSTATE '"
+                              + (error == 1047 ? "08S01" : "HY000")
+                              + "' SET MYSQL_ERRNO="
+                              + error,
+                          length - STATEMENT_START)
+                      .getBytes(ISO_8859_1);
+              System.arraycopy(signal, 0, buffer, STATEMENT_START, signal.length);
+            }
+          });
       Function<String, Action> current = rule;
       if (stalled || current == null) {
         return stalled ? 0 : length;
       }
       Action action = current.apply(new String(buffer, 0, length, ISO_8859_1));
       loseReply |= action == Action.LOSE_REPLY;
-      stalled = action == Action.STALL;
+      swallowing = action == Action.SWALLOW;
+      stalled = swallowing || action == Action.STALL;
       return action == Action.CUT ? -1 : stalled ? length / 2 : length;
     }
 
@@ -178,12 +208,16 @@ public final class Relay implements AutoCloseable {
           while (System.nanoTime() < chunk.dueNanos) {
             LockSupport.parkNanos(chunk.dueNanos - System.nanoTime());
           }
-          to.getOutputStream().write(chunk.bytes);
+          if (!swallowing) {
+            to.getOutputStream().write(chunk.bytes);
+          }
         }
       } catch (IOException | InterruptedException e) {
         inFlight.clear();
       } finally {
-        cut();
+        if (!swallowing || to.equals(server)) {
+          cut();
+        }
       }
     }
 

@@ -33,6 +33,11 @@ public record ServerAddress(Product product, String host, int port, String user,
         "penstock_test_" + Long.toHexString(ThreadLocalRandom.current().nextLong()), "");
   }
 
+  /** A database that is there already, as on a standby. Closing it would drop it. */
+  public Database database(String name) {
+    return new Database(this, name);
+  }
+
   public Database createDatabase(String name, String options) {
     try (Connection connection = connect(adminDatabase());
         Statement statement = connection.createStatement()) {

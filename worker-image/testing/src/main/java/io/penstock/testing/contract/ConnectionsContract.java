@@ -73,6 +73,27 @@ abstract class ConnectionsContract extends RouteContract {
     assertSameRows("id", "v");
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aLoginThatMayHaveFewerConnectionsThanThreadsSharesThem(int limit) {
+    destination.execute("CREATE TABLE b (id bigint, v text)");
+    String reader = source.login("SELECT ON a");
+    String writer =
+        destination.login(destination.either("ALL ON SCHEMA public", "ALL ON *"), "ALL ON b");
+    String limited = source.either(" CONNECTION LIMIT ", " WITH MAX_USER_CONNECTIONS ") + limit;
+    source.execute("ALTER USER " + reader + limited, "ALTER USER " + writer + limited);
+    route.useDatastores(source.manifestAs("from", reader) + destination.manifestAs("to", writer));
+    route
+        .run(
+            "channel.concurrency: " + THREADS,
+            "channel.throttle.rowsPerSecond: 2000",
+            "verify: Checksum",
+            "retries: 0")
+        .succeeded()
+        .counted(600, 0, 0);
+    assertSameRows("id", "v");
+  }
+
   /** Runs a command, which may hold so many connections at once and must close them all. */
   private Result within(int mostReads, int mostWrites, Supplier<Result> command) {
     try (Relay reads = new Relay(source.server(), Duration.ZERO);

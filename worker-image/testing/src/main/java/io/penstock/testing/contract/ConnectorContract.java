@@ -168,4 +168,11 @@ public abstract class ConnectorContract {
       super(command, server);
     }
   }
+
+  @Nested
+  class Secrecy extends SecrecyContract {
+    Secrecy() {
+      super(command, server);
+    }
+  }
 }

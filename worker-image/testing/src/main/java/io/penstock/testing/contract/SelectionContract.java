@@ -107,6 +107,17 @@ abstract class SelectionContract extends RouteContract {
   }
 
   @Test
+  void aLoginWithOnlySelectOnAViewCopiesIt() {
+    sourceOf(50);
+    source.execute("CREATE VIEW shown AS SELECT * FROM a");
+    destination.execute("CREATE TABLE b (id bigint, v text)");
+    route.useDatastores(
+        source.manifestAs("from", source.login("SELECT ON shown")) + destination.manifest("to"));
+    route.run("source.table: shown", "source.splitKey: id", "source.where: id > 0").succeeded();
+    assertSameRows("id", "v");
+  }
+
+  @Test
   void theSourceIsReadOnly() {
     sourceOf(3);
     source.execute(

@@ -1,0 +1,108 @@
+package io.penstock.cli.servers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.penstock.cli.Penstock;
+import io.penstock.testing.Database;
+import io.penstock.testing.MariaDbServer;
+import io.penstock.testing.Relay;
+import io.penstock.testing.contract.RouteContract;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Settings and proxies of the MySQL family. */
+class MariaDbSetUpsTest extends RouteContract {
+  private static MariaDbServer server;
+
+  MariaDbSetUpsTest() {
+    super(Penstock::execute, server.address(), server.address());
+    sourceOf(50);
+    destination.execute(
+        "CREATE TABLE b (id bigint PRIMARY KEY, v text)", "INSERT INTO b VALUES (1, 'old')");
+  }
+
+  @BeforeAll
+  static void start() {
+    server =
+        new MariaDbServer(
+            "--log-bin=binlog",
+            "--server-id=1",
+            "--enforce-storage-engine=InnoDB",
+            "--init-connect=SET autocommit = 0",
+            "--max-connections=20");
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  /** The server runs init_connect only for an ordinary login. */
+  @Test
+  void sessionsThatStartWithoutAutocommitCopyIntoInnoDbAlone() {
+    route.useDatastores(
+        source.manifestAs("from", source.login("SELECT ON a"))
+            + destination.manifestAs("to", destination.login("ALL ON *")));
+    route.run("destination.mode: Upsert", "runKey: once").succeeded().counted(50, 0, 0);
+    assertSameRows("id", "v");
+    assertThat(route.run("destination.mode: Upsert", "runKey: once").text("/reason"))
+        .isEqualTo("AlreadyCompleted");
+  }
+
+  @Test
+  void moreThreadsThanTheServerHasConnectionsShareThose() {
+    source.execute("INSERT INTO a SELECT n + 50, 'v' FROM " + source.series(2000));
+    route
+        .run("destination.mode: Upsert", "channel.concurrency: 256", "retries: 0")
+        .succeeded()
+        .counted(2050, 0, 0);
+    assertSameRows("id", "v");
+  }
+
+  @Test
+  void aSourceDoesWithoutNamedLocksAndReadOnlySessionsAndADestinationWithoutLoadData() {
+    try (Relay relay = new Relay(server.address(), Duration.ZERO);
+        Relay proxy = new Relay(server.address(), Duration.ZERO)) {
+      relay.refuse(".*(GET_LOCK|IS_USED_LOCK).*", 1105);
+      relay.refuse(".*READ ONLY.*", 1235);
+      proxy.refuse("(?s)LOAD DATA.*", 1047);
+      route.useDatastores(
+          source.manifest("from", relay.port()) + destination.manifest("to", proxy.port()));
+      route.run().failed("DirtyLimitExceeded");
+      destination.execute("DELETE FROM b WHERE id = 1");
+      route.run("retries: 0").succeeded().counted(50, 0, 0);
+    }
+    assertSameRows("id", "v");
+  }
+
+  @Test
+  void aTransactionThatGroupReplicationRefusesNamesTheSetting() {
+    try (Relay relay = new Relay(server.address(), Duration.ZERO)) {
+      relay.refuse("(?s)LOAD DATA.*", 3100);
+      route.useDatastores(source.manifest("from") + destination.manifest("to", relay.port()));
+      route.run().failed("SqlFailed", "group_replication_transaction_size_limit");
+    }
+    assertThat(destinationRows()).containsExactly("1|old");
+  }
+
+  @Test
+  void tooOldAServerIsNamedAsSuch() {
+    try (MariaDbServer old = new MariaDbServer("--version=5.5.5-10.4.0-MariaDB");
+        Database database = old.address().createDatabase()) {
+      database.execute(
+          "CREATE TABLE a (id bigint, v text)", "INSERT INTO a VALUES (2, 'from 10.4')");
+      route.useDatastores(source.manifest("from") + database.manifest("to"));
+      assertThat(
+              route
+                  .run()
+                  .failed("ConnectionFailed", "MariaDB 10.4.0", "too old", "10.6")
+                  .text("/attempt"))
+          .isEqualTo("1");
+      route.useDatastores(database.manifest("from") + destination.manifest("to"));
+      route.run().succeeded();
+    }
+    assertThat(destinationRows()).containsExactly("1|old", "2|from 10.4");
+  }
+}

@@ -484,6 +484,16 @@ spec:
                             description: "The table; the source's name if unset."
                             minLength: 1
                             type: "string"
+                          triggers:
+                            description: "What the table's triggers may do. Unset,\
+                              \ they fire, and one that changes a copied value fails\
+                              \ the run. Fire: they may change values. Skip: they\
+                              \ do not fire, which needs PostgreSQL and the table's\
+                              \ owner."
+                            enum:
+                            - "Fire"
+                            - "Skip"
+                            type: "string"
                         required:
                         - "datastore"
                         type: "object"

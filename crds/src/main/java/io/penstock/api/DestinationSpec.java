@@ -56,6 +56,11 @@ public record DestinationSpec(
         @JsonPropertyDescription(
             "Leaves out source columns that the table lacks, instead of failing.")
         @Nullable Boolean ignoreNewColumns,
+    @JsonPropertyDescription(
+            "What the table's triggers may do. Unset, they fire, and one that changes a copied"
+                + " value fails the run. Fire: they may change values. Skip: they do not fire,"
+                + " which needs PostgreSQL and the table's owner.")
+        @Nullable Triggers triggers,
     @Size(max = MOST_STATEMENTS)
         @JsonPropertyDescription(
             "Statements to run on the destination before the copy, once a run.")
@@ -76,5 +81,10 @@ public record DestinationSpec(
     Upsert,
     Replace,
     Overwrite
+  }
+
+  public enum Triggers {
+    Fire,
+    Skip
   }
 }

@@ -21,6 +21,7 @@ public record ResolvedTarget(
     boolean allowEmpty,
     boolean createTable,
     boolean ignoreNewColumns,
+    DestinationSpec.@Nullable Triggers triggers,
     List<String> preSql,
     List<String> postSql,
     int sqlTimeoutMinutes) {}

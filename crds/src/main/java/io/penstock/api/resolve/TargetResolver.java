@@ -64,13 +64,14 @@ record TargetResolver(
                     spec.schema(),
                     spec.keys(),
                     spec.overwriteWhere(),
+                    spec.triggers(),
                     spec.preSql(),
                     spec.postSql())
                 .allMatch(field -> field == null || field.equals(List.of()))
             && !Boolean.TRUE.equals(spec.createTable())
             && !Boolean.TRUE.equals(spec.ignoreNewColumns()),
-        "table, schema, keys, overwriteWhere, createTable, ignoreNewColumns, preSql and postSql do"
-            + " not apply to spec.destination.files");
+        "table, schema, keys, overwriteWhere, createTable, ignoreNewColumns, triggers, preSql and"
+            + " postSql do not apply to spec.destination.files");
     return new ResolvedTarget(
         location,
         null,
@@ -83,6 +84,7 @@ record TargetResolver(
         Boolean.TRUE.equals(spec.allowEmpty()),
         false,
         false,
+        null,
         List.of(),
         List.of(),
         timeout);
@@ -130,6 +132,7 @@ record TargetResolver(
         Boolean.TRUE.equals(spec.allowEmpty()),
         Boolean.TRUE.equals(spec.createTable()),
         Boolean.TRUE.equals(spec.ignoreNewColumns()),
+        spec.triggers(),
         statements(PATH + "preSql", spec.preSql(), database),
         statements(PATH + "postSql", spec.postSql(), database),
         timeout);

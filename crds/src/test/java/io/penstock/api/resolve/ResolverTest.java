@@ -36,6 +36,7 @@ class ResolverTest {
                 false,
                 false,
                 false,
+                null,
                 List.of(),
                 List.of(),
                 30));

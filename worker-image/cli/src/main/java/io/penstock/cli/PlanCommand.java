@@ -9,6 +9,7 @@ import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Feed;
+import io.penstock.engine.connector.Remarks;
 import io.penstock.engine.connector.Source;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.plan.SliceSizing;
@@ -62,6 +63,7 @@ final class PlanCommand implements Callable<Integer> {
     if (!found.note().isEmpty()) {
       line("Left out", found.note());
     }
+    explainRemarks(destination.remarks());
     SliceSizing sizing = settings.rates().sizing(settings.threads().requested());
     Survey survey;
     try {
@@ -142,6 +144,13 @@ final class PlanCommand implements Callable<Integer> {
     line(
         "Privileges", missing.isEmpty() ? "none missing" : "missing " + String.join("; ", missing));
     runnable &= missing.isEmpty();
+    explainRemarks(transfer.sink().remarks());
+  }
+
+  private void explainRemarks(Remarks remarks) {
+    lines("Note", remarks.notes());
+    lines("Refused", remarks.obstacles());
+    runnable &= remarks.obstacles().isEmpty();
   }
 
   private Split explainSlices(Split split) {

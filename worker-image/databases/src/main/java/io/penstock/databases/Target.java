@@ -43,7 +43,10 @@ public record Target(
     ALLOW_EMPTY,
     CREATE_TABLE,
     IGNORE_NEW_COLUMNS,
-    MANY_TABLES
+    MANY_TABLES,
+    /** Triggers may change copied values. */
+    TRUST_TRIGGERS,
+    SKIP_TRIGGERS
   }
 
   /** The conflict keys that the job names; none for the primary key. */

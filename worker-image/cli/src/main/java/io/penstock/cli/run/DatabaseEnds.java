@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import io.penstock.api.DestinationSpec;
 import io.penstock.api.SourceSpec;
 import io.penstock.api.resolve.Location;
 import io.penstock.api.resolve.ResolvedJob;
@@ -108,6 +109,10 @@ record DatabaseEnds(ResolvedJob job, Logins logins) {
                 to.createTable(),
                 Target.Option.IGNORE_NEW_COLUMNS,
                 to.ignoreNewColumns(),
+                Target.Option.TRUST_TRIGGERS,
+                to.triggers() == DestinationSpec.Triggers.Fire,
+                Target.Option.SKIP_TRIGGERS,
+                to.triggers() == DestinationSpec.Triggers.Skip,
                 Target.Option.MANY_TABLES,
                 job.source().tables() != null)
             .entrySet()

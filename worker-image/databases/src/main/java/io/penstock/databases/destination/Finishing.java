@@ -4,15 +4,15 @@ import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.NewTable;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.databases.jdbc.TableName;
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
+import io.penstock.engine.connector.Ledger;
 import io.penstock.engine.connector.Memory;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.RunRecord;
-import io.penstock.engine.connector.TableCounts;
 import java.sql.SQLException;
-import java.util.List;
+import java.util.function.Consumer;
 
 /** What comes after a run's last slice. Each step is skipped if an earlier attempt has taken it. */
 record Finishing(
@@ -24,12 +24,22 @@ record Finishing(
     Steps steps) {
   private static final String SEQUENCES = "post-sequences";
 
-  void completeTables(Session session) throws SQLException {
+  void run(Session session, Consumer<Ledger.Rows> verify) throws SQLException {
     RunRow row = run.read(session);
     runTables.checkRowsAreThere(session, row, table -> true);
     if (runTables.overwrites()) {
-      swap(session, row);
+      new Swap(pool, target, tables, run, runTables, steps)
+          .run(session, row, verify, () -> completeTables(session, row));
+    } else {
+      completeTables(session, row);
+      verify.accept(
+          (table, columns) ->
+              new WrittenRows(
+                  pool, tables.writePlan(run.plan().tables().get(table).name(), columns), null));
     }
+  }
+
+  private void completeTables(Session session, RunRow row) throws SQLException {
     if (!row.hasBegunFinishing()) {
       checkShardsShareNoKey(session, row);
     }
@@ -47,6 +57,7 @@ record Finishing(
                 session, pool.dialect(), tables.target(table.name()), table.columns());
           }
         });
+    steps.runUserSql("postSql", target.postSql());
   }
 
   RunRecord recordSuccess(Session session) throws SQLException {
@@ -80,13 +91,14 @@ record Finishing(
   private void checkShardsShareNoKey(Session session, RunRow row) throws SQLException {
     for (RunPlan.Table table : run.plan().tables()) {
       if (table.marks().size() > 1 && !table.fromMarks()) {
-        TableName name = tables.target(table.name()).name();
+        TableInfo info = tables.target(table.name());
+        TableName name = info.name();
         long rows =
             session
                 .patiently(
                     () ->
                         session.list(
-                            "SELECT count(*) FROM " + pool.dialect().syntax().quote(name),
+                            "SELECT count(*) FROM " + pool.dialect().syntax().ownRows(info),
                             count -> count.getLong(1)))
                 .get(0);
         long written = row.record().counts().written();
@@ -102,45 +114,6 @@ record Finishing(
                   + " start a new run; mode Ignore keeps one row of each key");
         }
       }
-    }
-  }
-
-  private void swap(Session session, RunRow row) throws SQLException {
-    List<RunPlan.Table> planned = run.plan().tables();
-    List<TableCounts> counts = runTables.counts(session, row);
-    for (int table = 0; table < planned.size() && !target.has(Target.Option.ALLOW_EMPTY); table++) {
-      // Among many tables some are always empty, which is no loss where their destinations are too.
-      if (counts.get(table).written() == 0
-          && !(target.has(Target.Option.MANY_TABLES) && planned.get(table).wasEmpty())) {
-        throw emptySource(planned.get(table).name());
-      }
-    }
-    if (planned.isEmpty() && !target.has(Target.Option.ALLOW_EMPTY)) {
-      throw emptySource("the table");
-    }
-    for (int index = 0; index < planned.size(); index++) {
-      int number = index;
-      RunPlan.Table table = planned.get(number);
-      Overwrite overwrite = runTables.overwrite(table);
-      // Two swaps at once would each miss the other's new rows, and keep both.
-      run.tables()
-          .locked(
-              session,
-              "overwrite " + table.name(),
-              target.sqlTimeout(),
-              () -> {
-                steps.once(
-                    session,
-                    "post" + number,
-                    () ->
-                        overwrite.swap(
-                            session,
-                            runTables.shadow(number),
-                            table.columns(),
-                            counts.get(number).written()));
-                return true;
-              });
-      overwrite.dropShadow(session, runTables.shadow(number));
     }
   }
 
@@ -162,14 +135,5 @@ record Finishing(
           }
         });
     tables.forget(table.name());
-  }
-
-  private static Failure emptySource(String table) {
-    return Failure.permanent(
-        Reason.SourceEmpty,
-        "the source has no rows for "
-            + table
-            + ", so Overwrite left the destination as it was; set destination.allowEmpty to empty"
-            + " it");
   }
 }

@@ -6,13 +6,16 @@ import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Dialect;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Role;
+import io.penstock.databases.jdbc.Sessions;
 import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Ledger;
 import io.penstock.engine.connector.Memories;
 import io.penstock.engine.connector.RejectStore;
+import io.penstock.engine.connector.Remarks;
 import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.Sink;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -45,6 +48,28 @@ public final class JdbcDestination implements Destination {
     return target.stateId() == null || !pool.with(JdbcLedger.READING, tables.ledger()::exist)
         ? Memories.NONE
         : new StateRows(pool, tables.ledger(), target.stateId());
+  }
+
+  @Override
+  public Remarks remarks() {
+    Sessions sessions = pool.dialect().sessions();
+    return pool.with(
+        "looking at the server",
+        session -> {
+          Remarks server = sessions.remarksOnWriting(session);
+          List<String> obstacles = new ArrayList<>(server.obstacles());
+          if (sessions.isReadOnly(session)) {
+            obstacles.add(
+                pool.server() + " is read-only; name its primary, or wait for its failover to end");
+          }
+          obstacles.addAll(tables.ledger().obstaclesToCreating(session));
+          return new Remarks(obstacles, server.notes());
+        });
+  }
+
+  @Override
+  public boolean actsBeforeCopy() {
+    return !target.preSql().isEmpty();
   }
 
   @Override

@@ -20,7 +20,9 @@ import io.penstock.engine.plan.Slice;
 import io.penstock.engine.value.ColumnPair;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /** One attempt's view of a run's ledger. */
@@ -37,6 +39,7 @@ final class JdbcLedger implements Ledger {
   private final Steps steps;
   private final RunTables runTables;
   private final Finishing finishing;
+  private final FreeSlices freeSlices;
   private final AtomicLong nextStallCheck;
 
   JdbcLedger(Pool pool, Target target, TargetTables tables, RunHandle run) {
@@ -45,7 +48,8 @@ final class JdbcLedger implements Ledger {
     this.tables = tables;
     this.run = run;
     this.ledger = run.tables();
-    this.steps = new Steps(pool, run, target.sqlTimeout());
+    this.steps = new Steps(pool, run, tables, target.sqlTimeout());
+    this.freeSlices = new FreeSlices(run);
     this.runTables = new RunTables(pool, target, tables, run);
     this.finishing = new Finishing(pool, target, tables, run, runTables, steps);
     this.nextStallCheck = new AtomicLong(System.nanoTime() + stallCheckNanos());
@@ -97,7 +101,8 @@ final class JdbcLedger implements Ledger {
 
   @Override
   public void beforeCopy() {
-    runUserSql("preSql", target.preSql());
+    steps.runUserSql("preSql", target.preSql());
+    tables.notePrepared();
   }
 
   @Override
@@ -105,6 +110,9 @@ final class JdbcLedger implements Ledger {
     pool.run(
         WRITING,
         session -> {
+          if (runTables.overwrites()) {
+            new Shadows(pool, run).removeAbandoned(session, plan.fingerprint());
+          }
           for (int table = 0; runTables.overwrites() && table < plan.tables().size(); table++) {
             runTables
                 .overwrite(plan.tables().get(table))
@@ -130,6 +138,7 @@ final class JdbcLedger implements Ledger {
 
   @Override
   public void checkRowsAreThere() {
+    tables.notePrepared();
     pool.run(
         READING, session -> runTables.checkRowsAreThere(session, run.read(session), table -> true));
   }
@@ -140,30 +149,28 @@ final class JdbcLedger implements Ledger {
         "claiming a slice",
         session -> {
           endStalledPeers(session);
-          List<String> free = lockFreeSlice(session);
+          Optional<Slice> free = freeSlices.lockOne(session);
           RunRow row = run.read(session);
           if (free.isEmpty()) {
             return new Claim(row.record(), null);
           }
           // Only a held slice proves that no peer has finished the run and moved its tables.
-          Slice slice = LedgerJson.read(free.get(0), Slice.class);
+          Slice slice = free.get();
           WritePlan plan =
-              runTables.writePlan(
-                  slice.table(),
-                  () ->
-                      columnsOfTable.apply(slice.table()).stream()
-                          .map(ColumnPair::target)
-                          .toList());
+              runTables.writePlan(slice.table(), () -> columnsOfTable.apply(slice.table()));
           if (plan.table().storage() == TableInfo.Storage.UNLOGGED) {
             runTables.checkRowsAreThere(session, row, table -> table == slice.table());
           }
+          SkippedTriggers triggers = new SkippedTriggers(session);
+          triggers.skip(plan.triggers());
           boolean loadedElsewhere =
               slice.loads() != null
                   && !new StateRows(pool, ledger, requireNonNull(target.stateId()))
                       .store(session, run.id(), slice.loads());
           return new Claim(
               row.record(),
-              new SliceTransaction(pool, pool.borrow(), run, tables, plan, slice, loadedElsewhere));
+              new SliceTransaction(
+                  pool, pool.borrow(), run, tables, plan, slice, triggers, loadedElsewhere));
         });
   }
 
@@ -195,9 +202,20 @@ final class JdbcLedger implements Ledger {
   }
 
   @Override
-  public void afterCopy() {
-    pool.run(FINISHING, finishing::completeTables);
-    runUserSql("postSql", target.postSql());
+  public void afterCopy(Consumer<Rows> verify) {
+    pool.run(FINISHING, session -> finishing.run(session, verify));
+  }
+
+  @Override
+  public void failVerification(String message) {
+    pool.run(
+        WRITING,
+        session ->
+            run.update(
+                session,
+                "failure_reason = ?, failure_message = ?",
+                Reason.VerificationFailed.name(),
+                message));
   }
 
   @Override
@@ -214,38 +232,6 @@ final class JdbcLedger implements Ledger {
       for (Memory mark : table.fromMarks() ? List.<Memory>of() : table.marks()) {
         new StateRows(pool, ledger, requireNonNull(target.stateId())).forget(session, mark);
       }
-    }
-  }
-
-  /**
-   * Begins a transaction, and returns the definition of one slice of the current stage if any is
-   * free.
-   */
-  private List<String> lockFreeSlice(Session session) throws SQLException {
-    String undone = " FROM " + ledger.slices() + " WHERE run_id = ? AND done = 0";
-    int end = Integer.MAX_VALUE;
-    if (run.plan().hasStages()) {
-      List<Integer> first =
-          session.list(
-              "SELECT slice_number" + undone + " ORDER BY slice_number LIMIT 1",
-              row -> row.getInt(1),
-              run.id());
-      end = first.isEmpty() ? 0 : run.plan().endOfStage(first.get(0));
-    }
-    session.begin();
-    return session.strings(
-        "SELECT definition"
-            + undone
-            + " AND slice_number < ? ORDER BY slice_number LIMIT 1 FOR UPDATE SKIP LOCKED",
-        run.id(),
-        end);
-  }
-
-  private void runUserSql(String stage, List<String> statements) {
-    if (!statements.isEmpty()) {
-      tables.forget();
-      steps.runUserSql(stage, statements);
-      tables.forget();
     }
   }
 

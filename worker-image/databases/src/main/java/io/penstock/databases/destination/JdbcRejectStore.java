@@ -12,7 +12,7 @@ import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.rows.Batch;
-import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.Refusal;
 import java.sql.SQLException;
 import java.util.BitSet;
@@ -78,7 +78,7 @@ final class JdbcRejectStore implements RejectStore {
   }
 
   @Override
-  public Replacements replace(int table, List<Column> targets) {
+  public Replacements replace(int table, List<ColumnPair> columns) {
     if (target.mode() == Target.Mode.Overwrite && run.record().finishedBy() == null) {
       throw Failure.permanent(
           Reason.ReplayRefused,
@@ -86,13 +86,14 @@ final class JdbcRejectStore implements RejectStore {
               + " the run first");
     }
     String name = runPlan.tables().get(table).name();
-    WritePlan plan =
-        WritePlan.of(tables.target(name), targets, target.mode(), target.keys().of(name));
+    WritePlan plan = tables.writePlan(name, columns);
     return pool.with(
         REPLAYING,
         session -> {
           session.begin();
-          return new Transaction(pool.borrow(), table, plan);
+          SkippedTriggers triggers = new SkippedTriggers(session);
+          triggers.skip(plan.triggers());
+          return new Transaction(pool.borrow(), table, plan, triggers);
         });
   }
 
@@ -143,9 +144,11 @@ final class JdbcRejectStore implements RejectStore {
     private final int table;
     private final WritePlan plan;
     private final Savepoint savepoint;
+    private final SkippedTriggers triggers;
     private final TableWriter writer;
 
-    Transaction(Session session, int table, WritePlan plan) {
+    Transaction(Session session, int table, WritePlan plan, SkippedTriggers triggers) {
+      this.triggers = triggers;
       this.table = table;
       this.session = session;
       this.plan = plan;
@@ -185,6 +188,7 @@ final class JdbcRejectStore implements RejectStore {
                   State.Replayed.name(),
                   run.id());
             }
+            triggers.restore();
             Sequences.advance(same, pool.dialect(), plan.table(), plan.names());
             new TableRows(ledger, run.id(), runPlan)
                 .add(same, table, new TableCounts(0, replayed - skipped, -replayed, skipped));

@@ -8,10 +8,13 @@ import io.penstock.databases.jdbc.ColumnInfo;
 import io.penstock.databases.jdbc.NewTable;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.databases.jdbc.TableName;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
 import io.penstock.engine.Reason;
+import io.penstock.engine.connector.Remarks;
 import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.Sink;
 import io.penstock.engine.plan.Blueprint;
@@ -26,16 +29,23 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** One destination table, under the name that the job has for it. */
 record JdbcSink(Pool pool, Target target, TargetTables tables, String name) implements Sink {
+  private static final Pattern ADDS_KEY = Pattern.compile("(?is)\\bCREATE\\s+UNIQUE\\s+INDEX\\b");
+  private static final Pattern DROPS_HOOK = Pattern.compile("(?is)\\bDROP\\s+(TRIGGER|RULE)\\b");
+
   @Override
   public List<Column> columns() {
     if (!target.columnOrder().isEmpty() || isToBeCreated()) {
       return List.of();
     }
     return existing().columns().stream()
-        .filter(column -> column.fill() != ColumnInfo.Fill.GENERATED)
+        .filter(
+            column ->
+                column.fill() != ColumnInfo.Fill.GENERATED
+                    && column.fill() != ColumnInfo.Fill.SURROGATE)
         .map(ColumnInfo::column)
         .toList();
   }
@@ -103,7 +113,10 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
         target.mode() == Target.Mode.Overwrite,
         target.has(Target.Option.IGNORE_NEW_COLUMNS),
         target.columnOrder().equals(List.of("*"))
-            ? table.columns().stream().map(ColumnInfo::name).toList()
+            ? table.columns().stream()
+                .filter(column -> column.fill() != ColumnInfo.Fill.SURROGATE)
+                .map(ColumnInfo::name)
+                .toList()
             : target.columnOrder());
   }
 
@@ -118,14 +131,39 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
               + " is not a table with transactions, so a crash could leave rows twice; write to an"
               + " ordinary table (InnoDB on MySQL)");
     }
-    writePlan(targets(columns));
+    if (!tables.awaits(ADDS_KEY)) {
+      tables.writePlan(name, columns);
+    }
     if (target.mode() == Target.Mode.Overwrite) {
       new Overwrite(pool, target, tables, name).check();
     }
   }
 
   @Override
-  public void checkOldRows() {
+  public void checkOldRows(SourceTable source) {
+    TableInfo table = tables.target(name);
+    Syntax syntax = pool.dialect().syntax();
+    if (source.withHeirs()
+        && table.hasHeirs()
+        && target.mode() != Target.Mode.Insert
+        && pool.with(
+            "looking into the table",
+            session ->
+                session.hasRows(
+                    "SELECT 1 FROM "
+                        + syntax.quote(table.name())
+                        + " WHERE tableoid <> "
+                        + syntax.textLiteral(syntax.quote(table.name()))
+                        + "::regclass"))) {
+      throw Failure.mismatch(
+          "the source includes the rows of tables that inherit from it, and those that inherit from"
+              + " "
+              + table.name()
+              + " have rows, which mode "
+              + target.mode()
+              + " leaves alone; they would be there twice. Copy each table to its own with"
+              + " source.tables");
+    }
     if (target.mode() == Target.Mode.Overwrite) {
       new Overwrite(pool, target, tables, name).checkOldRows();
     }
@@ -141,23 +179,52 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
   }
 
   @Override
-  public boolean isEmpty() {
-    return !pool.with(
-        "looking into the table",
-        session -> tables.hasRows(session, Optional.of(tables.target(name))));
+  public Remarks remarks() {
+    if (!isToBeCreated()) {
+      Remarks remarks = tables.triggers(name).remarks();
+      return tables.awaits(DROPS_HOOK) ? new Remarks(List.of(), remarks.notes()) : remarks;
+    }
+    TableName table = tables.newName(name);
+    return new Remarks(
+        pool
+            .with(
+                "reading the catalog",
+                session ->
+                    pool.dialect().catalog().publicationsOfNewTables(session, table.schema()))
+            .stream()
+            .map(
+                publication ->
+                    "creating "
+                        + table
+                        + " would stop the subscribers of publication "
+                        + publication
+                        + "; create it there and here with the statements that `penstock plan`"
+                        + " prints")
+            .toList(),
+        List.of());
   }
 
   @Override
-  public Optional<String> rawFormat(List<Column> columns) {
+  public boolean isEmpty() {
+    return !pool.with("looking into the table", session -> tables.hasRows(session, name));
+  }
+
+  @Override
+  public Optional<String> rawFormat(List<ColumnPair> columns) {
     Bulk bulk = pool.dialect().bulk();
+    WritePlan plan = tables.writePlan(name, columns);
+    // Rows that are read back must be text.
+    boolean unread =
+        target.mode() == Target.Mode.Overwrite
+            || !(plan.triggers().checksValues() || plan.triggers().routesRows());
     return bulk.raw()
-        .filter(raw -> !target.mode().usesConflictKey() || writePlan(columns).needsNoLookUp(bulk))
-        .flatMap(raw -> raw.format(columns));
+        .filter(raw -> unread && (!target.mode().usesConflictKey() || plan.needsNoLookUp(bulk)))
+        .flatMap(raw -> raw.format(plan.columns()));
   }
 
   @Override
   public Written written(List<ColumnPair> columns, RunIdentity run) {
-    return new WrittenRows(pool, target, writePlan(targets(columns)));
+    return new WrittenRows(pool, tables.writePlan(name, columns), target.overwriteWhere());
   }
 
   private void create(Blueprint blueprint) {
@@ -184,10 +251,6 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
 
   private boolean isToBeCreated() {
     return target.has(Target.Option.CREATE_TABLE) && !tables.exists(name);
-  }
-
-  private WritePlan writePlan(List<Column> columns) {
-    return WritePlan.of(tables.target(name), columns, target.mode(), target.keys().of(name));
   }
 
   private static List<Column> targets(List<ColumnPair> columns) {

@@ -12,10 +12,14 @@ import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /**
  * The ledger's tables in one schema. Their layout is a stored format.
@@ -70,18 +74,54 @@ record LedgerTables(Dialect dialect, String schema, boolean byTable, boolean rem
     }
   }
 
+  /** Why the tables that are missing must not be created. */
+  List<String> obstaclesToCreating(Session session) throws SQLException {
+    List<String> publications = dialect.catalog().publicationsOfNewTables(session, schema);
+    return publications.isEmpty() || missing(session).isEmpty()
+        ? List.of()
+        : List.of(
+            "creating the ledger in schema "
+                + schema
+                + " would stop the subscribers of publication "
+                + publications.get(0)
+                + ". Set ledgerSchema to a schema that no publication covers, or run this on each"
+                + " subscriber and then here, and refresh the subscriptions:\n"
+                + ddl());
+  }
+
+  private List<TableName> missing(Session session) throws SQLException {
+    List<String> there = dialect.catalog().tableNames(session, schema);
+    return Stream.of(
+            "runs", "slices", "rejects", byTable ? "tables" : null, remembers ? "state" : null)
+        .filter(Objects::nonNull)
+        .map(name -> new TableName(schema, "penstock_" + name))
+        .filter(table -> !there.contains(table.name()))
+        .toList();
+  }
+
   /** Creates what is missing, under a lock since IF NOT EXISTS alone races. */
   void create(Session session, Server server, Duration patience) throws SQLException {
+    for (String obstacle : obstaclesToCreating(session)) {
+      throw Failure.permanent(Reason.LedgerUnavailable, obstacle);
+    }
     try {
       locked(
           session,
-          "create",
+          List.of("create"),
           patience,
           () -> {
             if (!dialect.catalog().schemaNames(session).contains(schema)) {
               session.execute("CREATE SCHEMA IF NOT EXISTS " + dialect.syntax().quote(schema));
             }
-            return session.execute(ddl());
+            List<TableName> created = missing(session);
+            return session.transaction(
+                () -> {
+                  session.execute(ddl());
+                  for (TableName table : created) {
+                    dialect.schema().makePrivate(session, table);
+                  }
+                  return true;
+                });
           });
     } catch (SQLException e) {
       if (dialect.errors().kindOf(e) != Errors.Kind.PERMISSION) {
@@ -102,26 +142,40 @@ record LedgerTables(Dialect dialect, String schema, boolean byTable, boolean rem
   }
 
   /**
-   * Does work under a named lock, waiting for it. Polling, unlike blocking, cannot deadlock with
-   * the holder's SQL.
+   * Does work under some named locks, waiting for each in turn. Polling, unlike blocking, cannot
+   * deadlock with the holder's SQL.
    */
-  <T> T locked(Session session, String name, Duration patience, SqlSupplier<T> work)
+  <T> T locked(Session session, List<String> names, Duration patience, SqlSupplier<T> work)
       throws SQLException {
-    for (long waited = 0; waited < patience.toMillis(); waited += LOCK_PAUSE_MILLIS) {
-      Optional<T> result = tryLocked(session, name, work);
-      if (result.isPresent()) {
-        return result.get();
+    List<UUID> held = new ArrayList<>();
+    try {
+      long waited = 0;
+      for (String name : names) {
+        for (; !session.tryLock(lockOf(name)); waited += LOCK_PAUSE_MILLIS) {
+          if (waited >= patience.toMillis()) {
+            throw new Failure(
+                Reason.LockConflict,
+                Failure.Kind.INTERRUPTED,
+                "another worker has held the ledger's lock for "
+                    + patience.toSeconds()
+                    + " seconds");
+          }
+          LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(LOCK_PAUSE_MILLIS));
+        }
+        held.add(lockOf(name));
       }
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(LOCK_PAUSE_MILLIS));
+      return work.get();
+    } finally {
+      held.forEach(session::unlock);
     }
-    throw new Failure(
-        Reason.LockConflict,
-        Failure.Kind.INTERRUPTED,
-        "another worker has held the ledger's lock for " + patience.toSeconds() + " seconds");
+  }
+
+  private UUID lockOf(String name) {
+    return UUID.nameUUIDFromBytes((schema + "/" + name).getBytes(UTF_8));
   }
 
   <T> Optional<T> tryLocked(Session session, String name, SqlSupplier<T> work) throws SQLException {
-    UUID lock = UUID.nameUUIDFromBytes((schema + "/" + name).getBytes(UTF_8));
+    UUID lock = lockOf(name);
     if (!session.tryLock(lock)) {
       return Optional.empty();
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Catalog;
+import io.penstock.databases.jdbc.Errors;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Syntax;
@@ -11,6 +12,8 @@ import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.databases.jdbc.TableName;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
+import io.penstock.engine.value.Cause;
+import io.penstock.engine.value.ColumnPair;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -52,7 +55,8 @@ final class Overwrite {
           throw inTheWay(table, reference.child());
         }
       }
-      session.execute("SELECT 1 FROM " + syntax.quote(table) + condition() + " LIMIT 0");
+      session.execute(
+          "SELECT 1 FROM " + syntax.ownRows(tables.target(name)) + condition() + " LIMIT 0");
     } catch (SQLException e) {
       throw pool.failureWithoutRows("checking destination.overwriteWhere", e);
     }
@@ -74,7 +78,7 @@ final class Overwrite {
                         () ->
                             session.hasRows(
                                 "SELECT 1 FROM "
-                                    + quoted
+                                    + syntax.ownRows(table)
                                     + condition()
                                     + " AND ("
                                     + String.join(" OR ", hasParent)
@@ -95,12 +99,10 @@ final class Overwrite {
   void swap(Session session, TableName shadow, List<String> columns, long rows)
       throws SQLException {
     TableInfo table = tables.target(name);
-    long moved =
-        session.patiently(
-            () ->
-                pool.dialect()
-                    .bulk()
-                    .replaceRows(session, table, condition(), columns, syntax.quote(shadow)));
+    SkippedTriggers triggers = new SkippedTriggers(session);
+    triggers.skip(tables.triggers(name));
+    long moved = replaceRows(session, table, shadow, columns);
+    triggers.restore();
     if (moved != rows) {
       throw Failure.permanent(
           Reason.DestinationChanged,
@@ -108,8 +110,67 @@ final class Overwrite {
               + moved
               + " of the "
               + rows
-              + " copied rows, so it keeps its old ones; look for a trigger that drops rows");
+              + " copied rows, so it keeps its old ones; look for a trigger that drops rows, or a"
+              + " parent row that was deleted meanwhile, and set a new runKey");
     }
+    if (target.overwriteWhere() != null) {
+      checkAllAreSelected(session, table, rows);
+    }
+    if (tables.triggers(name).checksValues()) {
+      List<ColumnPair> same =
+          columns.stream()
+              .map(each -> table.column(each).column())
+              .map(each -> new ColumnPair(each, each))
+              .toList();
+      ReadBack readBack = new ReadBack(session, pool.dialect(), tables.writePlan(name, same));
+      if (!session.patiently(() -> readBack.findsAllOf(syntax.quote(shadow), condition()))) {
+        throw tables.triggers(name).changedAValue();
+      }
+    }
+  }
+
+  private long replaceRows(Session session, TableInfo table, TableName shadow, List<String> columns)
+      throws SQLException {
+    try {
+      return session.patiently(
+          () ->
+              pool.dialect()
+                  .bulk()
+                  .replaceRows(session, table, condition(), columns, syntax.quote(shadow)));
+    } catch (SQLException e) {
+      Errors.Complaint complaint = pool.dialect().errors().complaint(e, columns);
+      if (target.overwriteWhere() != null
+          && complaint != null
+          && complaint.cause() == Cause.DuplicateKey) {
+        throw outside("a new row has the key of a row that lies");
+      }
+      throw e;
+    }
+  }
+
+  /** The next run would not replace a row that the condition does not select, but add it again. */
+  private void checkAllAreSelected(Session session, TableInfo table, long rows)
+      throws SQLException {
+    long selected =
+        session
+            .patiently(
+                () ->
+                    session.list(
+                        "SELECT count(*) FROM " + syntax.ownRows(table) + condition(),
+                        count -> count.getLong(1)))
+            .get(0);
+    if (selected < rows) {
+      throw outside((rows - selected) + " of the " + rows + " new rows lie");
+    }
+  }
+
+  private Failure outside(String finding) {
+    return Failure.mismatch(
+        finding
+            + " outside destination.overwriteWhere, so "
+            + tables.target(name).name()
+            + " keeps its old rows; make it select all that the source gives, and set a new"
+            + " runKey");
   }
 
   void dropShadow(Session session, TableName shadow) throws SQLException {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.engine.Failure;
+import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.RunIdentity;
@@ -38,24 +39,46 @@ final class Registration {
     return pool.with(
         "opening the ledger",
         session -> {
+          for (String obstacle : pool.dialect().sessions().remarksOnWriting(session).obstacles()) {
+            throw Failure.permanent(Reason.LedgerUnavailable, obstacle);
+          }
           if (!tables.exist(session)) {
             tables.create(session, pool.server(), patience);
           }
           return tables.locked(
               session,
-              run.jobId(),
+              List.of(run.jobId()),
               patience,
               () -> {
                 Optional<RunRow> found =
-                    RunRow.find(session, tables, run)
-                        .filter(row -> run.runKey() != null || row.record().finishedBy() == null);
+                    run.runKey() == null && !latestGoesOn(session, run)
+                        ? Optional.empty()
+                        : RunRow.find(session, tables, run);
                 return found.isPresent() ? takeOver(session, found.get()) : create(session, run);
               });
         });
   }
 
+  /** It reads no plan, so that a damaged one stands in the way of no other run. */
+  private boolean latestGoesOn(Session session, RunIdentity run) throws SQLException {
+    return session.isTrue(
+        "SELECT finished_by IS NULL AND coalesce(failure_reason, '') <> ? FROM "
+            + tables.runs()
+            + " WHERE job_id = ? ORDER BY run_number DESC LIMIT 1",
+        Reason.VerificationFailed.name(),
+        run.jobId());
+  }
+
   private RunHandle create(Session session, RunIdentity run) throws SQLException {
-    long number = RunRow.latest(session, tables, run).map(RunRow::number).orElse(0L) + 1;
+    long number =
+        session
+            .list(
+                "SELECT coalesce(max(run_number), 0) + 1 FROM "
+                    + tables.runs()
+                    + " WHERE job_id = ?",
+                row -> row.getLong(1),
+                run.jobId())
+            .get(0);
     String runKey =
         requireNonNullElse(
             run.runKey(), Instant.now().truncatedTo(ChronoUnit.SECONDS) + "-" + number);
@@ -96,6 +119,12 @@ final class Registration {
     pool.endSessions(earlier);
     session.transaction(
         () -> {
+          if (session.isTrue(
+              "SELECT attempt = ? FROM " + tables.runs() + " WHERE run_id = ? FOR UPDATE",
+              Shadows.DISCARDED,
+              row.id())) {
+            forgetPlan(session, row.id());
+          }
           String attempts =
               RunRow.spell(Stream.concat(row.attempts().stream(), Stream.of(attempt)).toList());
           session.update(
@@ -115,6 +144,22 @@ final class Registration {
         });
     pool.endSessions(earlier);
     return handle;
+  }
+
+  private void forgetPlan(Session session, String id) throws SQLException {
+    session.update(
+        "UPDATE "
+            + tables.runs()
+            + " SET plan = NULL, slices_total = 0, slices_done = 0, rows_written = 0, rows_dirty ="
+            + " 0, rows_skipped = 0, bytes_read = 0, zero_dates = 0, nul_characters = 0,"
+            + " excess_precision = 0 WHERE run_id = ?",
+        id);
+    for (String table :
+        tables.byTable()
+            ? List.of(tables.slices(), tables.rejects(), tables.tables())
+            : List.of(tables.slices(), tables.rejects())) {
+      session.update("DELETE FROM " + table + " WHERE run_id = ?", id);
+    }
   }
 
   /**

@@ -52,7 +52,7 @@ record RunRow(
         : byId(session, tables, run.runId(run.runKey()), null);
   }
 
-  static Optional<RunRow> latest(Session session, LedgerTables tables, RunIdentity run)
+  private static Optional<RunRow> latest(Session session, LedgerTables tables, RunIdentity run)
       throws SQLException {
     return session
         .list(

@@ -10,7 +10,7 @@ import io.penstock.databases.jdbc.TableName;
 import io.penstock.engine.Failure;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.TableCounts;
-import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -46,28 +46,30 @@ final class RunTables {
   }
 
   TableName shadow(int table) {
-    return new TableName(
-        run.tables().schema(), "penstock_new_" + run.id() + (table == 0 ? "" : "_" + table));
+    return Shadows.name(run.tables().schema(), run.id(), table);
   }
 
-  WritePlan writePlan(int table, Supplier<List<Column>> columns) {
+  /** How the slices of a table are written. */
+  WritePlan writePlan(int table, Supplier<List<ColumnPair>> columns) {
     WritePlan known = writePlans.get(table);
     if (known != null) {
       return known;
     }
-    String name = run.plan().tables().get(table).name();
-    List<Column> filled = columns.get();
-    TableInfo info =
+    WritePlan plan =
         overwrites()
-            ? tables
-                .lookUp(shadow(table))
-                .orElseThrow(
-                    () ->
-                        Failure.destinationChanged(
-                            "the table that holds this run's new rows is gone"))
-            : tables.target(name);
-    WritePlan plan = WritePlan.of(info, filled, target.mode(), target.keys().of(name));
+            ? ofShadow(table, columns.get())
+            : tables.writePlan(run.plan().tables().get(table).name(), columns.get());
     return requireNonNullElse(writePlans.putIfAbsent(table, plan), plan);
+  }
+
+  WritePlan ofShadow(int table, List<ColumnPair> columns) {
+    TableInfo shadow =
+        tables
+            .lookUp(shadow(table))
+            .orElseThrow(
+                () ->
+                    Failure.destinationChanged("the table that holds this run's new rows is gone"));
+    return WritePlan.of(TriggerPolicy.none(target, shadow), columns, target.mode(), List.of());
   }
 
   List<TableCounts> counts(Session session, RunRow row) throws SQLException {
@@ -100,14 +102,17 @@ final class RunTables {
     for (int table = 0; table < counts.size(); table++) {
       if (among.test(table)
           && counts.get(table).written() > 0
-          && !tables.hasRows(
-              session,
-              inShadows
-                  ? tables.lookUp(shadow(table))
-                  : tables.targetIfThere(run.plan().tables().get(table).name()))) {
+          && !(inShadows
+              ? shadowHasRows(session, table)
+              : tables.hasRows(session, run.plan().tables().get(table).name()))) {
         return OptionalInt.of(table);
       }
     }
     return OptionalInt.empty();
+  }
+
+  private boolean shadowHasRows(Session session, int table) throws SQLException {
+    return tables.lookUp(shadow(table)).isPresent()
+        && session.hasRows("SELECT 1 FROM " + pool.dialect().syntax().quote(shadow(table)));
   }
 }

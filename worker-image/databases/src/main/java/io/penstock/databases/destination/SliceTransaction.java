@@ -35,6 +35,7 @@ final class SliceTransaction implements SliceWriter {
   private final boolean loadedElsewhere;
   private final TargetTables tables;
   private final Savepoint savepoint;
+  private final SkippedTriggers triggers;
   private final TableWriter writer;
 
   /** The rows that went into other tables, in the order in which every slice locks their counts. */
@@ -47,10 +48,13 @@ final class SliceTransaction implements SliceWriter {
       TargetTables tables,
       WritePlan plan,
       Slice slice,
+      SkippedTriggers triggers,
       boolean loadedElsewhere) {
+    this.triggers = triggers;
     this.loadedElsewhere = loadedElsewhere;
     this.tables = tables;
-    this.savepoint = new Savepoint(session);
+    this.savepoint =
+        new Savepoint(session, pool.dialect().bulk().savepointsAreCostly(), plan.hasMetRefusal());
     this.pool = pool;
     this.session = session;
     this.run = run;
@@ -89,8 +93,8 @@ final class SliceTransaction implements SliceWriter {
       int table, List<ColumnPair> columns, List<Integer> key) {
     WritePlan inserts =
         WritePlan.of(
-            tables.target(run.plan().tables().get(table).name()),
-            columns.stream().map(ColumnPair::target).toList(),
+            tables.triggers(run.plan().tables().get(table).name()),
+            columns,
             Target.Mode.Insert,
             List.of());
     if (inserts.uniqueKeys().noneMatch(key::containsAll)) {
@@ -98,7 +102,12 @@ final class SliceTransaction implements SliceWriter {
     }
     // Two slices could add the same parents in different orders, and deadlock.
     if (table != slice.table()) {
-      pool.run("waiting to add parent rows", run.tableRows()::takeTurn);
+      pool.run(
+          "waiting to add parent rows",
+          same -> {
+            run.tableRows().takeTurn(same);
+            triggers.skip(inserts.triggers());
+          });
       savepoint.keepWhatCameSince();
     }
     return Optional.of(new Parents(table, new TableWriter(pool, session, savepoint, inserts)));
@@ -107,6 +116,7 @@ final class SliceTransaction implements SliceWriter {
   @Override
   public Optional<RunRecord> commit(Counts counts, Rejects rejects, long dirtyLimit) {
     try {
+      triggers.restore();
       RejectRows.save(
           session,
           run.tables(),

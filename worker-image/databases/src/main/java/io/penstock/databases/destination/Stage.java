@@ -4,6 +4,7 @@ import io.penstock.databases.jdbc.Bulk;
 import io.penstock.databases.jdbc.Dialect;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Syntax;
+import io.penstock.engine.Failure;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -21,6 +23,9 @@ import java.util.stream.Stream;
 final class Stage {
   private static final Column ROW_NUMBER =
       new Column("penstock_row", ValueType.Int.of(32, false), "integer", false);
+
+  /** With a row number, more columns than this might be more than a table may have. */
+  private static final int MOST_BESIDE_A_NUMBER = 1000;
 
   /** Told of each row whose key is in the table. */
   @FunctionalInterface
@@ -33,12 +38,14 @@ final class Stage {
   private final Dialect dialect;
   private final WritePlan plan;
   private final String table;
+  private final String relation;
 
   Stage(Session session, Dialect dialect, WritePlan plan) {
     this.session = session;
     this.dialect = dialect;
     this.plan = plan;
     this.table = dialect.syntax().quote(plan.table().name());
+    this.relation = plan.triggers().relation(dialect.syntax());
   }
 
   /** Looks up the keys of the rows that are still to be inserted. */
@@ -81,6 +88,14 @@ final class Stage {
    * thrown.
    */
   Optional<BitSet> insertNew(Iterable<Batch> batches) throws SQLException {
+    if (!isNumbered(allColumns())) {
+      throw Failure.mismatch(
+          "rows of "
+              + plan.table().name()
+              + " refer to each other, which works for up to "
+              + MOST_BESIDE_A_NUMBER
+              + " columns; drop that foreign key in preSql and add it again in postSql");
+    }
     String stage = empty(allColumns());
     int staged = 0;
     for (Batch batch : batches) {
@@ -99,7 +114,7 @@ final class Stage {
             "DELETE FROM "
                 + stage
                 + " WHERE EXISTS (SELECT 1 FROM "
-                + table
+                + relation
                 + " t WHERE "
                 + dialect.syntax().equal("t", key, stage, key)
                 + ")");
@@ -130,7 +145,7 @@ final class Stage {
 
   private String joinByKey(List<String> key) {
     Syntax syntax = dialect.syntax();
-    return syntax.lookUp(table, syntax.quoteAll(key), syntax.equal("t", key, "s", key));
+    return syntax.lookUp(relation, syntax.quoteAll(key), syntax.equal("t", key, "s", key));
   }
 
   private List<Integer> allColumns() {
@@ -147,7 +162,15 @@ final class Stage {
   private String empty(List<Integer> positions) throws SQLException {
     return dialect
         .schema()
-        .emptyStage(session, plan.table().name(), ROW_NUMBER.name(), plan.names(positions));
+        .emptyStage(
+            session,
+            plan.table().name(),
+            isNumbered(positions) ? ROW_NUMBER.name() : null,
+            plan.names(positions));
+  }
+
+  private static boolean isNumbered(List<Integer> positions) {
+    return positions.size() <= MOST_BESIDE_A_NUMBER;
   }
 
   /** Each row's number is its index in its batch, plus the first. */
@@ -155,7 +178,10 @@ final class Stage {
       String stage, Sorting sorting, Sorting.Fate fate, List<Integer> positions, int first)
       throws SQLException {
     List<Column> columns =
-        Stream.concat(Stream.of(ROW_NUMBER), positions.stream().map(plan.columns()::get)).toList();
+        Stream.concat(
+                Stream.of(ROW_NUMBER).filter(number -> isNumbered(positions)),
+                positions.stream().map(plan.columns()::get))
+            .toList();
     int[] picked = positions.stream().mapToInt(Integer::intValue).toArray();
     Batch rows = new Batch(columns.size());
     if (picked.length == plan.columns().size()) {
@@ -169,13 +195,16 @@ final class Stage {
         .rows(fate)
         .forEach(
             row -> {
-              rows.text().appendDigits((long) first + row, 1);
-              rows.endValue();
+              if (isNumbered(positions)) {
+                rows.text().appendDigits((long) first + row, 1);
+                rows.endValue();
+              }
               for (int position : picked) {
                 rows.copyValue(sorting.batch(), row, position);
               }
             });
-    if (dialect.bulk().load(session, stage, columns, rows, 0, rows.rows()) != rows.rows()) {
+    if (dialect.bulk().load(session, new Bulk.Into(stage, columns, Set.of()), rows, 0, rows.rows())
+        != rows.rows()) {
       throw new SQLException("the temporary table did not take every row");
     }
   }

@@ -3,6 +3,7 @@ package io.penstock.databases.destination;
 import io.penstock.databases.jdbc.Errors;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.SqlSupplier;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Digests;
@@ -34,9 +35,11 @@ final class Steps {
 
   private final Pool pool;
   private final RunHandle run;
+  private final TargetTables tables;
   private final Duration timeout;
 
-  Steps(Pool pool, RunHandle run, Duration timeout) {
+  Steps(Pool pool, RunHandle run, TargetTables tables, Duration timeout) {
+    this.tables = tables;
     this.pool = pool;
     this.run = run;
     this.timeout = timeout;
@@ -52,6 +55,10 @@ final class Steps {
    * A statement is known by its text, so that editing one that failed does not repeat the others.
    */
   void runUserSql(String stage, List<String> statements) {
+    if (statements.isEmpty()) {
+      return;
+    }
+    tables.forget();
     pool.run(
         stage,
         session -> {
@@ -71,15 +78,19 @@ final class Steps {
               throw pool.failureOfStatement(name, sql, e);
             }
           }
+          if (session.isInTransaction()) {
+            session.commit();
+          }
           session.pinAgain();
         });
+    tables.forget();
   }
 
   private void runStatement(Session session, RunRow row, String name, String step, String sql)
       throws SQLException {
     // The statements after a setting need it on every attempt.
     if (SETTING.matcher(sql).matches()) {
-      session.execute(sql);
+      anyWay(session, () -> session.execute(sql));
       return;
     }
     if (row.stepsDone().contains(step)) {
@@ -95,7 +106,7 @@ final class Steps {
     }
     Work work = () -> session.within(timeout, () -> session.execute(sql));
     try {
-      runAnyWay(session, step, work);
+      anyWay(session, () -> marked(session, step, work));
     } catch (SQLTimeoutException e) {
       throw Failure.permanent(
           Reason.SqlTimeout,
@@ -104,6 +115,7 @@ final class Steps {
               + timeout.toMinutes()
               + " minutes; raise sqlTimeoutMinutes, or look for a lock that it waits for");
     } catch (SQLException e) {
+      session.rollBack();
       // The server said no, so one statement did nothing. Of several, the first may have committed.
       if (pool.dialect().errors().kindOf(e) != Errors.Kind.CONNECTION_LOST
           && !sql.strip().replaceFirst(";$", "").contains(";")) {
@@ -113,14 +125,25 @@ final class Steps {
     }
   }
 
-  private void runAnyWay(Session session, String step, Work work) throws SQLException {
+  /**
+   * Does work in a transaction if it can run in one. Otherwise what came before it commits first.
+   */
+  private void anyWay(Session session, SqlSupplier<?> work) throws SQLException {
+    boolean joins = session.isInTransaction();
+    if (joins) {
+      session.execute("SAVEPOINT penstock_step");
+    }
     try {
-      session.transaction(() -> marked(session, step, work));
+      session.transaction(work);
     } catch (SQLException e) {
       if (pool.dialect().errors().kindOf(e) != Errors.Kind.NEEDS_AUTOCOMMIT) {
         throw e;
       }
-      marked(session, step, work);
+      if (joins) {
+        session.execute("ROLLBACK TO SAVEPOINT penstock_step");
+        session.commit();
+      }
+      work.get();
     }
   }
 

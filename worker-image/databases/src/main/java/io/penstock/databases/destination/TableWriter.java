@@ -1,5 +1,7 @@
 package io.penstock.databases.destination;
 
+import static java.util.Objects.requireNonNull;
+
 import io.penstock.databases.jdbc.Bulk;
 import io.penstock.databases.jdbc.Errors;
 import io.penstock.databases.jdbc.Pool;
@@ -33,7 +35,8 @@ final class TableWriter implements RowWriter {
   private final Session session;
   private final WritePlan plan;
   private final Stage stage;
-  private final String table;
+  private final Bulk.Into into;
+  private final @Nullable ReadBack readBack;
   private final Batch chosen;
   private final Savepoint savepoint;
   private @Nullable Map<String, List<String>> constraints;
@@ -44,7 +47,11 @@ final class TableWriter implements RowWriter {
     this.session = session;
     this.plan = plan;
     this.stage = new Stage(session, pool.dialect(), plan);
-    this.table = pool.dialect().syntax().quote(plan.table().name());
+    this.into = plan.into(pool.dialect().syntax());
+    this.readBack =
+        plan.triggers().checksValues() || plan.triggers().routesRows()
+            ? new ReadBack(session, pool.dialect(), plan)
+            : null;
     this.chosen = new Batch(plan.columns().size());
   }
 
@@ -75,6 +82,14 @@ final class TableWriter implements RowWriter {
       Optional<BitSet> added = unlessRefused(() -> stage.insertNew(batches)).flatMap(rows -> rows);
       if (added.isEmpty()) {
         savepoint.goBack();
+      } else if (readBack != null) {
+        int first = 0;
+        for (Batch batch : batches) {
+          int offset = first;
+          checkValues(
+              batch, IntStream.range(0, batch.rows()).filter(row -> added.get().get(offset + row)));
+          first += batch.rows();
+        }
       }
       return added;
     } catch (SQLException e) {
@@ -95,12 +110,15 @@ final class TableWriter implements RowWriter {
   boolean writeRaw(Batch rows) {
     Bulk.Raw raw = pool.dialect().bulk().raw().orElseThrow();
     try {
-      return unlessRefused(
-              () ->
-                  plan.changesRows()
-                      ? stage.updateRaw(raw, rows)
-                      : raw.load(session, table, plan.columns(), rows))
-          .equals(Optional.of((long) rows.rows()));
+      boolean stored =
+          unlessRefused(
+                  () ->
+                      plan.changesRows()
+                          ? stage.updateRaw(raw, rows)
+                          : raw.load(session, into.table(), plan.columns(), rows))
+              .equals(Optional.of((long) rows.rows()));
+      plan.hasMetRefusal().compareAndSet(false, !stored);
+      return stored;
     } catch (SQLException e) {
       throw pool.failure("writing rows", e);
     }
@@ -123,7 +141,7 @@ final class TableWriter implements RowWriter {
     Sorting sorting = new Sorting(batch, from, to);
     Refusal refusal;
     try {
-      if (session.sending(() -> send(sorting))) {
+      if (session.sending(() -> sendAndCheck(sorting))) {
         sorting.report(exceptions);
         return null;
       }
@@ -152,6 +170,41 @@ final class TableWriter implements RowWriter {
     return refusal;
   }
 
+  /**
+   * The server does not count a row that a trigger has put into another table, so those are looked
+   * for.
+   */
+  private boolean sendAndCheck(Sorting sorting) throws SQLException {
+    if (readBack == null) {
+      return send(sorting);
+    }
+    readBack.noteEnd();
+    boolean counted = send(sorting);
+    IntStream stored =
+        IntStream.concat(
+            sorting.rows(Sorting.Fate.INSERT),
+            plan.changesRows() ? sorting.rows(Sorting.Fate.UPDATE) : IntStream.empty());
+    if (counted) {
+      checkValues(sorting.batch(), stored);
+      return true;
+    }
+    return plan.triggers().routesRows() && finds(sorting.batch(), stored);
+  }
+
+  private void checkValues(Batch batch, IntStream stored) throws SQLException {
+    if (plan.triggers().checksValues() && !finds(batch, stored)) {
+      throw plan.triggers().changedAValue();
+    }
+  }
+
+  private boolean finds(Batch batch, IntStream rows) throws SQLException {
+    chosen.clear();
+    rows.forEach(row -> chosen.copyRow(batch, row));
+    boolean found = chosen.rows() == 0 || requireNonNull(readBack).finds(chosen);
+    chosen.clear();
+    return found;
+  }
+
   /** Returns whether the server stored every row that it was sent. */
   private boolean send(Sorting sorting) throws SQLException {
     boolean repeats = false;
@@ -171,12 +224,10 @@ final class TableWriter implements RowWriter {
     int count = sorting.count(Sorting.Fate.INSERT);
     Bulk bulk = pool.dialect().bulk();
     if (count == sorting.to() - sorting.from()) {
-      return bulk.load(
-              session, table, plan.columns(), sorting.batch(), sorting.from(), sorting.to())
-          == count;
+      return bulk.load(session, into, sorting.batch(), sorting.from(), sorting.to()) == count;
     }
     sorting.rows(Sorting.Fate.INSERT).forEach(row -> chosen.copyRow(sorting.batch(), row));
-    return count == 0 || bulk.load(session, table, plan.columns(), chosen, 0, count) == count;
+    return count == 0 || bulk.load(session, into, chosen, 0, count) == count;
   }
 
   /** Returns whether the batch repeats a key. */

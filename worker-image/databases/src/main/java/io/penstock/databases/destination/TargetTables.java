@@ -4,11 +4,13 @@ import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.databases.jdbc.TableName;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
 import io.penstock.engine.Reason;
+import io.penstock.engine.value.ColumnPair;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -17,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,8 @@ final class TargetTables {
   private final Pool pool;
   private final Target target;
   private final Map<String, TableInfo> found = new ConcurrentHashMap<>();
+  private final Map<String, TriggerPolicy> policies = new ConcurrentHashMap<>();
+  private volatile boolean prepared;
   private volatile @Nullable List<String> searchPath;
   private volatile @Nullable Listing listing;
 
@@ -62,8 +67,46 @@ final class TargetTables {
     return table;
   }
 
-  /** The table, unless it is gone. */
-  Optional<TableInfo> targetIfThere(String name) {
+  TriggerPolicy triggers(String name) {
+    TriggerPolicy policy = policies.get(name);
+    if (policy == null) {
+      TableInfo table = target(name);
+      policy =
+          TriggerPolicy.of(
+              target,
+              table,
+              pool.with(DOING, session -> pool.dialect().catalog().hooks(session, table.name())));
+      policies.put(name, policy);
+    }
+    return policy;
+  }
+
+  WritePlan writePlan(String name, List<ColumnPair> columns) {
+    return WritePlan.of(triggers(name), columns, target.mode(), target.keys().of(name));
+  }
+
+  /** Whether the job's rows are in the table of a name, unless that is gone. */
+  boolean hasRows(Session session, String name) throws SQLException {
+    Optional<TableInfo> table = targetIfThere(name);
+    Syntax syntax = pool.dialect().syntax();
+    return table.isPresent()
+        && session.hasRows(
+            "SELECT 1 FROM "
+                + (table.get().hasHeirs()
+                    ? triggers(name).relation(syntax)
+                    : syntax.quote(table.get().name())));
+  }
+
+  /** Whether preSql, which has yet to run, may hold a statement of some kind. */
+  boolean awaits(Pattern statement) {
+    return !prepared && target.preSql().stream().anyMatch(sql -> statement.matcher(sql).find());
+  }
+
+  void notePrepared() {
+    prepared = true;
+  }
+
+  private Optional<TableInfo> targetIfThere(String name) {
     try {
       return Optional.of(target(name));
     } catch (Failure e) {
@@ -76,11 +119,6 @@ final class TargetTables {
 
   Optional<TableInfo> lookUp(TableName name) {
     return pool.with(DOING, session -> pool.dialect().catalog().table(session, name));
-  }
-
-  boolean hasRows(Session session, Optional<TableInfo> table) throws SQLException {
-    return table.isPresent()
-        && session.hasRows("SELECT 1 FROM " + pool.dialect().syntax().quote(table.get().name()));
   }
 
   boolean exists(String name) {
@@ -106,11 +144,13 @@ final class TargetTables {
   /** To be called after SQL that may have changed the tables. */
   void forget() {
     found.clear();
+    policies.clear();
     listing = null;
   }
 
   void forget(String name) {
     found.remove(name);
+    policies.remove(name);
   }
 
   LedgerTables ledger() {

@@ -1,15 +1,21 @@
 package io.penstock.databases.destination;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Bulk;
 import io.penstock.databases.jdbc.ColumnInfo;
+import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
 import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.ValueType;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
@@ -20,15 +26,19 @@ import java.util.stream.Stream;
  * @param otherUniqueKeys the other unique keys whose columns are all copied
  * @param reset the columns that Replace sets back to their defaults
  * @param screening whether rows are checked against the unique keys before they are sent
+ * @param scannedBytes how much of the table {@link ReadBack} has read for want of a key
  */
 record WritePlan(
-    TableInfo table,
+    TriggerPolicy triggers,
+    List<ColumnPair> pairs,
     List<Column> columns,
     Target.Mode mode,
     List<Integer> conflictKey,
     List<List<Integer>> otherUniqueKeys,
     List<String> reset,
-    AtomicReference<Screening> screening) {
+    AtomicReference<Screening> screening,
+    AtomicBoolean hasMetRefusal,
+    AtomicLong scannedBytes) {
 
   enum Screening {
     /** No duplicate has been seen, so a check would be wasted. */
@@ -38,7 +48,10 @@ record WritePlan(
     IMPOSSIBLE
   }
 
-  static WritePlan of(TableInfo table, List<Column> columns, Target.Mode mode, List<String> keys) {
+  static WritePlan of(
+      TriggerPolicy triggers, List<ColumnPair> pairs, Target.Mode mode, List<String> keys) {
+    TableInfo table = triggers.table();
+    List<Column> columns = pairs.stream().map(ColumnPair::target).toList();
     List<String> names = columns.stream().map(Column::name).toList();
     List<String> conflictKey =
         mode.usesConflictKey() ? conflictKey(table, names, mode, keys) : List.of();
@@ -62,13 +75,33 @@ record WritePlan(
             .map(ColumnInfo::name)
             .toList();
     return new WritePlan(
-        table,
+        triggers,
+        pairs,
         columns,
         mode,
         conflictKey.stream().map(names::indexOf).toList(),
         others,
         reset,
-        new AtomicReference<>(Screening.NOT_YET));
+        new AtomicReference<>(Screening.NOT_YET),
+        new AtomicBoolean(),
+        new AtomicLong());
+  }
+
+  TableInfo table() {
+    return triggers.table();
+  }
+
+  Bulk.Into into(Syntax syntax) {
+    return new Bulk.Into(
+        syntax.quote(table().name()),
+        columns,
+        table().columns().stream()
+            .filter(
+                column ->
+                    column.fill() == ColumnInfo.Fill.NUMBERED
+                        || column.fill() == ColumnInfo.Fill.SURROGATE)
+            .map(ColumnInfo::name)
+            .collect(toSet()));
   }
 
   /** Whether a row whose key is there has anything to change. */
@@ -109,6 +142,10 @@ record WritePlan(
             ? table
                 .primaryKey()
                 .map(TableInfo.Index::columns)
+                .filter(
+                    primary ->
+                        copied.containsAll(primary)
+                            || table.column(primary.get(0)).fill() != ColumnInfo.Fill.SURROGATE)
                 .orElseThrow(
                     () ->
                         Failure.mismatch(
@@ -116,8 +153,8 @@ record WritePlan(
                                 + mode
                                 + " needs a key, and "
                                 + place
-                                + " has no primary key; add one, or name a unique index's columns"
-                                + " in destination.keys"))
+                                + " has no primary key of its own; add one, or name a unique"
+                                + " index's columns in destination.keys"))
             : keys.stream()
                 .map(name -> Names.find("key column", name, table.columnNames(), place))
                 .distinct()

@@ -1,7 +1,6 @@
 package io.penstock.databases.destination;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Bulk;
@@ -17,9 +16,10 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a table back, on the destination's own connections. */
-record WrittenRows(Pool pool, Target target, WritePlan plan) implements Sink.Written {
+record WrittenRows(Pool pool, WritePlan plan, @Nullable String condition) implements Sink.Written {
   private static final String DOING = "reading rows back";
 
   @Override
@@ -34,12 +34,12 @@ record WrittenRows(Pool pool, Target target, WritePlan plan) implements Sink.Wri
 
   @Override
   public boolean keepsOldValues() {
-    return target.mode() == Target.Mode.Ignore;
+    return plan.mode() == Target.Mode.Ignore;
   }
 
   @Override
   public boolean holdsNoOthers() {
-    return target.mode() == Target.Mode.Overwrite;
+    return plan.mode() == Target.Mode.Overwrite;
   }
 
   @Override
@@ -56,14 +56,12 @@ record WrittenRows(Pool pool, Target target, WritePlan plan) implements Sink.Wri
         new ArrayList<>(
             new KeyConditions(syntax, range.key().stream().map(plan.table()::column).toList())
                 .within(range));
-    conditions.add("(" + requireNonNullElse(target.overwriteWhere(), "1 = 1") + "\n)");
+    conditions.add("(" + requireNonNullElse(condition, "1 = 1") + "\n)");
     String sql =
         "SELECT "
-            + columns.stream()
-                .map(column -> syntax.forReading(syntax.quote(column.name()), column))
-                .collect(joining(", "))
+            + syntax.listForReading(columns)
             + " FROM "
-            + syntax.quote(plan.table().name())
+            + plan.triggers().relation(syntax)
             + " WHERE "
             + String.join(" AND ", conditions);
     // As one exchange, so that no heartbeat comes between the rows.

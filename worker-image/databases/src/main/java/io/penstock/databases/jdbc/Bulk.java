@@ -5,6 +5,7 @@ import io.penstock.engine.value.Column;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A database's fastest ways to move rows of {@link io.penstock.engine.rows.RowText}. */
 public interface Bulk {
@@ -14,8 +15,7 @@ public interface Bulk {
   /**
    * Adds rows to a table and returns how many it took. A warning about data is thrown as an error.
    */
-  long load(Session session, String table, List<Column> columns, Batch rows, int from, int to)
-      throws SQLException;
+  long load(Session session, Into into, Batch rows, int from, int to) throws SQLException;
 
   /**
    * Updates the rows that have the staged rows' keys, and no others, and returns how many there
@@ -34,11 +34,15 @@ public interface Bulk {
       throws SQLException;
 
   /**
-   * As {@link #insertFrom} from a shadow table, in place of the rows that a WHERE clause selects.
+   * As {@link #insertFrom} from a shadow table, in place of the table's own rows that a WHERE
+   * clause selects. It changes no row of another table.
    */
   long replaceRows(
       Session session, TableInfo table, String where, List<String> columns, String from)
       throws SQLException;
+
+  /** Whether each savepoint burdens the server's other sessions until its transaction ends. */
+  boolean savepointsAreCostly();
 
   /** Starts a transaction in which each statement checks all constraints. */
   String begin();
@@ -54,6 +58,13 @@ public interface Bulk {
 
     long load(Session session, String table, List<Column> columns, Batch rows) throws SQLException;
   }
+
+  /**
+   * Some columns of a table, whose name is quoted.
+   *
+   * @param numbered those among them that the server would number if they had no value
+   */
+  record Into(String table, List<Column> columns, Set<String> numbered) {}
 
   /** A query's rows, streamed. */
   interface Cursor {

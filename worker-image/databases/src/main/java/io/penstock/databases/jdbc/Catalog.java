@@ -57,7 +57,12 @@ public interface Catalog {
   /** The columns of each constraint and unique index, by its name. */
   Map<String, List<String>> constraintColumns(Session session, TableInfo table) throws SQLException;
 
-  /** The foreign keys that refer to a table. */
+  Hooks hooks(Session session, TableName table) throws SQLException;
+
+  /** The publications that would send a new table of a schema to subscribers which lack it. */
+  List<String> publicationsOfNewTables(Session session, String schema) throws SQLException;
+
+  /** The foreign keys that refer to a table, as far as the login can see them. */
   List<Reference> referencesTo(Session session, TableName table) throws SQLException;
 
   /** A foreign key of a child table, and what deleting its parent rows does. */

@@ -20,6 +20,8 @@ public record ColumnInfo(Column column, Fill fill, String collation, @Nullable S
     NUMBERED,
     /** Numbered, and never updated. */
     ALWAYS_NUMBERED,
+    /** An invisible key that the server has added by itself. Its values mean nothing elsewhere. */
+    SURROGATE,
     GENERATED
   }
 

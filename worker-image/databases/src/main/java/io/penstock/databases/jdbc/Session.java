@@ -249,7 +249,11 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  /** Does work in the open transaction, or else in one of its own. */
   public <T> T transaction(SqlSupplier<T> work) throws SQLException {
+    if (isInTransaction()) {
+      return work.get();
+    }
     try {
       begin();
       T result = work.get();
@@ -258,6 +262,11 @@ public final class Session implements AutoCloseable {
     } finally {
       rollBack();
     }
+  }
+
+  /** Whether the server has a transaction open, which a user's statement may have ended. */
+  public boolean isInTransaction() throws SQLException {
+    return call(dialect.sessions()::isInTransaction);
   }
 
   /** To be called before a user's SQL, which may change the session in any way. */

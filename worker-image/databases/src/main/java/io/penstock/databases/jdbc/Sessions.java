@@ -2,6 +2,7 @@ package io.penstock.databases.jdbc;
 
 import io.penstock.databases.Server;
 import io.penstock.databases.SessionSettings;
+import io.penstock.engine.connector.Remarks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -41,8 +42,11 @@ public interface Sessions {
   /** Whether a transaction is open. A user's statement may have ended it. */
   boolean isInTransaction(Connection connection) throws SQLException;
 
-  /** What in the server's settings would make a destination's writes fail, each with its remedy. */
-  List<String> obstaclesToWriting(Session session) throws SQLException;
+  /** What in the server's settings bears on a destination's writes. */
+  Remarks remarksOnWriting(Session session) throws SQLException;
+
+  /** Whether one of the login's sessions carries a mark. */
+  boolean exist(Session session, String mark) throws SQLException;
 
   boolean isReadOnly(Session session) throws SQLException;
 

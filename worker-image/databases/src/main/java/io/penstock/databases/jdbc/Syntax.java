@@ -17,6 +17,11 @@ public interface Syntax {
     return quote(table.schema()) + "." + quote(table.name());
   }
 
+  /** A table without those that inherit from it. */
+  default String ownRows(TableInfo table) {
+    return (table.hasHeirs() ? "ONLY " : "") + quote(table.name());
+  }
+
   default String quoteAll(List<String> names) {
     return names.stream().map(this::quote).collect(joining(", "));
   }
@@ -59,6 +64,12 @@ public interface Syntax {
 
   /** An expression whose text is the exact value of another. */
   String forReading(String expression, Column column);
+
+  default String listForReading(List<Column> columns) {
+    return columns.stream()
+        .map(column -> forReading(quote(column.name()), column))
+        .collect(joining(", "));
+  }
 
   /** A number from 0 up to 1, drawn for each row. */
   String random();

@@ -7,6 +7,7 @@ import java.util.Optional;
  * A table or view as the catalog has it.
  *
  * @param bytes its size, or 0 if unknown
+ * @param hasHeirs whether other tables inherit from it, and so are part of it to most statements
  */
 public record TableInfo(
     TableName name,
@@ -15,7 +16,8 @@ public record TableInfo(
     List<ColumnInfo> columns,
     List<Index> indexes,
     List<ForeignKey> foreignKeys,
-    String comment) {
+    String comment,
+    boolean hasHeirs) {
 
   public enum Storage {
     TRANSACTIONAL,

@@ -1,6 +1,7 @@
 package io.penstock.databases.mysql;
 
 import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.jdbc.SqlSupplier;
 import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
 import java.sql.SQLException;
@@ -33,13 +34,7 @@ record LinkedRows(Session session, Syntax syntax, TableInfo table) {
     if (table.keysToItself().isEmpty()) {
       return MysqlBulk.strictly(session, insert, null);
     }
-    long added;
-    session.execute("SET foreign_key_checks = 0");
-    try {
-      added = MysqlBulk.strictly(session, insert, null);
-    } finally {
-      checkAgain();
-    }
+    long added = unchecked(session, () -> MysqlBulk.strictly(session, insert, null));
     String rows =
         table
             .primaryKey()
@@ -62,7 +57,17 @@ record LinkedRows(Session session, Syntax syntax, TableInfo table) {
     return added;
   }
 
-  private void checkAgain() throws SQLException {
+  /** Does work during which no foreign key is checked, and none cascades. */
+  static <T> T unchecked(Session session, SqlSupplier<T> work) throws SQLException {
+    session.execute("SET foreign_key_checks = 0");
+    try {
+      return work.get();
+    } finally {
+      checkAgain(session);
+    }
+  }
+
+  private static void checkAgain(Session session) throws SQLException {
     try {
       session.execute("SET foreign_key_checks = 1");
     } catch (SQLException e) {

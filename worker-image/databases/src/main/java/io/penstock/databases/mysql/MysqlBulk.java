@@ -50,12 +50,10 @@ final class MysqlBulk implements Bulk {
   }
 
   @Override
-  public long load(
-      Session session, String table, List<Column> columns, Batch rows, int from, int to)
-      throws SQLException {
+  public long load(Session session, Into into, Batch rows, int from, int to) throws SQLException {
     if (!localInfileOff) {
       try {
-        return loadData(session, table, columns, rows, from, to);
+        return loadData(session, into, rows, from, to);
       } catch (SQLException e) {
         if (!LOCAL_INFILE_OFF.contains(e.getErrorCode())) {
           throw e;
@@ -66,11 +64,11 @@ final class MysqlBulk implements Bulk {
     InsertStatements statements =
         new InsertStatements(
             "INSERT INTO "
-                + table
+                + into.table()
                 + " ("
-                + syntax.quoteAll(columns.stream().map(Column::name).toList())
+                + syntax.quoteAll(into.columns().stream().map(Column::name).toList())
                 + ") VALUES ",
-            columns,
+            into.columns(),
             rows,
             from,
             to);
@@ -117,7 +115,7 @@ final class MysqlBulk implements Bulk {
   public long replaceRows(
       Session session, TableInfo table, String where, List<String> columns, String from)
       throws SQLException {
-    session.execute("DELETE FROM " + syntax.quote(table.name()) + where);
+    new OldRows(session, syntax, table, where).delete(columns, from);
     return new LinkedRows(session, syntax, table).add(columns, from, table.keysToItself());
   }
 
@@ -131,24 +129,35 @@ final class MysqlBulk implements Bulk {
     return false;
   }
 
+  @Override
+  public boolean savepointsAreCostly() {
+    return false;
+  }
+
   /** The default level would also lock the gaps between slices, and block other runs. */
   @Override
   public String begin() {
     return "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; START TRANSACTION";
   }
 
-  private long loadData(
-      Session session, String table, List<Column> columns, Batch rows, int from, int to)
+  private long loadData(Session session, Into into, Batch rows, int from, int to)
       throws SQLException {
     List<String> fields = new ArrayList<>();
     List<String> assignments = new ArrayList<>();
-    for (Column column : columns) {
+    boolean assigns =
+        into.columns().stream()
+            .map(Column::type)
+            .anyMatch(type -> type instanceof ValueType.Binary || type instanceof ValueType.Bits);
+    for (Column column : into.columns()) {
       String name = syntax.quote(column.name());
       String variable = "@v" + fields.size();
       if (column.type() instanceof ValueType.Binary) {
         assignments.add(name + " = UNHEX(SUBSTRING(" + variable + ", 3))");
       } else if (column.type() instanceof ValueType.Bits) {
         assignments.add(name + " = CAST(CONV(" + variable + ", 2, 10) AS UNSIGNED)");
+      } else if (assigns && into.numbered().contains(column.name())) {
+        // After a SET clause that leaves this column out, MariaDB takes its 0 for no value.
+        assignments.add(name + " = " + variable);
       } else {
         variable = name;
       }
@@ -156,7 +165,7 @@ final class MysqlBulk implements Bulk {
     }
     String sql =
         "LOAD DATA LOCAL INFILE 'rows' INTO TABLE "
-            + table
+            + into.table()
             + " CHARACTER SET utf8mb4 FIELDS TERMINATED BY '\\t' ESCAPED BY '\\\\' LINES TERMINATED"
             + " BY '\\n"
             + "' ("

@@ -8,6 +8,7 @@ import com.mysql.cj.result.Field;
 import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.ColumnInfo;
 import io.penstock.databases.jdbc.Errors;
+import io.penstock.databases.jdbc.Hooks;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
@@ -22,10 +23,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -103,7 +106,8 @@ final class MysqlCatalog implements Catalog {
             columns,
             MysqlKeys.indexes(session, name, columns.stream().map(ColumnInfo::name).toList()),
             MysqlKeys.foreignKeys(session, name),
-            listing.comment));
+            listing.comment,
+            false));
   }
 
   @Override
@@ -210,19 +214,83 @@ final class MysqlCatalog implements Catalog {
     return columns;
   }
 
+  /**
+   * MySQL shows triggers only to a login that may change them, and MariaDB to any that may write.
+   */
+  @Override
+  public Hooks hooks(Session session, TableName table) throws SQLException {
+    List<Hooks.Hook> triggers =
+        session.list(
+            "SELECT TRIGGER_NAME, ACTION_TIMING, EVENT_MANIPULATION FROM"
+                + " information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = ? AND"
+                + " EVENT_OBJECT_TABLE = ?",
+            row ->
+                new Hooks.Hook(
+                    row.getString(1),
+                    row.getString(2).equals("BEFORE")
+                        ? Hooks.Kind.BEFORE_ROW
+                        : Hooks.Kind.OBSERVING,
+                    Set.of(Hooks.Event.valueOf(row.getString(3))),
+                    null),
+            table.schema(),
+            table.name());
+    MysqlVersion version = session.call(MysqlVersion::of);
+    return new Hooks(
+        triggers,
+        triggers.isEmpty()
+            && !(version.mariaDb() && version.isAtLeast("10.11.0"))
+            && !mayChangeTriggers(session, table));
+  }
+
+  /** A right that comes through a role is missed, which only costs a check. */
+  private static boolean mayChangeTriggers(Session session, TableName table) throws SQLException {
+    String own =
+        " WHERE PRIVILEGE_TYPE = 'TRIGGER' AND REPLACE(GRANTEE, '''', '') = CURRENT_USER()";
+    return session.isTrue(
+        "SELECT TRUE FROM information_schema.USER_PRIVILEGES"
+            + own
+            + " UNION ALL SELECT TRUE FROM information_schema.SCHEMA_PRIVILEGES"
+            + own
+            + " AND ? LIKE TABLE_SCHEMA"
+            + " UNION ALL SELECT TRUE FROM information_schema.TABLE_PRIVILEGES"
+            + own
+            + " AND TABLE_SCHEMA = ? AND TABLE_NAME = ?",
+        table.schema(),
+        table.schema(),
+        table.name());
+  }
+
+  @Override
+  public List<String> publicationsOfNewTables(Session session, String schema) {
+    return List.of();
+  }
+
+  /** MariaDB shows a login that may only read the child that there is a key, but not its rule. */
   @Override
   public List<Reference> referencesTo(Session session, TableName table) throws SQLException {
-    return session.list(
-        """
-        SELECT CONSTRAINT_SCHEMA, TABLE_NAME, DELETE_RULE IN ('RESTRICT', 'NO ACTION')
-        FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE UNIQUE_CONSTRAINT_SCHEMA = ? AND REFERENCED_TABLE_NAME = ?
-        """,
+    Map<TableName, OnDelete> children = new LinkedHashMap<>();
+    session.forEach(
+        "SELECT CONSTRAINT_SCHEMA, TABLE_NAME, DELETE_RULE IN ('RESTRICT', 'NO ACTION') FROM"
+            + " information_schema.REFERENTIAL_CONSTRAINTS WHERE UNIQUE_CONSTRAINT_SCHEMA = ? AND"
+            + " REFERENCED_TABLE_NAME = ? ORDER BY 3",
         row ->
-            new Reference(
+            children.putIfAbsent(
                 new TableName(row.getString(1), row.getString(2)),
                 row.getBoolean(3) ? OnDelete.REFUSED : OnDelete.CHANGES_CHILDREN),
         table.schema(),
         table.name());
+    session.forEach(
+        "SELECT TABLE_NAME FROM information_schema.KEY_COLUMN_USAGE WHERE TABLE_SCHEMA = ? AND"
+            + " REFERENCED_TABLE_SCHEMA = ? AND REFERENCED_TABLE_NAME = ?",
+        row ->
+            children.putIfAbsent(
+                new TableName(table.schema(), row.getString(1)), OnDelete.CHANGES_CHILDREN),
+        table.schema(),
+        table.schema(),
+        table.name());
+    return children.entrySet().stream()
+        .map(child -> new Reference(child.getKey(), child.getValue()))
+        .toList();
   }
 
   @Override
@@ -295,6 +363,10 @@ final class MysqlCatalog implements Catalog {
     ColumnInfo.Fill fill;
     if (!requireNonNullElse(row.getString("GENERATION_EXPRESSION"), "").isEmpty()) {
       fill = ColumnInfo.Fill.GENERATED;
+    } else if (row.getString("COLUMN_NAME").equals("my_row_id")
+        && extra.contains("auto_increment")
+        && extra.contains("INVISIBLE")) {
+      fill = ColumnInfo.Fill.SURROGATE;
     } else if (extra.contains("auto_increment") || sequence.matches()) {
       fill = ColumnInfo.Fill.NUMBERED;
     } else {

@@ -1,6 +1,7 @@
 package io.penstock.databases.mysql;
 
 import io.penstock.databases.jdbc.ColumnInfo;
+import io.penstock.databases.jdbc.Errors;
 import io.penstock.databases.jdbc.NewTable;
 import io.penstock.databases.jdbc.Schema;
 import io.penstock.databases.jdbc.Session;
@@ -33,7 +34,7 @@ final class MysqlSchema implements Schema {
     session.execute("CREATE TABLE " + syntax.quote(shadow) + " LIKE " + syntax.quote(table.name()));
     for (TableInfo.ForeignKey key : table.foreignKeys()) {
       if (!key.parent().equals(table.name())) {
-        session.execute(
+        String add =
             "ALTER TABLE "
                 + syntax.quote(shadow)
                 + " ADD FOREIGN KEY ("
@@ -42,9 +43,27 @@ final class MysqlSchema implements Schema {
                 + syntax.quote(key.parent())
                 + " ("
                 + syntax.quoteAll(key.parentColumns())
-                + ")");
+                + ")";
+        try {
+          session.execute(add + " ON UPDATE CASCADE ON DELETE CASCADE");
+        } catch (SQLException e) {
+          // A column of a check or a formula may not follow its parent.
+          if (new MysqlErrors().kindOf(e) == Errors.Kind.CONNECTION_LOST) {
+            throw e;
+          }
+          session.execute(add);
+        }
       }
     }
+  }
+
+  /** Rights come only from grants on the whole schema, which no table can be left out of. */
+  @Override
+  public void makePrivate(Session session, TableName table) {}
+
+  @Override
+  public boolean rollsBackChanges() {
+    return false;
   }
 
   /**
@@ -52,20 +71,20 @@ final class MysqlSchema implements Schema {
    * and a primary key.
    */
   @Override
-  public String emptyStage(Session session, TableName table, String rowNumber, List<String> columns)
+  public String emptyStage(
+      Session session, TableName table, @Nullable String rowNumber, List<String> columns)
       throws SQLException {
     String stage = syntax.quote(new TableName(table.schema(), "penstock_stage"));
-    String layout =
-        mayUseMyIsam(session) ? " ENGINE=MyISAM" : " (" + rowNumber + " int PRIMARY KEY)";
+    String keyed = rowNumber == null ? "" : " (" + rowNumber + " int PRIMARY KEY)";
+    String layout = mayUseMyIsam(session) ? " ENGINE=MyISAM" : keyed;
     session.execute(
         "DROP TEMPORARY TABLE IF EXISTS "
             + stage
             + "; CREATE TEMPORARY TABLE "
             + stage
             + layout
-            + " SELECT 0 AS "
-            + rowNumber
-            + ", "
+            + " SELECT "
+            + (rowNumber == null ? "" : "0 AS " + rowNumber + ", ")
             + syntax.quoteAll(columns)
             + " FROM "
             + syntax.quote(table)

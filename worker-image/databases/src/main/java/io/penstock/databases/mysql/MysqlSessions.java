@@ -12,6 +12,7 @@ import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Sessions;
 import io.penstock.databases.jdbc.SqlSupplier;
 import io.penstock.engine.connector.Certificates;
+import io.penstock.engine.connector.Remarks;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -128,12 +129,37 @@ final class MysqlSessions implements Sessions {
 
   /** InnoDB logs a READ COMMITTED transaction only by its rows. */
   @Override
-  public List<String> obstaclesToWriting(Session session) throws SQLException {
-    return session.isTrue("SELECT @@log_bin AND @@sql_log_bin AND @@binlog_format = 'STATEMENT'")
-        ? List.of(
-            "the server's binlog_format is STATEMENT, which cannot log Penstock's transactions; set"
-                + " it to ROW or MIXED")
-        : List.of();
+  public Remarks remarksOnWriting(Session session) throws SQLException {
+    List<String> obstacles =
+        session.isTrue("SELECT @@log_bin AND @@sql_log_bin AND @@binlog_format = 'STATEMENT'")
+            ? List.of(
+                "the server's binlog_format is STATEMENT, which cannot log Penstock's transactions;"
+                    + " set it to ROW or MIXED")
+            : List.of();
+    List<String> notes =
+        session
+            .list(
+                "SHOW VARIABLES LIKE 'group\\_replication\\_transaction\\_size\\_limit'",
+                row -> row.getLong(2))
+            .stream()
+            .filter(bytes -> bytes > 0)
+            .map(
+                bytes ->
+                    "group_replication_transaction_size_limit refuses a transaction of over "
+                        + (bytes >> 20)
+                        + " MB, and a slice, a file and the swap of an Overwrite are one each;"
+                        + " raise it for larger ones")
+            .toList();
+    return new Remarks(obstacles, notes);
+  }
+
+  @Override
+  public boolean exist(Session session, String mark) throws SQLException {
+    return session.isTrue("SELECT TRUE FROM information_schema.PROCESSLIST WHERE " + carries(mark));
+  }
+
+  private static String carries(String mark) {
+    return "IS_USED_LOCK(CONCAT('" + mark + ".', id)) = id";
   }
 
   /** A login with SUPER writes past read_only, but what it writes to a replica is lost. */
@@ -188,10 +214,7 @@ final class MysqlSessions implements Sessions {
 
   @Override
   public void end(Session session, List<String> marks, List<Long> ids) throws SQLException {
-    String marked =
-        marks.stream()
-            .map(mark -> "IS_USED_LOCK(CONCAT('" + mark + ".', id)) = id")
-            .collect(joining(" OR "));
+    String marked = marks.stream().map(MysqlSessions::carries).collect(joining(" OR "));
     String sql =
         "SELECT id FROM information_schema.PROCESSLIST WHERE id <> CONNECTION_ID() AND ("
             + marked

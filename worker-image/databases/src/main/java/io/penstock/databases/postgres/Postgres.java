@@ -1,5 +1,6 @@
 package io.penstock.databases.postgres;
 
+import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.Dialect;
 import io.penstock.databases.jdbc.Syntax;
 
@@ -9,12 +10,13 @@ public final class Postgres {
 
   public static Dialect dialect() {
     Syntax syntax = new PostgresSyntax();
+    Catalog catalog = new PostgresCatalog(syntax);
     return new Dialect(
         new PostgresSessions(),
         new PostgresErrors(),
         syntax,
-        new PostgresCatalog(syntax),
-        new PostgresSchema(syntax),
+        catalog,
+        new PostgresSchema(syntax, catalog),
         new PostgresBulk(syntax));
   }
 }

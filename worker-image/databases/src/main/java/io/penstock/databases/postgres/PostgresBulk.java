@@ -27,15 +27,13 @@ final class PostgresBulk implements Bulk {
   }
 
   @Override
-  public long load(
-      Session session, String table, List<Column> columns, Batch rows, int from, int to)
-      throws SQLException {
+  public long load(Session session, Into into, Batch rows, int from, int to) throws SQLException {
     int start = rows.start(from, 0);
     return CopyStatements.in(
         session,
         syntax,
-        table,
-        columns,
+        into.table(),
+        into.columns(),
         "",
         copy -> copy.writeToCopy(rows.text().array(), start, rows.start(to, 0) - start));
   }
@@ -86,11 +84,17 @@ final class PostgresBulk implements Bulk {
     String name = syntax.quote(table.name());
     return session.execute(
         "WITH gone AS (DELETE FROM "
-            + name
+            + syntax.ownRows(table)
             + where
             + " RETURNING 1) "
             + insert(name, columns, from)
             + " WHERE (SELECT count(*) FROM gone) >= 0");
+  }
+
+  /** Past 64 of them, every snapshot on the server must look them up on disk. */
+  @Override
+  public boolean savepointsAreCostly() {
+    return true;
   }
 
   /** A deferred constraint would fail the commit without naming a row. */

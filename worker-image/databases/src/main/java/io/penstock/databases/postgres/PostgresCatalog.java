@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.ColumnInfo;
+import io.penstock.databases.jdbc.Hooks;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
@@ -30,7 +31,12 @@ final class PostgresCatalog implements Catalog {
   private static final String READABLE = "c.relkind IN ('r', 'p', 'v', 'm', 'f')";
 
   private record Relation(
-      long oid, TableInfo.Storage storage, long bytes, boolean hasParents, String comment) {}
+      long oid,
+      TableInfo.Storage storage,
+      long bytes,
+      boolean hasParents,
+      String comment,
+      boolean hasHeirs) {}
 
   private record Attribute(
       String name,
@@ -77,8 +83,9 @@ final class PostgresCatalog implements Catalog {
               CASE WHEN c.relkind IN ('v', 'f') THEN 'VIRTUAL' WHEN c.relkind = 'm' THEN 'READ_ONLY'
                 WHEN c.relpersistence = 'u' THEN 'UNLOGGED' ELSE 'TRANSACTIONAL' END,
               coalesce((SELECT sum(pg_table_size(relid)) FROM pg_partition_tree(c.oid)), pg_table_size(c.oid)),
-              EXISTS (SELECT FROM pg_constraint k WHERE k.conrelid = c.oid AND k.contype = 'f'),
-              coalesce(obj_description(c.oid, 'pg_class'), '')
+              c.relkind = 'p' OR EXISTS (SELECT FROM pg_constraint k WHERE k.conrelid = c.oid AND k.contype = 'f'),
+              coalesce(obj_description(c.oid, 'pg_class'), ''),
+              c.relkind = 'r' AND EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid)
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
             WHERE n.nspname = ?::text AND c.relname = ?::text AND
             """
@@ -89,7 +96,8 @@ final class PostgresCatalog implements Catalog {
                     TableInfo.Storage.valueOf(row.getString(2)),
                     row.getLong(3),
                     row.getBoolean(4),
-                    row.getString(5)),
+                    row.getString(5),
+                    row.getBoolean(6)),
             name.schema(),
             name.name());
     if (found.isEmpty()) {
@@ -104,7 +112,8 @@ final class PostgresCatalog implements Catalog {
             columns(session, relation),
             PostgresKeys.indexes(session, relation.oid),
             relation.hasParents ? PostgresKeys.foreignKeys(session, relation.oid) : List.of(),
-            relation.comment));
+            relation.comment,
+            relation.hasHeirs));
   }
 
   @Override
@@ -149,8 +158,7 @@ final class PostgresCatalog implements Catalog {
                 + PostgresTypes.BUILT_IN_NAME
                 + ", format_type(t.oid, NULL) FROM (SELECT 1) one LEFT JOIN (SELECT * FROM ("
                 + query
-                + ") q LIMIT 0) q ON true,"
-                + " unnest(ARRAY["
+                + ") q LIMIT 0) q ON true, unnest(ARRAY["
                 + types
                 + "]) WITH ORDINALITY AS listed (type, place), pg_type t WHERE t.oid = listed.type"
                 + " ORDER BY listed.place",
@@ -185,19 +193,38 @@ final class PostgresCatalog implements Catalog {
   }
 
   @Override
+  public Hooks hooks(Session session, TableName table) throws SQLException {
+    return PostgresHooks.of(session, syntax.quote(table));
+  }
+
+  @Override
+  public List<String> publicationsOfNewTables(Session session, String schema) throws SQLException {
+    boolean ofSchemas =
+        session.call(connection -> connection.getMetaData().getDatabaseMajorVersion() >= 15);
+    return session.strings(
+        "SELECT pubname FROM pg_publication p WHERE puballtables"
+            + (ofSchemas
+                ? " OR EXISTS (SELECT FROM pg_publication_namespace JOIN pg_namespace n ON n.oid ="
+                    + " pnnspid WHERE pnpubid = p.oid AND nspname = "
+                    + syntax.textLiteral(schema)
+                    + ")"
+                : ""));
+  }
+
+  @Override
   public List<Reference> referencesTo(Session session, TableName table) throws SQLException {
     return session.list(
         """
-        SELECT n.nspname, c.relname, CASE k.confdeltype WHEN 'a' THEN 'CHECKED_AT_END' WHEN 'r' THEN 'REFUSED' ELSE 'CHANGES_CHILDREN' END
-        FROM pg_constraint k JOIN pg_class c ON c.oid = k.conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
-        WHERE k.confrelid IN (SELECT ?::regclass UNION SELECT relid FROM pg_partition_tree(?::regclass)) AND NOT c.relispartition
-          OR k.confrelid = ?::regclass AND k.conparentid = 0
+        SELECT DISTINCT n.nspname, c.relname,
+          CASE k.confdeltype WHEN 'a' THEN 'CHECKED_AT_END' WHEN 'r' THEN 'REFUSED' ELSE 'CHANGES_CHILDREN' END
+        FROM pg_constraint k JOIN pg_class c ON c.oid = coalesce(pg_partition_root(k.conrelid), k.conrelid)
+        JOIN pg_namespace n ON n.oid = c.relnamespace
+        WHERE k.confrelid IN (SELECT ?::regclass UNION SELECT relid FROM pg_partition_tree(?::regclass))
         """,
         row ->
             new Reference(
                 new TableName(row.getString(1), row.getString(2)),
                 OnDelete.valueOf(row.getString(3))),
-        syntax.quote(table),
         syntax.quote(table),
         syntax.quote(table));
   }
@@ -251,7 +278,7 @@ final class PostgresCatalog implements Catalog {
                     SELECT d.objid FROM pg_depend d WHERE d.refclassid = 'pg_class'::regclass AND d.refobjid = a.attrelid
                       AND d.refobjsubid = a.attnum AND d.deptype = 'i'
                     UNION ALL SELECT d.refobjid FROM pg_attrdef f JOIN pg_depend d ON d.classid = 'pg_attrdef'::regclass AND d.objid = f.oid
-                    WHERE f.adrelid = a.attrelid AND f.adnum = a.attnum AND pg_get_expr(f.adbin, f.adrelid) LIKE 'nextval(%')
+                    WHERE f.adrelid = a.attrelid AND f.adnum = a.attnum AND CASE WHEN a.attgenerated = '' THEN pg_get_expr(f.adbin, 0) LIKE 'nextval(%' END)
                   LIMIT 1) s ON true
                 WHERE a.attrelid = ? AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum
                 """,

@@ -42,7 +42,7 @@ final class PostgresErrors implements Errors {
       case "25006" -> Kind.READ_ONLY;
       case "42501" -> Kind.PERMISSION;
       case "42P01", "42703", "3F000", "3D000" -> Kind.MISSING;
-      case "25001", "2D000" -> Kind.NEEDS_AUTOCOMMIT;
+      case "25001", "2D000", "55P04" -> Kind.NEEDS_AUTOCOMMIT;
       default ->
           switch (state.substring(0, 2)) {
             case "08" -> Kind.CONNECTION_LOST;

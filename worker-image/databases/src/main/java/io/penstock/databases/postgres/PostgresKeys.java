@@ -41,18 +41,30 @@ final class PostgresKeys {
         oid);
   }
 
+  /**
+   * A partition's own keys count as its table's, and a key to a partition as one to its table too.
+   */
   static List<TableInfo.ForeignKey> foreignKeys(Session session, long oid) throws SQLException {
-    return session.list(
-        "SELECT "
-            + names("k.conrelid", "k.conkey")
-            + ", n.nspname, p.relname, "
-            + names("k.confrelid", "k.confkey")
-            + " FROM pg_constraint k JOIN pg_class p ON p.oid = k.confrelid JOIN pg_namespace n ON"
-            + " n.oid = p.relnamespace WHERE k.conrelid = ? ORDER BY k.conname",
-        row ->
-            new TableInfo.ForeignKey(
-                texts(row, 1), new TableName(row.getString(2), row.getString(3)), texts(row, 4)),
-        oid);
+    return session
+        .list(
+            "SELECT "
+                + names("k.conrelid", "k.conkey")
+                + ", n.nspname, p.relname, "
+                + names("k.confrelid", "k.confkey")
+                + " FROM pg_constraint k JOIN pg_class p ON p.oid IN (k.confrelid,"
+                + " pg_partition_root(k.confrelid)) JOIN pg_namespace n ON n.oid = p.relnamespace"
+                + " WHERE k.contype = 'f' AND k.conrelid IN (SELECT ?::oid UNION SELECT relid FROM"
+                + " pg_partition_tree(?::oid)) ORDER BY k.conname",
+            row ->
+                new TableInfo.ForeignKey(
+                    texts(row, 1),
+                    new TableName(row.getString(2), row.getString(3)),
+                    texts(row, 4)),
+            oid,
+            oid)
+        .stream()
+        .distinct()
+        .toList();
   }
 
   /** A partition's constraints have names of their own. */

@@ -3,6 +3,7 @@ package io.penstock.databases.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.ColumnInfo;
 import io.penstock.databases.jdbc.NewTable;
 import io.penstock.databases.jdbc.Schema;
@@ -14,12 +15,31 @@ import io.penstock.engine.plan.Blueprint;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Shadow tables, temporary tables and sequences. */
 final class PostgresSchema implements Schema {
-  private final Syntax syntax;
+  /**
+   * A table's foreign keys to others, made to give way, and that a row fits one of its partitions.
+   */
+  private static final String CONSTRAINTS_THAT_LIKE_MISSES =
+      """
+      WITH model AS (SELECT ?::regclass AS oid)
+      SELECT regexp_replace(pg_get_constraintdef(k.oid), '\\)( MATCH FULL)?( ON (UPDATE|DELETE) .*| DEFERRABLE.*| NOT VALID)?$', ')\\1')
+        || ' ON UPDATE CASCADE ON DELETE CASCADE'
+      FROM pg_constraint k, model
+      WHERE contype = 'f' AND conrelid = model.oid AND confrelid <> conrelid AND conparentid = 0
+      UNION ALL SELECT 'CONSTRAINT has_a_partition CHECK (' || coalesce(string_agg('(' || coalesce(pg_get_partition_constraintdef(relid), 'true')
+        || coalesce((SELECT string_agg(' AND ' || pg_get_expr(conbin, conrelid) || ' IS NOT FALSE', '') FROM pg_constraint
+          WHERE conrelid = relid AND contype = 'c' AND conislocal), '') || ')', ' OR ') FILTER (WHERE isleaf), 'false') || ')'
+      FROM model, pg_partition_tree(model.oid) HAVING count(*) > 0
+      """;
 
-  PostgresSchema(Syntax syntax) {
+  private final Syntax syntax;
+  private final Catalog catalog;
+
+  PostgresSchema(Syntax syntax, Catalog catalog) {
+    this.catalog = catalog;
     this.syntax = syntax;
   }
 
@@ -31,29 +51,50 @@ final class PostgresSchema implements Schema {
   @Override
   public void createLike(Session session, TableName shadow, TableInfo table) throws SQLException {
     String model = syntax.quote(table.name());
-    session.execute(
-        "CREATE TABLE "
-            + syntax.quote(shadow)
-            + " (LIKE "
-            + model
-            + " INCLUDING ALL EXCLUDING COMMENTS EXCLUDING STATISTICS)");
-    for (String reference :
+    String name = syntax.quote(shadow);
+    boolean published = !catalog.publicationsOfNewTables(session, shadow.schema()).isEmpty();
+    session.transaction(
+        () -> {
+          session.execute(
+              "CREATE "
+                  + (published || table.storage() == TableInfo.Storage.UNLOGGED ? "UNLOGGED " : "")
+                  + "TABLE "
+                  + name
+                  + " (LIKE "
+                  + model
+                  + " INCLUDING ALL EXCLUDING COMMENTS EXCLUDING STATISTICS)");
+          makePrivate(session, shadow);
+          for (String constraint : session.strings(CONSTRAINTS_THAT_LIKE_MISSES, model)) {
+            session.execute("ALTER TABLE " + name + " ADD " + constraint);
+          }
+          return true;
+        });
+  }
+
+  @Override
+  public void makePrivate(Session session, TableName table) throws SQLException {
+    for (String grantee :
         session.strings(
-            "SELECT pg_get_constraintdef(oid) FROM pg_constraint WHERE contype = 'f' AND conrelid ="
-                + " ?::regclass AND confrelid <> conrelid AND conparentid = 0",
-            model)) {
-      session.execute("ALTER TABLE " + syntax.quote(shadow) + " ADD " + reference);
+            "SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END FROM"
+                + " pg_class, aclexplode(relacl) WHERE oid = ?::regclass AND grantee <> relowner",
+            syntax.quote(table))) {
+      session.execute("REVOKE ALL ON " + syntax.quote(table) + " FROM " + grantee);
     }
+  }
+
+  @Override
+  public boolean rollsBackChanges() {
+    return true;
   }
 
   /** The table is kept and emptied, since making one for every batch would bloat the catalog. */
   @Override
-  public String emptyStage(Session session, TableName table, String rowNumber, List<String> columns)
+  public String emptyStage(
+      Session session, TableName table, @Nullable String rowNumber, List<String> columns)
       throws SQLException {
     String select =
-        "SELECT 0 AS "
-            + rowNumber
-            + ", "
+        "SELECT "
+            + (rowNumber == null ? "" : "0 AS " + rowNumber + ", ")
             + syntax.quoteAll(columns)
             + " FROM "
             + syntax.quote(table);

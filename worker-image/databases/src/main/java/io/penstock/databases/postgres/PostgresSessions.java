@@ -13,6 +13,7 @@ import io.penstock.databases.jdbc.Sessions;
 import io.penstock.databases.jdbc.SqlSupplier;
 import io.penstock.databases.jdbc.UnsuitableServer;
 import io.penstock.engine.connector.Certificates;
+import io.penstock.engine.connector.Remarks;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
@@ -112,8 +113,14 @@ final class PostgresSessions implements Sessions {
   }
 
   @Override
-  public List<String> obstaclesToWriting(Session session) {
-    return List.of();
+  public Remarks remarksOnWriting(Session session) {
+    return Remarks.NONE;
+  }
+
+  @Override
+  public boolean exist(Session session, String mark) throws SQLException {
+    return session.isTrue(
+        "SELECT true FROM pg_stat_activity WHERE split_part(application_name, ' ', 1) = ?", mark);
   }
 
   @Override

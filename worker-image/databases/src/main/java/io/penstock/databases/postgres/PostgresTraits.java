@@ -20,7 +20,7 @@ final class PostgresTraits {
               FROM pg_constraint, t WHERE conrelid = t.oid AND contype IN ('f', 'c', 'x') AND conparentid = 0
             UNION ALL SELECT CASE WHEN attgenerated = '' THEN 'the default of ' ELSE 'the formula of ' END || attname
               FROM pg_attrdef JOIN pg_attribute ON attrelid = adrelid AND attnum = adnum, t
-              WHERE adrelid = t.oid AND pg_get_expr(adbin, adrelid) NOT LIKE 'nextval(%'
+              WHERE adrelid = t.oid AND CASE WHEN attgenerated = '' THEN pg_get_expr(adbin, 0) NOT LIKE 'nextval(%' ELSE true END
             UNION ALL SELECT 'trigger ' || tgname FROM pg_trigger, t WHERE tgrelid = t.oid AND NOT tgisinternal
             UNION ALL SELECT 'partitioning' FROM pg_partitioned_table, t WHERE partrelid = t.oid
             """,

@@ -69,7 +69,8 @@ record JdbcFeed(
         windows == null
             && selection.table() != null
             && selection.where() == null
-            && selection.fields().stream().allMatch(field -> field.value() == null));
+            && selection.fields().stream().allMatch(field -> field.value() == null),
+        first.readsHeirs());
   }
 
   @Override

@@ -51,7 +51,8 @@ final class Layouts {
               new Layout.Declared(
                   traits.jsonColumns().contains(from) ? "json" : column.column().declaredType(),
                   column.collation(),
-                  column.fill() == ColumnInfo.Fill.NUMBERED
+                  column.fill() == ColumnInfo.Fill.SURROGATE
+                      || column.fill() == ColumnInfo.Fill.NUMBERED
                       || column.fill() == ColumnInfo.Fill.ALWAYS_NUMBERED));
         });
     // An index of prefixes is one of values that may be too long to index whole.

@@ -45,6 +45,10 @@ final class Part {
     return pool.server().datastore();
   }
 
+  boolean readsHeirs() {
+    return !only && query().storedTable().filter(TableInfo::hasHeirs).isPresent();
+  }
+
   long bytes() {
     return query().storedTable().map(TableInfo::bytes).orElse(0L);
   }

@@ -88,9 +88,11 @@ final class SourceQuery {
     if (selection.fields().isEmpty()) {
       // MySQL's catalog hides the columns that the login may not read.
       session.execute(query.unfiltered("*", "", List.of()) + " LIMIT 0");
-      query.available.forEach(
-          column ->
-              query.add(column.name(), column.column(), dialect.syntax().quote(column.name())));
+      query.available.stream()
+          .filter(column -> column.fill() != ColumnInfo.Fill.SURROGATE)
+          .forEach(
+              column ->
+                  query.add(column.name(), column.column(), dialect.syntax().quote(column.name())));
     }
     for (Selection.Field field : selection.fields()) {
       query.add(session, dialect, field);

@@ -9,6 +9,14 @@ public interface Destination extends Connector {
 
   Memories memories();
 
+  /** What in the server bears on any run. It writes nothing. */
+  default Remarks remarks() {
+    return Remarks.NONE;
+  }
+
+  /** Whether {@link Ledger#beforeCopy} does anything. */
+  boolean actsBeforeCopy();
+
   /** Whether {@link Ledger#beforeCopy} may create, alter or drop a table. */
   boolean mayChangeBeforeCopy();
 

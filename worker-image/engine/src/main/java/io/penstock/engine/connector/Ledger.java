@@ -4,6 +4,7 @@ import io.penstock.engine.Reason;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.value.ColumnPair;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -45,11 +46,25 @@ public interface Ledger {
    */
   RunRecord fail(Reason reason, String message, Slice slice, Rejects rejects);
 
-  /** Does what comes after the last slice, such as postSql, skipping what was done. */
-  void afterCopy();
+  /**
+   * Does what comes after the last slice, such as postSql, skipping what was done. Rows that take
+   * the place of others are verified before they do, and all others at the end.
+   */
+  void afterCopy(Consumer<Rows> verify);
+
+  /**
+   * Records that the rows differ from their source, which ends a run that has no key of the user's.
+   */
+  void failVerification(String message);
 
   /** Records the success, and with it the plan's marks. */
   RunRecord succeed();
+
+  /** The rows that a run has written for each of its tables, wherever they are now. */
+  @FunctionalInterface
+  interface Rows {
+    Sink.Written of(int table, List<ColumnPair> columns);
+  }
 
   /** The run as it stood, and a free slice's open transaction unless all are done or held. */
   record Claim(RunRecord record, @Nullable SliceWriter writer) {}

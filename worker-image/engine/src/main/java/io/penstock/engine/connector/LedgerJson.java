@@ -37,7 +37,8 @@ public final class LedgerJson {
     } catch (JsonProcessingException e) {
       throw Failure.permanent(
           Reason.LedgerUnavailable,
-          "an entry of the ledger is damaged; set a new runKey to start a new run");
+          "an entry of the ledger is damaged; set a new runKey (on the command line, --run-key) to"
+              + " start a new run");
     }
   }
 }

@@ -1,6 +1,6 @@
 package io.penstock.engine.connector;
 
-import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -28,7 +28,7 @@ public interface RejectStore {
   void forEach(int table, Consumer<Saved> action);
 
   /** Opens the one transaction of a replay. */
-  Replacements replace(int table, List<Column> columns);
+  Replacements replace(int table, List<ColumnPair> columns);
 
   /** Corrected rows, written together with the marks of the rejects that they replace. */
   interface Replacements extends RowWriter, AutoCloseable {

@@ -30,15 +30,20 @@ public interface Sink {
   void check(List<ColumnPair> columns);
 
   /** Checks, before a run, that its mode can do away with the rows that are there. */
-  default void checkOldRows() {}
+  default void checkOldRows(SourceTable source) {}
 
   /** The privileges that the job needs and its login lacks, in words. */
   List<String> missingPrivileges(List<ColumnPair> columns);
 
+  /** What else stands in the way of a load, or bears on it. */
+  default Remarks remarks() {
+    return Remarks.NONE;
+  }
+
   boolean isEmpty();
 
   /** As {@link Feed.Raw#format}. */
-  default Optional<String> rawFormat(List<Column> columns) {
+  default Optional<String> rawFormat(List<ColumnPair> columns) {
     return Optional.empty();
   }
 

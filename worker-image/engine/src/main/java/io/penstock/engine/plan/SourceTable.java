@@ -14,6 +14,7 @@ import java.util.Set;
  * @param listed whether the job lists its columns, rather than taking them all
  * @param whole whether these are all the rows of their kind, and not those of some filter, day or
  *     shard
+ * @param withHeirs whether they include the rows of tables that inherit from it
  */
 public record SourceTable(
     String name,
@@ -22,4 +23,5 @@ public record SourceTable(
     Map<String, String> origins,
     Set<String> generated,
     boolean listed,
-    boolean whole) {}
+    boolean whole,
+    boolean withHeirs) {}

@@ -5,7 +5,6 @@ import io.penstock.engine.compare.Matching;
 import io.penstock.engine.compare.RowDigester;
 import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.RowReader;
-import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.Sink;
 import io.penstock.engine.plan.KeyRange;
 import io.penstock.engine.plan.Slice;
@@ -45,14 +44,14 @@ final class Comparison {
 
   Comparison(
       Transfer transfer,
-      RunIdentity run,
+      Sink.Written written,
       boolean exact,
       boolean wasEmpty,
       VerifyLevel level,
       ValueRules rules,
       Controls controls) {
     this.transfer = transfer;
-    this.written = transfer.sink().written(transfer.columns(), run);
+    this.written = written;
     this.rules = rules;
     this.controls = controls;
     List<String> keyNames =

@@ -93,11 +93,7 @@ final class PlannedTransfers {
         .feed()
         .raw(transfer.sourceColumns())
         .filter(
-            raw ->
-                transfer
-                    .sink()
-                    .rawFormat(transfer.targetColumns())
-                    .equals(Optional.of(raw.format())));
+            raw -> transfer.sink().rawFormat(transfer.columns()).equals(Optional.of(raw.format())));
   }
 
   void copyAsText(int table) {
@@ -107,7 +103,7 @@ final class PlannedTransfers {
   private Transfer resume(RunPlan.Table table) {
     Transfer transfer =
         Transfer.existing(source.reopen(table.memo()), destination.sink(table.name()));
-    transfer.checkPrivileges();
+    transfer.checkAccess();
     if (!transfer.columnNames().equals(table.columns())) {
       throw Failure.mismatch(
           "the run was planned for the columns "

@@ -30,7 +30,8 @@ record Planner(
       forEach(found.feeds(), Feed::name, Feed::check);
     }
     ledger.beforeCopy();
-    Survey checked = survey == null ? survey(found.feeds()) : survey;
+    Survey checked =
+        survey == null || destination.actsBeforeCopy() ? survey(found.feeds()) : survey;
 
     List<Cut> cuts = cut(checked);
     List<Transfer> transfers = forEach(checked.transfers(), Transfer::name, Transfer::created);
@@ -80,7 +81,7 @@ record Planner(
             Feed::name,
             feed -> {
               Transfer transfer = Transfer.planned(feed, destination.sink(feed.name()));
-              transfer.checkPrivileges();
+              transfer.checkAccess();
               return transfer;
             }));
   }

@@ -60,7 +60,8 @@ public final class Replay {
                         true))
             .toList();
     SourceTable corrections =
-        new SourceTable("the corrected rows", Set.of(), typed, Map.of(), Set.of(), true, false);
+        new SourceTable(
+            "the corrected rows", Set.of(), typed, Map.of(), Set.of(), true, false, false);
     this.plan = plan;
     this.columns = ColumnMatching.match(corrections, sink.describe(corrections));
     this.onRefusal = onRefusal;
@@ -79,8 +80,7 @@ public final class Replay {
       ObjLongConsumer<String> onRefusal) {
     RunPlan.Table plan = store.plan().tables().get(table);
     Replay replay = new Replay(plan, destination.sink(plan.name()), onRefusal);
-    try (RejectStore.Replacements replacements =
-            store.replace(table, replay.columns.stream().map(ColumnPair::target).toList());
+    try (RejectStore.Replacements replacements = store.replace(table, replay.columns);
         TableLoader loader =
             new TableLoader(
                 new BatchLoader(replay.columns, rules, Bytes::new),

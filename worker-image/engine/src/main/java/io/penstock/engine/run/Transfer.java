@@ -41,7 +41,7 @@ public record Transfer(
       return unpaired;
     }
     Transfer paired = unpaired.paired();
-    sink.checkOldRows();
+    sink.checkOldRows(source);
     return paired;
   }
 
@@ -105,10 +105,6 @@ public record Transfer(
     return columns.stream().map(ColumnPair::source).toList();
   }
 
-  public List<Column> targetColumns() {
-    return columns.stream().map(ColumnPair::target).toList();
-  }
-
   List<String> columnNames() {
     return columns.stream().map(pair -> pair.target().name()).toList();
   }
@@ -120,12 +116,16 @@ public record Transfer(
         : "";
   }
 
-  void checkPrivileges() {
+  void checkAccess() {
     List<String> missing = sink.missingPrivileges(columns);
     if (!missing.isEmpty()) {
       throw Failure.permanent(
           Reason.PermissionDenied,
           "the destination's login needs to be granted " + String.join(", and ", missing));
+    }
+    List<String> obstacles = sink.remarks().obstacles();
+    if (!obstacles.isEmpty()) {
+      throw Failure.mismatch(obstacles.get(0));
     }
   }
 

@@ -8,9 +8,10 @@ import io.penstock.engine.Reason;
 import io.penstock.engine.compare.Findings;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Feed;
+import io.penstock.engine.connector.Ledger;
 import io.penstock.engine.connector.RejectStore;
-import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.RunPlan;
+import io.penstock.engine.connector.Sink;
 import io.penstock.engine.connector.Source;
 import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.plan.Slice;
@@ -42,17 +43,17 @@ public final class Verification {
    */
   private record Subject(
       Transfer transfer,
+      Sink.Written written,
       List<Slice> slices,
       boolean exact,
       boolean wasEmpty,
       Consumer<Consumer<RejectStore.Saved>> rejects) {}
 
   private final RunSettings settings;
-  private final RunIdentity run;
+
   private final Controls controls;
 
-  Verification(RunSettings settings, RunIdentity run, Controls controls) {
-    this.run = run;
+  Verification(RunSettings settings, Controls controls) {
     this.settings = settings;
     this.controls = controls;
   }
@@ -64,13 +65,13 @@ public final class Verification {
   public static List<Findings> ofCurrentRows(
       RunSettings settings, Source source, Destination destination) {
     Controls controls = new Controls(settings, source, destination);
-    Verification verification = new Verification(settings, settings.run(), controls);
+    Verification verification = new Verification(settings, controls);
     return controls.whileTicking(
         () -> verification.compare(verification.currentSubjects(source, destination)));
   }
 
   private List<Subject> currentSubjects(Source source, Destination destination) {
-    Optional<RejectStore> rejects = destination.rejects(run);
+    Optional<RejectStore> rejects = destination.rejects(settings.run());
     List<Transfer> transfers =
         Survey.forEach(
             source.discover(destination.memories(), true).feeds(),
@@ -89,12 +90,14 @@ public final class Verification {
                       sizing.forPart(transfer.feed().bytes(), bytes, transfers.size()),
                       false,
                       false);
+          Sink.Written written = transfer.sink().written(transfer.columns(), settings.run());
           return rejects
-              .flatMap(store -> subjectOfRun(transfer, split.slices(), store))
+              .flatMap(store -> subjectOfRun(transfer, written, split.slices(), store))
               .orElseGet(
                   () ->
                       new Subject(
                           transfer,
+                          written,
                           split.slices(),
                           transfer.source().whole(),
                           false,
@@ -104,7 +107,7 @@ public final class Verification {
 
   /** Empty if the run did not have this table. */
   private static Optional<Subject> subjectOfRun(
-      Transfer transfer, List<Slice> slices, RejectStore rejects) {
+      Transfer transfer, Sink.Written written, List<Slice> slices, RejectStore rejects) {
     List<RunPlan.Table> planned = rejects.plan().tables();
     int index = planned.stream().map(RunPlan.Table::name).toList().indexOf(transfer.feed().name());
     if (index < 0) {
@@ -114,6 +117,7 @@ public final class Verification {
     return Optional.of(
         new Subject(
             transfer,
+            written,
             slices,
             transfer.source().whole() && table.wasEmpty(),
             table.wasEmpty(),
@@ -127,6 +131,7 @@ public final class Verification {
   /** Fails with {@code VerificationFailed} unless a run's slices are all in its destination. */
   void check(
       PlannedTransfers transfers,
+      Ledger.Rows rows,
       List<Slice> slices,
       List<TableCounts> counts,
       RejectStore rejects) {
@@ -138,6 +143,7 @@ public final class Verification {
       subjects.add(
           new Subject(
               transfer,
+              rows.of(table, transfer.columns()),
               slices.subList(tables.get(table).firstSlice(), tables.get(table).endSlice()),
               transfer.source().whole() && tables.get(table).wasEmpty(),
               tables.get(table).wasEmpty(),
@@ -158,9 +164,8 @@ public final class Verification {
                     + ", in "
                     + findings.places().stream().limit(MOST_RANGES_NAMED).collect(joining("; "))
                     + (findings.places().size() > MOST_RANGES_NAMED ? "; and more" : "")
-                    + ". `penstock verify` lists the keys. Look for a trigger or another writer, or"
-                    + " a source that changed during the run. A retry compares again, and a new"
-                    + " runKey copies again");
+                    + ". Look for a trigger or another writer, or a source that changed during the"
+                    + " run");
           }
           if (findings.isQualified()) {
             LOG.warn("{}", findings.summary());
@@ -176,7 +181,7 @@ public final class Verification {
       Comparison comparison =
           new Comparison(
               subject.transfer,
-              run,
+              subject.written,
               subject.exact,
               subject.wasEmpty,
               requireNonNull(settings.verify()),

@@ -28,6 +28,9 @@ public final class Worker {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
   private static final long LOCK_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
+  /** Among many tables, fewer dirty rows than this are no sign that a whole table cannot cross. */
+  private static final int FEWEST_TO_FAIL_A_TABLE = 100;
+
   private final RunSettings settings;
   private final Source source;
   private final Destination destination;
@@ -119,12 +122,16 @@ public final class Worker {
     List<TableCounts> counts = ledger.tables();
     tally.observe(counts);
     RunPlan plan = transfers.plan();
+    boolean nothingArrived =
+        counts.stream().allMatch(table -> table.written() + table.skipped() == 0);
     Survey.forEach(
         IntStream.range(0, counts.size()).boxed().toList(),
         table -> plan.tables().get(table).name(),
         table -> {
           // A quiet table's window may hold just one row, which an earlier run has tolerated.
-          if (counts.get(table).allDirty() && !plan.tables().get(table).fromMarks()) {
+          if (counts.get(table).allDirty()
+              && !plan.tables().get(table).fromMarks()
+              && (nothingArrived || counts.get(table).dirty() >= FEWEST_TO_FAIL_A_TABLE)) {
             throw Failure.permanent(
                 Reason.AllRowsDirty,
                 "all "
@@ -144,13 +151,41 @@ public final class Worker {
               + settings.dirtyLimit()
               + "; `penstock rejects` prints them. Raise channel.errorLimit, then retry");
     }
-    ledger.afterCopy();
-    if (settings.verify() != null) {
-      RunIdentity run = new RunIdentity(settings.run().namespace(), settings.run().name(), runKey);
-      new Verification(settings, run, controls)
-          .check(transfers, ledger.slices(), counts, destination.rejects(run).orElseThrow());
-    }
+    ledger.afterCopy(rows -> verify(ledger, transfers, rows, runKey));
     tally.observe(ledger.succeed());
+  }
+
+  private void verify(Ledger ledger, PlannedTransfers transfers, Ledger.Rows rows, String runKey) {
+    if (settings.verify() == null) {
+      return;
+    }
+    RunIdentity run = new RunIdentity(settings.run().namespace(), settings.run().name(), runKey);
+    try {
+      new Verification(settings, controls)
+          .check(
+              transfers,
+              rows,
+              ledger.slices(),
+              ledger.tables(),
+              destination.rejects(run).orElseThrow());
+    } catch (Failure e) {
+      if (e.reason() != Reason.VerificationFailed) {
+        throw e;
+      }
+      ledger.failVerification(e.getMessage());
+      boolean swapped = requireNonNull(transfers.get(0).target()).swapped();
+      throw Failure.permanent(
+              e.reason(),
+              e.getMessage()
+                  + (swapped
+                      ? ". The old rows are still in place. "
+                      : ". `penstock verify` lists the keys. ")
+                  + "A retry"
+                  + (runKey.isEmpty() ? "" : " with runKey " + runKey)
+                  + " compares again. A new runKey, or a command with none, copies again"
+                  + (swapped ? "" : ", which under Insert adds the rows a second time"))
+          .inTables(e.tables());
+    }
   }
 
   /**

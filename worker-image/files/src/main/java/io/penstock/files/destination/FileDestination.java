@@ -54,6 +54,11 @@ public record FileDestination(Stores stores, FileTarget target, Threads threads,
   }
 
   @Override
+  public boolean actsBeforeCopy() {
+    return false;
+  }
+
+  @Override
   public boolean mayChangeBeforeCopy() {
     return false;
   }

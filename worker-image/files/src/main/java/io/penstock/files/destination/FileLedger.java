@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -199,16 +200,31 @@ final class FileLedger implements Ledger {
   }
 
   @Override
-  public void afterCopy() {
+  public void afterCopy(Consumer<Rows> verify) {
+    StoredRun run = planned().run;
+    RunState state = stores.with(FileDestination.READING, hold::state);
+    checkRowsAreThere();
+    if (!state.has(RunFolder.FINISHING) && !state.has(RunFolder.RESULT)) {
+      verify.accept(
+          (table, columns) ->
+              new RunFiles(
+                  stores,
+                  run,
+                  run.plan().plan().tables().get(table).name(),
+                  columns,
+                  run::firstPlace));
+    }
+    if (!state.has(RunFolder.RESULT)) {
+      stores.run(
+          "publishing the files",
+          store -> new Publication(store, run).replaceOldFiles(hold.state(store), tables()));
+    }
+  }
+
+  @Override
+  public void failVerification(String message) {
     stores.run(
-        "publishing the files",
-        store -> {
-          RunState state = hold.state(store);
-          new Publication(store, planned().run).checkFilesAreThere(state, planned().board.marks());
-          if (!state.has(RunFolder.RESULT)) {
-            new Publication(store, planned().run).replaceOldFiles(state, tables());
-          }
-        });
+        FileDestination.WRITING, store -> folder.touch(store, folder.path(RunFolder.UNVERIFIED)));
   }
 
   @Override

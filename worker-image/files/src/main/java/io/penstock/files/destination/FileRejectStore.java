@@ -11,7 +11,7 @@ import io.penstock.engine.connector.Rejects;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.value.Cause;
-import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.Refusal;
 import io.penstock.files.store.Store;
 import io.penstock.files.store.Stores;
@@ -97,7 +97,7 @@ record FileRejectStore(Stores stores, StoredRun run) implements RejectStore {
   }
 
   @Override
-  public Replacements replace(int table, List<Column> columns) {
+  public Replacements replace(int table, List<ColumnPair> columns) {
     throw Failure.permanent(
         Reason.ReplayRefused,
         "a run's files are not added to once they are written; mend the rows in the source and"

@@ -2,26 +2,16 @@ package io.penstock.files.destination;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
-import io.penstock.engine.connector.RowReader;
 import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.Sink;
-import io.penstock.engine.plan.KeyRange;
-import io.penstock.engine.plan.Slice;
 import io.penstock.engine.plan.SourceTable;
 import io.penstock.engine.plan.TargetTable;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.ValueType;
-import io.penstock.files.format.Field;
-import io.penstock.files.format.FileRows;
-import io.penstock.files.format.Format;
-import io.penstock.files.format.Wanted;
-import io.penstock.files.store.StoredFile;
 import io.penstock.files.store.Stores;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /** The folder for one table's files, which have whatever columns their source has. */
 record FileSink(Stores stores, FileTarget target, String name) implements Sink {
@@ -52,7 +42,7 @@ record FileSink(Stores stores, FileTarget target, String name) implements Sink {
         Set.of(),
         Set.of(),
         List.of(),
-        false,
+        target.overwrite(),
         false,
         target.columnOrder());
   }
@@ -86,68 +76,6 @@ record FileSink(Stores stores, FileTarget target, String name) implements Sink {
                         Reason.LedgerUnavailable,
                         "the folder has no run of this job to compare; check --namespace and"
                             + " --run-key"));
-    return new RunFiles(stored, columns.stream().map(pair -> pair.target().name()).toList(), this);
-  }
-
-  private record RunFiles(StoredRun run, List<String> allColumns, FileSink sink)
-      implements Written {
-    @Override
-    public List<String> uniqueKey() {
-      return List.of();
-    }
-
-    @Override
-    public boolean keepsOldValues() {
-      return false;
-    }
-
-    @Override
-    public boolean holdsNoOthers() {
-      return true;
-    }
-
-    @Override
-    public boolean findsRangesOf(List<String> key) {
-      return false;
-    }
-
-    @Override
-    public void read(KeyRange range, List<Column> columns, Consumer<RowReader> visit) {
-      Format format = sink.target.format();
-      Wanted wanted =
-          new Wanted(
-              columns.stream()
-                  .map(
-                      column ->
-                          Field.untyped(
-                              format.namesFields()
-                                  ? column.name()
-                                  : String.valueOf(allColumns.indexOf(column.name()) + 1)))
-                  .toList(),
-              null,
-              allColumns.size());
-      List<FileRows.Filling> fillings =
-          IntStream.range(0, columns.size())
-              .mapToObj(index -> new FileRows.Filling(null, index))
-              .toList();
-      for (Slice slice : run.plan().slices()) {
-        String path = run.file(slice.number());
-        if (run.plan().plan().tables().get(slice.table()).name().equals(sink.name)) {
-          sink.stores
-              .with("looking at " + path, store -> store.stat(path))
-              .ifPresent(
-                  stat -> {
-                    try (RowReader rows =
-                        new FileRows(
-                            format,
-                            new StoredFile(sink.stores, path, stat.size(), stat.version()),
-                            wanted,
-                            fillings)) {
-                      visit.accept(rows);
-                    }
-                  });
-        }
-      }
-    }
+    return new RunFiles(stores, stored, name, columns, stored::file);
   }
 }

@@ -35,6 +35,9 @@ record RunFolder(FileTarget target, String id) {
   static final String RESULT = "_result.json";
   static final String FINISHING = "_finishing";
 
+  /** The run has failed its verification. */
+  static final String UNVERIFIED = "_unverified";
+
   /** A later Overwrite has removed the run's files. */
   static final String REPLACED = "_replaced";
 

@@ -90,7 +90,8 @@ final class FileFeed implements Feed {
         Set.of(),
         !selection.columns().isEmpty(),
         selection.repeats() == FileSelection.Repeats.READ
-            && known.slots().stream().allMatch(slot -> slot.constant() == null));
+            && known.slots().stream().allMatch(slot -> slot.constant() == null),
+        false);
   }
 
   @Override

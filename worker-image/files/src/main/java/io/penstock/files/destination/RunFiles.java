@@ -1,0 +1,87 @@
+package io.penstock.files.destination;
+
+import io.penstock.engine.connector.RowReader;
+import io.penstock.engine.connector.Sink;
+import io.penstock.engine.plan.KeyRange;
+import io.penstock.engine.plan.Slice;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
+import io.penstock.files.format.Field;
+import io.penstock.files.format.FileRows;
+import io.penstock.files.format.Format;
+import io.penstock.files.format.Wanted;
+import io.penstock.files.store.StoredFile;
+import io.penstock.files.store.Stores;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * The files that a run has written for one table, read back.
+ *
+ * @param place where each slice's file is
+ */
+record RunFiles(
+    Stores stores, StoredRun run, String table, List<ColumnPair> pairs, IntFunction<String> place)
+    implements Sink.Written {
+  @Override
+  public List<String> uniqueKey() {
+    return List.of();
+  }
+
+  @Override
+  public boolean keepsOldValues() {
+    return false;
+  }
+
+  @Override
+  public boolean holdsNoOthers() {
+    return true;
+  }
+
+  @Override
+  public boolean findsRangesOf(List<String> key) {
+    return false;
+  }
+
+  @Override
+  public void read(KeyRange range, List<Column> columns, Consumer<RowReader> visit) {
+    Format format = run.folder().target().format();
+    List<String> allColumns = pairs.stream().map(pair -> pair.target().name()).toList();
+    Wanted wanted =
+        new Wanted(
+            columns.stream()
+                .map(
+                    column ->
+                        Field.untyped(
+                            format.namesFields()
+                                ? column.name()
+                                : String.valueOf(allColumns.indexOf(column.name()) + 1)))
+                .toList(),
+            null,
+            allColumns.size());
+    List<FileRows.Filling> fillings =
+        IntStream.range(0, columns.size())
+            .mapToObj(index -> new FileRows.Filling(null, index))
+            .toList();
+    for (Slice slice : run.plan().slices()) {
+      String path = place.apply(slice.number());
+      if (run.plan().plan().tables().get(slice.table()).name().equals(table)) {
+        stores
+            .with("looking at " + path, store -> store.stat(path))
+            .ifPresent(
+                stat -> {
+                  try (RowReader rows =
+                      new FileRows(
+                          format,
+                          new StoredFile(stores, path, stat.size(), stat.version()),
+                          wanted,
+                          fillings)) {
+                    visit.accept(rows);
+                  }
+                });
+      }
+    }
+  }
+}

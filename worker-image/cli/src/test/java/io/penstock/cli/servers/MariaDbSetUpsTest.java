@@ -105,4 +105,18 @@ class MariaDbSetUpsTest extends RouteContract {
     }
     assertThat(destinationRows()).containsExactly("1|old", "2|from 10.4");
   }
+
+  @Test
+  void aLogOfStatementsIsNamedBeforeAnythingIsWritten() {
+    destination.execute("SET GLOBAL binlog_format = STATEMENT");
+    try {
+      route.command("plan").refused("binlog_format");
+      route
+          .run("destination.preSql: [DELETE FROM b]")
+          .failed("LedgerUnavailable", "binlog_format", "ROW");
+    } finally {
+      destination.execute("SET GLOBAL binlog_format = DEFAULT");
+    }
+    assertThat(destinationRows()).containsExactly("1|old");
+  }
 }

@@ -11,9 +11,17 @@ import io.penstock.testing.Relay;
 import io.penstock.testing.SharedServers;
 import io.penstock.testing.contract.Result;
 import io.penstock.testing.contract.RouteContract;
+import io.penstock.testing.stores.ScratchFolder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Ways to run PostgreSQL that no other product has. */
 class PostgresSetUpsTest extends RouteContract {
@@ -28,6 +36,7 @@ class PostgresSetUpsTest extends RouteContract {
     destination.execute(
         "CREATE TABLE b (id bigint, v text)",
         "ALTER DATABASE " + destination.name() + " SET default_transaction_read_only = on");
+    route.command("plan").refused("is read-only");
     route.run("retries: 0").failed("SqlFailed", "read-only");
 
     try (Relay relay = new Relay(destination.server(), Duration.ZERO)) {
@@ -73,5 +82,101 @@ class PostgresSetUpsTest extends RouteContract {
         assertThat(destinationRows()).containsExactly("1|v1");
       }
     }
+  }
+
+  @Test
+  void tablesThatHoldCopiedRowsIgnoreDefaultPrivileges() {
+    sourceOf(3);
+    String reader = destination.login();
+    destination.execute(
+        "CREATE TABLE b (id bigint CHECK (id < 3), v text)",
+        "ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO PUBLIC, " + reader);
+    route
+        .run(
+            "destination.mode: Overwrite",
+            "channel.errorLimit.records: 1",
+            "destination.postSql: [SELECT 1 / 0]")
+        .failed("SqlFailed");
+    assertThat(
+            destination.rows(
+                "SELECT left(tablename, 12), has_table_privilege('"
+                    + reader
+                    + "', schemaname || '.' || tablename, 'SELECT') FROM pg_tables WHERE tablename"
+                    + " LIKE 'penstock%' ORDER BY 1"))
+        .containsExactly("penstock_new|f", "penstock_rej|f", "penstock_run|f", "penstock_sli|f");
+  }
+
+  @Test
+  void nothingIsCreatedThatWouldStopASubscriber() {
+    sourceOf(3);
+    destination.execute(
+        "CREATE TABLE b (id bigint PRIMARY KEY, v text)",
+        "CREATE PUBLICATION everything FOR ALL TABLES");
+    String published = "SELECT tablename FROM pg_publication_tables ORDER BY 1";
+    route.command("plan").refused("publication everything");
+    String message =
+        route
+            .run()
+            .failed("LedgerUnavailable", "publication everything", "each subscriber")
+            .text("/message");
+    assertThat(destination.rows(published)).containsExactly("b");
+
+    destination.execute(message.substring(message.indexOf("CREATE TABLE")));
+    List<String> known = destination.rows(published);
+    route
+        .run("destination.table: c", "destination.createTable: true")
+        .failed("SchemaMismatch", "publication everything");
+    route
+        .run("destination.mode: Overwrite", "destination.postSql: [SELECT 1 / 0]")
+        .failed("SqlFailed");
+    assertThat(destination.rows(published)).isEqualTo(known);
+    route.run("destination.mode: Overwrite").succeeded();
+    assertSameRows("id", "v");
+  }
+
+  @Test
+  void noSavepointIsSetUntilARowIsRefused() {
+    sourceOf(100);
+    destination.execute("CREATE TABLE b (id bigint PRIMARY KEY, v text)");
+    AtomicInteger savepoints = new AtomicInteger();
+    try (Relay relay = new Relay(destination.server(), Duration.ZERO)) {
+      relay.onClientData(
+          data -> {
+            savepoints.addAndGet(data.contains("SAVEPOINT") ? 1 : 0);
+            return Relay.Action.FORWARD;
+          });
+      route.useDatastores(source.manifest("from") + destination.manifest("to", relay.port()));
+      route.run("channel.errorLimit.records: 1", "source.where: id = 50").succeeded();
+      assertThat(savepoints).hasValue(0);
+      route.run("channel.errorLimit.records: 1").succeeded().counted(99, 1, 0);
+      assertThat(savepoints).hasPositiveValue();
+    }
+    assertSameRows("id", "v");
+  }
+
+  @Test
+  void claimingASliceReadsNoFinishedOnesAgain(@TempDir Path folder) {
+    int files = 1500;
+    IntStream.range(0, files)
+        .forEach(
+            file ->
+                Uncheck.run(
+                    () -> Files.writeString(folder.resolve(file + ".csv"), "id\n" + file + "\n")));
+    destination.execute(
+        "CREATE TABLE b (id int)",
+        "ALTER DATABASE " + destination.name() + " SET synchronous_commit = off");
+    route.useDatastores(
+        ScratchFolder.volume(folder).manifest("files") + destination.manifest("to"));
+    route
+        .run("source.datastore: files", "source.table: null", "source.files.path: '*.csv'")
+        .succeeded();
+    assertThat(destination.checksum("b", "id"))
+        .isEqualTo(destination.checksum(destination.series(files), "n - 1"));
+    await().until(() -> destination.otherSessions() == 0);
+    assertThat(
+            destination.number(
+                "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_user_tables WHERE relname ="
+                    + " 'penstock_slices'"))
+        .isBetween((long) files, 20L * files);
   }
 }

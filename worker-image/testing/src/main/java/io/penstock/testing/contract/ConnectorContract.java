@@ -175,4 +175,28 @@ public abstract class ConnectorContract {
       super(command, server);
     }
   }
+
+  @Nested
+  class Overwrites extends OverwriteContract {
+    Overwrites() {
+      super(command, server);
+    }
+  }
+
+  @Nested
+  class Triggers extends TriggersContract {
+    Triggers() {
+      super(command, server);
+    }
+  }
+
+  @TestFactory
+  Stream<DynamicNode> noValueIsTakenForATriggersDoing() {
+    return routes()
+        .filter(ends -> ends.get(1).equals(server))
+        .map(
+            ends ->
+                dynamicTest(
+                    nameOf(ends), () -> WholeTypes.pastATrigger(command, ends.get(0), server)));
+  }
 }

@@ -1,11 +1,13 @@
 package io.penstock.testing.contract;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
 import io.penstock.testing.SharedServers;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -218,5 +220,64 @@ abstract class ModesContract extends RouteContract {
         TABLE,
         "CREATE TABLE child (id bigint, FOREIGN KEY (id) REFERENCES b (id) ON DELETE CASCADE)");
     route.run("destination.mode: Overwrite").failed("SchemaMismatch", "child", "Upsert");
+  }
+
+  /**
+   * A server reads a file of rows by other rules than a statement, and by others again once a
+   * column needs decoding.
+   */
+  @ParameterizedTest
+  @CsvSource({"Insert, true", "Insert, false", "Upsert, true", "Ignore, true", "Overwrite, true"})
+  void theServerFillsInNoValueThatWasCopied(String mode, boolean withBytes) {
+    source.execute(
+        "CREATE TABLE a (id int PRIMARY KEY, v text, seen timestamp, raw bytea)",
+        "INSERT INTO a VALUES (0, NULL, '2020-01-01', ''), (1, '', NULL, NULL), (2, 'NULL',"
+            + " '2020-01-01', 'x')");
+    if (!withBytes) {
+      source.execute("ALTER TABLE a DROP raw");
+    }
+    destination.execute(
+        "CREATE TABLE b (id "
+            + destination.either("serial", "int AUTO_INCREMENT")
+            + " PRIMARY KEY, v varchar(9) DEFAULT 'default', seen "
+            + destination.either(
+                "timestamp DEFAULT now(), raw bytea",
+                "datetime DEFAULT now() ON UPDATE now(), raw blob")
+            + ")");
+    if (mode.equals("Upsert")) {
+      destination.execute("INSERT INTO b (id, v, seen) VALUES (2, 'old', '2020-01-01')");
+    }
+    route.run("destination.mode: " + mode, "channel.concurrency: 1").succeeded().counted(3, 0, 0);
+    assertThat(destination.rows("SELECT id, v, seen, v IS NULL OR NULL FROM b ORDER BY id"))
+        .map(row -> row.replaceFirst("\\|[t1]$", "|null"))
+        .containsExactly(
+            "0|NULL|2020-01-01 00:00:00|null", "1||NULL|NULL", "2|NULL|2020-01-01 00:00:00|NULL");
+  }
+
+  @Test
+  void preSqlMayCreateTheKeyThatTheModeNeeds() {
+    sourceOf(2);
+    destination.execute("CREATE TABLE b (id bigint, v text)", "INSERT INTO b VALUES (2, 'old')");
+    route
+        .run(
+            "destination.mode: Upsert",
+            "destination.keys: [id]",
+            "destination.preSql: " + Route.listed("CREATE UNIQUE INDEX by_id ON b (id)"))
+        .succeeded();
+    assertSameRows("id", "v");
+  }
+
+  @Test
+  void aTableWithAsManyColumnsAsTheServerAllowsIsUpserted() {
+    String columns =
+        IntStream.range(1, destination.isPostgres() ? 1600 : 1017)
+            .mapToObj(index -> ", c" + index + " smallint DEFAULT " + index)
+            .collect(joining());
+    source.execute(
+        "CREATE TABLE a (id int PRIMARY KEY" + columns + ")", "INSERT INTO a (id) VALUES (1), (2)");
+    route.run("destination.createTable: true").succeeded();
+    source.execute("UPDATE a SET c1000 = -id");
+    route.run("destination.mode: Upsert").succeeded();
+    assertThat(destinationRows()).isEqualTo(source.rows("SELECT * FROM a ORDER BY 1"));
   }
 }

@@ -41,6 +41,12 @@ public record Result(int exitStatus, String out, String err) {
     return this;
   }
 
+  /** Checks that a plan says why its job cannot run. */
+  public void refused(String why) {
+    assertThat(exitStatus).as(out + err).isEqualTo(1);
+    assertThat(out).contains(why);
+  }
+
   public Result counted(long written, long dirty, long skipped) {
     assertThat(
             List.of(

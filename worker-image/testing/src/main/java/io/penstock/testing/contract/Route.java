@@ -54,7 +54,11 @@ public final class Route implements AutoCloseable {
    * channel.concurrency: 4}.
    */
   public Result run(String... settings) {
-    return command.run("run", "-o", "json", "-f", manifest(settings).toString());
+    return run(manifest(settings));
+  }
+
+  public Result run(Path manifest) {
+    return command.run("run", "-o", "json", "-f", manifest.toString());
   }
 
   /** Runs another command line, split at its spaces, on the job. */

@@ -185,4 +185,16 @@ abstract class RunsContract extends RouteContract {
     route.run(settings).failed("DirtyLimitExceeded");
     assertThat(destination.count("b")).isBetween(1L, 99L);
   }
+
+  @Test
+  void aDamagedPlanStandsInTheWayOfNoOtherRun() {
+    route.run("runKey: first").succeeded();
+    destination.execute("UPDATE penstock_runs SET plan = '{\"cut'", "DELETE FROM b");
+    route.run("runKey: first").failed("LedgerUnavailable", "damaged", "new runKey");
+    route.run().succeeded();
+    destination.execute(
+        "UPDATE penstock_runs SET plan = '{\"cut', finished_by = NULL", "DELETE FROM b");
+    route.run("runKey: second").succeeded();
+    assertSameRows("id", "v");
+  }
 }

@@ -157,4 +157,24 @@ public abstract class TablesContract extends RouteContract {
       route.run(job).failed("SchemaMismatch", "the shards' columns differ", "orders_3");
     }
   }
+
+  @Test
+  void aToleratedDirtyRowInATableOfOneRowFailsNoOtherTable() {
+    sourceOf(3);
+    source.execute("CREATE TABLE lone (v text)", "INSERT INTO lone VALUES ('too long')");
+    destination.execute("CREATE TABLE a (id bigint, v text)", "CREATE TABLE lone (v varchar(3))");
+    route.run(allTables("channel.errorLimit.records: 1")).succeeded().counted(3, 1, 0);
+    assertThat(destination.rows("SELECT * FROM a ORDER BY 1"))
+        .containsExactly("1|v1", "2|v2", "3|v3");
+
+    destination.execute("INSERT INTO lone VALUES ('old')");
+    route
+        .run(
+            allTables(
+                "channel.errorLimit.records: 1",
+                "destination.mode: Overwrite",
+                "destination.allowEmpty: true"))
+        .failed("AllRowsDirty", "lone");
+    assertThat(destination.rows("SELECT * FROM lone")).containsExactly("old");
+  }
 }

@@ -36,7 +36,7 @@ public abstract class VerificationContract extends RouteContract {
   }
 
   @Test
-  void aRunFailsOnADifferenceAndNamesItsRangeButNoValue() {
+  void aRunFailsOnADifferenceAndNamesItsRangeButNoValue() { 
     sourceOf(500);
     destination.execute("CREATE TABLE b (id bigint PRIMARY KEY, v text)");
     String[] job = {
@@ -93,5 +93,31 @@ public abstract class VerificationContract extends RouteContract {
     route.run("verify: Count").succeeded();
     destination.execute("UPDATE b SET v = 'x' WHERE v IS NULL");
     assertThat(route.command("verify").out()).contains("1 missing, 0 changed, 1 extra");
+  }
+
+  @Test
+  void theCommandAfterAFailedVerificationCopiesAgain() {
+    source.execute(
+        "CREATE TABLE few (id int PRIMARY KEY, v text)",
+        "INSERT INTO few VALUES (1, 'a'), (2, 'b')");
+    destination.execute("CREATE TABLE copied (id int PRIMARY KEY, v text)");
+    String[] job = {
+      "source.table: few",
+      "destination.table: copied",
+      "destination.mode: Upsert",
+      "verify: Checksum"
+    };
+    String key =
+        route
+            .run(
+                Route.and(
+                    job,
+                    "destination.postSql: "
+                        + Route.listed("UPDATE copied SET v = 'x' WHERE id = 2")))
+            .failed("VerificationFailed")
+            .text("/runKey");
+    route.run(Route.and(job, "runKey: " + Route.quoted(key))).failed("VerificationFailed");
+    route.run(job).succeeded().counted(2, 0, 0);
+    assertThat(destination.rows("SELECT * FROM copied ORDER BY 1")).containsExactly("1|a", "2|b");
   }
 }

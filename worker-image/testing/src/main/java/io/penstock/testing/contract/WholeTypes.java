@@ -2,6 +2,7 @@ package io.penstock.testing.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
 import io.penstock.testing.stores.ScratchFolder;
@@ -89,6 +90,21 @@ final class WholeTypes {
                   value.matches(
                       "date.*\\|(\\d{4}-02-3\\d|2023-02-29|0000-(?!00)).*|enum.*\\||json.*00001]"));
       assertThat(route.destination().count("penstock_rejects")).isEqualTo(lost.size());
+    }
+  }
+
+  /** Into a table with a trigger that does nothing, so that every row is read back. */
+  static void pastATrigger(CommandRunner command, ServerAddress from, ServerAddress to) {
+    try (Route route = new Route(command, from, to)) {
+      ListedValues.fillSource(route);
+      Database destination = route.destination();
+      String[] job = {"destination.createTable: true", "channel.errorLimit.unlimited: true"};
+      route.run(job).succeeded();
+      List<String> withoutATrigger = destination.rows("SELECT * FROM b ORDER BY id");
+      destination.execute("DELETE FROM b");
+      destination.trigger("BEFORE INSERT", "b", destination.either("PERFORM 1", "DO 1"));
+      route.run(job).succeeded();
+      assertThat(destination.rows("SELECT * FROM b ORDER BY id")).isEqualTo(withoutATrigger);
     }
   }
 }

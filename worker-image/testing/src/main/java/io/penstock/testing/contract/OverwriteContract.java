@@ -1,0 +1,201 @@
+package io.penstock.testing.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.penstock.testing.Database;
+import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
+import io.penstock.testing.SharedServers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Overwrite replaces exactly its own rows, all at once or not at all. */
+abstract class OverwriteContract extends RouteContract {
+  private static final String OVERWRITE = "destination.mode: Overwrite";
+
+  OverwriteContract(CommandRunner command, ServerAddress server) {
+    super(command, SharedServers.of(Product.POSTGRES), server);
+    sourceOf(2);
+    destination.execute(
+        "CREATE TABLE b (id bigint PRIMARY KEY, v varchar(20))",
+        "INSERT INTO b VALUES (2, 'old'), (9, 'old')");
+  }
+
+  @Test
+  void aFailedVerificationLeavesTheOldRows() {
+    route
+        .run(
+            OVERWRITE,
+            "verify: Checksum",
+            "columns: [{name: id}, {name: v, expression: 'left(random()::text, 12)'}]")
+        .failed("VerificationFailed", "old rows are still in place");
+    assertOldRows();
+  }
+
+  @Test
+  void aFailedPostSqlLeavesTheOldRowsAndUndoesTheStatementsBeforeIt() {
+    destination.execute("CREATE TABLE audit (n bigint)");
+    String note = "INSERT INTO audit SELECT count(*) FROM b WHERE v <> 'old'";
+    route
+        .run(OVERWRITE, "destination.postSql: " + Route.listed(note, "DELETE FROM nowhere"))
+        .failed("SchemaMismatch", "postSql[1]");
+    assertOldRows();
+    assertThat(destination.rows("SELECT n FROM audit")).isEmpty();
+
+    String commitsByItself = destination.either("VACUUM b", "ALTER TABLE audit ADD m int");
+    route
+        .run(
+            OVERWRITE,
+            "verify: Checksum",
+            "destination.postSql: "
+                + Route.listed(note, commitsByItself, "UPDATE b SET v = 'after' WHERE id = 2"))
+        .succeeded();
+    assertThat(destinationRows()).containsExactly("1|v1", "2|after");
+    assertThat(destination.rows("SELECT n FROM audit")).containsExactly("2");
+    assertThat(shadows()).isZero();
+  }
+
+  @Test
+  void allTablesSwapTogether() {
+    source.execute("ALTER TABLE a RENAME TO b", "CREATE TABLE c AS SELECT * FROM b");
+    destination.execute(
+        "CREATE TABLE c (id bigint, v varchar(20))", "INSERT INTO c VALUES (9, 'old')");
+    for (String failing : List.of("b", "c")) {
+      destination.trigger(
+          "BEFORE INSERT", failing, destination.either("RAISE 'no'", "SIGNAL SQLSTATE '45000'"));
+      route.run(allTables(OVERWRITE)).failed("SqlFailed");
+      assertOldRows();
+      assertThat(destination.rows("SELECT * FROM c")).containsExactly("9|old");
+      destination.execute("DROP TRIGGER hook" + destination.either(" ON " + failing, ""));
+    }
+    route.run(allTables(OVERWRITE)).succeeded();
+    assertThat(destination.rows("SELECT * FROM c ORDER BY 1"))
+        .isEqualTo(destinationRows())
+        .containsExactly("1|v1", "2|v2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"id > 1", "id = 9"})
+  void aNewRowOutsideOverwriteWhereLeavesTheOldRows(String condition) {
+    route
+        .run(OVERWRITE, "destination.overwriteWhere: " + condition)
+        .failed("SchemaMismatch", "outside destination.overwriteWhere");
+    assertOldRows();
+  }
+
+  @Test
+  void aLaterRunRemovesTheShadowsOfFailedOnesWhichCanStillStartAgain() {
+    String failing = "destination.postSql: " + Route.listed("DELETE FROM nowhere");
+    Stream.of("first", "second", "third")
+        .forEach(
+            key -> {
+              route.run(OVERWRITE, failing, "runKey: " + key).failed("SchemaMismatch");
+              await().pollDelay(Duration.ZERO).until(() -> destination.otherSessions() == 0);
+            });
+    route
+        .run(OVERWRITE, "runKey: good", "source.where: id = 1", "destination.overwriteWhere: 1 = 1")
+        .succeeded();
+    assertThat(shadows()).isZero();
+    assertThat(destinationRows()).containsExactly("1|v1");
+
+    route.run(OVERWRITE, "runKey: second").succeeded().counted(2, 0, 0);
+    assertSameRows("id", "v");
+    assertThat(shadows()).isZero();
+  }
+
+  @Test
+  void aRunThatIsAtWorkKeepsItsShadow() {
+    source.execute("INSERT INTO a SELECT n + 10, 'more' FROM " + source.series(20));
+    Path slow =
+        route.file(
+            "slow.yaml",
+            Uncheck.get(
+                () ->
+                    Files.readString(
+                        route.manifest(
+                            OVERWRITE, "runKey: slow", "channel.throttle.rowsPerSecond: 10"))));
+    CompletableFuture<Result> first =
+        CompletableFuture.supplyAsync(() -> route.run(slow), task -> new Thread(task).start());
+    await().until(() -> shadows() == 1);
+    route.run(OVERWRITE, "runKey: quick").succeeded();
+    first.join().succeeded().counted(22, 0, 0);
+    assertSameRows("id", "v");
+  }
+
+  @Test
+  void anAbandonedShadowHoldsNoParentRowBack() {
+    destination.execute(
+        "CREATE TABLE parent (id bigint PRIMARY KEY)",
+        "INSERT INTO parent VALUES (1), (2), (9)",
+        "ALTER TABLE b ADD FOREIGN KEY (id) REFERENCES parent (id)");
+    route
+        .run(OVERWRITE, "destination.postSql: " + Route.listed("DELETE FROM nowhere"))
+        .failed("SchemaMismatch");
+    destination.execute("DELETE FROM parent WHERE id = 1");
+    route.run(OVERWRITE).failed("DestinationChanged");
+    assertOldRows();
+  }
+
+  /** The login has rights on the table and the ledger, and none on the child. */
+  @ParameterizedTest
+  @ValueSource(strings = {"ON DELETE CASCADE ON UPDATE CASCADE", "ON DELETE SET NULL", ""})
+  void aChildThatTheLoginCannotSeeLosesNoRowAndNoParent(String rule) {
+    destination.execute(
+        "CREATE TABLE child (parent bigint, FOREIGN KEY (parent) REFERENCES b (id) " + rule + ")",
+        "INSERT INTO child VALUES (2), (9)");
+    try (Database ledger = destination.server().createDatabase()) {
+      useTableGrants(ledger);
+      assertThat(route.run(OVERWRITE).exitStatus()).isOne();
+      assertOldRows();
+      assertThat(destination.rows("SELECT * FROM child ORDER BY 1")).containsExactly("2", "9");
+
+      source.execute("INSERT INTO a VALUES (9, 'v9')");
+      boolean worked = route.run(OVERWRITE, "runKey: all-parents").exitStatus() == 0;
+      assertThat(worked).isEqualTo(!destination.isPostgres() || rule.isEmpty());
+      assertThat(destinationRows()).contains(worked ? "9|v9" : "9|old");
+      assertThat(destination.rows("SELECT * FROM child ORDER BY 1")).containsExactly("2", "9");
+    }
+  }
+
+  @Test
+  void aLoginWithTableGrantsOverwritesATableThatNothingRefersTo() {
+    try (Database ledger = destination.server().createDatabase()) {
+      useTableGrants(ledger);
+      route.run(OVERWRITE).succeeded();
+    }
+    assertSameRows("id", "v");
+  }
+
+  private void useTableGrants(Database ledger) {
+    String user =
+        destination.login(
+            "SELECT, INSERT, DELETE ON b",
+            destination.either("CREATE ON SCHEMA public", "ALL ON " + ledger.name() + ".*"));
+    String manifest = destination.manifestAs("to", user);
+    route.useDatastores(
+        source.manifest("from")
+            + destination.either(
+                manifest,
+                manifest.replace("    tls:", "    ledgerSchema: " + ledger.name() + "\n    tls:")));
+  }
+
+  private void assertOldRows() {
+    assertThat(destinationRows()).containsExactly("2|old", "9|old");
+  }
+
+  private long shadows() {
+    return destination.number(
+        "SELECT count(*) FROM information_schema.tables WHERE table_name LIKE 'penstock\\_new%' AND"
+            + " table_schema = "
+            + destination.either("'public'", "DATABASE()"));
+  }
+}

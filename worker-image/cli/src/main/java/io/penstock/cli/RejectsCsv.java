@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.resolve.InvalidSpecException;
 import io.penstock.engine.connector.RejectStore;
+import io.penstock.engine.rows.Undecodable;
 import io.penstock.engine.run.Replay;
 import io.penstock.engine.value.Refusal;
 import java.io.IOException;
@@ -76,7 +77,8 @@ final class RejectsCsv {
                               refusal.column(),
                               refusal.cause().name(),
                               refusal.detail()),
-                          saved.reject().values().stream())
+                          saved.reject().values().stream()
+                              .map(value -> value == null ? null : Undecodable.spell(value)))
                       .map(RejectsCsv::guard));
             }
           } catch (IOException e) {

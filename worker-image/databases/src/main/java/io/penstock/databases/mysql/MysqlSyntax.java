@@ -59,9 +59,9 @@ final class MysqlSyntax implements Syntax {
   public String forReading(String expression, Column column) {
     if (column.type() instanceof ValueType.Text text && text.hasGaps()) {
       // A byte that is no character becomes "?" without a warning, so those are counted.
-      return ("CONCAT(CAST(CONVERT(%1$s USING utf8mb4) AS BINARY),"
-              + " IF(CHAR_LENGTH(REPLACE(CONVERT(%1$s USING utf8mb4), '?', '')) ="
-              + " CHAR_LENGTH(REPLACE(%1$s, '?', '')), X'', X'FF'))")
+      return ("IF(CHAR_LENGTH(REPLACE(CONVERT(%1$s USING utf8mb4), '?', '')) ="
+              + " CHAR_LENGTH(REPLACE(%1$s, '?', '')), CAST(CONVERT(%1$s USING utf8mb4) AS"
+              + " BINARY), CONCAT(CAST(%1$s AS BINARY), X'FF'))")
           .formatted(expression);
     }
     if (column.type() instanceof ValueType.Floating) {

@@ -74,6 +74,31 @@ public final class Batch {
     return all;
   }
 
+  /** A row's values with every byte, whether or not it is {@link Undecodable}. */
+  public List<@Nullable String> exactValues(int row) {
+    List<@Nullable String> all = values(row);
+    for (int index = 0; index < columns; index++) {
+      String value = all.get(index);
+      if (value != null && value.indexOf('\uFFFD') >= 0) {
+        all.set(
+            index,
+            Undecodable.decode(RowText.unescape(text.array(), start(row, index), end(row, index))));
+      }
+    }
+    return all;
+  }
+
+  /** Adds one of {@link #exactValues}. */
+  public void addExact(@Nullable String value) {
+    if (value == null) {
+      add(null);
+      return;
+    }
+    byte[] bytes = Undecodable.encode(value);
+    RowText.appendEscaped(text, bytes, 0, bytes.length);
+    endValue();
+  }
+
   public void add(@Nullable String value) {
     if (value == null) {
       RowText.appendNull(text);

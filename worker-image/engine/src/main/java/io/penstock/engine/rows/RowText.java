@@ -65,10 +65,7 @@ public final class RowText {
     out.append(value, copied, to);
   }
 
-  /**
-   * Returns the value's length in UTF-8, negated if it holds half a surrogate pair, which becomes
-   * U+FFFD.
-   */
+  /** Returns the value's length in UTF-8, negated if it holds half a surrogate pair. */
   public static int appendEscaped(Bytes out, char[] value, int from, int to) {
     out.reserve(to - from);
     byte[] target = out.array();
@@ -87,7 +84,7 @@ public final class RowText {
     }
     String rest = new String(value, index, to - index);
     boolean whole = isWellFormed(value, index, to);
-    byte[] encoded = (whole ? rest : rest.replaceAll("\\p{Cs}", "\uFFFD")).getBytes(UTF_8);
+    byte[] encoded = whole ? rest.getBytes(UTF_8) : Undecodable.encodeHalves(rest);
     appendEscaped(out, encoded, 0, encoded.length);
     return (whole ? 1 : -1) * (index - from + encoded.length);
   }

@@ -1,6 +1,5 @@
 package io.penstock.engine.rows;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.penstock.engine.Failure;
@@ -12,6 +11,7 @@ import java.io.DataInputStream;
 import java.io.DataOutput;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
@@ -100,10 +100,14 @@ public final class Spool<T> implements AutoCloseable {
     IOUtils.closeQuietly(file);
   }
 
+  /** It keeps each char as it is, half a surrogate pair too. */
   public static void writeText(DataOutput out, @Nullable String text) throws IOException {
-    byte[] encoded = text == null ? new byte[0] : text.getBytes(UTF_8);
-    out.writeInt(text == null ? -1 : encoded.length);
-    out.write(encoded);
+    out.writeInt(text == null ? -1 : text.length());
+    if (text != null) {
+      ByteBuffer chars = ByteBuffer.allocate(Character.BYTES * text.length());
+      chars.asCharBuffer().put(text);
+      out.write(chars.array());
+    }
   }
 
   public static @Nullable String readText(DataInput in) throws IOException {
@@ -111,9 +115,9 @@ public final class Spool<T> implements AutoCloseable {
     if (length < 0) {
       return null;
     }
-    byte[] encoded = new byte[length];
-    in.readFully(encoded);
-    return new String(encoded, UTF_8);
+    byte[] chars = new byte[Character.BYTES * length];
+    in.readFully(chars);
+    return ByteBuffer.wrap(chars).asCharBuffer().toString();
   }
 
   private T next(DataInput in) {

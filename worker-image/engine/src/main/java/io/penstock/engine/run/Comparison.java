@@ -103,7 +103,7 @@ final class Comparison {
   void excuse(RejectStore.Saved saved) {
     Batch row = new Batch(compared.size());
     compared.forEach(
-        pair -> row.add(saved.reject().values().get(transfer.columns().indexOf(pair))));
+        pair -> row.addExact(saved.reject().values().get(transfer.columns().indexOf(pair))));
     excuser.ofSource(row, Map.of(), 0, digest -> matching.excuse(digest.key()));
     if (saved.state() == RejectStore.State.Replayed) {
       findings.allowAnotherRow();

@@ -1,6 +1,7 @@
 package io.penstock.engine.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Reject;
@@ -11,6 +12,8 @@ import io.penstock.engine.plan.ColumnMatching;
 import io.penstock.engine.plan.SourceTable;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
+import io.penstock.engine.rows.Undecodable;
+import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.ValueRules;
@@ -22,6 +25,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.IntStream;
@@ -159,7 +163,39 @@ public final class Replay {
     loader.load(batch, Map.of(), ids::get);
   }
 
+  /** What is printed of a record or of bytes that could not be read would pass for a good row. */
+  private Optional<String> unmended(Correction correction, Reject original) {
+    boolean edited = false;
+    for (int index = 0; index < columns.size(); index++) {
+      String name = plan.columns().get(index);
+      String before = requireNonNullElse(original.values().get(index), "");
+      String now = requireNonNullElse(correction.values().get(index), "");
+      boolean atFault =
+          name.equals(original.refusal().column())
+              && original.refusal().cause() == Cause.InvalidValue;
+      // Format 1 saved U+FFFD in place of such bytes.
+      if (Undecodable.remainIn(now, before)
+          || (atFault && before.contains("\uFFFD") && now.contains("\uFFFD"))) {
+        return Optional.of(
+            "column "
+                + name
+                + " still holds bytes that are no text; write the characters that they stand for");
+      }
+      edited |= !now.equals(before);
+    }
+    return edited || original.refusal().cause() != Cause.BadRecord
+        ? Optional.empty()
+        : Optional.of(
+            "it is as it was printed, and its record could not be read whole; correct it from the"
+                + " file");
+  }
+
   private boolean append(Correction correction, Reject original, Batch batch) {
+    Optional<String> unmended = unmended(correction, original);
+    if (unmended.isPresent()) {
+      refuse(correction, unmended.get());
+      return false;
+    }
     for (int index = 0; index < columns.size(); index++) {
       String name = plan.columns().get(index);
       String value = correction.values().get(index);

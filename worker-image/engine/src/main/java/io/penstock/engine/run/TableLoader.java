@@ -219,6 +219,6 @@ final class TableLoader implements AutoCloseable {
 
   private void reject(Batch rows, int row, Refusal refusal) {
     counts = counts.plus(Counts.ofDirty(1));
-    reject.accept(new Reject(refusal, rows.values(row)));
+    reject.accept(new Reject(refusal, rows.exactValues(row)));
   }
 }

@@ -103,7 +103,8 @@ final class DateTimeFields {
       writePart(out, ':', second);
       if (nano != 0) {
         out.append('.');
-        out.appendDigits(nano / 1000, 6);
+        boolean micros = nano % 1000 == 0;
+        out.appendDigits(micros ? nano / 1000 : nano, micros ? 6 : 9);
       }
     }
     if (beforeChrist) {

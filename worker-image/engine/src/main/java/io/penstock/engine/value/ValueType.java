@@ -39,7 +39,7 @@ public sealed interface ValueType {
 
   /**
    * Trailing spaces mean nothing in a padded type. In a character set with gaps, a value may hold
-   * bytes that are no character, and its reader then ends it with 0xFF.
+   * bytes that are no character, and its reader then gives its own bytes and 0xFF.
    */
   record Text(long maxCharacters, long maxBytes, boolean padded, boolean holdsNul, boolean hasGaps)
       implements ValueType {

@@ -10,13 +10,18 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.ProxyInputStream;
@@ -30,11 +35,16 @@ import org.apache.commons.net.ftp.FTPReply;
  * out of step.
  */
 public final class FtpStore extends RenamingStore {
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(10);
+
   private final FTPClient client;
+  private final ZoneId zone;
   private final String root;
   private final Set<String> listedFolders = new HashSet<>();
 
-  public FtpStore(FtpServer server) throws IOException {
+  /** The zone is the server's own. */
+  public FtpStore(FtpServer server, ZoneId zone) throws IOException {
+    this.zone = zone;
     this.client = server.connect();
     this.root =
         server.root().startsWith("/")
@@ -56,6 +66,10 @@ public final class FtpStore extends RenamingStore {
         FTPReply.isPositiveCompletion(client.getReplyCode())
             || client.getReplyString().contains("No files found"),
         folder);
+    // So vsftpd reports a folder that it may enter and not read, with the code of success.
+    if (client.getReplyString().contains("failed to open")) {
+      throw new AccessDeniedException(folder + ": " + client.getReplyString().strip());
+    }
     if (client.getReplyString().contains("truncated")) {
       throw new Refused(
           "the server cuts the listing of "
@@ -102,7 +116,32 @@ public final class FtpStore extends RenamingStore {
       throw new IOException(
           "the server gives no SIZE and MDTM of " + path + " (" + client.getReplyCode() + ")");
     }
-    return Optional.of(Stat.of(Long.parseLong(size), modified));
+    return Optional.of(
+        new Stat(
+            Long.parseLong(size),
+            latestReading(modified),
+            Stat.of(Long.parseLong(size), modified).version()));
+  }
+
+  @Override
+  public Uploads uploads() {
+    return Uploads.GROWING_IN_LOCAL_TIME;
+  }
+
+  /**
+   * MDTM should be in UTC, but vsftpd may give its local time. Of the two readings, the later one
+   * that is not in the future never makes a file seem older than it is.
+   */
+  private Instant latestReading(Instant asUtc) {
+    Instant asLocal =
+        LocalDateTime.ofInstant(asUtc, ZoneOffset.UTC)
+            .atZone(zone)
+            .withLaterOffsetAtOverlap()
+            .toInstant();
+    return Stream.of(asUtc, asLocal)
+        .filter(time -> time.isBefore(Instant.now().plus(CLOCK_SKEW)))
+        .max(Instant::compareTo)
+        .orElse(asUtc);
   }
 
   @Override

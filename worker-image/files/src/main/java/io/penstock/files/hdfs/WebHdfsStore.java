@@ -105,7 +105,10 @@ public final class WebHdfsStore extends RenamingStore {
 
   @Override
   public void delete(String path) throws IOException {
-    ask("DELETE", path, "DELETE");
+    // The answer is also false for a file that is not there.
+    if (isRefusal(ask("DELETE", path, "DELETE")) && stat(path).isPresent()) {
+      throw refusal("deleting " + path);
+    }
   }
 
   @Override
@@ -125,15 +128,29 @@ public final class WebHdfsStore extends RenamingStore {
 
   @Override
   protected void rename(String from, String to) throws IOException {
-    ask(
-        "PUT",
-        from,
-        "RENAME&renameoptions=OVERWRITE&destination=" + encode("/" + Store.join(root, to)));
+    if (isRefusal(
+        ask(
+            "PUT",
+            from,
+            "RENAME&renameoptions=OVERWRITE&destination=" + encode("/" + Store.join(root, to))))) {
+      throw refusal("renaming to " + to);
+    }
   }
 
   @Override
   protected void makeFolder(String path) throws IOException {
-    ask("PUT", path, "MKDIRS");
+    if (isRefusal(ask("PUT", path, "MKDIRS"))) {
+      throw refusal("making the folder " + path);
+    }
+  }
+
+  /** HttpFS says no with a status of success. */
+  private static boolean isRefusal(JsonNode answer) {
+    return !answer.path("boolean").asBoolean(true);
+  }
+
+  private static IOException refusal(String doing) {
+    return new IOException(doing + " is refused, and the server does not say why; its log may");
   }
 
   private String dataNode(String method, String path, String operation) throws IOException {

@@ -11,10 +11,12 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
@@ -141,7 +143,12 @@ public final class S3Store implements Store {
     call(
         () ->
             client.putObject(
-                request -> request.bucket(bucket.name()).key(key(path)),
+                // A bucket with Object Lock takes nothing without a checksum.
+                request ->
+                    request
+                        .bucket(bucket.name())
+                        .key(key(path))
+                        .contentMD5(Base64.getEncoder().encodeToString(DigestUtils.md5(content))),
                 RequestBody.fromBytes(content)));
   }
 
@@ -199,6 +206,11 @@ public final class S3Store implements Store {
   @Override
   public void delete(String path) throws IOException {
     call(() -> client.deleteObject(request -> request.bucket(bucket.name()).key(key(path))));
+  }
+
+  @Override
+  public Uploads uploads() {
+    return Uploads.HIDDEN;
   }
 
   @Override

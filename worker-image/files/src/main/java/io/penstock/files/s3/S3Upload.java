@@ -26,8 +26,11 @@ import software.amazon.awssdk.services.s3.model.NoSuchUploadException;
 final class S3Upload extends OutputStream implements Store.Upload {
   private static final long FIRST_PART_BYTES = 16 << 20;
 
-  /** Parts grow, so that the service's 10,000 hold about 900 GB. */
-  private static final int PARTS_OF_A_SIZE = 1000;
+  /** Cloudflare R2 takes only parts of one size, so they grow late: by then a file has 80 GB. */
+  private static final int EVEN_PARTS = 5000;
+
+  /** With these, the service's 10,000 parts hold about 1 TB. */
+  private static final long LATER_PART_BYTES = 192 << 20;
 
   private final S3Client client;
   private final String bucket;
@@ -74,11 +77,19 @@ final class S3Upload extends OutputStream implements Store.Upload {
 
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
-    if (part.position() >= FIRST_PART_BYTES * (1 + parts.size() / PARTS_OF_A_SIZE)) {
-      sendPart();
+    for (int from = offset; from < offset + length; ) {
+      if (part.position() == partBytes()) {
+        sendPart();
+      }
+      int fitting = (int) Math.min(offset + length - from, partBytes() - part.position());
+      digest.update(bytes, from, fitting);
+      Channels.newOutputStream(part).write(bytes, from, fitting);
+      from += fitting;
     }
-    digest.update(bytes, offset, length);
-    Channels.newOutputStream(part).write(bytes, offset, length);
+  }
+
+  private long partBytes() {
+    return parts.size() < EVEN_PARTS ? FIRST_PART_BYTES : LATER_PART_BYTES;
   }
 
   @Override

@@ -70,6 +70,20 @@ public interface Store extends Closeable {
   /** Deletes a file, if it is there. */
   void delete(String path) throws IOException;
 
+  /** How an upload looks to a reader. */
+  enum Uploads {
+    /** A file appears only when it is whole. */
+    HIDDEN,
+    /** A file grows, and its time says when it last did. */
+    GROWING,
+    /** The same, but its time may be in another zone. */
+    GROWING_IN_LOCAL_TIME
+  }
+
+  default Uploads uploads() {
+    return Uploads.GROWING;
+  }
+
   /** Whether it can serve another call. */
   default boolean isOpen() {
     return true;

@@ -342,7 +342,9 @@ spec:
                         type: "string"
                       minAge:
                         description: "Source only. Leaves out files that changed less\
-                          \ than this long ago, such as 30s, 5m or 1h."
+                          \ than this long ago, such as 30s, 5m or 1h. With onlyNew,\
+                          \ a file that is still changing is left out too, unless\
+                          \ this is 0s."
                         pattern: "^([0-9]{1,6}[smhd]){1,4}$"
                         type: "string"
                       onlyNew:
@@ -559,7 +561,9 @@ spec:
                         type: "string"
                       minAge:
                         description: "Source only. Leaves out files that changed less\
-                          \ than this long ago, such as 30s, 5m or 1h."
+                          \ than this long ago, such as 30s, 5m or 1h. With onlyNew,\
+                          \ a file that is still changing is left out too, unless\
+                          \ this is 0s."
                         pattern: "^([0-9]{1,6}[smhd]){1,4}$"
                         type: "string"
                       onlyNew:
@@ -1170,7 +1174,8 @@ spec:
                     type: "integer"
                   limitedBy:
                     description: "Why actual is below requested: Quota, NoSplitKey,\
-                      \ UnorderedSplitKey, SelfReference, Aggregate, FewFiles or FewSlices."
+                      \ UnorderedSplitKey, SelfReference, Aggregate, KeyNotExported,\
+                      \ FewFiles, FileOrder or FewSlices."
                     type: "string"
                   requested:
                     description: "channel.concurrency."

@@ -389,7 +389,9 @@ spec:
                                 type: "string"
                               minAge:
                                 description: "Source only. Leaves out files that changed\
-                                  \ less than this long ago, such as 30s, 5m or 1h."
+                                  \ less than this long ago, such as 30s, 5m or 1h.\
+                                  \ With onlyNew, a file that is still changing is\
+                                  \ left out too, unless this is 0s."
                                 pattern: "^([0-9]{1,6}[smhd]){1,4}$"
                                 type: "string"
                               onlyNew:
@@ -615,7 +617,9 @@ spec:
                                 type: "string"
                               minAge:
                                 description: "Source only. Leaves out files that changed\
-                                  \ less than this long ago, such as 30s, 5m or 1h."
+                                  \ less than this long ago, such as 30s, 5m or 1h.\
+                                  \ With onlyNew, a file that is still changing is\
+                                  \ left out too, unless this is 0s."
                                 pattern: "^([0-9]{1,6}[smhd]){1,4}$"
                                 type: "string"
                               onlyNew:

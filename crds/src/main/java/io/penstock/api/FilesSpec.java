@@ -58,7 +58,8 @@ public record FilesSpec(
     @Pattern(DURATION_PATTERN)
         @JsonPropertyDescription(
             "Source only. Leaves out files that changed less than this long ago, such as 30s, 5m or"
-                + " 1h.")
+                + " 1h. With onlyNew, a file that is still changing is left out too, unless this is"
+                + " 0s.")
         @Nullable String minAge,
     @Size(min = 1, max = 253)
         @JsonPropertyDescription(

@@ -56,7 +56,7 @@ public record SyncJobStatus(
       @JsonPropertyDescription("The threads that the plan can use.") int actual,
       @JsonPropertyDescription(
               "Why actual is below requested: Quota, NoSplitKey, UnorderedSplitKey, SelfReference,"
-                  + " Aggregate, FewFiles or FewSlices.")
+                  + " Aggregate, KeyNotExported, FewFiles, FileOrder or FewSlices.")
           @Nullable String limitedBy,
       @JsonPropertyDescription(
               "The threads that a skewed tail has left without a slice; unset if there is none.")
@@ -76,11 +76,12 @@ public record SyncJobStatus(
      */
     public static Concurrency of(
         int requested, int granted, int slices, @Nullable String planLimit) {
-      int actual = Math.min(granted, slices);
+      int usable = "FileOrder".equals(planLimit) ? Math.min(1, slices) : slices;
+      int actual = Math.min(granted, usable);
       if (actual == requested) {
         return new Concurrency(requested, granted, actual, null, null);
       }
-      String limit = slices > granted ? "Quota" : requireNonNullElse(planLimit, "FewSlices");
+      String limit = usable > granted ? "Quota" : requireNonNullElse(planLimit, "FewSlices");
       return new Concurrency(requested, granted, actual, limit, null);
     }
   }

@@ -77,6 +77,8 @@ final class FilesResolver {
         field
             + "prefix must begin with a letter or digit, and hold up to 100 of those, _, ., = and"
             + " -");
+    Long minAge =
+        spec.minAge() == null ? null : Fields.duration(field + "minAge", spec.minAge()).toSeconds();
     return new ResolvedFiles(
         path,
         prefix,
@@ -86,7 +88,8 @@ final class FilesResolver {
         csv(format),
         spelling(),
         stateKey,
-        spec.minAge() == null ? 0 : Fields.duration(field + "minAge", spec.minAge()).toSeconds());
+        requireNonNullElse(minAge, 0L),
+        minAge != null && minAge == 0 ? true : null);
   }
 
   private ResolvedFiles.@Nullable Compression compression(FilesSpec.Format format) {

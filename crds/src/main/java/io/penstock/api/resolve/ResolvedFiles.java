@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param formatByName whether a source file's own name may say another format
  * @param compression null where each file's name says
  * @param stateKey null unless only new files are read
+ * @param takesChangingFiles true under a minAge of zero, and otherwise null
  */
 public record ResolvedFiles(
     String path,
@@ -22,7 +23,8 @@ public record ResolvedFiles(
     Csv csv,
     Spelling spelling,
     @Nullable String stateKey,
-    long minAgeSeconds) {
+    long minAgeSeconds,
+    @Nullable Boolean takesChangingFiles) {
   private static final Pattern EXTENSION =
       Pattern.compile("(?is).*\\.(csv|tsv|jsonl?|ndjson|parquet)(\\.(gz|bz2|zst))?");
 
@@ -37,7 +39,16 @@ public record ResolvedFiles(
         new Csv(
             delimiter, csv.quote, csv.header, csv.nullValue, csv.encoding, csv.skipLines, csv.trim);
     return new ResolvedFiles(
-        path, prefix, own, false, compression, separated, spelling, stateKey, minAgeSeconds);
+        path,
+        prefix,
+        own,
+        false,
+        compression,
+        separated,
+        spelling,
+        stateKey,
+        minAgeSeconds,
+        takesChangingFiles);
   }
 
   static FilesSpec.Format formatOf(String path, FilesSpec.Format otherwise) {

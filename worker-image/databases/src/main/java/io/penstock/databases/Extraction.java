@@ -11,15 +11,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param selection for many tables or shards, what applies to each
  * @param target the destination table's name, unless each table keeps its own
+ * @param boundsAreShown whether those who read the destination can also read its slices' bounds
  */
 public record Extraction(
     Selection selection,
     String target,
     @Nullable Tables tables,
     List<Shard> shards,
-    @Nullable Incremental incremental) {
+    @Nullable Incremental incremental,
+    boolean boundsAreShown) {
   public static Extraction of(Selection selection, String target) {
-    return new Extraction(selection, target, null, List.of(), null);
+    return new Extraction(selection, target, null, List.of(), null, false);
   }
 
   public record Tables(List<String> include, List<String> exclude, List<Special> overrides) {}

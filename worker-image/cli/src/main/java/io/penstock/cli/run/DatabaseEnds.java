@@ -2,7 +2,6 @@ package io.penstock.cli.run;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
 
 import io.penstock.api.DestinationSpec;
 import io.penstock.api.SourceSpec;
@@ -94,7 +93,8 @@ record DatabaseEnds(ResolvedJob job, Logins logins) {
                         : Duration.ofSeconds(incremental.lookbackSeconds()),
                     incremental.lookbackAmount(),
                     ZoneId.of(databases.get(0).common().timeZone()),
-                    incremental.backfill())),
+                    incremental.backfill()),
+            job.destination().files() != null),
         sessions);
   }
 
@@ -102,7 +102,8 @@ record DatabaseEnds(ResolvedJob job, Logins logins) {
     ResolvedTarget to = job.destination();
     Location.Database database = (Location.Database) to.location();
     Set<Target.Option> options =
-        Map.of(
+        Wiring.chosen(
+            Map.of(
                 Target.Option.ALLOW_EMPTY,
                 to.allowEmpty(),
                 Target.Option.CREATE_TABLE,
@@ -114,12 +115,7 @@ record DatabaseEnds(ResolvedJob job, Logins logins) {
                 Target.Option.SKIP_TRIGGERS,
                 to.triggers() == DestinationSpec.Triggers.Skip,
                 Target.Option.MANY_TABLES,
-                job.source().tables() != null)
-            .entrySet()
-            .stream()
-            .filter(Map.Entry::getValue)
-            .map(Map.Entry::getKey)
-            .collect(toSet());
+                job.source().tables() != null));
     Map<String, List<String>> keysByTable = new HashMap<>();
     overrides()
         .filter(each -> !requireNonNull(each.keys()).isEmpty())

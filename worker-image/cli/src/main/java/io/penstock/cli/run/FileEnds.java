@@ -35,6 +35,9 @@ import io.penstock.files.volume.VolumeStore;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.Set;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +66,22 @@ record FileEnds(ResolvedJob job, Logins logins, @Nullable Path claims) {
                 .toList(),
             files.stateKey() == null ? FileSelection.Repeats.READ : loadedBefore,
             Duration.ofSeconds(files.minAgeSeconds()),
-            job.destination().ignoreNewColumns()));
+            options(files)));
+  }
+
+  private Set<FileSelection.Option> options(ResolvedFiles files) {
+    ResolvedTarget to = job.destination();
+    return Wiring.chosen(
+        Map.of(
+            FileSelection.Option.ALLOW_NEW_COLUMNS, to.ignoreNewColumns(),
+            FileSelection.Option.BY_POSITION, !to.columnOrder().isEmpty(),
+            FileSelection.Option.IN_ORDER,
+                to.mode() != DestinationSpec.Mode.Insert
+                    && to.mode() != DestinationSpec.Mode.Overwrite,
+            FileSelection.Option.KEEP_JSON_TYPES,
+                to.files() != null && to.files().format() == FilesSpec.Format.JSONLines,
+            FileSelection.Option.AWAIT_UPLOADS,
+                files.stateKey() != null && files.takesChangingFiles() == null));
   }
 
   Destination destination(@Nullable String stateId, Threads threads, Duration patience) {
@@ -143,7 +161,8 @@ record FileEnds(ResolvedJob job, Logins logins, @Nullable Path claims) {
                   logins.word(ftp.login().username()),
                   logins.word(ftp.login().password()),
                   TlsMode.valueOf(ftp.tls().mode().name()),
-                  logins.text(ftp.tls().ca())));
+                  logins.text(ftp.tls().ca())),
+              ZoneId.of(ftp.common().timeZone()));
     }
     if (location instanceof Location.Sftp sftp) {
       return () ->

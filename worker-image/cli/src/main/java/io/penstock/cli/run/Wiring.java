@@ -1,6 +1,7 @@
 package io.penstock.cli.run;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import io.penstock.api.ConversionsSpec;
 import io.penstock.api.SyncJobSpec;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
@@ -123,6 +125,10 @@ public final class Wiring {
   /** The name under which a job's one feed goes to its destination. */
   static String targetName(ResolvedJob job) {
     return requireNonNullElse(job.destination().table(), "rows");
+  }
+
+  static <T> Set<T> chosen(Map<T, Boolean> options) {
+    return options.keySet().stream().filter(options::get).collect(toSet());
   }
 
   private SessionSettings sessions(Attempt attempt, Threads threads) {

@@ -21,6 +21,7 @@ import io.penstock.engine.value.ColumnPair;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -76,6 +77,46 @@ final class JdbcLedger implements Ledger {
                     + " WHERE run_id = ? ORDER BY slice_number",
                 row -> LedgerJson.read(row.getString(1), Slice.class),
                 run.id()));
+  }
+
+  @Override
+  public Set<Integer> slicesDone() {
+    return Set.copyOf(
+        pool.with(
+            READING,
+            session ->
+                session.list(
+                    "SELECT slice_number FROM "
+                        + ledger.slices()
+                        + " WHERE run_id = ? AND done = 1",
+                    row -> row.getInt(1),
+                    run.id())));
+  }
+
+  /** A peer that holds one has renewed it already. */
+  @Override
+  public void renew(List<Slice> slices) {
+    String thisOne = " WHERE run_id = ? AND slice_number = ? AND done = 0";
+    for (Slice slice : slices) {
+      pool.run(
+          WRITING,
+          session ->
+              session.transaction(
+                  () ->
+                      session.isTrue(
+                              "SELECT TRUE FROM "
+                                  + ledger.slices()
+                                  + thisOne
+                                  + " FOR UPDATE SKIP LOCKED",
+                              run.id(),
+                              slice.number())
+                          && session.update(
+                                  "UPDATE " + ledger.slices() + " SET definition = ?" + thisOne,
+                                  LedgerJson.write(slice),
+                                  run.id(),
+                                  slice.number())
+                              == 1));
+    }
   }
 
   @Override

@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a database knows about its tables. */
@@ -33,11 +32,9 @@ public interface Catalog {
   /**
    * What a table has that {@link TableInfo} does not say.
    *
-   * @param jsonColumns text columns that the server holds to JSON
    * @param others its foreign keys, defaults and the like, in words
    */
-  record Traits(
-      String product, Set<String> jsonColumns, List<String> others, List<String> allIndexes) {}
+  record Traits(String product, List<String> others, List<String> allIndexes) {}
 
   /** The table or view of exactly this name. */
   Optional<TableInfo> table(Session session, TableName name) throws SQLException;

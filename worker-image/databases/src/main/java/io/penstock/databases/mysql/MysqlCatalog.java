@@ -103,7 +103,7 @@ final class MysqlCatalog implements Catalog {
             name,
             listing.storage,
             listing.bytes,
-            columns,
+            MysqlTraits.withJson(session, name, columns),
             MysqlKeys.indexes(session, name, columns.stream().map(ColumnInfo::name).toList()),
             MysqlKeys.foreignKeys(session, name),
             listing.comment,
@@ -251,8 +251,8 @@ final class MysqlCatalog implements Catalog {
             + own
             + " UNION ALL SELECT TRUE FROM information_schema.SCHEMA_PRIVILEGES"
             + own
-            + " AND ? LIKE TABLE_SCHEMA"
-            + " UNION ALL SELECT TRUE FROM information_schema.TABLE_PRIVILEGES"
+            + " AND ? LIKE TABLE_SCHEMA UNION ALL SELECT TRUE FROM"
+            + " information_schema.TABLE_PRIVILEGES"
             + own
             + " AND TABLE_SCHEMA = ? AND TABLE_NAME = ?",
         table.schema(),

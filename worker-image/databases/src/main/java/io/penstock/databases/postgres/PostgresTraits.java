@@ -3,7 +3,6 @@ package io.penstock.databases.postgres;
 import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.Session;
 import java.sql.SQLException;
-import java.util.Set;
 
 /** Finds what a table has besides columns and plain indexes. */
 final class PostgresTraits {
@@ -12,7 +11,6 @@ final class PostgresTraits {
   static Catalog.Traits of(Session session, String quotedTable) throws SQLException {
     return new Catalog.Traits(
         PostgresCatalog.PRODUCT,
-        Set.of(),
         session.strings(
             """
             WITH t AS (SELECT ?::regclass AS oid)

@@ -165,7 +165,8 @@ public final class JdbcSource implements Source {
                             own.where() == null ? usual.where() : own.where(),
                             own.splitKey() == null ? usual.splitKey() : own.splitKey(),
                             usual.fields()),
-                        origin.only()))
+                        origin.only(),
+                        extraction.boundsAreShown()))
             .toList();
     Extraction.Incremental incremental = extraction.incremental();
     String column = own.incrementalColumn();

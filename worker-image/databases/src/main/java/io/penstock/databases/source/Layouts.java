@@ -49,7 +49,7 @@ final class Layouts {
           declared.put(
               to,
               new Layout.Declared(
-                  traits.jsonColumns().contains(from) ? "json" : column.column().declaredType(),
+                  column.column().declaredType(),
                   column.collation(),
                   column.fill() == ColumnInfo.Fill.SURROGATE
                       || column.fill() == ColumnInfo.Fill.NUMBERED

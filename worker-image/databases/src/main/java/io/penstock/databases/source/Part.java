@@ -25,9 +25,11 @@ final class Part {
   private final Pool pool;
   private final Selection selection;
   private final boolean only;
+  private final boolean boundsAreShown;
   private volatile @Nullable SourceQuery query;
 
-  Part(Pool pool, Selection selection, boolean only) {
+  Part(Pool pool, Selection selection, boolean only, boolean boundsAreShown) {
+    this.boundsAreShown = boundsAreShown;
     this.pool = pool;
     this.selection = selection;
     this.only = only;
@@ -91,7 +93,7 @@ final class Part {
             session.patiently(
                 () ->
                     new Splitter(session, pool.dialect(), rows, sizing)
-                        .cut(selection.splitKey(), inKeyOrder)));
+                        .cut(selection.splitKey(), inKeyOrder, boundsAreShown)));
   }
 
   /** A column's highest value, up to a limit if there is one; empty if it has none. */

@@ -2,6 +2,7 @@ package io.penstock.databases.source;
 
 import static java.util.stream.Collectors.joining;
 
+import io.penstock.databases.jdbc.ColumnInfo;
 import io.penstock.databases.jdbc.Dialect;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.TableInfo;
@@ -13,7 +14,9 @@ import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a source's key and cuts its rows into even ranges. */
@@ -38,7 +41,8 @@ final class Splitter {
     this.sizing = sizing;
   }
 
-  Cut cut(@Nullable String splitKey, boolean inKeyOrder) throws SQLException {
+  Cut cut(@Nullable String splitKey, boolean inKeyOrder, boolean boundsAreShown)
+      throws SQLException {
     long allRows = dialect.catalog().estimateRows(session, query.unfiltered("1", "", List.of()));
     long rows =
         query.isFiltered()
@@ -74,6 +78,19 @@ final class Splitter {
           rows,
           Split.Limit.NoSplitKey,
           "the source has no primary key; set source.splitKey to an indexed column");
+    }
+    if (boundsAreShown) {
+      String first = names.get(0);
+      names = exported(names);
+      if (names.isEmpty()) {
+        return whole(
+            rows,
+            Split.Limit.KeyNotExported,
+            "bounds on "
+                + first
+                + ", which is not exported, would be stored in the folder; set source.splitKey to a"
+                + " column that is");
+      }
     }
     SplitKey given = SplitKey.of(dialect.syntax(), query, names);
     int trusted =
@@ -117,6 +134,27 @@ final class Splitter {
         distribution.rows(),
         limit,
         note);
+  }
+
+  /**
+   * The start of a key as far as it is exported, or else an exported column that leads a unique
+   * index.
+   */
+  private List<String> exported(List<String> key) {
+    Predicate<String> harmless =
+        name ->
+            query.origins().containsKey(name)
+                || query.column("split key", name).fill() == ColumnInfo.Fill.SURROGATE;
+    return Stream.concat(
+            Stream.of(key),
+            query.storedTable().stream()
+                .flatMap(table -> table.indexes().stream())
+                .filter(TableInfo.Index::unique)
+                .map(index -> index.columns().subList(0, 1)))
+        .map(columns -> columns.stream().takeWhile(harmless).toList())
+        .filter(columns -> !columns.isEmpty())
+        .findFirst()
+        .orElse(List.of());
   }
 
   /** Without an index each slice costs a scan, so there are no more than keep the threads busy. */

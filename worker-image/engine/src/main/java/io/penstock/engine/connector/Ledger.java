@@ -4,6 +4,7 @@ import io.penstock.engine.Reason;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.value.ColumnPair;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,12 @@ public interface Ledger {
 
   /** The plan's slices, until the run has succeeded. */
   List<Slice> slices();
+
+  /** The numbers of those that are done. */
+  Set<Integer> slicesDone();
+
+  /** Puts slices in place of those of their numbers, unless they are done or held. */
+  void renew(List<Slice> slices);
 
   /** The tags of the run's earlier attempts. */
   List<String> supersededTags();
@@ -59,6 +66,11 @@ public interface Ledger {
 
   /** Records the success, and with it the plan's marks. */
   RunRecord succeed();
+
+  /** What a user should know about that success, if anything. */
+  default String note() {
+    return "";
+  }
 
   /** The rows that a run has written for each of its tables, wherever they are now. */
   @FunctionalInterface

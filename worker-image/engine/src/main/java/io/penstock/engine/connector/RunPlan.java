@@ -60,12 +60,20 @@ public record RunPlan(
     return tables.stream().mapToLong(Table::rowsEstimated).sum();
   }
 
+  /** Whether each slice waits for the one before it. */
+  public boolean loadsInOrder() {
+    return limit == Split.Limit.FileOrder;
+  }
+
   public boolean hasStages() {
-    return !tables.isEmpty() && tables.get(tables.size() - 1).stage > 0;
+    return loadsInOrder() || (!tables.isEmpty() && tables.get(tables.size() - 1).stage > 0);
   }
 
   /** The first slice that must wait for a slice which is not done. */
   public int endOfStage(int slice) {
+    if (loadsInOrder()) {
+      return slice + 1;
+    }
     int stage =
         tables.stream().filter(table -> slice < table.endSlice()).findFirst().orElseThrow().stage;
     return tables.stream()

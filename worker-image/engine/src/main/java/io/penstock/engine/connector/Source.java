@@ -1,6 +1,8 @@
 package io.penstock.engine.connector;
 
+import io.penstock.engine.plan.Slice;
 import java.util.List;
+import java.util.Set;
 
 /** Where rows come from. */
 public interface Source extends Connector {
@@ -16,6 +18,21 @@ public interface Source extends Connector {
 
   /** The feed that gave a {@link Feed#memo}, as it was planned. */
   Feed reopen(String memo);
+
+  /**
+   * Whether what a slice reads can be replaced, so that a later attempt should {@link #renew} them.
+   */
+  default boolean renewsSlices() {
+    return false;
+  }
+
+  /**
+   * Those of a plan's slices that are not done and that now read something else, as they should now
+   * be.
+   */
+  default List<Slice> renew(List<Slice> slices, Set<Integer> done) {
+    return List.of();
+  }
 
   /** The note says what was left out, if anything was. */
   record Discovery(List<Feed> feeds, String note) {}

@@ -25,6 +25,8 @@ public record Split(
     UnorderedSplitKey,
     SelfReference,
     Aggregate,
-    FewFiles
+    KeyNotExported,
+    FewFiles,
+    FileOrder
   }
 }

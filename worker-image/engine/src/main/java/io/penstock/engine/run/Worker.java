@@ -1,6 +1,7 @@
 package io.penstock.engine.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
@@ -20,6 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -92,6 +94,9 @@ public final class Worker {
         new PlannedTransfers(
             requireNonNull(record.plan()), plannedHere, settings, source, destination);
     if (!record.copied()) {
+      if (resumed && source.renewsSlices() && !ledger.supersededTags().isEmpty()) {
+        persistently(() -> ledger.renew(source.renew(ledger.slices(), ledger.slicesDone())));
+      }
       copy(ledger, transfers, record.slices());
     }
     if (record.finishedBy() == null) {
@@ -102,17 +107,18 @@ public final class Worker {
       endStalledReads();
     }
     tally.observe(persist(ledger::tables));
-    return success(record);
+    return success(record, ledger.note());
   }
 
   private void copy(Ledger ledger, PlannedTransfers transfers, int slices) {
-    int threads = Math.min(settings.threads().own(), slices);
+    int atOnce = transfers.plan().loadsInOrder() ? 1 : slices;
+    int threads = Math.min(settings.threads().own(), atOnce);
     LOG.info("copying {} slices, {} at a time here", slices - tally.slicesDone(), threads);
     new Crew(
             settings,
             ledger,
             transfers,
-            new Throttle(settings.rates(), settings.threads(), slices, InstantSource.system()),
+            new Throttle(settings.rates(), settings.threads(), atOnce, InstantSource.system()),
             controls,
             new CompletableFuture<>())
         .copy(threads);
@@ -183,7 +189,7 @@ public final class Worker {
                   + "A retry"
                   + (runKey.isEmpty() ? "" : " with runKey " + runKey)
                   + " compares again. A new runKey, or a command with none, copies again"
-                  + (swapped ? "" : ", which under Insert adds the rows a second time"))
+                  + (swapped ? "" : ", which under Insert adds the rows to a table a second time"))
           .inTables(e.tables());
     }
   }
@@ -246,7 +252,7 @@ public final class Worker {
         });
   }
 
-  private Outcome success(RunRecord record) {
+  private Outcome success(RunRecord record, String note) {
     Counts counts = record.counts();
     RunPlan plan = requireNonNull(record.plan());
     String ofThisRun = record.runKey().isEmpty() ? "" : " --run-key " + record.runKey();
@@ -265,7 +271,10 @@ public final class Worker {
           null,
           summary
               + (settings.verify() == null ? "" : ", and verified them")
-              + (plan.note().isEmpty() ? "" : "; " + plan.note()));
+              + Stream.of(plan.note(), note)
+                  .filter(each -> !each.isEmpty())
+                  .map(each -> "; " + each)
+                  .collect(joining()));
     }
     return new Outcome(
         Reason.AlreadyCompleted,

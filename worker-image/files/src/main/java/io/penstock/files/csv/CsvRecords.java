@@ -88,12 +88,7 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
     if (format.header() && line.isEmpty()) {
       throw new EOFException("it is empty, and so has no header");
     }
-    if (format.header()
-        && line.stream()
-            .anyMatch(
-                name ->
-                    name.codePoints()
-                        .anyMatch(each -> each == RecordBuffer.UNDECODED || each == 0))) {
+    if (format.header() && line.stream().anyMatch(name -> name.indexOf(0) >= 0)) {
       throw new IOException(
           "its first line is no "
               + format.encoding()

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FilenameUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The other runs whose files an Overwrite replaces: those with its prefix, in its folders. Only
@@ -22,7 +23,9 @@ final class EarlierRuns {
   /** In the ledger's folder, so that one listing tells which runs need no more looking at. */
   private static final String CLEARED = "_cleared.";
 
-  private record Earlier(StoredRun run, RunState state, List<String> files) {}
+  /** Without a readable plan, its files are known by their names. */
+  private record Earlier(
+      RunFolder folder, RunFolder.@Nullable Plan plan, RunState state, List<String> files) {}
 
   private final Store store;
   private final StoredRun own;
@@ -42,6 +45,7 @@ final class EarlierRuns {
       if (!other.id().equals(own.folder().id()) && !names.contains(CLEARED + other.id())) {
         add(
             other,
+            dataFolders,
             path ->
                 folders.contains(Store.parentOf(path))
                     && ofThisPrefix.test(FilenameUtils.getName(path)));
@@ -49,14 +53,23 @@ final class EarlierRuns {
     }
   }
 
-  private void add(RunFolder folder, Predicate<String> replaced) throws IOException {
+  private void add(RunFolder folder, List<String> dataFolders, Predicate<String> replaced)
+      throws IOException {
     RunState state = folder.state(store);
-    if (state.has(RunFolder.PLAN)) {
-      StoredRun run = new StoredRun(folder, folder.plan(store));
-      List<String> files = run.files().stream().filter(replaced).toList();
-      if (!files.isEmpty()) {
-        runs.add(new Earlier(run, state, files));
-      }
+    if (!state.has(RunFolder.PLAN)) {
+      return;
+    }
+    RunFolder.Plan plan = folder.readablePlan(store).orElse(null);
+    List<String> files =
+        new ArrayList<>(plan == null ? List.of() : new StoredRun(folder, plan).files());
+    for (String each : plan == null ? dataFolders : List.<String>of()) {
+      store.fileNames(each).stream()
+          .filter(name -> name.contains(folder.id()))
+          .forEach(name -> files.add(Store.join(each, name)));
+    }
+    files.removeIf(replaced.negate());
+    if (!files.isEmpty()) {
+      runs.add(new Earlier(folder, plan, state, files));
     }
   }
 
@@ -64,13 +77,16 @@ final class EarlierRuns {
   Set<String> tablesWithRows() throws IOException {
     Set<String> tables = new HashSet<>();
     for (Earlier earlier : runs) {
-      RunFolder folder = earlier.run.folder();
-      if (earlier.state.has(RunFolder.RESULT) && !earlier.state.has(RunFolder.REPLACED)) {
+      RunFolder folder = earlier.folder;
+      RunFolder.Plan plan = earlier.plan;
+      if (plan != null
+          && earlier.state.has(RunFolder.RESULT)
+          && !earlier.state.has(RunFolder.REPLACED)) {
         List<TableCounts> counts =
             folder.get(store, RunFolder.RESULT, RunFolder.Result.class).tables();
         IntStream.range(0, counts.size())
             .filter(table -> counts.get(table).written() > 0)
-            .forEach(table -> tables.add(earlier.run.plan().plan().tables().get(table).name()));
+            .forEach(table -> tables.add(plan.plan().tables().get(table).name()));
       }
     }
     return tables;
@@ -82,11 +98,11 @@ final class EarlierRuns {
    */
   void remove() throws IOException {
     for (Earlier earlier : runs) {
-      own.folder().touch(store, earlier.run.folder().path(RunFolder.REPLACED));
+      own.folder().touch(store, earlier.folder.path(RunFolder.REPLACED));
     }
     checkNotReplaced(own.folder().state(store));
     for (Earlier earlier : runs) {
-      RunFolder folder = earlier.run.folder();
+      RunFolder folder = earlier.folder;
       folder.discardUploads(store);
       for (String name : store.fileNames(folder.staging())) {
         store.delete(Store.join(folder.staging(), name));
@@ -94,7 +110,7 @@ final class EarlierRuns {
       for (String path : StoredRun.existing(store, earlier.files)) {
         store.delete(path);
       }
-      if (earlier.files.size() == earlier.run.files().size()) {
+      if (earlier.plan != null && earlier.files.size() == earlier.plan.files().size()) {
         own.folder()
             .touch(store, Store.join(folder.target().ledgerFolder(), CLEARED + folder.id()));
       }
@@ -103,7 +119,7 @@ final class EarlierRuns {
 
   static void checkNotReplaced(RunState state) {
     if (state.has(RunFolder.REPLACED)) {
-      throw Failure.destinationChanged("another run's Overwrite has replaced this run's files");
+      throw Failure.destinationChanged("a later run has replaced this run's files");
     }
   }
 }

@@ -2,6 +2,7 @@ package io.penstock.files.destination;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Counts;
@@ -19,8 +20,10 @@ import io.penstock.files.store.Store;
 import io.penstock.files.store.Stores;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -44,6 +47,7 @@ final class FileLedger implements Ledger {
   private final AtomicLong marksDue = new AtomicLong(System.nanoTime());
   private final AtomicReference<@Nullable Planned> planned = new AtomicReference<>();
   private volatile RunFolder.@Nullable Result result;
+  private volatile String note = "";
 
   FileLedger(Stores stores, FileRegistration.Hold hold, Threads threads, Duration patience) {
     this.stores = stores;
@@ -139,13 +143,42 @@ final class FileLedger implements Ledger {
         FileDestination.WRITING,
         store -> {
           new Publication(store, run).prepare();
-          try (Store.Upload upload = store.upload(folder.path(RunFolder.PLAN), folder.scratch())) {
-            upload.stream().write(LedgerJson.write(run.plan()).getBytes(UTF_8));
-            upload.seal();
-            hold.state(store);
-            upload.publish();
-          }
+          write(store, run.plan());
         });
+  }
+
+  @Override
+  public Set<Integer> slicesDone() {
+    return planned().board.marks().stream().map(SliceMark::slice).collect(toSet());
+  }
+
+  @Override
+  public void renew(List<Slice> renewed) {
+    if (renewed.isEmpty()) {
+      return;
+    }
+    RunFolder.Plan old = planned().run.plan();
+    List<Slice> slices = new ArrayList<>(old.slices());
+    renewed.forEach(slice -> slices.set(slice.number(), slice));
+    stores.run(
+        FileDestination.WRITING,
+        store -> {
+          write(
+              store,
+              new RunFolder.Plan(
+                  old.formatVersion(), old.runKey(), old.plan(), slices, old.files()));
+          planned.set(null);
+          load(store);
+        });
+  }
+
+  private void write(Store store, RunFolder.Plan plan) throws IOException {
+    try (Store.Upload upload = store.upload(folder.path(RunFolder.PLAN), folder.scratch())) {
+      upload.stream().write(LedgerJson.write(plan).getBytes(UTF_8));
+      upload.seal();
+      hold.state(store);
+      upload.publish();
+    }
   }
 
   @Override
@@ -235,14 +268,29 @@ final class FileLedger implements Ledger {
         store -> {
           if (!hold.state(store).has(RunFolder.RESULT)) {
             folder.touch(store, folder.path(RunFolder.FINISHING));
+            EarlierRuns.checkNotReplaced(hold.state(store));
             folder.put(
                 store,
                 RunFolder.RESULT,
                 new RunFolder.Result(hold.attempt().owner(), counts, tables()));
           }
-          new Publication(store, planned().run).conclude();
+          note =
+              new Publication(store, planned().run)
+                  .conclude(hold.job())
+                  .map(
+                      file ->
+                          "no _SUCCESS was written, since "
+                              + file
+                              + " belongs to a run that has not finished; finish that run, or"
+                              + " remove its files")
+                  .orElse("");
         });
     return record();
+  }
+
+  @Override
+  public String note() {
+    return note;
   }
 
   private Planned load(Store store) throws IOException {

@@ -31,7 +31,12 @@ record FileRegistration(Stores stores, FileTarget target, Attempt attempt, int w
   private static final int MOST_UNDER_WAY = 256;
 
   /** A registered attempt's hold on its run. */
-  record Hold(RunFolder folder, String runKey, Attempt attempt, List<String> supersededTags) {
+  record Hold(
+      RunIdentity job,
+      RunFolder folder,
+      String runKey,
+      Attempt attempt,
+      List<String> supersededTags) {
     /** Reads the run's state, and fails if it is no longer this attempt's to change. */
     RunState state(Store store) throws IOException {
       RunState state = folder.state(store);
@@ -43,10 +48,20 @@ record FileRegistration(Stores stores, FileTarget target, Attempt attempt, int w
   }
 
   Hold register(RunIdentity run) {
-    String runKey =
-        run.runKey() == null
-            ? stores.with(FileDestination.READING, store -> unfinishedOrNewKey(store, run))
-            : run.runKey();
+    if (run.runKey() != null) {
+      return register(run, run.runKey());
+    }
+    return stores.with(
+        "opening the ledger",
+        store -> {
+          try (FolderLock unused =
+              new FolderLock(store, target.ledgerFolder(), run.jobId(), attempt.tag())) {
+            return register(run, unfinishedOrNewKey(store, run));
+          }
+        });
+  }
+
+  private Hold register(RunIdentity run, String runKey) {
     RunFolder folder = RunFolder.of(target, run, runKey);
     for (Instant deadline = Instant.now().plus(LONGEST_WAIT);
         Instant.now().isBefore(deadline);
@@ -56,6 +71,7 @@ record FileRegistration(Stores stores, FileTarget target, Attempt attempt, int w
       if (joined.isPresent()) {
         List<String> tags = joined.get().tags();
         return new Hold(
+            run,
             folder,
             runKey,
             attempt,
@@ -75,7 +91,7 @@ record FileRegistration(Stores stores, FileTarget target, Attempt attempt, int w
 
   private String unfinishedOrNewKey(Store store, RunIdentity run) throws IOException {
     Optional<String> latest = RunFolder.latestKey(store, target, run);
-    return latest.isPresent() && !RunFolder.of(target, run, latest.get()).state(store).isFinished()
+    return latest.isPresent() && RunFolder.of(target, run, latest.get()).state(store).goesOn()
         ? latest.get()
         : Instant.now().truncatedTo(ChronoUnit.MILLIS).toString();
   }

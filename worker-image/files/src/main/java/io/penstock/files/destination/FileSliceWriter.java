@@ -57,16 +57,7 @@ final class FileSliceWriter implements SliceWriter {
     this.run = run;
     this.board = board;
     this.slice = slice;
-    this.columns =
-        pairs.stream()
-            .map(
-                pair ->
-                    new Column(
-                        pair.target().name(),
-                        pair.source().type(),
-                        pair.source().declaredType(),
-                        pair.source().nullable()))
-            .toList();
+    this.columns = pairs.stream().map(run::asWritten).toList();
     this.asText = board.textColumns(slice.table());
     this.lease = stores.borrow();
   }
@@ -119,6 +110,8 @@ final class FileSliceWriter implements SliceWriter {
           || record().counts().dirty() > dirtyLimit - counts.dirty()) {
         return Optional.empty();
       }
+      EarlierRuns.checkNotReplaced(state);
+      new Publication(store, run).beforePublishing(slice.number());
       requireNonNull(upload).publish();
       discard();
       if (rejects.count() > 0) {

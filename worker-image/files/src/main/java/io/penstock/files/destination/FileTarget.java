@@ -27,6 +27,7 @@ public record FileTarget(
     boolean folderForEachTable,
     @Nullable String stateId) {
   static final String SUCCESS_MARKER = "_SUCCESS";
+  static final String LEDGER = "_penstock";
 
   /** A table's name is escaped, so that it is one name which readers do not pass over. */
   String folderOf(String table) {
@@ -45,7 +46,7 @@ public record FileTarget(
   }
 
   String ledgerFolder() {
-    return Store.join(folder, "_penstock");
+    return Store.join(folder, LEDGER);
   }
 
   String stateFolder() {

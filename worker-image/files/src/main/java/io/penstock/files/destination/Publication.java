@@ -2,6 +2,7 @@ package io.penstock.files.destination;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
+import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.TableCounts;
 import io.penstock.files.store.Store;
@@ -34,6 +35,16 @@ record Publication(Store store, StoredRun run) {
             });
     if (!target().overwrite() && !run.plan().slices().isEmpty()) {
       removeMarkers();
+    }
+  }
+
+  /** Another run may have finished in the folder since this one began. */
+  void beforePublishing(int slice) throws IOException {
+    if (!target().overwrite()) {
+      for (String folder :
+          Set.copyOf(List.of(Store.parentOf(run.file(slice)), target().folder()))) {
+        store.delete(Store.join(folder, FileTarget.SUCCESS_MARKER));
+      }
     }
   }
 
@@ -76,17 +87,22 @@ record Publication(Store store, StoredRun run) {
     earlier.remove();
   }
 
-  /** After the result is stored. */
-  void conclude() throws IOException {
+  /**
+   * After the result is stored. Returns a file of another job's unfinished run, which keeps the
+   * markers away.
+   */
+  Optional<String> conclude(RunIdentity job) throws IOException {
     RunFolder folder = run.folder();
     folder.discardUploads(store);
     for (String name : store.fileNames(folder.marks())) {
       store.delete(Store.join(folder.marks(), name));
     }
-    for (String each : markedFolders()) {
+    Optional<String> unfinished = new OtherRuns(store, run, job).clear(dataFolders());
+    for (String each : unfinished.isEmpty() ? markedFolders() : List.<String>of()) {
       folder.touch(store, Store.join(each, FileTarget.SUCCESS_MARKER));
     }
     store.delete(folder.path(RunFolder.FINISHING));
+    return unfinished;
   }
 
   /** Among many tables some are always empty, which is no loss where they were before. */

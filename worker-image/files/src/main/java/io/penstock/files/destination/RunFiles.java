@@ -51,14 +51,7 @@ record RunFiles(
     List<String> allColumns = pairs.stream().map(pair -> pair.target().name()).toList();
     Wanted wanted =
         new Wanted(
-            columns.stream()
-                .map(
-                    column ->
-                        Field.untyped(
-                            format.namesFields()
-                                ? column.name()
-                                : String.valueOf(allColumns.indexOf(column.name()) + 1)))
-                .toList(),
+            columns.stream().map(column -> fieldAt(allColumns.indexOf(column.name()))).toList(),
             null,
             allColumns.size());
     List<FileRows.Filling> fillings =
@@ -83,5 +76,14 @@ record RunFiles(
                 });
       }
     }
+  }
+
+  private Field fieldAt(int position) {
+    Format format = run.folder().target().format();
+    Column column = run.asWritten(pairs.get(position));
+    if (format.kind() == Format.Kind.KEYED && column.holdsJson()) {
+      return Field.json(column.name());
+    }
+    return Field.untyped(format.namesFields() ? column.name() : String.valueOf(position + 1));
   }
 }

@@ -20,7 +20,9 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.FilenameUtils;
 
 /**
  * The names in one run's ledger folder, which are a stored format. A store has no transactions, so
@@ -30,7 +32,11 @@ import java.util.regex.Pattern;
  * @param id the start of the run's id, which is also in its data files' names
  */
 record RunFolder(FileTarget target, String id) {
-  static final int FORMAT_VERSION = 1;
+  static final int FORMAT_VERSION = 2;
+
+  /** Up to this format, JSON Lines held each JSON document as a string. */
+  static final int LAST_WITH_JSON_AS_TEXT = 1;
+
   static final String PLAN = "_plan.json";
   static final String RESULT = "_result.json";
   static final String FINISHING = "_finishing";
@@ -38,8 +44,11 @@ record RunFolder(FileTarget target, String id) {
   /** The run has failed its verification. */
   static final String UNVERIFIED = "_unverified";
 
-  /** A later Overwrite has removed the run's files. */
+  /** A later run has removed the run's files. */
   static final String REPLACED = "_replaced";
+
+  private static final Pattern NAMED_AFTER_A_RUN =
+      Pattern.compile(".+-(\\p{XDigit}{16})-\\d+\\..+");
 
   /** {@link #PLAN}. {@code files} has each slice's file, from the destination folder. */
   record Plan(
@@ -50,6 +59,12 @@ record RunFolder(FileTarget target, String id) {
 
   static RunFolder of(FileTarget target, RunIdentity run, String runKey) {
     return new RunFolder(target, run.runId(runKey).substring(0, 16));
+  }
+
+  /** The id of the run that a data file is named after, if it is named after one. */
+  static Optional<String> idIn(String path) {
+    Matcher name = NAMED_AFTER_A_RUN.matcher(FilenameUtils.getName(path));
+    return name.matches() ? Optional.of(name.group(1)) : Optional.empty();
   }
 
   /** The key of a job's latest run is in this file. */
@@ -127,12 +142,24 @@ record RunFolder(FileTarget target, String id) {
 
   Plan plan(Store store) throws IOException {
     int version = get(store, PLAN, JsonNode.class).path("formatVersion").asInt();
-    if (version != FORMAT_VERSION) {
+    if (version > FORMAT_VERSION) {
       throw Failure.permanent(
           Reason.LedgerUnavailable,
           "this run's ledger has format " + version + ", from a newer Penstock; upgrade");
     }
     return get(store, PLAN, Plan.class);
+  }
+
+  /** Empty if there is none, or it is damaged, which must not stop another run. */
+  Optional<Plan> readablePlan(Store store) throws IOException {
+    try {
+      return store.stat(path(PLAN)).isEmpty() ? Optional.empty() : Optional.of(plan(store));
+    } catch (Failure e) {
+      if (e.reason() != Reason.LedgerUnavailable) {
+        throw e;
+      }
+      return Optional.empty();
+    }
   }
 
   RunState state(Store store) throws IOException {

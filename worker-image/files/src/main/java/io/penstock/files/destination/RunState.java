@@ -48,6 +48,11 @@ record RunState(SortedSet<String> names) {
     return has(RunFolder.RESULT) && !has(RunFolder.FINISHING);
   }
 
+  /** Whether a command that names no run takes this one up. */
+  boolean goesOn() {
+    return !isFinished() && !has(RunFolder.UNVERIFIED);
+  }
+
   List<String> tags() {
     return attempts().stream().map(parts -> parts[4]).toList();
   }

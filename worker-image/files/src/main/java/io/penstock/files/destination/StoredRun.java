@@ -1,6 +1,10 @@
 package io.penstock.files.destination;
 
 import io.penstock.engine.connector.RunIdentity;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
+import io.penstock.engine.value.ValueType;
+import io.penstock.files.format.Format;
 import io.penstock.files.store.Store;
 import io.penstock.files.store.Stores;
 import java.io.IOException;
@@ -26,6 +30,20 @@ record StoredRun(RunFolder folder, RunFolder.Plan plan) {
               ? Optional.of(new StoredRun(folder.get(), folder.get().plan(store)))
               : Optional.<StoredRun>empty();
         });
+  }
+
+  /** A column as the run's files have it. All of them spell it alike. */
+  Column asWritten(ColumnPair pair) {
+    Column source = pair.source();
+    boolean asText =
+        source.holdsJson()
+            && plan.formatVersion() <= RunFolder.LAST_WITH_JSON_AS_TEXT
+            && folder.target().format().kind() == Format.Kind.KEYED;
+    return new Column(
+        pair.target().name(),
+        asText ? ValueType.ANY_TEXT : source.type(),
+        asText ? "text" : source.declaredType(),
+        source.nullable());
   }
 
   String file(int slice) {

@@ -2,6 +2,7 @@ package io.penstock.files.format;
 
 import io.penstock.engine.value.ValueType;
 import java.util.Locale;
+import java.util.UUID;
 
 /** A field of a file. The ledger stores it as JSON. */
 public record Field(String name, Kind kind, int precision, int scale) {
@@ -21,7 +22,13 @@ public record Field(String name, Kind kind, int precision, int scale) {
     TIME,
     TIMESTAMP,
     INSTANT,
+    /** No field, but the value in a folder's name, as in {@code day=2026-01-31}. */
+    FOLDER,
     UNSUPPORTED
+  }
+
+  public static Field json(String name) {
+    return new Field(name, Kind.JSON, 0, 0);
   }
 
   public static Field untyped(String name) {
@@ -30,7 +37,7 @@ public record Field(String name, Kind kind, int precision, int scale) {
 
   public ValueType type() {
     return switch (kind) {
-      case UNTYPED, UNSUPPORTED -> new ValueType.Spelled();
+      case UNTYPED, FOLDER, UNSUPPORTED -> new ValueType.Spelled();
       case TEXT -> ValueType.ANY_TEXT;
       case JSON -> new ValueType.Json(ValueType.JsonStorage.VERBATIM);
       case BOOLEAN -> new ValueType.Bool();

@@ -9,6 +9,7 @@ import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Refusal;
 import io.penstock.files.store.StoredFile;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * planned.
  */
 public final class FileRows implements RowReader {
-  /** A column's value: a constant, or with none that of the wanted field with some index. */
+  /** A column's value: that of the wanted field with some index, or with -1 a constant. */
   public record Filling(@Nullable String constant, int field) {}
 
   private final Format format;
@@ -72,7 +73,10 @@ public final class FileRows implements RowReader {
       throw unreadable(
           format,
           file,
-          record.position() == 0 ? "" : " from " + records.unit() + " " + record.position() + " on",
+          record.position() == 0
+                  || ExceptionUtils.indexOfType(e, CharacterCodingException.class) >= 0
+              ? ""
+              : " from " + records.unit() + " " + record.position() + " on",
           e);
     }
     int row = batch.rows();
@@ -82,7 +86,7 @@ public final class FileRows implements RowReader {
       badRecords.put(row, record.problem());
     }
     for (Filling filling : fillings) {
-      if (filling.constant == null) {
+      if (filling.field >= 0) {
         record.appendTo(batch.text(), filling.field);
         batch.endValue();
       } else {
@@ -130,6 +134,7 @@ public final class FileRows implements RowReader {
             + place
             + ": "
             + words
-            + ". Check source.files' format and compression, and that the file is whole");
+            + ". Check source.files' format and compression, and that the file is whole. After"
+            + " mending the setting or the file, retry");
   }
 }

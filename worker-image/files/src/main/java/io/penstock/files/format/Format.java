@@ -34,6 +34,14 @@ public interface Format {
   /** Whether its fields have names of their own, and not just the numbers from 1. */
   boolean namesFields();
 
+  /**
+   * Whether a whole file can end in these last four bytes, given as ISO 8859-1. Text ends in a line
+   * break.
+   */
+  default boolean mayEndWith(String path, String tail) {
+    return Compression.ofName(path) != Compression.NONE || tail.matches("(?s).*[\\r\\n]\\x00*");
+  }
+
   /** A file's fields, from as little of it as will do. */
   List<Field> fields(StoredFile file) throws IOException;
 

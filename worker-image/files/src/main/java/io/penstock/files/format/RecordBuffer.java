@@ -2,6 +2,7 @@ package io.penstock.files.format;
 
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.RowText;
+import io.penstock.engine.rows.Undecodable;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Refusal;
 import java.util.Arrays;
@@ -10,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One record's wanted values, in the engine's canonical text. A value that was not set is NULL. */
 public final class RecordBuffer {
-  /** What the decoder puts for bytes that are no character. Alone it is no character either. */
-  public static final char UNDECODED = '\uDFFF';
 
   private final Bytes text = new Bytes();
   private final int[] starts;
@@ -73,14 +72,18 @@ public final class RecordBuffer {
     starts[field] = text.length();
     int utf8 = RowText.appendEscaped(text, chars, from, to);
     if (utf8 < 0) {
-      refuse(
-          names.get(field),
-          Cause.InvalidValue,
-          "the value has bytes that are no text in the file's encoding; set"
-              + " source.files.csv.encoding, such as windows-1252 or GBK, or save the file as"
-              + " UTF-8");
+      refuseAsNoText(field);
     }
     end(field, Math.abs(utf8));
+  }
+
+  public void setUtf8(int field, byte[] value) {
+    starts[field] = text.length();
+    RowText.appendEscaped(text, value, 0, value.length);
+    if (!Undecodable.isUtf8(value)) {
+      refuseAsNoText(field);
+    }
+    end(field, value.length);
   }
 
   public void setBytes(int field, byte[] value) {
@@ -95,6 +98,10 @@ public final class RecordBuffer {
     } else {
       RowText.appendNull(out);
     }
+  }
+
+  private void refuseAsNoText(int field) {
+    refuse(names.get(field), Cause.InvalidValue, "the value is not Unicode text");
   }
 
   private void end(int field, int length) {

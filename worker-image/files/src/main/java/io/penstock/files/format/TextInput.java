@@ -4,8 +4,10 @@ import io.penstock.files.store.StoredFile;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.LineNumberReader;
 import java.io.PushbackReader;
 import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
@@ -22,6 +24,9 @@ public final class TextInput extends Reader {
   private static final int READ_AHEAD = 1 << 20;
 
   private final PushbackReader in;
+  private final StoredFile file;
+  private final Compression wrapping;
+  private final Charset encoding;
   private final int longestRecord = RecordBuffer.longestRecord();
   private long inRecord;
   private char last = '\n';
@@ -30,25 +35,20 @@ public final class TextInput extends Reader {
   /** With no compression, the file's name says. */
   public TextInput(StoredFile file, @Nullable Compression compression, Charset encoding)
       throws IOException {
-    Compression wrapping = compression == null ? Compression.ofName(file.path()) : compression;
+    this.file = file;
+    this.wrapping = compression == null ? Compression.ofName(file.path()) : compression;
     if (file.size() == 0 && wrapping != Compression.NONE) {
       throw new EOFException("it is empty, which no compressed file is");
     }
 
-    this.in = new PushbackReader(new InputStreamReader(wrapping.unwrap(file), decoder(encoding)));
-    int first = in.read();
+    this.in =
+        new PushbackReader(new InputStreamReader(wrapping.unwrap(file), encoding.newDecoder()));
+    this.encoding = encoding;
+    char[] start = new char[1];
+    int first = decode(start, 0, 1) < 0 ? -1 : start[0];
     if (first >= 0 && first != BYTE_ORDER_MARK) {
       in.unread(first);
     }
-  }
-
-  /** One that marks what it cannot decode, so that the record and column can be named. */
-  public static CharsetDecoder decoder(Charset encoding) {
-    return encoding
-        .newDecoder()
-        .onMalformedInput(CodingErrorAction.REPLACE)
-        .onUnmappableCharacter(CodingErrorAction.REPLACE)
-        .replaceWith(String.valueOf(RecordBuffer.UNDECODED));
   }
 
   public void beginRecord() {
@@ -62,7 +62,7 @@ public final class TextInput extends Reader {
 
   @Override
   public int read(char[] buffer, int offset, int length) throws IOException {
-    int count = in.read(buffer, offset, Math.min(length, READ_AHEAD));
+    int count = decode(buffer, offset, Math.min(length, READ_AHEAD));
     ended = count < 0;
     if (count > 0) {
       last = buffer[offset + count - 1];
@@ -81,5 +81,46 @@ public final class TextInput extends Reader {
   @Override
   public void close() throws IOException {
     in.close();
+  }
+
+  /**
+   * In the wrong encoding some rows still decode, as other characters, so one bad byte condemns
+   * all.
+   */
+  private int decode(char[] buffer, int offset, int length) throws IOException {
+    try {
+      return in.read(buffer, offset, length);
+    } catch (CharacterCodingException e) {
+      throw new IOException(
+          "line "
+              + firstUndecodableLine()
+              + " has bytes that are no "
+              + encoding
+              + " text; set source.files.csv.encoding, such as UTF-16, windows-1252 or GBK, or save"
+              + " the file as UTF-8",
+          e);
+    }
+  }
+
+  /** The decoder reads ahead and does not say where it stopped, so the file is read again. */
+  private int firstUndecodableLine() throws IOException {
+    file.seek(0);
+    CharsetDecoder marking =
+        encoding
+            .newDecoder()
+            .onMalformedInput(CodingErrorAction.REPLACE)
+            .onUnmappableCharacter(CodingErrorAction.REPLACE)
+            .replaceWith(String.valueOf(Character.MAX_LOW_SURROGATE));
+    try (LineNumberReader text =
+        new LineNumberReader(new InputStreamReader(wrapping.unwrap(file), marking))) {
+      int before = 0;
+      for (int next = text.read();
+          next >= 0
+              && (next != Character.MAX_LOW_SURROGATE || Character.isHighSurrogate((char) before));
+          next = text.read()) {
+        before = next;
+      }
+      return text.getLineNumber() + 1;
+    }
   }
 }

@@ -32,8 +32,16 @@ public record JsonLinesFormat(@Nullable Compression compression) implements Form
               StreamReadConstraints.builder()
                   .maxStringLength(Integer.MAX_VALUE)
                   .maxNumberLength(200_000)
+                  .maxNestingDepth(10_001)
+                  .maxNameLength(Integer.MAX_VALUE)
                   .build())
           .build();
+
+  /**
+   * The one key of an object that stands for a document which cannot stand in a line as it is, such
+   * as JSON's own null. Its value is that document's text.
+   */
+  static final String DOCUMENT = "$penstock.json";
 
   /** Records may leave keys out, so the fields are the keys of this many. */
   private static final int RECORDS_SAMPLED = 10_000;

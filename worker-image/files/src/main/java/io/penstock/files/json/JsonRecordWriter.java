@@ -1,6 +1,8 @@
 package io.penstock.files.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.Refusal;
@@ -10,11 +12,10 @@ import java.io.IOException;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes numbers and booleans as such. All else is a string, JSON too, whose own null is not SQL's.
- */
+/** Writes numbers, booleans and JSON documents as such. All else is a string. */
 final class JsonRecordWriter implements Format.RecordWriter {
   private static final Pattern JSON_NUMBER =
       Pattern.compile("-?(0|[1-9]\\d*+)(\\.\\d++)?([eE][+-]?\\d++)?");
@@ -37,6 +38,8 @@ final class JsonRecordWriter implements Format.RecordWriter {
       json.writeFieldName(columns.get(index).name());
       if (value == null) {
         json.writeNull();
+      } else if (columns.get(index).holdsJson()) {
+        writeDocument(value, type instanceof ValueType.Json);
       } else if (type instanceof ValueType.Bool) {
         json.writeBoolean(value.equals("true"));
       } else if (isNumber(type) && number.reset(value).matches()) {
@@ -53,6 +56,30 @@ final class JsonRecordWriter implements Format.RecordWriter {
   @Override
   public void close() throws IOException {
     json.close();
+  }
+
+  private void writeDocument(String text, boolean valid) throws IOException {
+    boolean standsAsItIs =
+        !text.equals("null")
+            && text.strip().length() == text.length()
+            && !StringUtils.containsAny(text, '\r', '\n')
+            && !text.contains(JsonLinesFormat.DOCUMENT)
+            && (valid || isValid(text));
+    if (standsAsItIs) {
+      json.writeRawValue(text);
+    } else {
+      json.writeStartObject();
+      json.writeStringField(JsonLinesFormat.DOCUMENT, text);
+      json.writeEndObject();
+    }
+  }
+
+  private static boolean isValid(String text) throws IOException {
+    try (JsonParser parser = JsonLinesFormat.JSON.createParser(text)) {
+      return parser.nextToken() != null && parser.skipChildren().nextToken() == null;
+    } catch (JsonProcessingException e) {
+      return false;
+    }
   }
 
   private static boolean isNumber(ValueType type) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import io.penstock.engine.value.Cause;
+import io.penstock.files.format.Field;
 import io.penstock.files.format.Format;
 import io.penstock.files.format.RecordBuffer;
 import io.penstock.files.format.TextInput;
@@ -20,15 +21,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Reads each line by itself, so that a bad one is one dirty row. A nested value becomes its JSON
- * text.
+ * text, and so does any value of a field that is wanted as JSON.
  */
 final class JsonRecords implements Format.Records {
   private static final int MOST_KEYS = 16_384;
   private static final int IGNORED = -1;
   private static final int UNKNOWN = -2;
+  private static final String WRAPPER_START = "{\"" + JsonLinesFormat.DOCUMENT + "\":";
 
   private final TextInput input;
   private final BufferedReader lines;
@@ -38,6 +41,10 @@ final class JsonRecords implements Format.Records {
   private final BitSet seen = new BitSet();
   private final Map<String, String> spellings = new HashMap<>();
   private final Set<String> toldApartByCase = new HashSet<>();
+
+  /** A key may be wanted twice, as JSON and as text. */
+  private final int[] nextOfItsName;
+
   private boolean sampling;
   private long line;
 
@@ -46,6 +53,15 @@ final class JsonRecords implements Format.Records {
     this.lines = new BufferedReader(input);
     this.wanted = wanted;
     this.record = record;
+    List<String> names = wanted.names();
+    this.nextOfItsName =
+        IntStream.range(0, names.size())
+            .map(
+                field ->
+                    names.lastIndexOf(names.get(field)) > field
+                        ? names.lastIndexOf(names.get(field))
+                        : -1)
+            .toArray();
   }
 
   /** Keys that differ only in letter case are one, unless a record has both. */
@@ -125,19 +141,44 @@ final class JsonRecords implements Format.Records {
               wanted.fields().get(field).name(), Cause.BadRecord, "the key is there twice");
         }
         seen.set(field);
-        if (value.isStructStart()) {
-          record.set(field, text.substring(start, (int) parser.currentLocation().getCharOffset()));
-        } else if (value != JsonToken.VALUE_NULL) {
-          record.set(
-              field,
-              parser.getTextCharacters(),
-              parser.getTextOffset(),
-              parser.getTextOffset() + parser.getTextLength());
+        for (int same = field;
+            value != JsonToken.VALUE_NULL && same >= 0;
+            same = nextOfItsName[same]) {
+          copy(parser, value, text, start, same);
         }
       }
     }
     if (parser.nextToken() != null) {
       throw new JsonParseException(parser, "more than one value");
+    }
+  }
+
+  private void copy(JsonParser parser, JsonToken value, String line, int start, int field)
+      throws IOException {
+    if (value.isStructStart()
+        || (value == JsonToken.VALUE_STRING
+            && wanted.fields().get(field).kind() == Field.Kind.JSON)) {
+      parser.finishToken();
+      record.set(
+          field, unwrapped(line.substring(start, (int) parser.currentLocation().getCharOffset())));
+    } else {
+      record.set(
+          field,
+          parser.getTextCharacters(),
+          parser.getTextOffset(),
+          parser.getTextOffset() + parser.getTextLength());
+    }
+  }
+
+  private static String unwrapped(String json) throws IOException {
+    if (!json.startsWith(WRAPPER_START)) {
+      return json;
+    }
+    try (JsonParser parser = JsonLinesFormat.JSON.createParser(json)) {
+      parser.nextToken();
+      parser.nextToken();
+      String document = parser.nextTextValue();
+      return document != null && parser.nextToken() == JsonToken.END_OBJECT ? document : json;
     }
   }
 
@@ -151,9 +192,10 @@ final class JsonRecords implements Format.Records {
       if (fieldByKey.size() == MOST_KEYS) {
         throw new IOException("its records have more than " + MOST_KEYS + " different keys");
       }
-      int found = Wanted.find(key, wanted.names());
+      List<String> names = wanted.names().stream().distinct().toList();
+      int found = Wanted.find(key, names);
       int unwanted = wanted.allows(key) ? IGNORED : UNKNOWN;
-      field = found >= 0 ? found : unwanted;
+      field = found >= 0 ? wanted.names().indexOf(names.get(found)) : unwanted;
       fieldByKey.put(key, field);
     }
     return field;

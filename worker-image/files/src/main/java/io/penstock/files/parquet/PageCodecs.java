@@ -61,7 +61,7 @@ final class PageCodecs implements CompressionCodecFactory {
       public BytesInput decompress(BytesInput page, int size) throws IOException {
         return codec == CompressionCodecName.UNCOMPRESSED
             ? page
-            : BytesInput.from(unpack(codec, page.toInputStream().readAllBytes(), size));
+            : BytesInput.from(unpack(codec, page.toInputStream().slice((int) page.size()), size));
       }
 
       @Override
@@ -77,7 +77,7 @@ final class PageCodecs implements CompressionCodecFactory {
   @Override
   public void release() {}
 
-  private static byte[] unpack(CompressionCodecName codec, byte[] packed, int size)
+  private static byte[] unpack(CompressionCodecName codec, ByteBuffer packed, int size)
       throws IOException {
     if (size == 0) {
       return new byte[0];
@@ -85,8 +85,11 @@ final class PageCodecs implements CompressionCodecFactory {
     return switch (codec) {
       case SNAPPY -> unpack(new SnappyDecompressor(), packed, size);
       case LZ4_RAW -> unpack(new Lz4Decompressor(), packed, size);
-      case ZSTD -> Zstd.decompress(packed, size);
-      case GZIP -> Compression.GZIP.unwrap(new ByteArrayInputStream(packed)).readNBytes(size);
+      case ZSTD -> Zstd.decompressFrame(packed.array(), start(packed), packed.remaining(), size);
+      case GZIP ->
+          Compression.GZIP
+              .unwrap(new ByteArrayInputStream(packed.array(), start(packed), packed.remaining()))
+              .readNBytes(size);
       default ->
           throw new IOException(
               "its pages are compressed with "
@@ -95,9 +98,13 @@ final class PageCodecs implements CompressionCodecFactory {
     };
   }
 
-  private static byte[] unpack(Decompressor decompressor, byte[] packed, int size) {
+  private static byte[] unpack(Decompressor decompressor, ByteBuffer packed, int size) {
     byte[] plain = new byte[size];
-    decompressor.decompress(packed, 0, packed.length, plain, 0, size);
+    decompressor.decompress(packed.array(), start(packed), packed.remaining(), plain, 0, size);
     return plain;
+  }
+
+  private static int start(ByteBuffer buffer) {
+    return buffer.arrayOffset() + buffer.position();
   }
 }

@@ -8,6 +8,7 @@ import io.penstock.files.format.Wanted;
 import io.penstock.files.store.StoredFile;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -27,6 +28,7 @@ import org.apache.parquet.io.SeekableInputStream;
  */
 public record ParquetFormat(String codec, int threads) implements Format {
   private static final long LARGEST_ROW_GROUP = 64 << 20;
+  private static final int PIECE_BYTES = 256 << 10;
 
   @Override
   public Kind kind() {
@@ -49,10 +51,15 @@ public record ParquetFormat(String codec, int threads) implements Format {
   }
 
   @Override
+  public boolean mayEndWith(String path, String tail) {
+    return tail.equals("PAR1");
+  }
+
+  @Override
   public List<Field> fields(StoredFile file) throws IOException {
     try (ParquetFileReader reader = open(file)) {
       return reader.getFileMetaData().getSchema().getFields().stream()
-          .map(type -> ParquetValues.of(type).field())
+          .map(type -> ParquetValues.of(type, WrittenCalendar.ISO).field())
           .toList();
     }
   }
@@ -96,6 +103,20 @@ public record ParquetFormat(String codec, int threads) implements Format {
               public void seek(long position) {
                 file.seek(position);
               }
+
+              /**
+               * A store's stream may keep the last array that it filled, which must not be a row
+               * group.
+               */
+              @Override
+              public void readFully(ByteBuffer into) throws IOException {
+                byte[] piece = new byte[Math.min(into.remaining(), PIECE_BYTES)];
+                while (into.hasRemaining()) {
+                  int length = Math.min(piece.length, into.remaining());
+                  readFully(piece, 0, length);
+                  into.put(piece, 0, length);
+                }
+              }
             };
           }
         };
@@ -104,6 +125,8 @@ public record ParquetFormat(String codec, int threads) implements Format {
         ParquetReadOptions.builder(new PlainParquetConfiguration())
             .withCodecFactory(new PageCodecs())
             .usePageChecksumVerification(true)
+            // A page that spans two buffers would be copied, and some writers make pages of 100 MB.
+            .withMaxAllocationInBytes(Integer.MAX_VALUE)
             .build());
   }
 }

@@ -17,7 +17,6 @@ import org.apache.parquet.column.impl.ColumnReadStoreImpl;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
@@ -33,7 +32,7 @@ final class ParquetRecords implements Format.Records {
   private final RecordBuffer record;
   private final MessageType schema;
   private final List<ParquetValues> values = new ArrayList<>();
-  private final Iterator<BlockMetaData> groups;
+  private final Iterator<Integer> groups;
   private List<ColumnReader> columns = List.of();
   private int heldKb;
   private long leftInGroup;
@@ -49,8 +48,9 @@ final class ParquetRecords implements Format.Records {
             IntStream.of(wanted.placesIn(path, all.stream().map(Type::getName).toList()))
                 .mapToObj(all::get)
                 .toList());
+    WrittenCalendar calendar = WrittenCalendar.of(reader.getFileMetaData().getKeyValueMetaData());
     for (Field planned : wanted.fields()) {
-      values.add(ParquetValues.of(schema.getType(values.size())));
+      values.add(ParquetValues.of(schema.getType(values.size()), calendar));
       Field found = values.get(values.size() - 1).field();
       if (planned.kind() != Field.Kind.UNTYPED
           && !(planned.kind() == found.kind() && planned.type().equals(found.type()))) {
@@ -68,7 +68,9 @@ final class ParquetRecords implements Format.Records {
     }
     reader.setRequestedSchema(schema);
     this.groups =
-        reader.getRowGroups().stream().filter(group -> group.getRowCount() > 0).iterator();
+        IntStream.range(0, reader.getRowGroups().size())
+            .filter(group -> reader.getRowGroups().get(group).getRowCount() > 0)
+            .iterator();
   }
 
   @Override
@@ -104,12 +106,12 @@ final class ParquetRecords implements Format.Records {
     if (!groups.hasNext()) {
       return false;
     }
-    long kilobytes =
-        groups.next().getColumns().stream()
-                .filter(chunk -> schema.containsPath(chunk.getPath().toArray()))
-                .mapToLong(ColumnChunkMetaData::getTotalSize)
-                .sum()
-            >> 10;
+    int group = groups.next();
+    List<ColumnChunkMetaData> chunks =
+        reader.getRowGroups().get(group).getColumns().stream()
+            .filter(chunk -> schema.containsPath(chunk.getPath().toArray()))
+            .toList();
+    long kilobytes = chunks.stream().mapToLong(ColumnChunkMetaData::getTotalSize).sum() >> 10;
     if (kilobytes > HEAP_SHARE_KB) {
       throw Failure.permanent(
           Reason.RowTooLarge,
@@ -118,9 +120,20 @@ final class ParquetRecords implements Format.Records {
               + " MB, and this worker takes them up to half its heap; raise spec.worker.memory, or"
               + " -Xmx in JAVA_OPTS");
     }
-    ROOM_KB.acquireUninterruptibly((int) kilobytes);
-    heldKb = (int) kilobytes;
-    PageReadStore pages = reader.readNextRowGroup();
+    // A column may be one page, which is then held unpacked as well.
+    int needed =
+        (int)
+            Math.min(
+                HEAP_SHARE_KB,
+                kilobytes
+                    + (chunks.stream()
+                            .mapToLong(ColumnChunkMetaData::getTotalUncompressedSize)
+                            .sum()
+                        >> 10));
+    ROOM_KB.acquireUninterruptibly(needed);
+    heldKb = needed;
+    // Asked for its next group, the reader would hold on to each after its turn is over.
+    PageReadStore pages = reader.readRowGroup(group);
     ColumnReadStoreImpl store =
         new ColumnReadStoreImpl(
             pages,

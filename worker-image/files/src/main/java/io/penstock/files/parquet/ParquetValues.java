@@ -1,16 +1,12 @@
 package io.penstock.files.parquet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.penstock.engine.value.Cause;
 import io.penstock.files.format.Field;
 import io.penstock.files.format.RecordBuffer;
-import io.penstock.files.format.TextInput;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.nio.charset.CharsetDecoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -26,7 +22,6 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
-import org.apache.commons.io.function.Uncheck;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -48,7 +43,7 @@ record ParquetValues(Field field, Copier copier) {
     void copy(ColumnReader column, RecordBuffer record, int field);
   }
 
-  static ParquetValues of(Type type) {
+  static ParquetValues of(Type type, WrittenCalendar calendar) {
     String name = type.getName();
     if (!type.isPrimitive() || type.isRepetition(Type.Repetition.REPEATED)) {
       return unsupported(name);
@@ -71,8 +66,7 @@ record ParquetValues(Field field, Copier copier) {
     }
     if (logical instanceof LogicalTypeAnnotation.DateLogicalTypeAnnotation) {
       return text(
-          field(name, Field.Kind.DATE),
-          column -> spell(LocalDate.ofEpochDay(column.getInteger()), ""));
+          field(name, Field.Kind.DATE), column -> spell(calendar.date(column.getInteger()), ""));
     }
     if (logical instanceof LogicalTypeAnnotation.TimeLogicalTypeAnnotation time) {
       return text(
@@ -91,8 +85,12 @@ record ParquetValues(Field field, Copier copier) {
           name,
           timestamp.isAdjustedToUTC(),
           digits(timestamp.getUnit()),
-          column ->
-              Instant.EPOCH.plus(column.getLong(), ChronoUnit.valueOf(timestamp.getUnit().name())));
+          column -> {
+            Instant counted =
+                Instant.EPOCH.plus(
+                    column.getLong(), ChronoUnit.valueOf(timestamp.getUnit().name()));
+            return timestamp.isAdjustedToUTC() ? calendar.instant(counted, false) : counted;
+          });
     }
     if (logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer
         && !integer.isSigned()) {
@@ -115,20 +113,22 @@ record ParquetValues(Field field, Copier copier) {
     if (json
         || logical instanceof LogicalTypeAnnotation.StringLogicalTypeAnnotation
         || logical instanceof LogicalTypeAnnotation.EnumLogicalTypeAnnotation) {
-      CharsetDecoder utf8 = TextInput.decoder(UTF_8);
-      return text(
+      return new ParquetValues(
           field(name, json ? Field.Kind.JSON : Field.Kind.TEXT),
-          column -> Uncheck.get(() -> utf8.decode(column.getBinary().toByteBuffer()).toString()));
+          (column, record, field) -> record.setUtf8(field, column.getBinary().getBytes()));
     }
     return logical == null
             || logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation
             || logical instanceof LogicalTypeAnnotation.UnknownLogicalTypeAnnotation
-        ? plain(name, physical, whole)
+        ? plain(name, physical, whole, calendar)
         : unsupported(name);
   }
 
   private static ParquetValues plain(
-      String name, PrimitiveTypeName physical, ToLongFunction<ColumnReader> whole) {
+      String name,
+      PrimitiveTypeName physical,
+      ToLongFunction<ColumnReader> whole,
+      WrittenCalendar calendar) {
     return switch (physical) {
       case BOOLEAN ->
           text(field(name, Field.Kind.BOOLEAN), column -> column.getBoolean() ? "t" : "f");
@@ -153,9 +153,11 @@ record ParquetValues(Field field, Copier copier) {
               9,
               column -> {
                 NanoTime time = NanoTime.fromBinary(column.getBinary());
-                return Instant.EPOCH
-                    .plus(time.getJulianDay() - JULIAN_DAY_OF_1970, ChronoUnit.DAYS)
-                    .plusNanos(time.getTimeOfDayNanos());
+                return calendar.instant(
+                    Instant.EPOCH
+                        .plus(time.getJulianDay() - JULIAN_DAY_OF_1970, ChronoUnit.DAYS)
+                        .plusNanos(time.getTimeOfDayNanos()),
+                    true);
               });
     };
   }

@@ -12,6 +12,8 @@ import io.penstock.files.format.HeaderHints;
 import io.penstock.files.format.Wanted;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
@@ -32,7 +34,70 @@ record FileColumns(List<Slot> slots, int width) {
 
   /** {@code wanted} are the destination's columns, if it has any yet. */
   static FileColumns of(
+      FileSelection selection, String path, List<Field> found, List<Column> wanted) {
+    List<String> names = wanted.stream().map(Column::name).toList();
+    List<Field> folders = folders(selection, path, found, names);
+    Format format = selection.formatOf(path);
+    List<Field> fields =
+        found.isEmpty() && format.namesFields()
+            ? names.stream()
+                .filter(name -> Wanted.find(name, namesOf(folders)) < 0)
+                .map(Field::untyped)
+                .toList()
+            : found;
+    FileColumns columns = of(selection, path, fields, folders, names);
+    return format.kind() == Format.Kind.KEYED ? columns.withJsonFor(selection, wanted) : columns;
+  }
+
+  /**
+   * The partition folders that stand for a column which the file lacks. A destination that takes
+   * its columns from its source gets those below the job's path, as it would from Spark.
+   */
+  private static List<Field> folders(
       FileSelection selection, String path, List<Field> fields, List<String> wanted) {
+    Set<String> fixed =
+        Partitions.of(selection.path().replaceFirst("[^/]*[*?].*", "") + "/").keySet();
+    Predicate<String> hasAPlace =
+        name ->
+            !selection.columns().isEmpty()
+                || Wanted.find(name, wanted) >= 0
+                || (wanted.isEmpty()
+                    && !selection.has(FileSelection.Option.BY_POSITION)
+                    && !fixed.contains(name));
+    return Partitions.of(path).keySet().stream()
+        .filter(name -> Wanted.find(name, namesOf(fields)) < 0)
+        .filter(hasAPlace)
+        .map(name -> new Field(name, Field.Kind.FOLDER, 0, 0))
+        .toList();
+  }
+
+  /** A value stays the JSON that it is where its column can hold that. */
+  private FileColumns withJsonFor(FileSelection selection, List<Column> wanted) {
+    List<String> json = wanted.stream().filter(Column::holdsJson).map(Column::name).toList();
+    return new FileColumns(
+        slots.stream()
+            .map(
+                slot ->
+                    slot.field != null
+                            && slot.field.kind() == Field.Kind.UNTYPED
+                            && (selection.has(FileSelection.Option.KEEP_JSON_TYPES)
+                                || Wanted.find(slot.column, json) >= 0)
+                        ? new Slot(slot.column, Field.json(slot.field.name()), null)
+                        : slot)
+            .toList(),
+        width);
+  }
+
+  private static List<String> namesOf(List<Field> fields) {
+    return fields.stream().map(Field::name).toList();
+  }
+
+  private static FileColumns of(
+      FileSelection selection,
+      String path,
+      List<Field> fields,
+      List<Field> folders,
+      List<String> wanted) {
     List<String> names = fields.stream().map(Field::name).toList();
     List<String> expected =
         selection.columns().isEmpty()
@@ -58,8 +123,8 @@ record FileColumns(List<Slot> slots, int width) {
     }
     FileColumns columns =
         named
-            ? byName(selection, path, fields)
-            : byPosition(selection, path, fields.size(), wanted);
+            ? byName(selection, path, Stream.concat(fields.stream(), folders.stream()).toList())
+            : byPosition(selection, path, fields.size(), folders, wanted);
     columns.slots.stream()
         .filter(slot -> slot.field != null && slot.field.kind() == Field.Kind.UNSUPPORTED)
         .findFirst()
@@ -177,24 +242,39 @@ record FileColumns(List<Slot> slots, int width) {
   }
 
   private static FileColumns byPosition(
-      FileSelection selection, String path, int fields, List<String> wanted) {
+      FileSelection selection, String path, int fields, List<Field> folders, List<String> wanted) {
     if (selection.columns().isEmpty()) {
-      int width = wanted.isEmpty() ? Math.max(1, fields) : wanted.size();
+      List<Field> outside = fields < wanted.size() || wanted.isEmpty() ? folders : List.of();
+      List<String> inside =
+          wanted.stream().filter(name -> Wanted.find(name, namesOf(outside)) < 0).toList();
+      int width = wanted.isEmpty() ? Math.max(1, fields) : inside.size();
       return new FileColumns(
-          IntStream.range(0, width)
-              .mapToObj(
-                  index ->
-                      new Slot(
-                          wanted.isEmpty() ? "column" + (index + 1) : wanted.get(index),
-                          Field.untyped(String.valueOf(index + 1)),
-                          null))
+          Stream.concat(
+                  IntStream.range(0, width)
+                      .mapToObj(
+                          index ->
+                              new Slot(
+                                  wanted.isEmpty() ? "column" + (index + 1) : inside.get(index),
+                                  Field.untyped(String.valueOf(index + 1)),
+                                  null)),
+                  outside.stream().map(folder -> new Slot(folder.name(), folder, null)))
               .toList(),
           width);
     }
+    boolean tooFew =
+        fields < selection.columns().stream().filter(choice -> choice.value() == null).count();
     List<Slot> slots = new ArrayList<>();
     int position = 0;
     int last = 0;
     for (FileSelection.Choice choice : selection.columns()) {
+      int folder =
+          choice.value() == null && (choice.from() != null || tooFew)
+              ? Wanted.find(requireNonNullElse(choice.from(), choice.name()), namesOf(folders))
+              : -1;
+      if (folder >= 0) {
+        slots.add(new Slot(choice.name(), folders.get(folder), null));
+        continue;
+      }
       if (choice.value() == null) {
         String from = requireNonNullElse(choice.from(), String.valueOf(position + 1));
         position = from.matches(POSITION) ? Integer.parseInt(from) : -1;

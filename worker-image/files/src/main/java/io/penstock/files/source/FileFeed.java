@@ -17,10 +17,10 @@ import io.penstock.files.format.Format;
 import io.penstock.files.format.Wanted;
 import io.penstock.files.store.StoredFile;
 import io.penstock.files.store.Stores;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +44,7 @@ final class FileFeed implements Feed {
       Stores stores, FileSelection selection, List<Slice> files, @Nullable FileColumns planned) {
     this.stores = stores;
     this.selection = selection;
-    this.files =
-        files.stream().sorted(Comparator.comparingLong(FileFeed::sizeOf).reversed()).toList();
+    this.files = files;
     this.columns = planned;
   }
 
@@ -66,15 +65,7 @@ final class FileFeed implements Feed {
     if (known == null) {
       Slice first = firstWithFields();
       List<Field> fields = fieldsOf(first);
-      List<String> names = wanted.stream().map(Column::name).toList();
-      known =
-          FileColumns.of(
-              selection,
-              first.origin(),
-              fields.isEmpty() && selection.formatOf(first.origin()).namesFields()
-                  ? names.stream().map(Field::untyped).toList()
-                  : fields,
-              names);
+      known = FileColumns.of(selection, first.origin(), fields, wanted);
       columns = known;
       List<Column> all = known.describe();
       files.stream()
@@ -106,11 +97,12 @@ final class FileFeed implements Feed {
 
   @Override
   public Split split(SliceSizing sizing, boolean inKeyOrder, boolean afresh) {
+    boolean inOrder = selection.has(FileSelection.Option.IN_ORDER) && files.size() > 1;
     return new Split(
         files,
         bytes() / ASSUMED_ROW_BYTES,
-        Split.Limit.FewFiles,
-        "one for each file",
+        inOrder ? Split.Limit.FileOrder : Split.Limit.FewFiles,
+        inOrder ? "one for each file, loaded in this order" : "one for each file",
         List.of(),
         false);
   }
@@ -122,11 +114,30 @@ final class FileFeed implements Feed {
 
   @Override
   public RowReader read(Slice slice, List<Column> wanted) {
+    FileVersion file = FileVersion.of(slice);
+    if (file.equals(FileVersion.GONE)) {
+      return RowReader.EMPTY;
+    }
     FileColumns all = requireNonNull(columns);
-    List<FileColumns.Slot> slots = wanted.stream().map(all::slotOf).toList();
-    List<Field> fields =
-        slots.stream().map(FileColumns.Slot::field).filter(Objects::nonNull).distinct().toList();
-    boolean takesAll = selection.columns().isEmpty() && !selection.allowsNewColumns();
+    List<Field> fields = new ArrayList<>();
+    List<FileRows.Filling> fillings = new ArrayList<>();
+    for (FileColumns.Slot slot : wanted.stream().map(all::slotOf).toList()) {
+      Field field = slot.field();
+      if (field == null || field.kind() == Field.Kind.FOLDER) {
+        fillings.add(
+            new FileRows.Filling(
+                field == null ? slot.constant() : Partitions.valueOf(field.name(), slice.origin()),
+                -1));
+      } else {
+        Field read = file.jsonAsText() ? Field.untyped(field.name()) : field;
+        if (!fields.contains(read)) {
+          fields.add(read);
+        }
+        fillings.add(new FileRows.Filling(null, fields.indexOf(read)));
+      }
+    }
+    boolean takesAll =
+        selection.columns().isEmpty() && !selection.has(FileSelection.Option.ALLOW_NEW_COLUMNS);
     return new FileRows(
         selection.formatOf(slice.origin()),
         open(slice),
@@ -136,12 +147,7 @@ final class FileFeed implements Feed {
                 ? all.slots().stream().map(slot -> requireNonNull(slot.field()).name()).toList()
                 : null,
             all.width()),
-        slots.stream()
-            .map(
-                slot ->
-                    new FileRows.Filling(
-                        slot.constant(), slot.field() == null ? -1 : fields.indexOf(slot.field())))
-            .toList());
+        fillings);
   }
 
   /** The first by name that is not empty, which a file without a header may rightly be. */
@@ -165,10 +171,10 @@ final class FileFeed implements Feed {
   }
 
   private StoredFile open(Slice slice) {
-    return new StoredFile(stores, slice.origin(), sizeOf(slice), slice.extent().get(1));
+    return new StoredFile(stores, slice.origin(), sizeOf(slice), FileVersion.of(slice).version());
   }
 
   private static long sizeOf(Slice slice) {
-    return Long.parseLong(slice.extent().get(0));
+    return FileVersion.of(slice).size();
   }
 }

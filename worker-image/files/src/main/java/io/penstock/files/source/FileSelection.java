@@ -3,6 +3,7 @@ package io.penstock.files.source;
 import io.penstock.files.format.Format;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param formats gives each file's, by its path
  * @param target the destination table's name
  * @param columns none for all
- * @param allowsNewColumns whether a file may have columns that the first lacks
  */
 public record FileSelection(
     String path,
@@ -21,7 +21,25 @@ public record FileSelection(
     List<Choice> columns,
     Repeats repeats,
     Duration minAge,
-    boolean allowsNewColumns) {
+    Set<Option> options) {
+
+  public enum Option {
+    /** A file may have columns that the first lacks. */
+    ALLOW_NEW_COLUMNS,
+    /** The destination takes its columns by their position. */
+    BY_POSITION,
+    /** The destination keeps one row of each key, so the files' order decides which. */
+    IN_ORDER,
+    /** The destination can hold any JSON value as it is. */
+    KEEP_JSON_TYPES,
+    /** A new file is left for a later run while it may still be uploading. */
+    AWAIT_UPLOADS
+  }
+
+  boolean has(Option option) {
+    return options.contains(option);
+  }
+
   Format formatOf(String file) {
     return formats.apply(file);
   }

@@ -1,6 +1,8 @@
 package io.penstock.files.source;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.Reason;
@@ -12,20 +14,26 @@ import io.penstock.engine.connector.Memory;
 import io.penstock.engine.connector.Source;
 import io.penstock.engine.plan.KeyRange;
 import io.penstock.engine.plan.Slice;
+import io.penstock.files.destination.Exports;
 import io.penstock.files.store.Store;
 import io.penstock.files.store.Stores;
-import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Files as a source. */
 public record FileSource(Stores stores, FileSelection selection) implements Source {
   private static final int MOST_FILES = 100_000;
+
+  /** The files that match, but for so many of exports that have not finished. */
+  private record Listing(
+      SortedMap<String, Store.Stat> files, int unfinished, Set<String> withJsonAsText) {}
 
   @Override
   public void connect() {
@@ -34,77 +42,131 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
 
   @Override
   public Discovery discover(Memories memories, boolean alreadyCopied) {
-    SortedMap<String, Store.Stat> matches =
-        stores.with("listing " + selection.path(), store -> Glob.find(store, selection.path()));
-    boolean onlyNew = selection.repeats() != FileSelection.Repeats.READ;
+    Listing listing = list();
     // A drop folder that has had files may well be empty.
-    if (matches.isEmpty() && !(onlyNew && memories.exist())) {
-      throw Failure.permanent(
-          Reason.FileNotFound,
-          "no file matches \""
-              + selection.path()
-              + "\" in Datastore \""
-              + stores.datastore()
-              + "\"; check the path, which starts at the Datastore's root, and its letter case."
-              + " Wildcards pass over names that begin with _ or .");
+    if (listing.files.isEmpty()
+        && !(takesOnlyNew() && (listing.unfinished > 0 || memories.exist()))) {
+      throw nothingIn(listing);
     }
+    SortedMap<String, Store.Stat> wanted = new TreeMap<>(listing.files);
     Map<String, String> loaded =
-        memories.recall(matches.keySet().stream().map(this::idOf).toList());
-    Instant settled = Instant.now().minus(selection.minAge());
-    List<Slice> slices = new ArrayList<>();
-    int old = 0;
-    int young = 0;
-    for (Map.Entry<String, Store.Stat> file : matches.entrySet()) {
-      Memory memory =
-          new Memory(idOf(file.getKey()), file.getKey(), "", Digests.of(file.getValue().version()));
-      boolean wasLoaded = memory.value().equals(loaded.get(memory.id()));
-      if (onlyNew && wasLoaded != alreadyCopied) {
-        old++;
-      } else if (!selection.minAge().isZero() && file.getValue().modified().isAfter(settled)) {
-        young++;
-      } else if (selection.repeats() == FileSelection.Repeats.SKIP
-          && !wasLoaded
-          && loaded.containsKey(memory.id())) {
-        throw Failure.permanent(
-            Reason.SourceChanged,
-            "the file "
-                + file.getKey()
-                + " has changed since an earlier run loaded it, so some of its rows might arrive"
-                + " twice. Give it a new name to load it, or remove it; mode Upsert or Ignore loads"
-                + " changed files again");
-      } else {
-        slices.add(
-            Slice.of(
-                stores.datastore(),
-                file.getKey(),
-                KeyRange.EVERYTHING,
-                List.of(String.valueOf(file.getValue().size()), file.getValue().version()),
-                onlyNew ? memory : null));
-      }
-    }
-    if (slices.size() > MOST_FILES) {
+        takesOnlyNew()
+            ? memories.recall(wanted.keySet().stream().map(this::idOf).toList())
+            : Map.of();
+    wanted
+        .entrySet()
+        .removeIf(
+            file ->
+                takesOnlyNew()
+                    && memoryOf(file.getKey(), file.getValue())
+                            .value()
+                            .equals(loaded.get(idOf(file.getKey())))
+                        != alreadyCopied);
+    if (wanted.size() > MOST_FILES) {
       throw Failure.permanent(
           Reason.FileUnreadable,
-          slices.size()
+          wanted.size()
               + " files match, and the most for one run is "
               + MOST_FILES
               + "; narrow the path");
     }
+
+    Set<String> waiting =
+        alreadyCopied && takesOnlyNew() ? Set.of() : new Uploads(stores, selection).among(wanted);
+    // A file that waits would otherwise be loaded after later ones, and beat them.
+    Stream<String> ready =
+        selection.has(FileSelection.Option.IN_ORDER)
+            ? FileOrder.of(wanted).stream().takeWhile(path -> !waiting.contains(path))
+            : wanted.keySet().stream()
+                .filter(path -> !waiting.contains(path))
+                .sorted(Comparator.comparingLong(path -> -requireNonNull(wanted.get(path)).size()));
+    List<Slice> slices = ready.map(path -> sliceOf(path, listing)).toList();
+    if (selection.repeats() == FileSelection.Repeats.SKIP && !alreadyCopied) {
+      slices.forEach(slice -> checkNeverLoaded(slice.origin(), loaded));
+    }
     checkOneFormat(slices);
+
     String note =
         Stream.of(
-                old == 0 ? null : old + " were loaded before",
-                young == 0 ? null : young + " are younger than minAge")
-            .filter(Objects::nonNull)
+                counted(listing.files.size() - wanted.size(), "were loaded before"),
+                counted(
+                    waiting.size(),
+                    selection.minAge().isZero()
+                        ? "may still be uploading"
+                        : "are younger than minAge"),
+                counted(wanted.size() - waiting.size() - slices.size(), "come after those"),
+                counted(listing.unfinished, "belong to an export that has not finished"))
+            .flatMap(Optional::stream)
             .collect(joining(" and "));
     return new Discovery(
         slices.isEmpty() ? List.of() : List.of(new FileFeed(stores, selection, slices, null)),
-        note.isEmpty() ? "" : "of " + matches.size() + " files, " + note);
+        note.isEmpty()
+            ? ""
+            : "of " + (listing.files.size() + listing.unfinished) + " files, " + note);
   }
 
   @Override
   public Feed reopen(String memo) {
     return new FileFeed(stores, selection, List.of(), LedgerJson.read(memo, FileColumns.class));
+  }
+
+  @Override
+  public boolean renewsSlices() {
+    return true;
+  }
+
+  /**
+   * A file that has not been loaded may have been mended, as long as those that have are as they
+   * were.
+   */
+  @Override
+  public List<Slice> renew(List<Slice> slices, Set<Integer> done) {
+    Listing listing = list();
+    Map<Boolean, List<Slice>> changed =
+        slices.stream()
+            .filter(
+                slice ->
+                    !FileVersion.of(slice).equals(FileVersion.GONE)
+                            && listing.files.containsKey(slice.origin())
+                        ? !requireNonNull(listing.files.get(slice.origin()))
+                            .version()
+                            .equals(FileVersion.of(slice).version())
+                        : takesOnlyNew() && !done.contains(slice.number()))
+            .collect(Collectors.partitioningBy(slice -> done.contains(slice.number())));
+    List<Slice> mended = requireNonNull(changed.get(false));
+    List<Slice> loaded = requireNonNull(changed.get(true));
+    if (!mended.isEmpty() && !loaded.isEmpty() && !takesOnlyNew()) {
+      throw Failure.permanent(
+          Reason.SourceChanged,
+          "the file "
+              + loaded.get(0).origin()
+              + " has changed since this run loaded it, so going on would mix two deliveries. Set a"
+              + " new runKey, which loads all files again; under Insert, remove this run's rows"
+              + " first");
+    }
+    Map<String, Store.Stat> there = new TreeMap<>(listing.files);
+    there.keySet().retainAll(mended.stream().map(Slice::origin).collect(toSet()));
+    for (String path : new Uploads(stores, selection).among(there)) {
+      throw new Failure(
+          Reason.SourceChanged,
+          Failure.Kind.TRANSIENT,
+          "the file "
+              + path
+              + " has changed, and may still be uploading or is younger than minAge; retry later");
+    }
+    return mended.stream()
+        .map(
+            slice ->
+                (there.containsKey(slice.origin())
+                        ? sliceOf(slice.origin(), listing)
+                        : Slice.of(
+                            slice.datastore(),
+                            slice.origin(),
+                            slice.range(),
+                            FileVersion.GONE.extent(),
+                            null))
+                    .numbered(slice.number(), slice.table()))
+        .toList();
   }
 
   /** A store ends a dead worker's connections by itself, and they hold nothing. */
@@ -121,6 +183,64 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
     stores.close();
   }
 
+  private Listing list() {
+    return stores.with(
+        "listing " + selection.path(),
+        store -> {
+          SortedMap<String, Store.Stat> files = Glob.find(store, selection.path());
+          Exports exports = new Exports(store, files.keySet());
+          // An export may have finished since the first listing, which then has only some of its
+          // files.
+          if (exports.areAny()) {
+            files = Glob.find(store, selection.path());
+          }
+          int all = files.size();
+          files.keySet().removeIf(exports::isUnfinished);
+          return new Listing(
+              files,
+              all - files.size(),
+              files.keySet().stream().filter(exports::hasJsonAsText).collect(toSet()));
+        });
+  }
+
+  private Failure nothingIn(Listing listing) {
+    String place = "\"" + selection.path() + "\" in Datastore \"" + stores.datastore() + "\"";
+    return Failure.permanent(
+        Reason.FileNotFound,
+        listing.unfinished > 0
+            ? "the files of "
+                + place
+                + " belong to an export that has not finished; finish it, then retry"
+            : "no file matches "
+                + place
+                + "; check the path, which starts at the Datastore's root, and its letter case."
+                + " Wildcards pass over names that begin with _ or ., and those of uploads, such as"
+                + " *.part");
+  }
+
+  private Slice sliceOf(String path, Listing listing) {
+    Store.Stat stat = requireNonNull(listing.files.get(path));
+    return Slice.of(
+        stores.datastore(),
+        path,
+        KeyRange.EVERYTHING,
+        new FileVersion(stat.size(), stat.version(), listing.withJsonAsText.contains(path))
+            .extent(),
+        takesOnlyNew() ? memoryOf(path, stat) : null);
+  }
+
+  private void checkNeverLoaded(String path, Map<String, String> loaded) {
+    if (loaded.containsKey(idOf(path))) {
+      throw Failure.permanent(
+          Reason.SourceChanged,
+          "the file "
+              + path
+              + " has changed since an earlier run loaded it, so some of its rows might arrive"
+              + " twice. Give it a new name to load it, or remove it; mode Upsert or Ignore loads"
+              + " changed files again");
+    }
+  }
+
   private void checkOneFormat(List<Slice> files) {
     Map<String, String> fileByFormat = new TreeMap<>();
     files.forEach(
@@ -134,7 +254,19 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
     }
   }
 
+  private boolean takesOnlyNew() {
+    return selection.repeats() != FileSelection.Repeats.READ;
+  }
+
+  private Memory memoryOf(String path, Store.Stat stat) {
+    return new Memory(idOf(path), path, "", Digests.of(stat.version()));
+  }
+
   private String idOf(String path) {
     return Memory.id(stores.datastore(), path, "", selection.target());
+  }
+
+  private static Optional<String> counted(int files, String words) {
+    return files == 0 ? Optional.empty() : Optional.of(files + " " + words);
   }
 }

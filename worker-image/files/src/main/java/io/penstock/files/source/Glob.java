@@ -8,14 +8,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.apache.commons.io.FilenameUtils;
 
 /**
  * Finds the files of a path with *, ? and **. A wildcard passes over names that begin with _ or a
- * dot.
+ * dot, and those of uploads.
  */
 final class Glob {
   private static final int MOST_DEPTH = 32;
+
+  /**
+   * The names under which browsers, FTP clients, Hadoop and Office keep a file that is not ready.
+   */
+  private static final Pattern UPLOAD =
+      Pattern.compile(
+          "(?is)~\\$.*|.*\\.(part|partial|filepart|crdownload|download|tmp|temp|upload|uploading|inprogress|_COPYING_)");
 
   private final Store store;
   private final SortedMap<String, Store.Stat> found = new TreeMap<>();
@@ -24,22 +32,32 @@ final class Glob {
     this.store = store;
   }
 
-  /** A path without wildcards is a file, or else a folder whose files are meant. */
+  /**
+   * A path without wildcards is a file, or else a folder whose files are meant, with those of its
+   * partition folders.
+   */
   static SortedMap<String, Store.Stat> find(Store store, String path) throws IOException {
     Glob glob = new Glob(store);
-    glob.walk(
-        "",
-        path.isEmpty()
-            ? List.of("*")
-            : List.of((path.endsWith("**") ? path + "/*" : path).split("/", -1)));
+    if (!path.isEmpty()) {
+      glob.walk("", List.of((path.endsWith("**") ? path + "/*" : path).split("/", -1)));
+    }
     // All that is below a file is the file itself.
     if (path.endsWith("/**") && !path.endsWith("**/**")) {
       glob.walk("", List.of(path.substring(0, path.length() - "/**".length()).split("/", -1)));
     }
-    if (glob.found.isEmpty() && !path.isEmpty() && !hasWildcard(path)) {
-      glob.walk(path, List.of("*"));
+    if (glob.found.isEmpty() && !hasWildcard(path)) {
+      glob.walkPartitions(path);
     }
     return glob.found;
+  }
+
+  private void walkPartitions(String folder) throws IOException {
+    walk(folder, List.of("*"));
+    for (Store.Entry entry : store.list(folder, "")) {
+      if (entry.folder() && !isHidden(entry.name()) && Partitions.isOne(entry.name())) {
+        walkPartitions(Store.join(folder, entry.name()));
+      }
+    }
   }
 
   private void walk(String folder, List<String> rest) throws IOException {
@@ -63,8 +81,10 @@ final class Glob {
       walk(folder, after);
     }
     boolean hiddenToo = isHidden(pattern);
+    boolean uploadsToo = UPLOAD.matcher(pattern).matches();
     for (Store.Entry entry : store.list(folder, pattern.split("[*?]", -1)[0])) {
       if ((hiddenToo || !isHidden(entry.name()))
+          && (uploadsToo || entry.folder() || !UPLOAD.matcher(entry.name()).matches())
           && FilenameUtils.wildcardMatch(entry.name(), pattern)) {
         boolean named = after.isEmpty() && !anyDepth && !entry.folder();
         visit(entry, folder, anyDepth ? rest : after);

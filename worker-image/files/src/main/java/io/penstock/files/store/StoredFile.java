@@ -62,9 +62,12 @@ public final class StoredFile extends InputStream {
           Reason.SourceChanged,
           "the file "
               + path
-              + (now.isEmpty() ? " has gone" : " has changed")
-              + " since the run was planned; start a new run with a new runKey. Files must be whole"
-              + " before a job starts, which files.minAge can see to");
+              + (now.isEmpty()
+                  ? " has gone since the run was planned; put it back, or one with no rows in its"
+                      + " place, and retry"
+                  : " has changed since the run was planned. Retry once it is whole: the run takes"
+                      + " a file that it has not loaded as it is then. files.minAge makes a job"
+                      + " wait for uploads"));
     }
   }
 

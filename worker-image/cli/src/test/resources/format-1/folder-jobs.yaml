@@ -55,3 +55,11 @@ spec:
   source: {datastore: files, files: {path: mixed}}
   destination: {datastore: files, files: {path: rejected}}
   channel: {errorLimit: {records: 1}}
+---
+# This one has not run before.
+apiVersion: penstock.io/v1alpha1
+kind: SyncJob
+metadata: {name: load-json}
+spec:
+  source: {datastore: files, files: {path: finished-json}}
+  destination: {datastore: to, table: documents}

@@ -52,7 +52,7 @@ public final class Relay implements AutoCloseable {
   private record Chunk(byte[] bytes, long dueNanos) {}
 
   private final ServerSocket listener;
-  private final ServerAddress target;
+  private final InetSocketAddress target;
   private final long delayNanos;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
@@ -62,7 +62,15 @@ public final class Relay implements AutoCloseable {
   private volatile @Nullable Function<String, Action> rule;
   private final Map<String, Integer> refusals = new ConcurrentHashMap<>();
 
+  public Relay(String host, int port) {
+    this(new InetSocketAddress(host, port), Duration.ZERO);
+  }
+
   public Relay(ServerAddress target, Duration roundTrip) {
+    this(new InetSocketAddress(target.host(), target.port()), roundTrip);
+  }
+
+  private Relay(InetSocketAddress target, Duration roundTrip) {
     this.target = target;
     this.delayNanos = roundTrip.toNanos() / 2;
     try {
@@ -135,7 +143,7 @@ public final class Relay implements AutoCloseable {
     void start() {
       try {
         sockets.addAll(List.of(client, server));
-        server.connect(new InetSocketAddress(target.host(), target.port()));
+        server.connect(target);
         client.setTcpNoDelay(true);
         server.setTcpNoDelay(true);
         pump(client, server);

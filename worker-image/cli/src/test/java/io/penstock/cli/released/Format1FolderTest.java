@@ -77,4 +77,12 @@ class Format1FolderTest {
   private List<String> rows(String folder) {
     return released.files.query(folder, "SELECT id, v FROM files ORDER BY id::int");
   }
+
+  @Test
+  void anExportOfJsonLoadsAsTheDocumentsThatItCameFrom() {
+    released.destination.execute("CREATE TABLE documents (id int, doc jsonb)");
+    released.run("load-json").succeeded();
+    assertThat(released.destination.rows("SELECT * FROM documents ORDER BY id"))
+        .isEqualTo(released.source.rows("SELECT id, to_jsonb(v) FROM items ORDER BY id"));
+  }
 }

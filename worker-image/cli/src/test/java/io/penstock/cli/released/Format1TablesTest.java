@@ -126,6 +126,13 @@ class Format1TablesTest {
     assertThat(rows("rolled_back")).isEqualTo(released.items());
   }
 
+  @Test
+  void aLoadGoesOnWithItsMendedFile() {
+    released.files.put("mixed/ragged.csv", "id,v\n4,d\n5,e\n");
+    released.run("bad-file").succeeded().counted(5, 0, 0);
+    assertThat(rows("bad_file")).containsExactly("1|a", "2|b", "3|c", "4|d", "5|e");
+  }
+
   private List<String> rows(String table) {
     return released.destination.rows("SELECT id, v FROM " + table + " ORDER BY id");
   }

@@ -119,4 +119,19 @@ class MariaDbSetUpsTest extends RouteContract {
     }
     assertThat(destinationRows()).containsExactly("1|old");
   }
+
+  @Test
+  void bytesThatAreNoCharacterInTheirOwnSetStayAReject() {
+    source.execute(
+        "CREATE TABLE odd (id bigint, v varchar(9) CHARACTER SET cp1250)",
+        "INSERT INTO odd VALUES (2, X'6181'), (3, 'good')");
+    String[] job = {"source.table: odd", "channel.errorLimit.records: 1"};
+    route.run(job).succeeded().counted(1, 1, 0);
+    String printed = route.command("rejects", job).succeeded().out();
+    assertThat(printed).contains("a\\x81");
+    assertThat(
+            route.command("rejects --replay " + route.file("same.csv", printed), job).exitStatus())
+        .isOne();
+    assertThat(destinationRows()).containsExactly("1|old", "3|good");
+  }
 }

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.Test;
@@ -75,9 +76,8 @@ class FormatsTest extends FileRoute {
             "UTF-8",
             "csv.header: false",
             "9, aaaaa, 9999.9"),
-        Arguments.of(
-            CLEAN, "windows-1252", "csv.encoding: windows-1252", "column name at a.csv line 2"),
-        Arguments.of(CLEAN, "UTF-16", "csv.encoding: UTF-16", "first line"),
+        Arguments.of(CLEAN, "windows-1252", "csv.encoding: windows-1252", "line 2 has bytes"),
+        Arguments.of(CLEAN, "UTF-16", "csv.encoding: UTF-16", "line 1 has bytes"),
         Arguments.of(
             CLEAN.replace("1234.5", "\"1234,5\"").replace("-0.25", "\"-0,25\""),
             "UTF-8",
@@ -161,12 +161,14 @@ class FormatsTest extends FileRoute {
         .containsExactly(
             "BadRecord|a.csv line 4", "BadRecord|a.csv line 5", "InvalidValue|a.csv line 6");
     String rejects = route.command("rejects", importing("a.csv")).succeeded().out();
-    route
-        .command(
-            "rejects --replay " + route.file("fixed.csv", rejects.replace("\"x\"", "4")),
-            importing("a.csv"))
-        .succeeded();
-    assertThat(destination.count("b")).isEqualTo(5);
+    Function<String, Result> replay =
+        fixed ->
+            route.command("rejects --replay " + route.file("fixed.csv", fixed), importing("a.csv"));
+    assertThat(replay.apply(rejects.replace("\"x\"", "4")).err())
+        .contains("line 2: it is as it was printed", "line 3: it is as it was printed");
+    replay.apply(rejects.replace("\"2\",\"a\"", "2,\"a,b\"").replace("\"3\",", "3,c")).succeeded();
+    assertThat(destination.rows("SELECT id, name FROM b ORDER BY 1"))
+        .containsExactly("1|two\nlines", "2|a,b", "3|c", "4|d", "5|e");
   }
 
   @Test

@@ -10,12 +10,18 @@ import io.penstock.testing.contract.StoreContract;
 import io.penstock.testing.stores.LocalFtpServer;
 import io.penstock.testing.stores.ScratchFolder;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("wider")
 class FtpTest extends StoreContract {
@@ -138,5 +144,27 @@ class FtpTest extends StoreContract {
                     "server"))
             .start();
     return new String(process.getInputStream().readAllBytes(), UTF_8);
+  }
+
+  @Test
+  void aFolderThatTheServerFailsToListIsNotTakenForEmpty() {
+    folder().put("in/open/a.csv", "id,v\n1,a\n").put("in/closed/b.csv", "id,v\n2,b\n");
+    load("in/*/*.csv").failed("PermissionDenied", "in/closed");
+    assertThat(destinationRows()).isEmpty();
+  }
+
+  /** The server reports a file that is new with its local time, or with UTC. */
+  @ParameterizedTest
+  @CsvSource({"-05:00, -5", "-05:00, 0", "+08:00, 8", "+08:00, 0"})
+  void aNewFileIsYoungWhateverTheServersClockShows(String zone, int hoursAhead) throws IOException {
+    useStore(folder().manifest("files").replace("spec: {", "spec: {timeZone: '" + zone + "', "));
+    for (int hoursOld : List.of(0, 2)) {
+      folder().put("in/" + hoursOld + ".csv", "id,v\n" + hoursOld + ",x\n");
+      Files.setLastModifiedTime(
+          home.resolve("root/in/" + hoursOld + ".csv"),
+          FileTime.from(Instant.now().plus(Duration.ofHours(hoursAhead - hoursOld))));
+    }
+    load("in", "source.files.minAge: 1h").succeeded();
+    assertThat(destinationRows()).containsExactly("2|x");
   }
 }

@@ -1,12 +1,20 @@
 package io.penstock.cli.stores;
 
+import com.sun.net.httpserver.HttpServer;
 import io.penstock.cli.Penstock;
 import io.penstock.cli.importing.DataXJobs;
 import io.penstock.testing.contract.StoreContract;
 import io.penstock.testing.stores.LocalHdfsServer;
 import io.penstock.testing.stores.ScratchFolder;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -61,5 +69,58 @@ class HdfsTest extends StoreContract {
     sourceOf(1);
     useStore(folder().manifest("files").replaceFirst("user: [^}]*", "user: stranger"));
     export().failed("PermissionDenied", "stranger");
+  }
+
+  /** HttpFS renames over no file, and says so only in its answer. */
+  @Test
+  void aRenameThatIsAnsweredWithFalseHasNotHappened() throws IOException {
+    HttpClient client = HttpClient.newHttpClient();
+    AtomicBoolean refusesAll = new AtomicBoolean();
+    HttpServer gateway =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    gateway.createContext(
+        "/",
+        exchange -> {
+          String request =
+              exchange.getRequestURI().toString().replace("&renameoptions=OVERWRITE", "");
+          HttpResponse<byte[]> answer =
+              client
+                  .sendAsync(
+                      HttpRequest.newBuilder(
+                              URI.create(
+                                  "http://127.0.0.1:"
+                                      + server.webPort()
+                                      + (refusesAll.get()
+                                          ? request.replace(
+                                              "destination=", "destination=%2Fnowhere")
+                                          : request)))
+                          .method(exchange.getRequestMethod(), HttpRequest.BodyPublishers.noBody())
+                          .build(),
+                      HttpResponse.BodyHandlers.ofByteArray())
+                  .join();
+          exchange.getResponseHeaders().set("Content-Type", "application/json");
+          exchange.sendResponseHeaders(answer.statusCode(), answer.body().length);
+          try (exchange) {
+            exchange.getResponseBody().write(answer.body());
+          }
+        });
+    gateway.start();
+    try {
+      useStore(
+          folder()
+              .manifest("files")
+              .replace(
+                  "webPort: " + server.webPort(), "webPort: " + gateway.getAddress().getPort()));
+      sourceOf(2);
+      export("destination.mode: Overwrite").succeeded();
+      source.execute("UPDATE a SET v = 'newer'");
+      export("destination.mode: Overwrite").succeeded();
+      route.command("verify", exporting("destination.mode: Overwrite")).succeeded();
+      refusesAll.set(true);
+      export("destination.mode: Overwrite", "retries: 0").failed("StoreFailed", "is refused");
+      assertExported();
+    } finally {
+      gateway.stop(0);
+    }
   }
 }

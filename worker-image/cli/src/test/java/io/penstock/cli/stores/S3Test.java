@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.Penstock;
 import io.penstock.cli.importing.DataXJobs;
+import io.penstock.testing.Relay;
 import io.penstock.testing.contract.StoreContract;
 import io.penstock.testing.stores.S3Server;
 import io.penstock.testing.stores.ScratchFolder;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -88,5 +92,29 @@ class S3Test extends StoreContract {
       System.clearProperty("aws.accessKeyId");
       System.clearProperty("aws.secretAccessKey");
     }
+  }
+
+  /** A bucket with Object Lock refuses a write that has none. */
+  @Test
+  void everyWriteCarriesAChecksum() {
+    sourceOf(3);
+    URI address = URI.create(server.endpoint());
+    List<String> writes = new CopyOnWriteArrayList<>();
+    try (Relay relay = new Relay(address.getHost(), address.getPort())) {
+      relay.onClientData(
+          data -> {
+            if (data.startsWith("PUT ")) {
+              writes.add(data);
+            }
+            return Relay.Action.FORWARD;
+          });
+      useStore(
+          folder()
+              .manifest("files")
+              .replace(server.endpoint(), "http://127.0.0.1:" + relay.port()));
+      export().succeeded();
+    }
+    assertThat(writes).isNotEmpty().allMatch(request -> request.contains("Content-MD5: "));
+    assertExported();
   }
 }

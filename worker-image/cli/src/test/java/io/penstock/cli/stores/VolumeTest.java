@@ -1,5 +1,6 @@
 package io.penstock.cli.stores;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -131,6 +132,7 @@ class VolumeTest extends StoreContract {
             importing(
                 "in",
                 "source.files.onlyNew: true",
+                "source.files.minAge: 0s",
                 "destination.files.format: JSONLines",
                 "channel.errorLimit.records: 1"));
     route.run(job).succeeded().counted(1, 1, 0);
@@ -140,5 +142,58 @@ class VolumeTest extends StoreContract {
     route.run(job).succeeded().counted(1, 0, 0);
     load("out/*.jsonl").succeeded();
     assertThat(destinationRows()).containsExactly("1|a", "3|c");
+  }
+
+  @Test
+  void aFolderHoldsNoValueOfAColumnThatIsNotExported() {
+    source.execute(
+        "CREATE TABLE a (email text PRIMARY KEY, id int)",
+        "INSERT INTO a SELECT 'user' || n || '@example.org', n FROM " + source.series(300));
+    String columns = "columns: [{name: id}, {name: v, expression: md5(email)}]";
+    assertThat(export(columns, "verify: Checksum").succeeded().text("/concurrency/limitedBy"))
+        .isEqualTo("KeyNotExported");
+    export(columns, "source.splitKey: email").succeeded();
+    source.execute("CREATE UNIQUE INDEX ON a (id)");
+    assertThat(
+            export(columns, "destination.mode: Overwrite").succeeded().text("/concurrency/actual"))
+        .isEqualTo("3");
+
+    assertThat(folder().files("out"))
+        .noneMatch(path -> new String(folder().get(path), UTF_8).contains("example.org"));
+    assertThat(folder().query("out", "FROM files ORDER BY id::int"))
+        .isEqualTo(source.rows("SELECT id, md5(email) FROM a ORDER BY 1"));
+  }
+
+  @Test
+  void aDamagedPlanStandsInTheWayOfNoOtherRun() {
+    sourceOf(3);
+    export("runKey: first").succeeded();
+    folder().files("out").stream()
+        .filter(path -> path.endsWith("_plan.json"))
+        .forEach(path -> folder().put(path, "{\"cut"));
+    export("runKey: first").failed("LedgerUnavailable", "new runKey");
+    export("runKey: second", "destination.mode: Overwrite").succeeded();
+    assertExported();
+  }
+
+  @Test
+  void theCommandAfterAFailedVerificationWritesTheFilesAgain() {
+    sourceOf(3);
+    export("columns: [{name: id}, {name: v, expression: random()}]", "verify: Checksum")
+        .failed("VerificationFailed");
+    export("verify: Checksum").succeeded();
+    assertExported();
+  }
+
+  @Test
+  void anOverwriteThatFailsItsVerificationLeavesTheOldFiles() {
+    sourceOf(3);
+    export().succeeded();
+    export(
+            "destination.mode: Overwrite",
+            "columns: [{name: id}, {name: v, expression: random()}]",
+            "verify: Checksum")
+        .failed("VerificationFailed");
+    assertExported();
   }
 }

@@ -7,9 +7,14 @@ import static org.awaitility.Awaitility.await;
 import io.penstock.testing.Product;
 import io.penstock.testing.SharedServers;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,6 +49,7 @@ public abstract class StoreContract extends FileRoute {
     assertThat(folder().files("out"))
         .contains("out/_SUCCESS")
         .allMatch(path -> path.matches(".*/(part-|_)[^/]*"));
+    assertExported();
     load("out", "source.files.format: " + format).succeeded().counted(3000, 0, 0);
     assertSameRows("id", "v");
   }
@@ -86,20 +92,73 @@ public abstract class StoreContract extends FileRoute {
   }
 
   @Test
-  void aFileThatChangesAfterPlanningFailsTheRun() {
+  void aFileThatWasNeverLoadedMayBeMendedAndNotRemoved() {
     folder().put("in/a.csv", "id,v\nnone,x\n");
     load("in").failed("DirtyLimitExceeded", "in/a.csv line 2");
+    folder().delete("in/a.csv");
+    load("in").failed("SourceChanged", "in/a.csv has gone");
     folder().put("in/a.csv", "id,v\n1,x\n");
-    load("in").failed("SourceChanged", "in/a.csv has changed");
-    assertThat(destinationRows()).isEmpty();
+    load("in").succeeded();
+    assertThat(destinationRows()).containsExactly("1|x");
+  }
+
+  @Test
+  void theFilesOfARunThatHasNotFinishedAreNeitherReadNorMarkedAsWhole() {
+    sourceOf(40);
+    destination.execute("INSERT INTO b VALUES (99, 'kept')");
+    String[] breaking = {
+      "channel.concurrency: 1",
+      "columns: [{name: id}, {name: v, expression: 'concat(v, left(v, 0 / (35 - id::int)))'}]"
+    };
+    export(Route.and(breaking, "runKey: abandoned")).failed("SqlFailed");
+    assertThat(folder().dataFiles("out")).hasSize(3);
+    load("out", "destination.mode: Overwrite")
+        .failed("FileNotFound", "export that has not finished");
+    assertThat(destinationRows()).containsExactly("99|kept");
+
+    Result other =
+        route.run(
+            route.file(
+                "other.yaml",
+                Uncheck.get(
+                        () -> Files.readString(route.manifest(exporting("source.where: id = 1"))))
+                    .replace("{name: copy}", "{name: other}")));
+    assertThat(other.succeeded().text("/message")).contains("no _SUCCESS was written");
+    assertThat(folder().files("out")).doesNotContain("out/_SUCCESS");
+    load("out", "destination.mode: Overwrite").succeeded();
+    assertThat(destinationRows()).containsExactly("1|v1");
+
+    export("runKey: next", "source.where: id > 1").succeeded();
+    assertExported();
+    export(Route.and(breaking, "runKey: abandoned")).failed("DestinationChanged");
+    assertExported();
+  }
+
+  @Test
+  void aCommandThatIsStartedTwiceAtOnceMakesOneRun() {
+    sourceOf(300);
+    Path job =
+        route.manifest(exporting("channel.throttle.rowsPerSecond: 100", "channel.concurrency: 1"));
+    List<CompletableFuture<Result>> both =
+        Stream.generate(
+                () ->
+                    CompletableFuture.supplyAsync(
+                        () -> route.run(job), task -> new Thread(task).start()))
+            .limit(2)
+            .toList();
+    assertThat(both)
+        .map(run -> run.join().text("/reason"))
+        .contains("Completed")
+        .isSubsetOf("Completed", "AlreadyCompleted", "Superseded");
+    assertExported();
   }
 
   @Test
   void aDropFolderIsDrainedWithEachFileLoadedOnce() {
-    String onlyNew = "source.files.onlyNew: true";
+    String[] onlyNew = {"source.files.onlyNew: true", "source.files.minAge: 0s"};
     folder().put("in/a.csv", "id,v\n1,a\n");
     assertThat(
-            load("in", onlyNew, "source.files.minAge: 1h")
+            load("in", Route.and(onlyNew, "source.files.minAge: 1h"))
                 .succeeded()
                 .counted(0, 0, 0)
                 .text("/message"))
@@ -164,8 +223,14 @@ public abstract class StoreContract extends FileRoute {
     assertThat(count("/_done/")).isBetween(1L, 7L);
     route.run(job).succeeded().counted(6000, 0, 0);
     assertThat(count("/_tmp/") + count("/_new/") + folder().unfinishedUploads().get()).isZero();
-    load("out").succeeded();
-    assertSameRows("id", "v");
+    assertExported();
+  }
+
+  /** The folder is marked as whole, and DuckDB finds each of the source's rows in it once. */
+  protected void assertExported() {
+    assertThat(folder().files("out")).contains("out/_SUCCESS");
+    assertThat(folder().query("out", "SELECT id, v FROM files ORDER BY id::bigint"))
+        .isEqualTo(source.rows("SELECT id, v FROM a ORDER BY id"));
   }
 
   /** For the stores that have a login. */

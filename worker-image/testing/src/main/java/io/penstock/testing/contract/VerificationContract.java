@@ -36,11 +36,13 @@ public abstract class VerificationContract extends RouteContract {
   }
 
   @Test
-  void aRunFailsOnADifferenceAndNamesItsRangeButNoValue() { 
+  void aRunFailsOnADifferenceAndNamesItsRangeButNoValue() {
     sourceOf(500);
     destination.execute("CREATE TABLE b (id bigint PRIMARY KEY, v text)");
     String[] job = {
-      "verify: Checksum", "destination.postSql: [\"UPDATE b SET v = 'marker' WHERE id = 250\"]"
+      "runKey: once",
+      "verify: Checksum",
+      "destination.postSql: [\"UPDATE b SET v = 'marker' WHERE id = 250\"]"
     };
     assertThat(
             route.run(job).failed("VerificationFailed", "1 changed", "a with id from").toString())

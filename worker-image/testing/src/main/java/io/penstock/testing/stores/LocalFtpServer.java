@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.output.ThresholdingOutputStream;
 import org.apache.ftpserver.ConnectionConfigFactory;
@@ -13,8 +15,13 @@ import org.apache.ftpserver.FtpServer;
 import org.apache.ftpserver.FtpServerFactory;
 import org.apache.ftpserver.filesystem.nativefs.impl.NativeFileSystemView;
 import org.apache.ftpserver.filesystem.nativefs.impl.NativeFtpFile;
+import org.apache.ftpserver.ftplet.DefaultFtpReply;
+import org.apache.ftpserver.ftplet.DefaultFtplet;
 import org.apache.ftpserver.ftplet.FtpException;
 import org.apache.ftpserver.ftplet.FtpFile;
+import org.apache.ftpserver.ftplet.FtpRequest;
+import org.apache.ftpserver.ftplet.FtpSession;
+import org.apache.ftpserver.ftplet.FtpletResult;
 import org.apache.ftpserver.ftplet.User;
 import org.apache.ftpserver.listener.ListenerFactory;
 import org.apache.ftpserver.ssl.SslConfigurationFactory;
@@ -63,6 +70,7 @@ public final class LocalFtpServer implements AutoCloseable {
                 return new Breakable((NativeFtpFile) super.getFile(name), login);
               }
             });
+    factory.setFtplets(new HashMap<>(Map.of("closed", new ClosedFolders())));
     server = factory.createServer();
     try {
       factory.getUserManager().save(user);
@@ -122,6 +130,27 @@ public final class LocalFtpServer implements AutoCloseable {
             throw new IOException("broken off");
           },
           stream -> file);
+    }
+  }
+
+  /** Lists a folder called closed as vsftpd does one that it may enter and not read. */
+  private static final class ClosedFolders extends DefaultFtplet {
+    @Override
+    public FtpletResult beforeCommand(FtpSession session, FtpRequest request)
+        throws FtpException, IOException {
+      if (!request.getCommand().equals("LIST")
+          || !session.getFileSystemView().getWorkingDirectory().getName().equals("closed")) {
+        return FtpletResult.DEFAULT;
+      }
+      session.write(new DefaultFtpReply(150, "Here comes the directory listing."));
+      try {
+        session.getDataConnection().openConnection();
+      } catch (Exception e) {
+        throw new IOException(e);
+      }
+      session.getDataConnection().closeDataConnection();
+      session.write(new DefaultFtpReply(226, "Transfer done (but failed to open directory)."));
+      return FtpletResult.SKIP;
     }
   }
 }

@@ -49,9 +49,9 @@ public record S3Server(String endpoint, String accessKeyId, String secretAccessK
         "{accessKeyId: " + accessKeyId + ", secretAccessKey: " + secretAccessKey + "}",
         new S3Store(bucket),
         () ->
-            client
-                .listMultipartUploads(request -> request.bucket(BUCKET).prefix(name + "/"))
-                .uploads()
+            client.listMultipartUploads(request -> request.bucket(BUCKET)).uploads().stream()
+                .filter(upload -> upload.key().startsWith(name + "/"))
+                .toList()
                 .size());
   }
 }

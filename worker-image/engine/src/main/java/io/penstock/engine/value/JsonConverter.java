@@ -10,6 +10,7 @@ import io.penstock.engine.rows.RowText;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Checks a document for what a server that stores JSON parsed would silently lose. */
@@ -46,46 +47,62 @@ final class JsonConverter implements Converter {
     if (storage == ValueType.JsonStorage.EXACT_NUMBERS && given.contains("\\u0000")) {
       document = ESCAPE.matcher(given).replaceAll(escape -> escape.group(1) == null ? "$0" : "");
     }
-    boolean stripped = document.length() < given.length();
-    if (stripped) {
+    if (document.length() < given.length()) {
       losses.nulCharacter();
+    }
+    document = checked(document);
+    boolean changed = !document.equals(given);
+    if (changed) {
       RowText.appendEscaped(out, document);
     }
-    if (!keepsNumbers(document)) {
-      losses.rounding();
-    }
-    return stripped;
+    return changed;
   }
 
-  private boolean keepsNumbers(String document) throws BadValue {
+  /** Returns the document with its numbers spelled so that the server reads them right. */
+  private String checked(String document) throws BadValue {
+    StringBuilder respelled = new StringBuilder();
+    int copied = 0;
+    int roots = 0;
     boolean kept = true;
     try (JsonParser parser = JSON.createParser(document)) {
-      int roots = 0;
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-        if (storage == ValueType.JsonStorage.BINARY_NUMBERS && token.isNumeric()) {
-          kept &= fitsBinaryNumber(parser);
+        if (storage == ValueType.JsonStorage.BINARY_NUMBERS
+            && token.isNumeric()
+            && !isLong(parser)) {
+          String text = parser.getText();
+          BigDecimal number = new BigDecimal(text);
+          double value = Double.parseDouble(text);
+          kept &= NumberConverters.readsBack(number, value);
+          if (Double.isFinite(value) && !RoughDoubles.isSafe(number)) {
+            Optional<String> spelling = RoughDoubles.spell(value);
+            int start = (int) parser.currentTokenLocation().getCharOffset();
+            respelled.append(document, copied, start).append(spelling.orElse(text));
+            copied = start + text.length();
+            kept &= spelling.isPresent();
+          }
         }
-        if (parser.getParsingContext().inRoot()) {
-          roots++;
-        }
-      }
-      if (roots == 1) {
-        return kept;
+        roots += parser.getParsingContext().inRoot() ? 1 : 0;
       }
     } catch (IOException | NumberFormatException e) {
       throw BadValue.invalid("JSON, or it repeats a key, of which the column would keep only one");
     }
-    throw BadValue.invalid("one JSON document");
+    if (roots != 1) {
+      throw BadValue.invalid("one JSON document");
+    }
+    if (!kept) {
+      losses.rounding();
+    }
+    return copied == 0
+        ? document
+        : respelled.append(document, copied, document.length()).toString();
   }
 
-  private static boolean fitsBinaryNumber(JsonParser parser) throws IOException {
-    if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT) {
-      BigInteger value = parser.getBigIntegerValue();
-      if (value.bitLength() <= (value.signum() < 0 ? 63 : 64)) {
-        return true;
-      }
+  /** Whether it is kept as an integer of 64 bits, with or without a sign. */
+  private static boolean isLong(JsonParser parser) throws IOException {
+    if (parser.currentToken() != JsonToken.VALUE_NUMBER_INT) {
+      return false;
     }
-    return NumberConverters.readsBack(
-        new BigDecimal(parser.getText()), Double.parseDouble(parser.getText()));
+    BigInteger value = parser.getBigIntegerValue();
+    return value.bitLength() <= (value.signum() < 0 ? 63 : 64);
   }
 }

@@ -8,6 +8,7 @@ import io.penstock.engine.value.Column;
 import io.penstock.engine.value.Refusal;
 import io.penstock.engine.value.ValueType;
 import io.penstock.files.format.Format;
+import io.penstock.files.format.JsonText;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -64,6 +65,7 @@ final class JsonRecordWriter implements Format.RecordWriter {
             && text.strip().length() == text.length()
             && !StringUtils.containsAny(text, '\r', '\n')
             && !text.contains(JsonLinesFormat.DOCUMENT)
+            && !JsonText.escapesHalfAPair(text)
             && (valid || isValid(text));
     if (standsAsItIs) {
       json.writeRawValue(text);

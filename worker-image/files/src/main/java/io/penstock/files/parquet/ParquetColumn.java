@@ -11,6 +11,7 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
+import io.penstock.files.format.JsonText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -116,7 +117,9 @@ record ParquetColumn(
                     : LogicalTypeAnnotation.stringType())
             .named(name),
         (value, out) -> out.addBinary(Binary.fromString(value)),
-        null);
+        type.equals(new ValueType.Json(ValueType.JsonStorage.VERBATIM))
+            ? value -> !JsonText.escapesHalfAPair(value)
+            : null);
   }
 
   private static ParquetColumn integer(String name, ValueType.Int range) {

@@ -23,6 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.DynamicTest;
 
 /**
@@ -30,7 +31,8 @@ import org.junit.jupiter.api.DynamicTest;
  * a row for each value.
  */
 public final class ListedValues {
-  private static final Pattern LINE = Pattern.compile("(?:\\[(\\w+)] )?(.+?) -> (.+?): (.+)");
+  private static final Pattern LINE =
+      Pattern.compile("(?:\\[(\\w+)(?: (\\d+))?] )?(.+?) -> (.+?): (.+)");
   private static final Pattern VALUE = Pattern.compile("(.+?)(?: => ?(.*)| !([A-Za-z|]+))?");
   private static final String POSTGRES_TYPES =
       """
@@ -51,14 +53,14 @@ public final class ListedValues {
         .flatMap(
             section -> {
               List<String> lines = section.lines().toList();
-              List<Pair> pairs =
-                  pairs(lines.subList(1, lines.size()), List.of(from.product(), to.product()));
+
               String setting =
                   lines.get(0).startsWith("#")
                       ? "retries: 0"
                       : lines.get(0).replaceFirst("^channel: \\{(.*)}", "channel.$1");
               try (Route route = new Route(command, from, to)) {
-                return run(route, pairs, setting).stream();
+                List<Database> ends = List.of(route.source(), route.destination());
+                return run(route, pairs(lines.subList(1, lines.size()), ends), setting).stream();
               }
             });
   }
@@ -69,13 +71,17 @@ public final class ListedValues {
    */
   static List<String> fillSource(Route route) {
     Product product = route.source().server().product();
+    List<Database> ends =
+        Stream.of(route.source(), route.destination())
+            .filter(end -> end.server().product() == product)
+            .toList();
     Map<String, List<String>> values = new LinkedHashMap<>();
     Stream.of("postgres", "mysql")
         .flatMap(
             to ->
                 pairs(
                     read("/values/" + product.field() + "-to-" + to + ".txt").lines().toList(),
-                    List.of(product))
+                    ends)
                     .stream())
         .forEach(
             pair ->
@@ -88,19 +94,29 @@ public final class ListedValues {
     return List.copyOf(values.keySet());
   }
 
-  private static List<Pair> pairs(List<String> lines, List<Product> ends) {
+  /**
+   * A line that begins with [mysql 9] needs an end of that product, and none of an older version.
+   */
+  private static List<Pair> pairs(List<String> lines, List<Database> ends) {
     return lines.stream()
         .filter(line -> !line.startsWith("#"))
         .map(LINE::matcher)
         .filter(Matcher::matches)
-        .filter(
-            parts ->
-                parts.group(1) == null
-                    || ends.stream().anyMatch(end -> end.name().equalsIgnoreCase(parts.group(1))))
+        .filter(parts -> parts.group(1) == null || fit(ends, parts.group(1), parts.group(2)))
         .map(
             parts ->
-                new Pair(parts.group(2), parts.group(3), List.of(parts.group(4).split(" ;; ", -1))))
+                new Pair(parts.group(3), parts.group(4), List.of(parts.group(5).split(" ;; ", -1))))
         .toList();
+  }
+
+  private static boolean fit(List<Database> ends, String product, @Nullable String version) {
+    List<Database> named =
+        ends.stream()
+            .filter(end -> end.server().product().name().equalsIgnoreCase(product))
+            .toList();
+    return !named.isEmpty()
+        && (version == null
+            || named.stream().noneMatch(end -> end.isOlderThan(Integer.parseInt(version))));
   }
 
   private static void fill(Route route, List<Pair> pairs) {

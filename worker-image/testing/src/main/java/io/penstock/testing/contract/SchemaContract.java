@@ -45,7 +45,8 @@ abstract class SchemaContract extends RouteContract {
 
   @Test
   void anUnknownNameNamesTheNearest() {
-    source.execute("CREATE TABLE orders (id int PRIMARY KEY, amount int)");
+    source.execute(
+        "CREATE TABLE orders (id int PRIMARY KEY, amount int)", "INSERT INTO orders VALUES (1, 2)");
     destination.execute("CREATE TABLE b (id int, amuont int)");
     route
         .run("source.table: ordres")
@@ -62,6 +63,7 @@ abstract class SchemaContract extends RouteContract {
     route
         .run("source.table: orders", "source.schema: nowhere")
         .failed("SchemaMismatch", "schema \"nowhere\"");
+    assertThat(destinationRows()).isEmpty();
   }
 
   @Test
@@ -77,6 +79,7 @@ abstract class SchemaContract extends RouteContract {
         .failed("SchemaMismatch", "the same table");
     route.run(preSql, "source.where: nonsense > 1").failed("SchemaMismatch", "nonsense");
     assertThat(destination.count("b")).isOne();
+    assertThat(destinationRows()).containsExactly("1|1|1");
   }
 
   @Test
@@ -101,9 +104,10 @@ abstract class SchemaContract extends RouteContract {
 
   @Test
   void aStoredValueIsNeverDroppedForAGeneratedColumn() {
-    source.execute("CREATE TABLE a (n int, m int)");
+    source.execute("CREATE TABLE a (n int, m int)", "INSERT INTO a VALUES (1, 5)");
     destination.execute("CREATE TABLE b (n int, m int GENERATED ALWAYS AS (n * 2) STORED)");
     route.run().failed("SchemaMismatch", "\"m\"", "is generated");
+    assertThat(destinationRows()).isEmpty();
   }
 
   @Test
@@ -113,6 +117,7 @@ abstract class SchemaContract extends RouteContract {
     destination.execute("CREATE TABLE b (id int, v text)");
     route.useDatastores(source.manifestAs("from", user) + destination.manifest("to"));
     route.run().failed("PermissionDenied");
+    assertThat(destinationRows()).isEmpty();
   }
 
   @Test
@@ -129,6 +134,8 @@ abstract class SchemaContract extends RouteContract {
           case MYSQL -> "CREATE TABLE `Item` (`itemId` int AUTO_INCREMENT PRIMARY KEY, v int)";
         });
     route.run("destination.table: Item").succeeded();
+    assertThat(destination.checksum("`Item`", "`itemId`"))
+        .isEqualTo(source.checksum("a", "`itemId`"));
     assertThat(
             destination
                 .execute("INSERT INTO `Item` (v) VALUES (1)")
@@ -146,6 +153,8 @@ abstract class SchemaContract extends RouteContract {
                 .execute("INSERT INTO `Item` (v) VALUES (2)")
                 .number("SELECT `itemId` FROM `Item` WHERE v = 2"))
         .isEqualTo(52);
+    assertThat(destination.rows("SELECT `itemId` FROM `Item` ORDER BY 1"))
+        .containsExactly("1", "2", "3", "4", "5", "6", "7", "8", "52");
   }
 
   @Test
@@ -162,6 +171,7 @@ abstract class SchemaContract extends RouteContract {
     route.run("channel.errorLimit.records: 3").succeeded().counted(1, 3, 0);
     assertThat(rejects())
         .containsExactly("id|NullNotAllowed", "n|NullNotAllowed", "t|NullNotAllowed");
+    assertThat(destinationRows()).containsExactly("3|2024-01-01 00:00:00|1");
   }
 
   @Test
@@ -186,6 +196,9 @@ abstract class SchemaContract extends RouteContract {
             "channel.errorLimit.records: 1")
         .succeeded()
         .counted(149, 1, 0);
+    assertThat(destination.checksum(schema + ".b", "id", "v"))
+        .isEqualTo(source.checksum("recent WHERE id < 200", "id", "v"));
+    String before = source.checksum("a", "id", "v");
     Result back =
         route.run(
             "source.datastore: to",
@@ -195,6 +208,7 @@ abstract class SchemaContract extends RouteContract {
             "destination.table: a",
             "destination.mode: Ignore");
     assertThat(back.succeeded().counted(0, 0, 149).progress("slicesTotal")).isEqualTo(12);
+    assertThat(source.checksum("a", "id", "v")).isEqualTo(before);
   }
 
   @Test
@@ -205,6 +219,7 @@ abstract class SchemaContract extends RouteContract {
             "CREATE VIEW b AS SELECT 1 AS id, 'x' AS v",
             "CREATE TABLE b (id int, v text) ENGINE=MyISAM"));
     route.run().failed("SchemaMismatch", "not a table with transactions");
+    assertThat(destinationRows()).isEqualTo(destination.isPostgres() ? List.of("1|x") : List.of());
   }
 
   @Test
@@ -242,6 +257,7 @@ abstract class SchemaContract extends RouteContract {
     assertThat(destinationRows()).isEqualTo(source.rows("SELECT * FROM a ORDER BY 1"));
     destination.execute("DELETE FROM b WHERE id <> 30");
     route.run().failed("DirtyLimitExceeded", "DuplicateKey in column id");
+    assertSomeRows();
   }
 
   @Test
@@ -274,6 +290,10 @@ abstract class SchemaContract extends RouteContract {
 
     destination.execute(
         "CREATE TABLE b (id bigint PRIMARY KEY, v text)", "INSERT INTO b VALUES (7, 'x')");
+    if (destination.isPostgres()) {
+      // Before version 15, everyone has this right.
+      destination.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC");
+    }
     String user = destination.login("SELECT, INSERT ON b");
 
     route.useDatastores(source.manifest("from") + destination.manifestAs("to", user));
@@ -289,9 +309,13 @@ abstract class SchemaContract extends RouteContract {
                 destination.execute(
                     "GRANT SELECT, INSERT, UPDATE, DELETE ON penstock_" + table + " TO " + user));
     route.run("destination.mode: Upsert").failed("PermissionDenied", "UPDATE on");
+    assertThat(destinationRows()).containsExactly("7|x");
     route
         .run("channel.errorLimit.records: 1", "channel.concurrency: 1")
         .succeeded()
         .counted(39, 1, 0);
+    assertThat(destinationRows())
+        .isEqualTo(
+            source.rows("SELECT id, CASE WHEN id = 7 THEN 'x' ELSE v END FROM a ORDER BY 1"));
   }
 }

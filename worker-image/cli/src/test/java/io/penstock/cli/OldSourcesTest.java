@@ -1,0 +1,22 @@
+package io.penstock.cli;
+
+import io.penstock.testing.OtherServers;
+import io.penstock.testing.ServerAddress;
+import io.penstock.testing.contract.SourceContract;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@Tag("wider")
+@ParameterizedClass
+@MethodSource("servers")
+class OldSourcesTest extends SourceContract {
+  OldSourcesTest(ServerAddress server) {
+    super(Penstock::execute, server);
+  }
+
+  static Stream<ServerAddress> servers() {
+    return OtherServers.named(OtherServers.SOURCES);
+  }
+}

@@ -71,6 +71,8 @@ class BackfillTest {
         rows.add(database.count("b WHERE day BETWEEN 20240102 AND 20240104"));
       }
       assertThat(rows).containsExactly(3L, 3L, 4L);
+      assertThat(database.rows("SELECT day FROM b ORDER BY 1"))
+          .containsExactly("20240102", "20240102", "20240103", "20240104");
     }
   }
 

@@ -12,6 +12,7 @@ import io.penstock.testing.contract.Result;
 import io.penstock.testing.contract.Route;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -44,6 +45,7 @@ class RunCommandTest {
     assertThat(result.text("/throttle/ceilingRowsPerSecond")).isEqualTo("2000");
     assertThat(result.status().at("/throttle/ceilingBytesPerSecond").asLong())
         .isEqualTo(Math.min(threads, 3L) << 20);
+    assertThat(destinationRows()).isEqualTo(sourceRows());
   }
 
   @Test
@@ -64,6 +66,7 @@ class RunCommandTest {
       assertThat(route.run("source.table: missing").failed("SchemaMismatch").text("/attempt"))
           .isEqualTo("1");
     }
+    assertThat(destinationRows()).isEmpty();
   }
 
   @Test
@@ -83,11 +86,14 @@ class RunCommandTest {
           route.source().manifest("from") + route.destination().manifest("to", relay.port()));
       route.run("channel.concurrency: 1").failed("DestinationChanged");
     }
+    assertThat(destinationRows()).doesNotHaveDuplicates().isSubsetOf(sourceRows());
   }
 
   @Test
   void aSuspendedJobDoesNothing() {
+    tablesOf(1);
     assertThat(route.run("suspend: true").succeeded().text("/phase")).isEqualTo("Suspended");
+    assertThat(destinationRows()).isEmpty();
   }
 
   @Test
@@ -114,6 +120,7 @@ class RunCommandTest {
                 "destination.postSql: [SELECT v::int FROM b]")
             .failed("SqlFailed", "22P02");
     assertThat(result.out() + result.err()).doesNotContain("value-");
+    assertThat(destinationRows()).startsWith("0|value-5", "1|value-1").doesNotContain("5|value-5");
   }
 
   @Test
@@ -136,6 +143,9 @@ class RunCommandTest {
         new CommandProcess(route.manifest("channel.concurrency: 1"), "-Xmx128m")) {
       cramped.await().failed("RowTooLarge", "takes rows up to 5 MB", "worker.memory");
     }
+    assertThat(route.destination().rows("SELECT id, md5(v) FROM b WHERE id % 200 = 0"))
+        .containsExactlyInAnyOrderElementsOf(
+            route.source().rows("SELECT id, md5(v) FROM a WHERE id % 200 = 0"));
   }
 
   @Test
@@ -162,6 +172,14 @@ class RunCommandTest {
             });
     assertThat(ProgressBar.line("orders", status))
         .isEqualTo("orders [##########----------]  50% 1,500 rows 3.0 MB/s 1m30s left");
+  }
+
+  private List<String> destinationRows() {
+    return route.destination().rows("SELECT * FROM b ORDER BY 1");
+  }
+
+  private List<String> sourceRows() {
+    return route.source().rows("SELECT * FROM a ORDER BY 1");
   }
 
   private void tablesOf(int rows) {

@@ -61,6 +61,10 @@ class ShopExampleTest {
       }
       assertThat(warehouse.checksum("order_lines", "order_id", "line", "price"))
           .isEqualTo(route.source().checksum("order_lines", "order_id", "line", "price"));
+      assertThat(warehouse.checksum("orders", "id", "customer_id", "status", "note"))
+          .isEqualTo(route.source().checksum("orders", "id", "customer_id", "status", "note"));
+      assertThat(warehouse.checksum("payments", "id", "amount", "encode(token, 'hex')"))
+          .isEqualTo(route.source().checksum("payments", "id", "amount", "lower(hex(token))"));
       assertThat(
               warehouse.rows(
                   "SELECT hours, flags, opened, tags, attributes ->> 'size', barcode FROM stores,"

@@ -74,6 +74,7 @@ class TimeLimitsTest {
     sqlTimeout = Duration.ofSeconds(1);
     assertThat(run(1, to.server().port()).reason()).isEqualTo(Reason.SqlTimeout);
     await().until(() -> to.otherSessions() == 0);
+    assertThat(to.rows("SELECT * FROM b")).isEmpty();
   }
 
   @Test
@@ -82,6 +83,9 @@ class TimeLimitsTest {
     noTraffic = Duration.ofSeconds(1);
     assertThat(run(1, to.server().port()).reason()).isEqualTo(Reason.NoTraffic);
     await().until(() -> from.otherSessions() == 0);
+    assertThat(to.rows("SELECT * FROM b"))
+        .doesNotHaveDuplicates()
+        .isSubsetOf(from.rows("SELECT * FROM a WHERE id < 2000"));
   }
 
   @Test
@@ -97,6 +101,7 @@ class TimeLimitsTest {
           .isEqualTo(2);
     }
     assertThat(latest.snapshot().moved().throttledNanos()).isPositive();
+    assertThat(to.checksum("b", "id", "v")).isEqualTo(from.checksum("a", "id", "v"));
   }
 
   @Test

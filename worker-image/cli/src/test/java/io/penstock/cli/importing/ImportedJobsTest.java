@@ -172,6 +172,7 @@ class ImportedJobsTest {
         .extracting(file -> file.getName().substring(0, 4))
         .containsExactlyInAnyOrder("one-", "two-");
     assertThat(files[0]).hasContent("No,Text\n1,\"a,b\"\n3,null\n");
+    assertThat(files[1]).hasSameTextualContentAs(files[0]);
   }
 
   private List<String> facts() {

@@ -10,6 +10,7 @@ import io.penstock.testing.contract.CommandProcess;
 import io.penstock.testing.contract.FileRoute;
 import io.penstock.testing.contract.Result;
 import io.penstock.testing.contract.Route;
+import io.penstock.testing.stores.DuckDb;
 import io.penstock.testing.stores.ScratchFolder;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -200,6 +201,7 @@ class FormatsTest extends FileRoute {
         new CommandProcess(route.manifest(importing("a.csv")), "-Xmx96m")) {
       process.await().failed("FileUnreadable", "from line 2 on", "a record is longer than");
     }
+    assertThat(destinationRows()).isEmpty();
   }
 
   @ParameterizedTest
@@ -215,6 +217,10 @@ class FormatsTest extends FileRoute {
         .succeeded();
     String path = folder().dataFiles("out").get(0);
     byte[] whole = folder().get(path);
+    List<String> rows = source.rows("SELECT id, name FROM a");
+    if (!compression.equals("Bzip2")) {
+      assertThat(DuckDb.rows("FROM '" + root.resolve(path) + "'")).isEqualTo(rows);
+    }
     String[] settings = {
       "source.files.format: " + format,
       "source.files" + header,
@@ -223,23 +229,29 @@ class FormatsTest extends FileRoute {
     };
     folder().put(path, format.equals("Parquet") ? whole : ArrayUtils.addAll(whole, whole));
     load(path, settings).succeeded().counted(format.equals("Parquet") ? 500 : 1000, 0, 0);
+    List<String> loaded = destinationRows();
+    assertThat(destination.rows("SELECT id, name, count(*) FROM b GROUP BY 1, 2 ORDER BY 1"))
+        .isEqualTo(
+            rows.stream().map(row -> row + (format.equals("Parquet") ? "|1" : "|2")).toList());
     for (int length : new int[] {whole.length / 2, whole.length - 1}) {
       folder().put(path, Arrays.copyOf(whole, length));
       load(path, Route.and(settings, "runKey: cut" + length)).failed("FileUnreadable");
     }
+    assertThat(destinationRows()).isEqualTo(loaded);
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "format: CSV",
-        "format: TSV",
-        "csv.nullValue: '\\N'",
-        "csv.encoding: UTF-16",
-        "format: JSONLines",
-        "format: Parquet"
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "format: CSV | read_csv(%s)",
+        "format: TSV | read_csv(%s, delim = '\\t')",
+        "csv.nullValue: '\\N' | read_csv(%s, nullstr = '\\N')",
+        "csv.encoding: UTF-16 | read_csv(%s, encoding = 'utf-16')",
+        "format: JSONLines | read_json(%s)",
+        "format: Parquet | read_parquet(%s)"
       })
-  void quotesBreaksNullAndEmptyStayDistinctAlsoInOneColumn(String setting) {
+  void quotesBreaksNullAndEmptyStayDistinctAlsoInOneColumn(String setting, String reader) {
     source.execute(
         "CREATE TABLE a (name text)",
         "INSERT INTO a VALUES (E'\\uFEFF'), (NULL), (''), ('\\N'), ('null'), (' x '), (E'a\\n"
@@ -248,6 +260,10 @@ class FormatsTest extends FileRoute {
             + "'), ('say \"hi\", ok'), ('c:\\'), (E'\\t'), ('\\.'), ('#'), ('=1+1'), ('🚀'),"
             + " (NULL)");
     export("destination.files." + setting).succeeded();
+    String file = "'" + root.resolve(folder().dataFiles("out").get(0)) + "'";
+    String options = reader.contains("csv") ? ", header = true, allow_quoted_nulls = false" : "";
+    assertThat(DuckDb.rows("SELECT '<' || name || '>' FROM " + reader.formatted(file + options)))
+        .isEqualTo(source.rows("SELECT '<' || name || '>' FROM a"));
     load("out", "source.files." + setting).succeeded();
     assertThat(destination.rows("SELECT quote_nullable(name) FROM b"))
         .isEqualTo(source.rows("SELECT quote_nullable(name) FROM a"));
@@ -259,10 +275,13 @@ class FormatsTest extends FileRoute {
     source.execute("CREATE TABLE a AS SELECT 1 AS id, 'a,b' AS name");
     export("destination.files.path: out/a." + ending).succeeded();
     assertThat(folder().dataFiles("out")).singleElement().asString().endsWith("." + ending);
+    assertThat(DuckDb.rows("FROM '" + root.resolve(folder().dataFiles("out").get(0)) + "'"))
+        .containsExactly("1|a,b");
     load("out/**").succeeded();
     assertThat(destinationRows()).containsExactly("1|a,b|NULL|NULL");
     folder().put("out/other.csv", "id,name\n");
     load("out/**").failed("FileUnreadable", "several formats", "other.csv");
+    assertThat(destinationRows()).containsExactly("1|a,b|NULL|NULL");
   }
 
   @ParameterizedTest
@@ -319,6 +338,7 @@ class FormatsTest extends FileRoute {
     load("a.jsonl", UNLIMITED).succeeded().counted(2, 3, 0);
     assertThat(destinationRows())
         .containsExactly("1|{\"a\": [1.10, null]}|NULL|NULL", "2|NULL|12.50|NULL");
+    List<String> loaded = destinationRows();
     load("a.jsonl", "runKey: typo", "columns: [{name: id}, {name: amount, from: amonut}]")
         .failed("SchemaMismatch", "the nearest is \"amount\"");
     folder().put("twice.csv", "id,n,n\n1,2,3\n");
@@ -326,6 +346,7 @@ class FormatsTest extends FileRoute {
         .failed("SchemaMismatch", "has it twice");
     folder().put("array.jsonl", "[\n1\n]\n");
     load("array.jsonl", "runKey: array").failed("FileUnreadable", "no array around them");
+    assertThat(destinationRows()).isEqualTo(loaded);
   }
 
   @Test
@@ -352,6 +373,8 @@ class FormatsTest extends FileRoute {
             + source.series(400),
         "ALTER TABLE a ADD PRIMARY KEY (id)");
     export("destination.files.format: Parquet").succeeded().counted(400, 0, 0);
+    assertThat(folder().query("out", "FROM files ORDER BY id"))
+        .isEqualTo(source.rows("SELECT * FROM a ORDER BY id"));
     load("out/*.parquet", "destination.table: made", "destination.createTable: true")
         .succeeded()
         .counted(400, 0, 0);

@@ -65,6 +65,7 @@ class FtpTest extends StoreContract {
                 + "', 'connectPattern': 'PASV'",
             "'path': '/root/out/', 'fileName': 'day'",
             "'path': ['/root/out']");
+    assertExportedAsTsv(folder(), "out", jobs);
   }
 
   @Test
@@ -79,6 +80,8 @@ class FtpTest extends StoreContract {
     server.breakTransfersAfter(Integer.MAX_VALUE);
     export("destination.files.compression: gzip").succeeded();
     load("out").succeeded().counted(9, 0, 0);
+    assertExported();
+    assertSameRows("id", "v");
   }
 
   @Test
@@ -88,6 +91,7 @@ class FtpTest extends StoreContract {
     load("in").succeeded().counted(1000, 0, 0);
     server.breakTransfersAfter(0);
     load("in", "retries: 0").failed("StoreFailed", "after 0 of 10005 bytes");
+    assertThat(destinationRows()).hasSize(1000).containsOnly("1|abcdefg");
   }
 
   @Test
@@ -118,6 +122,7 @@ class FtpTest extends StoreContract {
         useStore(authority + secure.folder("root", refused).manifest("files"));
         export().failed("ConnectionFailed", "cannot be verified");
       }
+      assertThat(folder().dataFiles("out")).isEmpty();
       useStore(
           authority
               + secure
@@ -128,6 +133,7 @@ class FtpTest extends StoreContract {
       load("out").succeeded();
     }
     assertSameRows("id", "v");
+    assertExported();
   }
 
   private static String keytool(Path store, String... arguments) throws IOException {

@@ -1,5 +1,7 @@
 package io.penstock.cli.stores;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.sun.net.httpserver.HttpServer;
 import io.penstock.cli.Penstock;
 import io.penstock.cli.importing.DataXJobs;
@@ -62,6 +64,7 @@ class HdfsTest extends StoreContract {
                 + "', 'fileName': 'day', 'column': [{'name': 'id', 'type': 'INT'}, {'name': 'v',"
                 + " 'type': 'STRING'}]",
             path + "/*'");
+    assertExportedAsTsv(folder(), "dt=20260131", jobs);
   }
 
   @Test
@@ -69,6 +72,7 @@ class HdfsTest extends StoreContract {
     sourceOf(1);
     useStore(folder().manifest("files").replaceFirst("user: [^}]*", "user: stranger"));
     export().failed("PermissionDenied", "stranger");
+    assertThat(folder().dataFiles("out")).isEmpty();
   }
 
   /** HttpFS renames over no file, and says so only in its answer. */

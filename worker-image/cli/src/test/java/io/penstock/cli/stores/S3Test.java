@@ -61,6 +61,7 @@ class S3Test extends StoreContract {
                 + "'",
             "'object': '" + folderName() + "/out/day'",
             "'object': ['" + folderName() + "/out/day*']");
+    assertExportedAsTsv(folder(), "out", jobs);
   }
 
   @Test
@@ -69,6 +70,7 @@ class S3Test extends StoreContract {
         "CREATE TABLE a AS SELECT n AS id, repeat(md5(n::text), 600) AS v FROM "
             + source.series(1000));
     export("destination.mode: Overwrite").succeeded();
+    assertExported();
     load("out").succeeded();
     assertSameRows("id", "v");
   }
@@ -92,6 +94,7 @@ class S3Test extends StoreContract {
       System.clearProperty("aws.accessKeyId");
       System.clearProperty("aws.secretAccessKey");
     }
+    assertThat(destinationRows()).containsExactly("1|NULL");
   }
 
   /** A bucket with Object Lock refuses a write that has none. */

@@ -63,16 +63,19 @@ class SftpTest extends StoreContract {
                 + "'",
             "'path': '" + outside.toRealPath() + "/out', 'fileName': 'day'",
             "'path': '" + outside.toRealPath() + "/out/day*'");
+    assertExportedAsTsv(ScratchFolder.volume(outside), "out", jobs);
   }
 
   @Test
   void theHostsKeyIsChecked() {
+    folder().put("in/a.csv", "id\n1\n");
     useStore(folder().manifest("files").replace(server.hostKey(), server.anotherKey()));
     load("in").failed("ConnectionFailed", "not among knownHosts");
     useStore(folder().manifest("files").replace("[127.0.0.1]", "[elsewhere]"));
     load("in").failed("ConnectionFailed", "not among knownHosts");
     useStore(folder().manifest("files").replaceFirst(", knownHosts: '.*'", ""));
     assertThat(load("in").err()).contains("knownHosts is required");
+    assertThat(destinationRows()).isEmpty();
   }
 
   @Test
@@ -90,5 +93,6 @@ class SftpTest extends StoreContract {
         outside.resolve("root/link.csv"),
         Files.writeString(outside.resolve("secret.csv"), "id\n2\n"));
     load("link.csv").failed("PermissionDenied", "leads out");
+    assertThat(destinationRows()).containsExactly("1|NULL");
   }
 }

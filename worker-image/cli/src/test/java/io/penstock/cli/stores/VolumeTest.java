@@ -35,6 +35,7 @@ class VolumeTest extends StoreContract {
     folder().put("in/a.csv", "id,v\n1,a\n");
     Files.createSymbolicLink(outside.resolve("root/in/b.csv"), outside.resolve("root/nowhere"));
     load("in").failed("FileUnreadable", "in/b.csv is listed");
+    assertThat(destinationRows()).isEmpty();
   }
 
   @Test
@@ -51,6 +52,7 @@ class VolumeTest extends StoreContract {
     export("runKey: older", overwrite, "columns: [{name: id}, {name: v, expression: random()}]")
         .failed("DestinationChanged", "replaced");
     assertThat(folder().files("out")).contains("out/_SUCCESS");
+    assertExported();
     load("out").succeeded();
     assertSameRows("id", "v");
   }
@@ -65,6 +67,9 @@ class VolumeTest extends StoreContract {
     source.execute("TRUNCATE a");
     export(job).failed("SourceEmpty", "no rows for a");
     load("out/a").succeeded().counted(3, 0, 0);
+    assertThat(destinationRows()).containsExactly("1|v1", "2|v2", "3|v3");
+    assertThat(folder().query("out/a", "FROM files ORDER BY id"))
+        .containsExactly("1|v1", "2|v2", "3|v3");
   }
 
   @Test
@@ -77,6 +82,7 @@ class VolumeTest extends StoreContract {
     assertThat(load("${file}", "parameters.file: ../secret.csv").err())
         .contains("may hold only letters");
     assertThat(outside.toFile().list()).containsExactlyInAnyOrder("root", "secret.csv");
+    assertThat(destinationRows()).isEmpty();
   }
 
   @Test
@@ -98,6 +104,7 @@ class VolumeTest extends StoreContract {
       frozen.await();
       assertThat(folder().files("out")).isEqualTo(files);
     }
+    assertExported();
     load("out").succeeded();
     assertSameRows("id", "v");
   }
@@ -108,10 +115,14 @@ class VolumeTest extends StoreContract {
     export("runKey: once").succeeded();
     FileUtils.deleteDirectory(outside.resolve("root/out/_penstock").toFile());
     export("runKey: once").failed("FileExists", "out/part-");
+    assertThat(folder().query("out", "FROM files ORDER BY id"))
+        .containsExactly("1|v1", "2|v2", "3|v3", "4|v4", "5|v5");
     folder().dataFiles("out").forEach(folder()::delete);
     export("runKey: once").succeeded();
+    assertExported();
     folder().dataFiles("out").forEach(folder()::delete);
     export("runKey: once").failed("DestinationChanged");
+    assertThat(folder().dataFiles("out")).isEmpty();
   }
 
   @Test
@@ -122,6 +133,8 @@ class VolumeTest extends StoreContract {
     assertThat(folder().dataFiles(""))
         .map(Store::parentOf)
         .containsExactly("out/%2E.%2Fup", "out/%5Fplain");
+    assertThat(folder().query("out/%2E.%2Fup", "FROM files")).containsExactly("1");
+    assertThat(folder().query("out/%5Fplain", "FROM files")).containsExactly("2");
   }
 
   @Test
@@ -140,6 +153,8 @@ class VolumeTest extends StoreContract {
         .contains("BadRecord", "in/a.csv line 3");
     folder().put("in/b.csv", "id,v\n3,c\n");
     route.run(job).succeeded().counted(1, 0, 0);
+    assertThat(folder().query("out", "SELECT id, v FROM files ORDER BY id"))
+        .containsExactly("1|a", "3|c");
     load("out/*.jsonl").succeeded();
     assertThat(destinationRows()).containsExactly("1|a", "3|c");
   }

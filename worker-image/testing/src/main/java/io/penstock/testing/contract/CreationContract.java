@@ -60,10 +60,12 @@ public abstract class CreationContract extends RouteContract {
             "channel.concurrency: 1")
         .failed("SqlFailed");
     assertThat(indexes()).isOne();
+    assertThat(destinationRows()).isSubsetOf("1|1|1");
     route.run(CREATE, "runKey: second", "destination.mode: Upsert").succeeded();
     assertThat(indexes()).isEqualTo(2);
     route.run(CREATE, "runKey: third", "destination.mode: Upsert").succeeded();
     assertThat(indexes()).isEqualTo(2);
+    assertSameRows("id", "n");
   }
 
   @Test
@@ -84,6 +86,7 @@ public abstract class CreationContract extends RouteContract {
                     .collect(joining(", ", "[", "]")))
         .succeeded()
         .counted(2, 0, 0);
+    assertThat(destinationRows()).containsExactly("v1" + "|v1".repeat(89), "v2" + "|v2".repeat(89));
   }
 
   @Test
@@ -91,6 +94,7 @@ public abstract class CreationContract extends RouteContract {
     sourceOf(2);
     destination.execute("CREATE TABLE b (id bigint)");
     route.run(CREATE).failed("SchemaMismatch", "\"v\" was not found", "ignoreNewColumns");
+    assertThat(destinationRows()).isEmpty();
     route.run(CREATE, "destination.ignoreNewColumns: true").succeeded();
     assertThat(destinationRows()).containsExactly("1", "2");
   }
@@ -103,6 +107,8 @@ public abstract class CreationContract extends RouteContract {
             + " PRIMARY KEY)",
         "INSERT INTO a VALUES ('a'), ('A'), ('á')" + source.either(", ('a ')", ""));
     route.run(CREATE, "verify: Checksum").succeeded().counted(source.count("a"), 0, 0);
+    assertThat(destinationRows())
+        .containsExactlyInAnyOrderElementsOf(source.rows("SELECT k FROM a"));
   }
 
   private long indexes() {

@@ -36,11 +36,13 @@ abstract class DirtyRowsContract extends RouteContract {
       result.counted(destination.count("b"), limit + 1, 0);
       assertThat(rejects()).hasSize(limit + 1);
       assertThat(result.out() + result.err()).doesNotContain("secret");
+      assertSomeRows();
     }
     route.run("channel.errorLimit.records: 3").succeeded().counted(997, 3, 0);
     assertThat(destination.rows("SELECT count(*), count(DISTINCT id) FROM b"))
         .containsExactly("997|997");
     assertThat(rejects()).containsExactly("v|TooLong", "v|TooLong", "v|TooLong");
+    assertSameRowsWhere("id NOT IN (10, 500, 990)", "id", "v");
   }
 
   @Test
@@ -65,6 +67,7 @@ abstract class DirtyRowsContract extends RouteContract {
     assertThat(rejects())
         .containsExactly(
             "n|CheckConstraint", "id|DuplicateKey", "parent|ForeignKey", "NULL|RefusedByTrigger");
+    assertSameRowsWhere("id = n", "id", "parent", "n");
   }
 
   @Test
@@ -76,6 +79,8 @@ abstract class DirtyRowsContract extends RouteContract {
     route.run(UNLIMITED).succeeded().counted(4500, 500, 0);
     assertThat(destination.rows("SELECT count(*), count(CASE WHEN v = 'old' THEN 1 END) FROM b"))
         .containsExactly("5000|500");
+    assertThat(destination.checksum("b", "id", "v"))
+        .isEqualTo(source.checksum("a", "id", "CASE WHEN id % 10 = 0 THEN 'old' ELSE v END"));
     assertThat(rejects()).hasSize(500).containsOnly("id|DuplicateKey");
     assertThat(route.command("rejects").succeeded().out().lines()).hasSize(501);
   }
@@ -85,9 +90,11 @@ abstract class DirtyRowsContract extends RouteContract {
     sourceOf(20);
     destination.execute("CREATE TABLE b (id bigint, v varchar(1))");
     route.run(UNLIMITED).failed("AllRowsDirty").counted(0, 20, 0);
+    assertThat(destinationRows()).isEmpty();
     destination.execute("DROP TABLE b", "CREATE TABLE b (id bigint, v text)");
     route.run(UNLIMITED).succeeded().counted(20, 0, 0);
     assertThat(rejects()).isEmpty();
+    assertSameRows("id", "v");
   }
 
   @Test
@@ -174,5 +181,6 @@ abstract class DirtyRowsContract extends RouteContract {
         route.file("fixed.csv", route.command("rejects").succeeded().out().replace("v10", "v"));
     route.command("rejects --replay " + fixed).failed("rolled back");
     assertThat(destination.number("SELECT count(*) FROM b WHERE id = 10")).isZero();
+    assertSomeRows();
   }
 }

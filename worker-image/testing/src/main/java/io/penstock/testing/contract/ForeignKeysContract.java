@@ -47,6 +47,7 @@ abstract class ForeignKeysContract extends RouteContract {
             "destination.postSql: ['ALTER TABLE z ADD FOREIGN KEY (up) REFERENCES x (id)']",
             "channel.concurrency: 4");
     route.run(job).succeeded().counted(3310, 0, 0);
+    assertSameTables("x", "y", "z");
     route.command("verify", job).succeeded();
   }
 
@@ -60,6 +61,7 @@ abstract class ForeignKeysContract extends RouteContract {
     destination.execute(SELF);
     assertThat(route.run().succeeded().counted(3000, 0, 0).text("/concurrency/limitedBy"))
         .isEqualTo("SelfReference");
+    assertSameRows("id", "parent");
   }
 
   @Test
@@ -72,6 +74,7 @@ abstract class ForeignKeysContract extends RouteContract {
     destination.execute(SELF, "ALTER TABLE b ADD pad text");
     route.run("channel.errorLimit.records: 1").succeeded().counted(119, 1, 0);
     assertThat(rejects()).containsExactly("parent|ForeignKey");
+    assertSameRowsWhere("id > 1", "id", "parent", "pad");
   }
 
   @ParameterizedTest
@@ -128,6 +131,7 @@ abstract class ForeignKeysContract extends RouteContract {
         "CREATE TABLE b (id int, parent int, tenant int DEFAULT 7, PRIMARY KEY (tenant, id),"
             + " FOREIGN KEY (tenant, parent) REFERENCES b (tenant, id))");
     route.run().succeeded().counted(4, 0, 0);
+    assertThat(destinationRows()).containsExactly("1|2|7", "2|NULL|7", "3|4|7", "4|3|7");
   }
 
   @Test
@@ -139,6 +143,7 @@ abstract class ForeignKeysContract extends RouteContract {
         "INSERT INTO people SELECT 1 + n, n, 1, 'a' FROM " + source.series(150),
         "UPDATE orders SET v = 'ok', up = 151 - id * 7 % 11 WHERE id > 1");
     route.run(allTables()).succeeded().counted(553, 0, 0);
+    assertSameTables("people", "orders", "items");
   }
 
   @Test
@@ -177,6 +182,7 @@ abstract class ForeignKeysContract extends RouteContract {
     createShop();
     route.run(allTables("runKey: first")).succeeded();
     route.run(allTables("destination.mode: Overwrite")).failed("SchemaMismatch", "Upsert");
+    assertSameTables("people", "orders", "items");
     source.execute("INSERT INTO items VALUES (2, 66, 1, 'a')");
     String emptying =
         destination.either(
@@ -190,6 +196,8 @@ abstract class ForeignKeysContract extends RouteContract {
                 "channel.errorLimit.records: 1"))
         .succeeded()
         .counted(3, 1, 0);
+    assertSameTables("people", "orders");
+    assertThat(destination.rows("SELECT * FROM items")).containsExactly("1|1|1|a");
   }
 
   @Test
@@ -210,6 +218,10 @@ abstract class ForeignKeysContract extends RouteContract {
         .containsExactly("1", "2", "3", "4");
     assertThat(destination.rows("SELECT table_name, rows_written FROM penstock_tables ORDER BY 1"))
         .containsExactly("items|22", "orders|2", "people|4");
+    assertThat(destination.rows("SELECT * FROM orders ORDER BY 1"))
+        .containsExactly("1|1|1|a", "2|2|1|b");
+    assertThat(destination.rows("SELECT * FROM items WHERE id > 1 ORDER BY 1"))
+        .isEqualTo(source.rows("SELECT * FROM items WHERE id BETWEEN 2 AND 98 ORDER BY 1"));
   }
 
   @Test
@@ -227,6 +239,7 @@ abstract class ForeignKeysContract extends RouteContract {
     route.run(job).succeeded();
     assertThat(destination.checksum("people", "id", "v"))
         .isEqualTo(source.checksum("people", "id", "v"));
+    assertSameTables("people", "orders", "items");
   }
 
   @Test
@@ -259,6 +272,7 @@ abstract class ForeignKeysContract extends RouteContract {
     }
     route.run(job).succeeded();
     route.command("verify", allTables()).succeeded();
+    assertSameTables("people", "orders", "items");
   }
 
   /** Items refer to orders, orders to people, and people to people. Each table has a row. */

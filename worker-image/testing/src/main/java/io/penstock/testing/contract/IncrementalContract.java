@@ -61,6 +61,7 @@ public abstract class IncrementalContract extends RouteContract {
     assertThat(
             route.run(byId, "runKey: failing").succeeded().counted(1, 0, 0).text("/marks/0/value"))
         .isEqualTo("2");
+    assertSameRowsWhere("id < 3", "id", "v");
     route
         .run(byId, "runKey: abandoned", "destination.postSql: [SELECT nonsense]")
         .failed("SchemaMismatch");
@@ -81,6 +82,7 @@ public abstract class IncrementalContract extends RouteContract {
     route
         .run(byId, "runKey: unit", "source.incremental.lookback: 5m")
         .failed("SchemaMismatch", "must be a number");
+    assertSameRows("id", "v");
   }
 
   @Test
@@ -93,6 +95,7 @@ public abstract class IncrementalContract extends RouteContract {
     assertSameRows("id", "v");
     destination.execute("DELETE FROM b");
     route.run(BY_TIME).succeeded().counted(3, 0, 0);
+    assertSameRows("id", "at", "v");
   }
 
   @Test
@@ -107,6 +110,7 @@ public abstract class IncrementalContract extends RouteContract {
         "DELETE FROM b",
         "INSERT INTO b VALUES (1, NULL, 'a')");
     route.run(byId, "runKey: next").succeeded().counted(9, 0, 0);
+    assertSameRows("id", "v");
   }
 
   @Test
@@ -123,6 +127,7 @@ public abstract class IncrementalContract extends RouteContract {
     route.run(job).succeeded().counted(0, 1, 0);
     source.execute("INSERT INTO a VALUES (3, NULL, 'c', 8)");
     route.run(job).succeeded().counted(1, 1, 0);
+    assertThat(destinationRows()).containsExactly("1|NULL|a|7", "3|NULL|c|8");
   }
 
   @Test

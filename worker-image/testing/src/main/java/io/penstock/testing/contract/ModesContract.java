@@ -76,6 +76,7 @@ abstract class ModesContract extends RouteContract {
     route
         .run("destination.mode: Upsert", "destination.keys: [v]")
         .failed("SchemaMismatch", "needs a unique index on exactly [v]");
+    assertThat(destinationRows()).containsExactly("10|v2|1");
     destination.execute("CREATE UNIQUE INDEX by_v ON b (v)");
     route.run("destination.mode: Upsert", "destination.keys: [v]").succeeded();
     assertThat(destinationRows()).containsExactly("1|v1|7", "2|v2|1");
@@ -107,6 +108,7 @@ abstract class ModesContract extends RouteContract {
     destination.execute("CREATE TABLE b (id integer PRIMARY KEY, v text)");
     route.run("destination.mode: Upsert", "source.splitKey: id").succeeded().counted(51, 0, 0);
     assertThat(destinationRows()).hasSize(50).contains("7|later");
+    assertSameRowsWhere("id <> 7 OR v = 'later'", "id", "v");
   }
 
   @Test
@@ -184,6 +186,7 @@ abstract class ModesContract extends RouteContract {
     destination.execute(TABLE, "INSERT INTO b VALUES (1, 'old', 1)");
     route.run("destination.mode: Overwrite").failed("SourceEmpty", "allowEmpty");
     assertThat(destination.count("b")).isOne();
+    assertThat(destinationRows()).containsExactly("1|old|1");
     route.run("destination.mode: Overwrite", "destination.allowEmpty: true").succeeded();
     assertThat(destination.count("b")).isZero();
   }
@@ -193,11 +196,13 @@ abstract class ModesContract extends RouteContract {
     sourceOf(2);
     destination.execute(
         "CREATE TABLE b (id bigint PRIMARY KEY, v text, parent bigint, FOREIGN KEY (parent)"
-            + " REFERENCES b (id) ON DELETE CASCADE)");
+            + " REFERENCES b (id) ON DELETE CASCADE)",
+        "INSERT INTO b VALUES (1, 'old', NULL), (9, 'child', 1)");
     route
         .run("destination.mode: Overwrite", "destination.overwriteWhere: id < 3")
         .failed("SchemaMismatch", "Upsert");
     route.run("destination.mode: Overwrite").failed("SchemaMismatch", "Upsert");
+    assertThat(destinationRows()).containsExactly("1|old|NULL", "9|child|1");
   }
 
   @Test
@@ -218,8 +223,12 @@ abstract class ModesContract extends RouteContract {
     sourceOf(2);
     destination.execute(
         TABLE,
-        "CREATE TABLE child (id bigint, FOREIGN KEY (id) REFERENCES b (id) ON DELETE CASCADE)");
+        "CREATE TABLE child (id bigint, FOREIGN KEY (id) REFERENCES b (id) ON DELETE CASCADE)",
+        "INSERT INTO b VALUES (2, 'old', 1)",
+        "INSERT INTO child VALUES (2)");
     route.run("destination.mode: Overwrite").failed("SchemaMismatch", "child", "Upsert");
+    assertThat(destinationRows()).containsExactly("2|old|1");
+    assertThat(destination.rows("SELECT * FROM child")).containsExactly("2");
   }
 
   /**

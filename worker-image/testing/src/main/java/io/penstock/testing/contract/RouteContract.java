@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Database;
 import io.penstock.testing.ServerAddress;
+import io.penstock.testing.stores.DuckDb;
+import io.penstock.testing.stores.ScratchFolder;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 
@@ -40,6 +43,38 @@ public abstract class RouteContract {
 
   protected void assertSameRows(String... expressions) {
     assertThat(destination.checksum("b", expressions)).isEqualTo(source.checksum("a", expressions));
+  }
+
+  /** Table b holds the rows of table a that meet a condition, and no others. */
+  protected void assertSameRowsWhere(String condition, String... expressions) {
+    assertThat(destination.checksum("b", expressions))
+        .isEqualTo(source.checksum("a WHERE " + condition, expressions));
+  }
+
+  /** Table b holds what a run that failed may leave: some rows of table a, each once. */
+  protected void assertSomeRows() {
+    assertThat(destinationRows())
+        .doesNotHaveDuplicates()
+        .isSubsetOf(source.rows("SELECT * FROM a"));
+  }
+
+  /** Each of these tables holds the same rows at both ends. */
+  protected void assertSameTables(String... tables) {
+    for (String table : tables) {
+      String query = "SELECT * FROM " + table + " ORDER BY 1";
+      assertThat(destination.rows(query)).as(table).isEqualTo(source.rows(query));
+    }
+  }
+
+  /** DuckDB finds table a's rows in a folder of gzipped TSV files that have no header. */
+  protected void assertExportedAsTsv(ScratchFolder store, String folder, Path scratch) {
+    ScratchFolder copy = ScratchFolder.volume(scratch.resolve("copy"));
+    store.dataFiles(folder).forEach(path -> copy.put(path, store.get(path)));
+    String reader =
+        "read_csv('%s/copy/**', header = false, delim = '\t', nullstr = '\\N', compression ="
+            + " 'gzip')";
+    assertThat(DuckDb.rows("FROM " + reader.formatted(scratch) + " ORDER BY 1"))
+        .isEqualTo(source.rows("SELECT * FROM a ORDER BY 1"));
   }
 
   protected List<String> destinationRows() {

@@ -33,10 +33,13 @@ abstract class RunsContract extends RouteContract {
     assertThat(again.text("/reason")).isEqualTo("AlreadyCompleted");
     assertThat(again.text("/message")).contains("runKey");
     assertThat(destination.count("b")).isEqualTo(100);
+    assertSameRows("id", "v");
     assertThat(destination.count("penstock_slices")).isZero();
     route.run("runKey: second").succeeded();
     route.run().succeeded();
     assertThat(destination.count("b")).isEqualTo(300);
+    assertThat(destination.rows("SELECT id, v, count(*) FROM b GROUP BY id, v ORDER BY 1"))
+        .isEqualTo(source.rows("SELECT id, v, 3 FROM a ORDER BY 1"));
   }
 
   @Test
@@ -91,6 +94,7 @@ abstract class RunsContract extends RouteContract {
     destination.execute("CREATE TABLE later (note text)");
     route.run(postSql).succeeded();
     assertThat(destination.rows("SELECT note FROM later")).containsExactly("set");
+    assertSameRows("id", "v");
   }
 
   @Test
@@ -113,14 +117,18 @@ abstract class RunsContract extends RouteContract {
       route.run().succeeded().counted(100, 0, 0);
       assertThat(sent).hasValue(effective);
     }
+    assertSameRows("id", "v");
   }
 
   @Test
   void changingWhatIsCopiedNeedsANewRunKey() {
     failHalfway(KEY);
     route.run(KEY, "source.where: id < 50").failed("SpecChanged", "runKey");
+    assertSomeRows();
+    destination.execute("DELETE FROM b");
     route.run("runKey: second", "source.where: id < 50").succeeded();
     route.run("runKey: second", "source.where: id < 60").failed("SpecChanged");
+    assertSameRowsWhere("id < 50", "id", "v");
   }
 
   @Test
@@ -128,7 +136,9 @@ abstract class RunsContract extends RouteContract {
     failHalfway(KEY);
     destination.execute("DELETE FROM b");
     route.run(KEY).failed("DestinationChanged");
+    assertThat(destinationRows()).isEmpty();
     route.run("runKey: second", "source.where: id < 50").succeeded();
+    assertSameRowsWhere("id < 50", "id", "v");
     destination.execute("DROP TABLE b");
     route.run("runKey: second", "source.where: id < 50").failed("DestinationChanged");
   }
@@ -158,6 +168,7 @@ abstract class RunsContract extends RouteContract {
               destination.rows(
                   "SELECT format_version, rows_written FROM " + schema + ".penstock_runs"))
           .containsExactly("1|100");
+      assertSameRows("id", "v");
     } finally {
       destination.execute("DROP SCHEMA IF EXISTS " + schema + destination.either(" CASCADE", ""));
     }
@@ -178,12 +189,14 @@ abstract class RunsContract extends RouteContract {
       assertThat(result.out() + result.err()).doesNotContain("marker-password");
       assertThat(relay.total()).isOne();
     }
+    assertThat(destinationRows()).isEmpty();
   }
 
   private void failHalfway(String... settings) {
     source.execute("UPDATE a SET v = 'too long' WHERE id = 95");
     route.run(settings).failed("DirtyLimitExceeded");
     assertThat(destination.count("b")).isBetween(1L, 99L);
+    assertSomeRows();
   }
 
   @Test
@@ -191,6 +204,7 @@ abstract class RunsContract extends RouteContract {
     route.run("runKey: first").succeeded();
     destination.execute("UPDATE penstock_runs SET plan = '{\"cut'", "DELETE FROM b");
     route.run("runKey: first").failed("LedgerUnavailable", "damaged", "new runKey");
+    assertThat(destinationRows()).isEmpty();
     route.run().succeeded();
     destination.execute(
         "UPDATE penstock_runs SET plan = '{\"cut', finished_by = NULL", "DELETE FROM b");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -43,6 +44,8 @@ abstract class SelectionContract extends RouteContract {
         .isEqualTo("Aggregate");
     assertThat(destination.number("SELECT max(n) FROM b")).isEqualTo(100);
     assertThat(destination.number("SELECT count(*) - count(DISTINCT n) FROM b")).isZero();
+    assertThat(destinationRows())
+        .isEqualTo(source.rows("SELECT " + expression + " FROM a ORDER BY 1"));
   }
 
   @Test
@@ -61,6 +64,9 @@ abstract class SelectionContract extends RouteContract {
                 .counted(10, 0, 0)
                 .progress("slicesTotal"))
         .isOne();
+    List<String> totals =
+        source.rows("SELECT id % 10, round(sum(id) / 2, 2), '?{x}' FROM a GROUP BY 1 ORDER BY 1");
+    assertThat(destinationRows()).isEqualTo(totals);
     assertThat(
             route
                 .run(
@@ -72,6 +78,7 @@ abstract class SelectionContract extends RouteContract {
                 .progress("slicesTotal"))
         .isGreaterThan(1);
     assertThat(destinationRows()).hasSize(10).startsWith("0|275.00|?{x}");
+    assertThat(destinationRows()).isEqualTo(totals);
   }
 
   @Test
@@ -86,6 +93,8 @@ abstract class SelectionContract extends RouteContract {
                 + "\"}]")
         .succeeded();
     assertThat(destination.number("SELECT length(v) FROM b")).isEqualTo(1_999_999);
+    assertThat(destination.rows("SELECT v FROM b"))
+        .containsExactly(("," + "x".repeat(999)).repeat(2000).substring(1));
   }
 
   @Test
@@ -130,6 +139,7 @@ abstract class SelectionContract extends RouteContract {
     assertThat(route.run("columns: [{name: id, expression: touch()}]").failed("SqlFailed").err())
         .containsPattern("(?i)read.only");
     assertThat(source.count("log")).isZero();
+    assertThat(destinationRows()).isEmpty();
   }
 
   @Test
@@ -142,6 +152,7 @@ abstract class SelectionContract extends RouteContract {
           "ALTER TABLE a ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON a USING (id < 5)");
       route.useDatastores(source.manifestAs("from", user) + destination.manifest("to"));
       route.run().failed("PermissionDenied", "row-level security");
+      assertThat(destinationRows()).isEmpty();
     } else if (source.server().product() == Product.MARIADB) {
       source.execute("SET GLOBAL sql_select_limit = 1");
       try {
@@ -149,6 +160,7 @@ abstract class SelectionContract extends RouteContract {
       } finally {
         source.execute("SET GLOBAL sql_select_limit = DEFAULT");
       }
+      assertSameRows("id", "v");
     } else {
       // Others may be using this server, so its global settings are left alone.
       route
@@ -156,6 +168,7 @@ abstract class SelectionContract extends RouteContract {
           .succeeded();
       assertThat(destination.rows("SELECT DISTINCT v FROM b"))
           .containsExactly("18446744073709551615");
+      assertSameRows("id");
     }
   }
 
@@ -172,5 +185,6 @@ abstract class SelectionContract extends RouteContract {
             .succeeded()
             .counted(3, 0, 1);
     assertThat(result.progress("conversions/excessPrecision")).isEqualTo(2);
+    assertThat(destinationRows()).containsExactly("1|1.01", "2|1.50", "3|3.00", "4|0.00");
   }
 }

@@ -76,11 +76,13 @@ abstract class SlicingContract extends RouteContract {
     assertThat(
             route.run("source.splitKey: id").succeeded().counted(4, 0, 0).progress("slicesTotal"))
         .isEqualTo(3);
+    assertSameRows("id", "v");
     source.execute("UPDATE a SET id = NULL");
     route
         .run("source.splitKey: id", "destination.preSql: [TRUNCATE b]")
         .succeeded()
         .counted(4, 0, 0);
+    assertSameRows("id", "v");
   }
 
   @Test
@@ -89,6 +91,7 @@ abstract class SlicingContract extends RouteContract {
     destination.execute(NO_KEY);
     route.run("source.where: id<=10 OR id>90 -- the ends").succeeded().counted(20, 0, 0);
     assertThat(destination.number("SELECT count(DISTINCT id) FROM b")).isEqualTo(20);
+    assertSameRowsWhere("id <= 10 OR id > 90", "id", "v");
   }
 
   @Test

@@ -45,6 +45,8 @@ public abstract class TablesContract extends RouteContract {
     route
         .run(allTables("source.tables: {include: ['sale*']}"))
         .failed("SchemaMismatch", "matches none");
+    assertSameTables("orders");
+    assertThat(destination.rows("SELECT * FROM `lines` ORDER BY 1")).containsExactly("8", "9");
   }
 
   @Test
@@ -65,6 +67,7 @@ public abstract class TablesContract extends RouteContract {
                 .toString())
         .isEqualTo("[\"absent\",\"narrow\"]");
     assertThat(destination.count("fine")).isZero();
+    assertThat(destination.rows("SELECT * FROM narrow")).isEmpty();
   }
 
   @Test
@@ -81,6 +84,8 @@ public abstract class TablesContract extends RouteContract {
     String[] job = allTables("destination.mode: Overwrite");
     assertThat(route.run(job).failed("DirtyLimitExceeded", "in table").status().get("failedTables"))
         .isNotEmpty();
+    assertThat(destination.rows("SELECT * FROM one UNION ALL SELECT * FROM two"))
+        .containsExactly("7|x");
     route
         .run(Route.and(job, "channel.errorLimit.records: 2", "verify: Checksum"))
         .succeeded()
@@ -120,6 +125,7 @@ public abstract class TablesContract extends RouteContract {
     }
     assertThat(route.command("verify", Route.and(job, "destination.mode: Upsert")).out())
         .contains("1 gave way to another of the same key");
+    assertThat(destinationRows()).singleElement().isIn("1|east", "1|west");
   }
 
   @Test
@@ -155,6 +161,8 @@ public abstract class TablesContract extends RouteContract {
       assertThat(relay.peak()).isBetween(1, 3);
       other.execute("ALTER TABLE orders_3 ADD extra int");
       route.run(job).failed("SchemaMismatch", "the shards' columns differ", "orders_3");
+      assertThat(destinationRows())
+          .isEqualTo(source.rows("SELECT n + 3, 'x' FROM " + source.series(2000) + " ORDER BY 1"));
     }
   }
 

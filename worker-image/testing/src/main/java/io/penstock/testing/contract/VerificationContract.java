@@ -21,6 +21,7 @@ public abstract class VerificationContract extends RouteContract {
         "INSERT INTO a SELECT n, n * 1.5 FROM " + source.series(2000));
     destination.execute("CREATE TABLE b (id " + type + " " + key + ", amount decimal(14,4))");
     route.run("verify: Checksum").succeeded();
+    assertSameRows("id", "CAST(amount AS decimal(14,4))");
     assertThat(route.command("verify").succeeded().out())
         .contains("matches its source's 2000 rows");
     destination.execute("UPDATE b SET amount = amount + 0.0001 WHERE id = '1234'");
@@ -49,6 +50,7 @@ public abstract class VerificationContract extends RouteContract {
         .doesNotContain("marker", "v250");
     destination.execute("UPDATE b SET v = 'v250' WHERE id = 250");
     route.run(job).succeeded().counted(500, 0, 0);
+    assertSameRows("id", "v");
   }
 
   @ParameterizedTest
@@ -67,6 +69,12 @@ public abstract class VerificationContract extends RouteContract {
       "verify: Checksum"
     };
     route.run(job).succeeded().counted(4 - dirty - skipped, dirty, skipped);
+    assertThat(destinationRows())
+        .containsExactly(
+            "1|1.01|a",
+            mode.equals("Upsert") ? "3|3.00|c" : "3|0.00|old",
+            "4|4.00|d",
+            "9|0.00|own");
     route.command("verify", job).succeeded();
     destination.execute("DELETE FROM b WHERE id = 4");
     assertThat(route.command("verify", job).out()).contains("1 missing, 0 changed", "id = 4");
@@ -84,6 +92,7 @@ public abstract class VerificationContract extends RouteContract {
       "channel.concurrency: 1"
     };
     route.run(job).succeeded().counted(499, 0, 1);
+    assertSameRowsWhere("id < 500", "id", "v");
     destination.execute("UPDATE b SET id = 777 WHERE id = 7");
     assertThat(route.command("verify", job).out()).contains("0 missing, 1 changed");
   }
@@ -93,6 +102,7 @@ public abstract class VerificationContract extends RouteContract {
     source.execute("CREATE TABLE a (v text)", "INSERT INTO a VALUES ('x'), ('x'), (''), (NULL)");
     destination.execute("CREATE TABLE b (v text)");
     route.run("verify: Count").succeeded();
+    assertThat(destinationRows()).containsExactlyInAnyOrder("x", "x", "", "NULL");
     destination.execute("UPDATE b SET v = 'x' WHERE v IS NULL");
     assertThat(route.command("verify").out()).contains("1 missing, 0 changed, 1 extra");
   }

@@ -1,5 +1,6 @@
 package io.penstock.testing.contract;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Database;
@@ -9,11 +10,14 @@ import io.penstock.testing.stores.ScratchFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Takes every listed source value, in its own type, on ways that must lose none. */
 final class WholeTypes {
   /** One listed value is no text even in its own character set. */
   private static final String UNDEFINED_BYTES = ".*cp1250.*";
+
+  private static final String CP1250 = "varchar(10) character set cp1250";
 
   private WholeTypes() {}
 
@@ -44,6 +48,9 @@ final class WholeTypes {
                       + reject)
           .allMatch(reject -> reject.matches(beyondTheProduct));
       assertThat(route.destination().count("b")).isGreaterThan(route.source().count("a") * 3 / 4);
+      assertThat(
+              route.destination().rows(filledCells(types, "b", route.destination().isPostgres())))
+          .isSubsetOf(route.source().rows(filledCells(types, "a", route.source().isPostgres())));
     }
   }
 
@@ -63,6 +70,13 @@ final class WholeTypes {
                   "verify: Checksum",
                   "channel.errorLimit.records: 1"))
           .succeeded();
+      String exportable =
+          route.source().either("", " WHERE NOT hex(c" + types.indexOf(CP1250) + ") <=> '6181'");
+      assertThat(ScratchFolder.volume(folder).query("out", filledCells(types, "files", false)))
+          .containsExactlyInAnyOrderElementsOf(
+              route
+                  .source()
+                  .rows(filledCells(types, "a", route.source().isPostgres()) + exportable));
       route
           .run(
               FileRoute.importing(
@@ -106,5 +120,14 @@ final class WholeTypes {
       route.run(job).succeeded();
       assertThat(destination.rows("SELECT * FROM b ORDER BY id")).isEqualTo(withoutATrigger);
     }
+  }
+
+  /** A query for each row's id and the names of its columns that are not NULL. */
+  private static String filledCells(List<String> types, String table, boolean postgres) {
+    // PostgreSQL takes a record of NULLs for NULL.
+    String filled = postgres ? "num_nonnulls(c%1$s) = 1" : "c%1$s IS NOT NULL";
+    return IntStream.range(0, types.size())
+        .mapToObj(column -> ("CASE WHEN " + filled + " THEN 'c%1$s' END").formatted(column))
+        .collect(joining(", ", "SELECT id, concat_ws(',', ", ") FROM " + table));
   }
 }

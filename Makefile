@@ -8,7 +8,7 @@ REGISTRY ?= penstock.local
 WITH_MARIADB = worker-image/testing/with-mariadb
 classpath = $(1)/target/classes:$$(cat $(1)/target/classpath)
 
-.PHONY: demo test build images chart publish e2e faults bench bench-operator format generate clean
+.PHONY: demo test test-all build images chart publish e2e faults bench bench-operator format generate clean
 
 demo:
 	$(PACKAGE) examples/playground
@@ -18,11 +18,12 @@ demo:
 # Classes that another target compiled have not been through Error Prone.
 test:
 	rm -rf $(patsubst %/pom.xml,%/target/*classes,$(wildcard */pom.xml */*/pom.xml))
-	@[ -n "$$PENSTOCK_TEST_MYSQL" ] || echo "Left out: the MySQL suites. Set PENSTOCK_TEST_MYSQL=mysql://user:password@host:port to run them."
-	@[ -n "$$PENSTOCK_TEST_S3" ] || echo "Left out: the S3 suite. Set PENSTOCK_TEST_S3=http://key:secret@host:port to run it."
 	@if command -v promtool >/dev/null; then promtool test rules charts/penstock/tests/alerts.yaml; \
 	  else echo "Left out: the tests of the alert rules. Install promtool to run them."; fi
 	$(WITH_MARIADB) $(MAVEN) -Pchecks spotless:check test
+
+test-all:
+	$(WITH_MARIADB) $(MAVEN) test --also-make --projects worker-image/cli -Dgroups=wider -DexcludedGroups=
 
 build:
 	$(PACKAGE) worker-image/cli

@@ -18,24 +18,58 @@ jobs:
         runner: [ubuntu-24.04, ubuntu-24.04-arm]
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 45
-    services:
-      mysql:
-        image: mysql:9.6
-        env: {MYSQL_ROOT_PASSWORD: test}
-        ports: ["23307:3306"]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
         with: {distribution: temurin, java-version: 17, cache: maven}
       - run: sudo apt-get update && sudo apt-get install --yes mariadb-server prometheus
+      - run: make test
+
+  test-all:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    services:
+      postgres12:
+        image: postgres:12
+        env: {POSTGRES_PASSWORD: test}
+        ports: ["25412:5432"]
+      postgres18:
+        image: postgres:18
+        env: {POSTGRES_PASSWORD: test}
+        ports: ["25418:5432"]
+      pgbouncer:
+        image: edoburu/pgbouncer
+        env: {DB_HOST: postgres18, DB_USER: postgres, DB_PASSWORD: test, AUTH_TYPE: scram-sha-256, POOL_MODE: transaction}
+        ports: ["26432:5432"]
+      mysql57:
+        image: mysql:5.7
+        env: {MYSQL_ROOT_PASSWORD: test}
+        ports: ["23357:3306"]
+      mysql80:
+        image: mysql:8.0
+        env: {MYSQL_ROOT_PASSWORD: test}
+        ports: ["23380:3306"]
+      mysql:
+        image: mysql:9.7
+        env: {MYSQL_ROOT_PASSWORD: test}
+        ports: ["23309:3306"]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: {distribution: temurin, java-version: 17, cache: maven}
+      - run: sudo apt-get update && sudo apt-get install --yes mariadb-server
       - name: Start an S3 server
         run: >-
           docker run --detach --publish 28333:8333 --env AWS_ACCESS_KEY_ID=test --env AWS_SECRET_ACCESS_KEY=test-secret
           chrislusf/seaweedfs server -s3
-      - run: make test
+      - run: make test-all
         env:
+          PENSTOCK_TEST_DATABASES: >-
+            postgres://postgres:test@127.0.0.1:25412 postgres://postgres:test@127.0.0.1:25418
+            mysql://root:test@127.0.0.1:23380 mysql://root:test@127.0.0.1:23309
+          PENSTOCK_TEST_SOURCES: mysql://root:test@127.0.0.1:23357
+          PENSTOCK_TEST_POOLER: postgres://postgres:test@127.0.0.1:26432
           PENSTOCK_TEST_S3: http://test:test-secret@127.0.0.1:28333
-          PENSTOCK_TEST_MYSQL: mysql://root:test@127.0.0.1:23307
 
   kind:
     runs-on: ubuntu-24.04
@@ -70,7 +104,7 @@ jobs:
 
   publish:
     if: github.ref_type == 'tag'
-    needs: [test, kind]
+    needs: [test, test-all, kind]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

@@ -89,7 +89,7 @@ final class FilesResolver {
         spelling(),
         stateKey,
         requireNonNullElse(minAge, 0L),
-        minAge != null && minAge == 0 ? true : null);
+        (minAge != null && minAge == 0) ? true : null);
   }
 
   private ResolvedFiles.@Nullable Compression compression(FilesSpec.Format format) {

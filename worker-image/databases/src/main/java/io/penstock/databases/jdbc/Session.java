@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,7 @@ public final class Session implements AutoCloseable {
 
   private int depth = 1;
   private boolean inTransaction;
-  private volatile int locksHeld;
+  private final AtomicInteger locksHeld = new AtomicInteger();
   private volatile boolean spoiled;
   private volatile @Nullable CompletableFuture<?> aborting;
 
@@ -141,13 +142,13 @@ public final class Session implements AutoCloseable {
   /** Takes a named lock, which outlives transactions, if it is free. */
   public boolean tryLock(UUID name) throws SQLException {
     boolean taken = dialect.sessions().tryLock(this, name);
-    locksHeld = locksHeld + (taken ? 1 : 0);
+    locksHeld.addAndGet(taken ? 1 : 0);
     return taken;
   }
 
   /** If it cannot be released, the connection is dropped, which does the same. */
   public void unlock(UUID name) {
-    locksHeld = locksHeld - 1;
+    locksHeld.decrementAndGet();
     try {
       dialect.sessions().unlock(this, name);
     } catch (SQLException e) {
@@ -314,7 +315,7 @@ public final class Session implements AutoCloseable {
   }
 
   boolean holdsALock() {
-    return locksHeld > 0;
+    return locksHeld.get() > 0;
   }
 
   boolean wasAborted() {

@@ -82,13 +82,14 @@ final class PageCodecs implements CompressionCodecFactory {
     if (size == 0) {
       return new byte[0];
     }
+    int start = packed.arrayOffset() + packed.position();
     return switch (codec) {
       case SNAPPY -> unpack(new SnappyDecompressor(), packed, size);
       case LZ4_RAW -> unpack(new Lz4Decompressor(), packed, size);
-      case ZSTD -> Zstd.decompressFrame(packed.array(), start(packed), packed.remaining(), size);
+      case ZSTD -> Zstd.decompressFrame(packed.array(), start, packed.remaining(), size);
       case GZIP ->
           Compression.GZIP
-              .unwrap(new ByteArrayInputStream(packed.array(), start(packed), packed.remaining()))
+              .unwrap(new ByteArrayInputStream(packed.array(), start, packed.remaining()))
               .readNBytes(size);
       default ->
           throw new IOException(
@@ -99,12 +100,9 @@ final class PageCodecs implements CompressionCodecFactory {
   }
 
   private static byte[] unpack(Decompressor decompressor, ByteBuffer packed, int size) {
+    int start = packed.arrayOffset() + packed.position();
     byte[] plain = new byte[size];
-    decompressor.decompress(packed.array(), start(packed), packed.remaining(), plain, 0, size);
+    decompressor.decompress(packed.array(), start, packed.remaining(), plain, 0, size);
     return plain;
-  }
-
-  private static int start(ByteBuffer buffer) {
-    return buffer.arrayOffset() + buffer.position();
   }
 }

@@ -5,6 +5,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.Locale;
@@ -63,7 +64,7 @@ record WrittenCalendar(boolean hybrid, boolean hybridInt96, ZoneId zone) {
             written.get(Calendar.HOUR_OF_DAY),
             written.get(Calendar.MINUTE),
             written.get(Calendar.SECOND),
-            counted.getNano())
+            counted.get(ChronoField.NANO_OF_SECOND))
         .plusDays(written.get(Calendar.DAY_OF_MONTH) - 1L);
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.penstock.files.format.Compression;
 import io.penstock.files.store.Store;
 import java.math.BigInteger;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -24,19 +25,19 @@ final class FileOrder {
   private FileOrder() {}
 
   static List<String> of(Map<String, Store.Stat> files) {
-    Comparator<String> order = (one, other) -> 0;
-    if (areNumbered(files.keySet(), Store::parentOf)) {
-      order =
-          byNumbers(
-              files.keySet(),
-              areNumbered(files.keySet(), FileOrder::stem) ? FileOrder::stem : Store::parentOf);
-    }
-    return files.keySet().stream()
-        .sorted(
-            order
-                .thenComparing(path -> requireNonNull(files.get(path)).modified())
-                .thenComparing(Comparator.naturalOrder()))
-        .toList();
+    Comparator<String> byTime =
+        Comparator.<String, Instant>comparing(path -> requireNonNull(files.get(path)).modified())
+            .thenComparing(Comparator.naturalOrder());
+    Comparator<String> order =
+        areNumbered(files.keySet(), Store::parentOf)
+            ? byNumbers(
+                    files.keySet(),
+                    areNumbered(files.keySet(), FileOrder::stem)
+                        ? FileOrder::stem
+                        : Store::parentOf)
+                .thenComparing(byTime)
+            : byTime;
+    return files.keySet().stream().sorted(order).toList();
   }
 
   private static boolean areNumbered(Set<String> paths, UnaryOperator<String> part) {

@@ -126,8 +126,8 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
         slices.stream()
             .filter(
                 slice ->
-                    !FileVersion.of(slice).equals(FileVersion.GONE)
-                            && listing.files.containsKey(slice.origin())
+                    (!FileVersion.of(slice).equals(FileVersion.GONE)
+                            && listing.files.containsKey(slice.origin()))
                         ? !requireNonNull(listing.files.get(slice.origin()))
                             .version()
                             .equals(FileVersion.of(slice).version())

@@ -47,7 +47,15 @@ class DeliveriesTest extends FileRoute {
 
   /** The second name is the later file, and the first is the one that was written last. */
   @ParameterizedTest
-  @CsvSource({"01-01.csv, 01-02.csv, 1", "day9.csv, day10.csv, 8", "d=9/ab3.csv, d=10/0f.csv, 8"})
+  @CsvSource({
+    "01-01.csv, 01-02.csv, 1",
+    "day9.csv, day10.csv, 8",
+    "d=9/ab3.csv, d=10/0f.csv, 8",
+    "o_31.05.2026.csv, o_01.06.2026.csv, 2",
+    "12-31-2026.csv, 01-01-2027.csv, 2",
+    "31122026.csv, 01012027.csv, 2",
+    "2026-12-31_2.csv, 2027-01-01_1.csv, 2"
+  })
   void underAKeyTheLaterFileWinsAtAnyConcurrency(String earlier, String later, int threads) {
     put(
         "in/" + later,
@@ -69,13 +77,33 @@ class DeliveriesTest extends FileRoute {
     }
   }
 
-  @Test
-  void filesWhoseNamesGiveNoOrderGoByTheirTimes() {
-    put("in/full.csv", "id,v\n1,old\n", 20);
-    put("in/delta.csv", "id,v\n1,new\n2,new\n", 10);
+  @ParameterizedTest
+  @CsvSource({
+    "full.csv, delta.csv",
+    "31-12-26.csv, 01-01-27.csv",
+    "02.01.2026.csv, 01.02.2026.csv",
+    "12-31.csv, 01-01.csv"
+  })
+  void filesWhoseNamesGiveNoOrderGoByTheirTimes(String earlier, String later) {
+    put("in/" + earlier, "id,v\n1,old\n", 20);
+    put("in/" + later, "id,v\n1,new\n2,new\n", 10);
     load("in", "destination.table: keyed", "destination.mode: Upsert").succeeded();
     assertThat(destination.rows("SELECT * FROM keyed ORDER BY 1"))
         .containsExactly("1|new", "2|new");
+  }
+
+  @Test
+  void anEarlierFileThatComesLateOrAgainDoesNotBeatTheLaterOnes() {
+    String[] job = {ONLY_NEW, "destination.table: keyed", "destination.mode: Upsert"};
+    put("in/2.csv", "id,v\n1,new\n", 90);
+    load("in", job).succeeded();
+    for (int age : List.of(80, 70)) {
+      put("in/1.csv", "id,v\n1,old\n2," + age + "\n", age);
+      load("in", job).succeeded();
+      assertThat(destination.rows("SELECT * FROM keyed ORDER BY 1"))
+          .containsExactly("1|new", "2|" + age);
+    }
+    load("in", job).succeeded().counted(0, 0, 0);
   }
 
   @Test

@@ -73,14 +73,22 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
 
     Set<String> waiting =
         alreadyCopied && takesOnlyNew() ? Set.of() : new Uploads(stores, selection).among(wanted);
-    // A file that waits would otherwise be loaded after later ones, and beat them.
+    // A file must not beat later ones, so those wait with it, or are loaded again after it.
+
     Stream<String> ready =
         selection.has(FileSelection.Option.IN_ORDER)
-            ? FileOrder.of(wanted).stream().takeWhile(path -> !waiting.contains(path))
+            ? FileOrder.of(listing.files).stream()
+                .dropWhile(path -> !wanted.containsKey(path))
+                .takeWhile(path -> !waiting.contains(path))
+                .filter(path -> wanted.containsKey(path) || !alreadyCopied)
             : wanted.keySet().stream()
                 .filter(path -> !waiting.contains(path))
                 .sorted(Comparator.comparingLong(path -> -requireNonNull(wanted.get(path)).size()));
-    List<Slice> slices = ready.map(path -> sliceOf(path, listing)).toList();
+    List<Slice> slices =
+        ready
+            .map(path -> sliceOf(path, listing, takesOnlyNew() && wanted.containsKey(path)))
+            .toList();
+    int again = (int) slices.stream().filter(slice -> !wanted.containsKey(slice.origin())).count();
     if (selection.repeats() == FileSelection.Repeats.SKIP && !alreadyCopied) {
       slices.forEach(slice -> checkNeverLoaded(slice.origin(), loaded));
     }
@@ -88,13 +96,13 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
 
     String note =
         Stream.of(
-                counted(listing.files.size() - wanted.size(), "were loaded before"),
+                counted(listing.files.size() - wanted.size() - again, "were loaded before"),
                 counted(
                     waiting.size(),
                     selection.minAge().isZero()
                         ? "may still be uploading"
                         : "are younger than minAge"),
-                counted(wanted.size() - waiting.size() - slices.size(), "come after those"),
+                counted(wanted.size() - waiting.size() - slices.size() + again, "come after those"),
                 counted(listing.unfinished, "belong to an export that has not finished"))
             .flatMap(Optional::stream)
             .collect(joining(" and "));
@@ -158,7 +166,7 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
         .map(
             slice ->
                 (there.containsKey(slice.origin())
-                        ? sliceOf(slice.origin(), listing)
+                        ? sliceOf(slice.origin(), listing, takesOnlyNew())
                         : Slice.of(
                             slice.datastore(),
                             slice.origin(),
@@ -218,7 +226,7 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
                 + " *.part");
   }
 
-  private Slice sliceOf(String path, Listing listing) {
+  private Slice sliceOf(String path, Listing listing, boolean once) {
     Store.Stat stat = requireNonNull(listing.files.get(path));
     return Slice.of(
         stores.datastore(),
@@ -226,7 +234,7 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
         KeyRange.EVERYTHING,
         new FileVersion(stat.size(), stat.version(), listing.withJsonAsText.contains(path))
             .extent(),
-        takesOnlyNew() ? memoryOf(path, stat) : null);
+        once ? memoryOf(path, stat) : null);
   }
 
   private void checkNeverLoaded(String path, Map<String, String> loaded) {

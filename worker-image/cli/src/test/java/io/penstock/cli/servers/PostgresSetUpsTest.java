@@ -103,7 +103,13 @@ class PostgresSetUpsTest extends RouteContract {
                     + reader
                     + "', schemaname || '.' || tablename, 'SELECT') FROM pg_tables WHERE tablename"
                     + " LIKE 'penstock%' ORDER BY 1"))
-        .containsExactly("penstock_new|f", "penstock_rej|f", "penstock_run|f", "penstock_sli|f");
+        .containsExactly(
+            "penstock_new|f",
+            "penstock_rej|f",
+            "penstock_run|f",
+            "penstock_sli|f",
+            "penstock_sta|f",
+            "penstock_tab|f");
   }
 
   @Test

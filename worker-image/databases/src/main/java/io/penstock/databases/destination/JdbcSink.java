@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** One destination table, under the name that the job has for it. */
 record JdbcSink(Pool pool, Target target, TargetTables tables, String name) implements Sink {
@@ -93,8 +94,11 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
     Blueprint whole =
         pool.with(
             "designing " + table.name(), session -> pool.dialect().schema().design(session, table));
-    Blueprint left =
-        absent ? whole : new Blueprint(whole.table(), List.of(), whole.afterLoad(), whole.notes());
+    List<String> create =
+        absent
+            ? Stream.concat(tables.schemaCreation().stream(), whole.create().stream()).toList()
+            : List.of();
+    Blueprint left = new Blueprint(whole.table(), create, whole.afterLoad(), whole.notes());
     return Optional.of(new Creation(left, () -> create(left)));
   }
 
@@ -198,8 +202,8 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
                         + table
                         + " would stop the subscribers of publication "
                         + publication
-                        + "; create it there and here with the statements that `penstock plan`"
-                        + " prints")
+                        + "; run the statements that `penstock plan` prints on each subscriber and"
+                        + " then here, and refresh the subscriptions")
             .toList(),
         List.of());
   }
@@ -229,7 +233,7 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
 
   private void create(Blueprint blueprint) {
     try (Session session = pool.borrow()) {
-      tables.ensureSchema(session);
+
       session.transaction(() -> session.execute(String.join(";\n", blueprint.create())));
     } catch (SQLException e) {
       throw pool.failureWithoutRows("creating " + blueprint.table(), e);

@@ -14,7 +14,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -77,7 +76,7 @@ record LedgerTables(Dialect dialect, String schema, boolean byTable, boolean rem
   /** Why the tables that are missing must not be created. */
   List<String> obstaclesToCreating(Session session) throws SQLException {
     List<String> publications = dialect.catalog().publicationsOfNewTables(session, schema);
-    return publications.isEmpty() || missing(session).isEmpty()
+    return publications.isEmpty() || missing(session).isEmpty() || exist(session)
         ? List.of()
         : List.of(
             "creating the ledger in schema "
@@ -91,9 +90,7 @@ record LedgerTables(Dialect dialect, String schema, boolean byTable, boolean rem
 
   private List<TableName> missing(Session session) throws SQLException {
     List<String> there = dialect.catalog().tableNames(session, schema);
-    return Stream.of(
-            "runs", "slices", "rejects", byTable ? "tables" : null, remembers ? "state" : null)
-        .filter(Objects::nonNull)
+    return Stream.of("runs", "slices", "rejects", "tables", "state")
         .map(name -> new TableName(schema, "penstock_" + name))
         .filter(table -> !there.contains(table.name()))
         .toList();
@@ -189,25 +186,21 @@ record LedgerTables(Dialect dialect, String schema, boolean byTable, boolean rem
   private String ddl() {
     String options = dialect.syntax().ledgerTableOptions();
     return basicDdl()
-        + (byTable
-            ? "\nCREATE TABLE IF NOT EXISTS "
-                + tables()
-                + " (run_id char(32), table_number int, table_name text NOT NULL, slices_total int"
-                + " NOT NULL, slices_done int DEFAULT 0, rows_written bigint DEFAULT 0, rows_dirty"
-                + " bigint DEFAULT 0, rows_skipped bigint DEFAULT 0, PRIMARY KEY (run_id,"
-                + " table_number))"
-                + options
-                + ";"
-            : "")
-        + (remembers
-            ? "\nCREATE TABLE IF NOT EXISTS "
-                + state()
-                + " (state_id char(32), item_id char(32), subject text NOT NULL, column_name text"
-                + " NOT NULL, mark text NOT NULL, run_id char(32) NOT NULL, PRIMARY KEY (state_id,"
-                + " item_id))"
-                + options
-                + ";"
-            : "");
+        + ("\nCREATE TABLE IF NOT EXISTS "
+            + tables()
+            + " (run_id char(32), table_number int, table_name text NOT NULL, slices_total int"
+            + " NOT NULL, slices_done int DEFAULT 0, rows_written bigint DEFAULT 0, rows_dirty"
+            + " bigint DEFAULT 0, rows_skipped bigint DEFAULT 0, PRIMARY KEY (run_id,"
+            + " table_number))"
+            + options
+            + ";")
+        + ("\nCREATE TABLE IF NOT EXISTS "
+            + state()
+            + " (state_id char(32), item_id char(32), subject text NOT NULL, column_name text"
+            + " NOT NULL, mark text NOT NULL, run_id char(32) NOT NULL, PRIMARY KEY (state_id,"
+            + " item_id))"
+            + options
+            + ";");
   }
 
   private String basicDdl() {

@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +37,7 @@ final class TargetTables {
   private volatile @Nullable Listing listing;
 
   /** The schema for new tables, and in lower case the names of those that are there. */
-  private record Listing(String schema, AtomicBoolean schemaExists, Set<String> names) {}
+  private record Listing(String schema, boolean schemaExists, Set<String> names) {}
 
   TargetTables(Pool pool, Target target) {
     this.pool = pool;
@@ -129,12 +128,11 @@ final class TargetTables {
     return new TableName(listing().schema, name);
   }
 
-  void ensureSchema(Session session) throws SQLException {
-    if (!listing().schemaExists.get()) {
-      session.execute(
-          "CREATE SCHEMA IF NOT EXISTS " + pool.dialect().syntax().quote(listing().schema));
-      listing().schemaExists.set(true);
-    }
+  Optional<String> schemaCreation() {
+    return listing().schemaExists
+        ? Optional.empty()
+        : Optional.of(
+            "CREATE SCHEMA IF NOT EXISTS " + pool.dialect().syntax().quote(listing().schema));
   }
 
   void noteCreated(String name) {
@@ -185,7 +183,7 @@ final class TargetTables {
                       .tableNames(session, each)
                       .forEach(name -> names.add(name.toLowerCase(Locale.ROOT)));
                 }
-                return new Listing(schema, new AtomicBoolean(exists), names);
+                return new Listing(schema, exists, names);
               });
       listing = known;
     }

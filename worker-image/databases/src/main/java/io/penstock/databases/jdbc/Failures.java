@@ -104,7 +104,8 @@ final class Failures {
                       + " failover to end");
       case PERMISSION, LOGIN ->
           Failure.permanent(
-              Reason.PermissionDenied, start + words + "; grant the login access to every row");
+              Reason.PermissionDenied,
+              start + words + "; check the name, and grant the login that right, on every row");
       case MISSING -> Failure.mismatch(start + words);
       case PACKET_TOO_LARGE ->
           Failure.permanent(

@@ -15,7 +15,6 @@ import java.util.List;
 
 /** Connectors for scratch databases, with settings that no manifest can reach. */
 final class Ends {
-  static final Attempt ATTEMPT = new Attempt("test", 1);
 
   private Ends() {}
 
@@ -37,8 +36,12 @@ final class Ends {
     return database.isPostgres() ? Postgres.dialect() : Mysql.dialect();
   }
 
-  static SessionSettings sessions(int connections, Duration stall) {
-    return new SessionSettings(ATTEMPT.tag(), "test", connections, stall);
+  static Attempt attempt(Database database) {
+    return new Attempt(database.name(), 1);
+  }
+
+  static SessionSettings sessions(Database database, int connections, Duration stall) {
+    return new SessionSettings(attempt(database).tag(), "test", connections, stall);
   }
 
   static JdbcSource source(

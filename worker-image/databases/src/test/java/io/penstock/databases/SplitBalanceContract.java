@@ -105,7 +105,7 @@ abstract class SplitBalanceContract {
         database,
         Ends.server(database, database.server().port()),
         where,
-        Ends.sessions(1, SessionSettings.STALL_TIMEOUT));
+        Ends.sessions(database, 1, SessionSettings.STALL_TIMEOUT));
   }
 
   private static long count(JdbcSource source, Slice slice) {

@@ -31,12 +31,15 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Every timeout, scaled down from minutes to seconds. */
+/** Every timeout, scaled down from minutes to seconds. The tests mostly wait, so they overlap. */
+@Execution(ExecutionMode.CONCURRENT)
 @ParameterizedClass
 @EnumSource(names = {"POSTGRES", "MARIADB"})
 class TimeLimitsTest {
@@ -116,7 +119,10 @@ class TimeLimitsTest {
     }
     try (JdbcSource source =
             Ends.source(
-                from, Ends.server(from, from.server().port()), null, Ends.sessions(1, STALL));
+                from,
+                Ends.server(from, from.server().port()),
+                null,
+                Ends.sessions(from, 1, STALL));
         RowReader reader =
             Ends.feed(source)
                 .read(
@@ -191,7 +197,7 @@ class TimeLimitsTest {
   }
 
   private Outcome run(int granted, int destinationPort) {
-    SessionSettings sessions = Ends.sessions(1, STALL);
+    SessionSettings sessions = Ends.sessions(from, 1, STALL);
     Target target =
         new Target(
             null,
@@ -213,7 +219,7 @@ class TimeLimitsTest {
           new Worker(
               new RunSettings(
                   new RunIdentity("ns", "job", "key"),
-                  Ends.ATTEMPT,
+                  Ends.attempt(from),
                   "same",
                   new Threads(granted, granted, 1, 0, 1),
                   rates,

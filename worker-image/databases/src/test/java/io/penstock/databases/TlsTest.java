@@ -89,7 +89,8 @@ class TlsTest {
             trusted,
             0);
     try (JdbcSource source =
-        Ends.source(database, server, null, Ends.sessions(1, SessionSettings.STALL_TIMEOUT))) {
+        Ends.source(
+            database, server, null, Ends.sessions(database, 1, SessionSettings.STALL_TIMEOUT))) {
       Ends.feed(source).describe(List.of());
       return "connected";
     } catch (Failure e) {

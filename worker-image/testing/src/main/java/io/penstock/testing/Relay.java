@@ -60,7 +60,7 @@ public final class Relay implements AutoCloseable {
   private final AtomicInteger peak = new AtomicInteger();
   private final AtomicInteger total = new AtomicInteger();
   private volatile @Nullable Function<String, Action> rule;
-  private final Map<String, Integer> refusals = new ConcurrentHashMap<>();
+  private final Map<String, String> replacements = new ConcurrentHashMap<>();
 
   public Relay(String host, int port) {
     this(new InetSocketAddress(host, port), Duration.ZERO);
@@ -105,7 +105,17 @@ public final class Relay implements AutoCloseable {
 
   /** Has a MySQL server answer the statements that match a pattern with an error of some number. */
   public void refuse(String pattern, int error) {
-    refusals.put(pattern, error);
+    replace(
+        pattern,
+        "SIGNAL SQLSTATE '" + (error == 1047 ? "08S01" : "HY000") + "' SET MYSQL_ERRNO=" + error);
+  }
+
+  /**
+   * Sends a MySQL server another statement, which is no longer, in place of those that match a
+   * pattern.
+   */
+  public void replace(String pattern, String statement) {
+    replacements.put(pattern, statement);
   }
 
   @Override
@@ -182,21 +192,15 @@ public final class Relay implements AutoCloseable {
 
     /** How many bytes to pass on, or -1 to cut the connection. */
     private int judge(byte[] buffer, int length) {
-      refusals.forEach(
-          (pattern, error) -> {
+      replacements.forEach(
+          (pattern, statement) -> {
             // A statement follows its packet's length, number and command, and keeps that length.
             if (length > STATEMENT_START
                 && new String(buffer, STATEMENT_START, length - STATEMENT_START, ISO_8859_1)
                     .matches(pattern)) {
-              byte[] signal =
-                  StringUtils.rightPad(
-                          "SIGNAL SQLSTATE '"
-                              + (error == 1047 ? "08S01" : "HY000")
-                              + "' SET MYSQL_ERRNO="
-                              + error,
-                          length - STATEMENT_START)
-                      .getBytes(ISO_8859_1);
-              System.arraycopy(signal, 0, buffer, STATEMENT_START, signal.length);
+              byte[] padded =
+                  StringUtils.rightPad(statement, length - STATEMENT_START).getBytes(ISO_8859_1);
+              System.arraycopy(padded, 0, buffer, STATEMENT_START, padded.length);
             }
           });
       Function<String, Action> current = rule;

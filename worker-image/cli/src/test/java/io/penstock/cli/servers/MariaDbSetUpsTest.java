@@ -134,4 +134,18 @@ class MariaDbSetUpsTest extends RouteContract {
         .isOne();
     assertThat(destinationRows()).containsExactly("1|old", "3|good");
   }
+
+  /** MySQL 8.0.16 has no collation that tells trailing spaces apart. */
+  @Test
+  void aTableIsCreatedWithACollationThatTheServerHas() {
+    try (Relay relay = new Relay(server.address(), Duration.ZERO)) {
+      relay.replace(".*COLLATION_CHARACTER_SET_APPLICABILITY", "SELECT 'utf8mb4_bin'");
+      destination.execute("DROP TABLE b");
+      route.useDatastores(source.manifest("from") + destination.manifest("to", relay.port()));
+      assertThat(route.command("plan", "destination.createTable: true").succeeded().out())
+          .contains("COLLATE=utf8mb4_bin", "trailing spaces");
+      route.run("destination.createTable: true").succeeded();
+    }
+    assertSameRows("id", "v");
+  }
 }

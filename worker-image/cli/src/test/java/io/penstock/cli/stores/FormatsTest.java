@@ -12,7 +12,10 @@ import io.penstock.testing.contract.Result;
 import io.penstock.testing.contract.Route;
 import io.penstock.testing.stores.DuckDb;
 import io.penstock.testing.stores.ScratchFolder;
+import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -247,11 +250,12 @@ class FormatsTest extends FileRoute {
         "format: CSV | read_csv(%s)",
         "format: TSV | read_csv(%s, delim = '\\t')",
         "csv.nullValue: '\\N' | read_csv(%s, nullstr = '\\N')",
-        "csv.encoding: UTF-16 | read_csv(%s, encoding = 'utf-16')",
+        "csv.encoding: UTF-16 | read_csv(%s)",
         "format: JSONLines | read_json(%s)",
         "format: Parquet | read_parquet(%s)"
       })
-  void quotesBreaksNullAndEmptyStayDistinctAlsoInOneColumn(String setting, String reader) {
+  void quotesBreaksNullAndEmptyStayDistinctAlsoInOneColumn(String setting, String reader)
+      throws IOException {
     source.execute(
         "CREATE TABLE a (name text)",
         "INSERT INTO a VALUES (E'\\uFEFF'), (NULL), (''), ('\\N'), ('null'), (' x '), (E'a\\n"
@@ -260,7 +264,14 @@ class FormatsTest extends FileRoute {
             + "'), ('say \"hi\", ok'), ('c:\\'), (E'\\t'), ('\\.'), ('#'), ('=1+1'), ('🚀'),"
             + " (NULL)");
     export("destination.files." + setting).succeeded();
-    String file = "'" + root.resolve(folder().dataFiles("out").get(0)) + "'";
+    Path written = root.resolve(folder().dataFiles("out").get(0));
+    if (setting.endsWith("UTF-16")) {
+      // DuckDB reads no surrogate pairs.
+      written =
+          Files.writeString(
+              root.resolve("utf8.csv"), Files.readString(written, StandardCharsets.UTF_16));
+    }
+    String file = "'" + written + "'";
     String options = reader.contains("csv") ? ", header = true, allow_quoted_nulls = false" : "";
     assertThat(DuckDb.rows("SELECT '<' || name || '>' FROM " + reader.formatted(file + options)))
         .isEqualTo(source.rows("SELECT '<' || name || '>' FROM a"));

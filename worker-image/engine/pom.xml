@@ -15,6 +15,16 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.penstock</groupId>
+      <artifactId>penstock-crds</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-client-api</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>

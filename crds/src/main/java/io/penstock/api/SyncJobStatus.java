@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
+import io.penstock.job.Reason;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -116,16 +117,21 @@ public record SyncJobStatus(
   }
 
   /** A copy in another state. */
-  public SyncJobStatus in(Phase newPhase, String newReason, String newMessage) {
+  public SyncJobStatus in(Phase newPhase, Reason newReason, String newMessage) {
     return with(
         draft -> {
           draft.phase = newPhase;
-          draft.reason = newReason;
+          draft.reason = newReason.name();
           draft.message =
               newMessage.length() > LONGEST_MESSAGE
                   ? newMessage.substring(0, LONGEST_MESSAGE) + "..."
                   : newMessage;
         });
+  }
+
+  /** The stored word may be one that this version does not know. */
+  public boolean is(Reason wanted) {
+    return wanted.name().equals(reason);
   }
 
   public boolean finished() {

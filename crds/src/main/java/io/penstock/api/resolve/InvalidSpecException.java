@@ -2,24 +2,24 @@ package io.penstock.api.resolve;
 
 import static java.util.Objects.requireNonNull;
 
-import io.penstock.api.Reasons;
+import io.penstock.job.Reason;
 
 /** A manifest that cannot work. The message names the field and the remedy. */
 public final class InvalidSpecException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  private final String reason;
+  private final Reason reason;
 
   public InvalidSpecException(String message) {
-    this(Reasons.INVALID_SPEC, message);
+    this(Reason.InvalidSpec, message);
   }
 
-  public InvalidSpecException(String reason, String message) {
+  public InvalidSpecException(Reason reason, String message) {
     super(message);
     this.reason = reason;
   }
 
-  public String reason() {
+  public Reason reason() {
     return reason;
   }
 

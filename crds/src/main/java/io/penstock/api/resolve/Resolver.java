@@ -6,9 +6,9 @@ import io.penstock.api.ChannelSpec;
 import io.penstock.api.ConversionsSpec;
 import io.penstock.api.DatastoreSpec;
 import io.penstock.api.DestinationSpec;
-import io.penstock.api.Reasons;
 import io.penstock.api.SourceSpec;
 import io.penstock.api.SyncJobSpec;
+import io.penstock.job.Reason;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -124,7 +124,7 @@ public final class Resolver {
             .orElseThrow(
                 () ->
                     new InvalidSpecException(
-                        Reasons.DATASTORE_NOT_FOUND,
+                        Reason.DatastoreNotFound,
                         "Datastore \""
                             + name
                             + "\" was not found in the job's namespace; create it, or correct spec."

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.penstock.api.Mark;
 import io.penstock.api.TablesStatus;
 import io.penstock.api.resolve.Wire;
+import io.penstock.job.Reason;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record WorkerReport(
     State state,
-    String reason,
+    Reason reason,
     String message,
     @Nullable String runKey,
     @Nullable Plan plan,

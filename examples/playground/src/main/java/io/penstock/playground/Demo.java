@@ -3,10 +3,10 @@ package io.penstock.playground;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.penstock.api.Phase;
 import io.penstock.api.Progress;
-import io.penstock.api.Reasons;
 import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.ClusterDefaults;
+import io.penstock.job.Reason;
 import io.penstock.testing.Database;
 import io.penstock.testing.PostgresServer;
 import io.penstock.testing.ServerAddress;
@@ -126,7 +126,7 @@ public final class Demo {
         if (!line.equals(shown.put(job.getMetadata().getName(), line))) {
           out.println(
               line.stripTrailing()
-                  + (Reasons.SUBMIT.equals(status.reason()) || status.phase() == Phase.Failed
+                  + (status.is(Reason.Submit) || status.phase() == Phase.Failed
                       ? "\n  " + status.message()
                       : ""));
         }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.penstock.api.DatastoreSpec;
 import io.penstock.api.Phase;
-import io.penstock.api.Reasons;
 import io.penstock.api.RunMemo;
 import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobSpec;
@@ -14,6 +13,7 @@ import io.penstock.api.resolve.ClusterDefaults;
 import io.penstock.api.resolve.InvalidSpecException;
 import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.Resolver;
+import io.penstock.job.Reason;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
@@ -68,7 +68,7 @@ record JobView(
   }
 
   boolean lacksDatastore() {
-    return problem != null && problem.reason().equals(Reasons.DATASTORE_NOT_FOUND);
+    return problem != null && problem.reason().equals(Reason.DatastoreNotFound);
   }
 
   /** Whether the job now differs, in one of its digests, from what its latest attempt was given. */
@@ -82,7 +82,7 @@ record JobView(
     return now.truncatedTo(ChronoUnit.SECONDS).toString();
   }
 
-  SyncJobStatus conclude(SyncJobStatus status, Phase phase, String reason, String message) {
+  SyncJobStatus conclude(SyncJobStatus status, Phase phase, Reason reason, String message) {
     return status.in(phase, reason, message).with(draft -> draft.completionTime = timestamp());
   }
 

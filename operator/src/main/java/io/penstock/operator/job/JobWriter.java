@@ -8,10 +8,10 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.penstock.api.JobCondition;
 import io.penstock.api.Phase;
-import io.penstock.api.Reasons;
 import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.Wire;
+import io.penstock.job.Reason;
 import io.penstock.operator.Events;
 import java.time.InstantSource;
 import java.util.List;
@@ -94,7 +94,7 @@ final class JobWriter {
   private void announce(SyncJob job, SyncJobStatus status) {
     boolean trouble =
         status.phase() == Phase.Failed
-            || Reasons.DATASTORE_NOT_FOUND.equals(status.reason())
+            || status.is(Reason.DatastoreNotFound)
             || (!status.finished() && JobView.memoOf(status).retryTime() != null);
     new Events(client, clock)
         .record(job, trouble, requireNonNull(status.reason()), requireNonNull(status.message()));

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.Grant;
 import io.penstock.api.Phase;
-import io.penstock.api.Reasons;
 import io.penstock.api.RunMemo;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.InvalidSpecException;
 import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.job.Reason;
 import io.penstock.operator.admission.Decision;
 import io.penstock.operator.admission.Footprint;
 import java.time.Instant;
@@ -38,14 +38,14 @@ final class Lifecycle {
     }
     if (job.deleting()) {
       return new Next(
-          status.in(Phase.Stopping, Reasons.DELETING, "the job is being deleted"), false);
+          status.in(Phase.Stopping, Reason.Deleting, "the job is being deleted"), false);
     }
     if (job.suspended()) {
       return new Next(
           status
               .in(
                   Phase.Suspended,
-                  Reasons.SUSPENDED,
+                  Reason.Suspended,
                   "the job holds no connections; set spec.suspend to false to carry on")
               .with(draft -> draft.queueTime = null),
           false);
@@ -63,7 +63,7 @@ final class Lifecycle {
           job.conclude(
               status,
               Phase.Failed,
-              Reasons.SPEC_CHANGED,
+              Reason.SpecChanged,
               "what the job copies has changed since this run was planned; undo the edit to carry"
                   + " on, or set a new spec.runKey to start a new run"),
           false);
@@ -91,7 +91,7 @@ final class Lifecycle {
     return status
         .in(
             Phase.Pending,
-            Reasons.STARTING,
+            Reason.Starting,
             "admitted with " + threads + (threads == 1 ? " thread" : " threads"))
         .with(
             draft -> {
@@ -135,7 +135,7 @@ final class Lifecycle {
       return status;
     }
     return status
-        .in(Phase.Pending, Reasons.RESTARTING, "the run goes on")
+        .in(Phase.Pending, Reason.Restarting, "the run goes on")
         .with(
             draft -> {
               draft.completionTime = null;
@@ -150,8 +150,7 @@ final class Lifecycle {
     // The chart's defaults are no edit: an upgrade must not revive a job that failed weeks ago.
     boolean specEdited = failed.observedGeneration() != job.generation();
     boolean datastoreEdited = job.differs(failed, RunMemo.Digests::datastores);
-    if (Reasons.SPEC_CHANGED.equals(failed.reason())
-        || Reasons.INVALID_SPEC.equals(failed.reason())) {
+    if (failed.is(Reason.SpecChanged) || failed.is(Reason.InvalidSpec)) {
       return retried || specEdited || (datastoreEdited && !copiesSomethingElse(job, failed));
     }
     return retried

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.penstock.api.Grant;
 import io.penstock.api.Phase;
 import io.penstock.api.Progress;
-import io.penstock.api.Reasons;
 import io.penstock.api.RunMemo;
 import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.Resolver;
 import io.penstock.api.worker.StatusFigures;
 import io.penstock.api.worker.WorkerReport;
+import io.penstock.job.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -35,14 +35,14 @@ final class Supervision {
       return Optional.of(
           status.in(
               Phase.Stopping,
-              Reasons.DELETING,
+              Reason.Deleting,
               "the job is being deleted, and its workers are stopping"));
     }
     if (job.suspended()) {
       return Optional.of(
           status.in(
               Phase.Stopping,
-              Reasons.SUSPENDED,
+              Reason.Suspended,
               "the job is suspended, and its workers are stopping"));
     }
     // The workers have their own copy of a Datastore, so deleting or spoiling it does not stop
@@ -55,7 +55,7 @@ final class Supervision {
         ? Optional.of(
             status.in(
                 Phase.Stopping,
-                Reasons.RESTARTING,
+                Reason.Restarting,
                 "the settings have changed, so the workers are restarting"))
         : Optional.empty();
   }
@@ -145,7 +145,7 @@ final class Supervision {
                             job.conclude(
                                 status,
                                 Phase.Failed,
-                                Reasons.INVALID_SPEC,
+                                Reason.InvalidSpec,
                                 "spec.worker makes an invalid pod: " + pod.detail())))
         .or(
             () ->
@@ -180,7 +180,7 @@ final class Supervision {
         job.conclude(
             status,
             Phase.Failed,
-            Reasons.DEADLINE_EXCEEDED,
+            Reason.DeadlineExceeded,
             "the run has worked for its "
                 + minutes
                 + " minutes; change the annotation "
@@ -192,7 +192,7 @@ final class Supervision {
     if (pod.stage() == PodState.Stage.EVICTED || pod.reported(WorkerReport.State.STOPPED)) {
       return status.in(
           Phase.Stopping,
-          Reasons.RESTARTING,
+          Reason.Restarting,
           "pod " + pod.name() + " " + pod.detail() + ", so the workers are restarting");
     }
     WorkerReport report = pod.report();
@@ -203,12 +203,12 @@ final class Supervision {
         ? failedForNow(
             job,
             status,
-            Reasons.OUT_OF_MEMORY,
+            Reason.OutOfMemory,
             "pod " + pod.name() + " ran out of memory; raise spec.worker.memory")
         : failedForNow(
             job,
             status,
-            Reasons.WORKER_CRASHED,
+            Reason.WorkerCrashed,
             "pod " + pod.name() + " " + pod.detail() + "; see its log");
   }
 
@@ -222,7 +222,7 @@ final class Supervision {
     if (pods.stream().anyMatch(pod -> pod.stage() == PodState.Stage.RUNNING)) {
       return status.in(
           Phase.Running,
-          Reasons.COPYING,
+          Reason.Copying,
           "attempt "
               + status.attempt()
               + " is running"
@@ -233,9 +233,9 @@ final class Supervision {
         ? failedForNow(
             job,
             status,
-            Reasons.START_TIMEOUT,
+            Reason.StartTimeout,
             "no worker started in time, so the grant was given back: " + laggard.orElseThrow())
-        : status.in(Phase.Pending, Reasons.STARTING, laggard.orElseThrow());
+        : status.in(Phase.Pending, Reason.Starting, laggard.orElseThrow());
   }
 
   private static String skewNote(SyncJobStatus.Concurrency threads) {
@@ -250,7 +250,7 @@ final class Supervision {
   }
 
   private static SyncJobStatus failedForNow(
-      JobView job, SyncJobStatus status, String reason, String message) {
+      JobView job, SyncJobStatus status, Reason reason, String message) {
     RunMemo memo =
         JobView.memoOf(status)
             .failed(status.progress() == null ? 0 : status.progress().slicesDone(), job.now());

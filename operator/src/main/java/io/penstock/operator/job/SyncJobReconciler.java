@@ -20,11 +20,11 @@ import io.javaoperatorsdk.operator.processing.event.source.informer.Mappers;
 import io.penstock.api.Datastore;
 import io.penstock.api.Grant;
 import io.penstock.api.Phase;
-import io.penstock.api.Reasons;
 import io.penstock.api.RunMemo;
 import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.job.Reason;
 import io.penstock.operator.LiveDatastores;
 import io.penstock.operator.OperatorSettings;
 import io.penstock.operator.Wakeups;
@@ -266,7 +266,7 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
           write(
               job,
               status
-                  .in(Phase.Pending, Reasons.SUBMIT, waiting.message())
+                  .in(Phase.Pending, Reason.Submit, waiting.message())
                   .with(
                       draft ->
                           draft.concurrency =
@@ -276,7 +276,7 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
       return Optional.of(Pauses.whileWaiting(Duration.between(queueTime, view.now())));
     }
     if (decision instanceof Decision.Unquoted unquoted) {
-      write(job, status.in(Phase.Pending, Reasons.QUOTA_REQUIRED, unquoted.message()));
+      write(job, status.in(Phase.Pending, Reason.QuotaRequired, unquoted.message()));
     }
     return Optional.empty();
   }

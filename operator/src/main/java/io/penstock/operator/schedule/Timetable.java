@@ -6,10 +6,10 @@ import io.penstock.api.CronSyncJobSpec;
 import io.penstock.api.CronSyncJobStatus;
 import io.penstock.api.JobCondition;
 import io.penstock.api.Phase;
-import io.penstock.api.Reasons;
 import io.penstock.api.SyncJobSpec;
 import io.penstock.api.resolve.InvalidSpecException;
 import io.penstock.api.resolve.Schedule;
+import io.penstock.job.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -81,7 +81,7 @@ final class Timetable {
           schedule.describe(),
           next.toString(),
           true,
-          Reasons.SUSPENDED,
+          Reason.Suspended,
           "spec.suspend is true, so no run starts");
     }
     next = next.isAfter(now) ? next : serve(schedule, next);
@@ -89,7 +89,7 @@ final class Timetable {
         next.isAfter(now)
             ? "the next run is at " + next
             : "the run of " + next + " waits for " + String.join(", ", active) + " to end";
-    return step(schedule.describe(), next.toString(), true, Reasons.SCHEDULED, message);
+    return step(schedule.describe(), next.toString(), true, Reason.Scheduled, message);
   }
 
   private Instant firstOpenTime(Schedule schedule, Instant created) {
@@ -200,7 +200,7 @@ final class Timetable {
       @Nullable String schedule,
       @Nullable String next,
       boolean ready,
-      String reason,
+      Reason reason,
       String message) {
     trim(
         Phase.Succeeded,
@@ -219,7 +219,7 @@ final class Timetable {
             condition("Ready", ready, reason, message),
             condition(
                 "Stalled",
-                !ready && !reason.equals(Reasons.DATASTORE_NOT_FOUND),
+                !ready && !reason.equals(Reason.DatastoreNotFound),
                 reason,
                 ready ? "" : message),
             missedSchedule(),
@@ -255,12 +255,12 @@ final class Timetable {
     if (missed == null
         || recovered
         || (missed.equals(before.missed()) && !before.holds(CronSyncJobStatus.MISSED_SCHEDULE))) {
-      return condition(CronSyncJobStatus.MISSED_SCHEDULE, false, Reasons.SCHEDULED, "");
+      return condition(CronSyncJobStatus.MISSED_SCHEDULE, false, Reason.Scheduled, "");
     }
     return condition(
         CronSyncJobStatus.MISSED_SCHEDULE,
         true,
-        Reasons.MISSED_SCHEDULE,
+        Reason.MissedSchedule,
         (missed.runs() == DueTimes.MOST_COUNTED ? "at least " : "")
             + missed.runs()
             + (missed.runs() == 1 ? " run" : " runs")
@@ -292,7 +292,11 @@ final class Timetable {
                     String.valueOf(child.result()),
                     child.name() + " ended with " + child.message()))
         .or(() -> known.map(old -> condition(type, old.holds(), old.reason(), old.message())))
-        .orElseGet(() -> condition(type, false, Reasons.SCHEDULED, ""));
+        .orElseGet(() -> condition(type, false, Reason.Scheduled, ""));
+  }
+
+  private JobCondition condition(String type, boolean holds, Reason reason, String message) {
+    return condition(type, holds, reason.name(), message);
   }
 
   private JobCondition condition(String type, boolean holds, String reason, String message) {

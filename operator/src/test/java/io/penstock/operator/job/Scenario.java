@@ -10,6 +10,7 @@ import io.penstock.api.SyncJobSpec;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.ClusterDefaults;
 import io.penstock.api.worker.WorkerReport;
+import io.penstock.job.Reason;
 import io.penstock.operator.admission.Decision;
 import io.penstock.operator.admission.Footprint;
 import java.time.Duration;
@@ -106,7 +107,7 @@ final class Scenario {
         PodState.Stage.RUNNING,
         new WorkerReport(
             WorkerReport.State.RUNNING,
-            "Copying",
+            Reason.Copying,
             "",
             "",
             new WorkerReport.Plan(12, done, rowsEstimated, null),
@@ -125,7 +126,7 @@ final class Scenario {
       WorkerReport.State state, String reason, int slices, int done) {
     return new WorkerReport(
         state,
-        reason,
+        Reason.valueOf(reason),
         "because",
         "",
         slices == 0

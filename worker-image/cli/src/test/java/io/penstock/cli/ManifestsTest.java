@@ -4,14 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.api.Reasons;
 import io.penstock.api.resolve.ClusterDefaults;
 import io.penstock.api.resolve.Location;
 import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.Resolver;
 import io.penstock.cli.manifest.ManifestFiles;
 import io.penstock.cli.manifest.Manifests;
-import io.penstock.engine.Reason;
+import io.penstock.job.Reason;
 import io.penstock.testing.contract.CommandRunner;
 import io.penstock.testing.contract.Result;
 import java.io.IOException;
@@ -29,7 +28,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.platform.commons.support.ReflectionSupport;
 
 /** Manifests as people write them. */
 class ManifestsTest {
@@ -144,18 +142,9 @@ class ManifestsTest {
 
   @Test
   void everyReasonHasATroubleshootingEntry() throws IOException {
-    Stream<String> ofTheOperator =
-        Stream.of(Reasons.class.getFields())
-            .map(
-                field ->
-                    ReflectionSupport.tryToReadFieldValue(field, null)
-                        .toOptional()
-                        .orElseThrow()
-                        .toString());
+
     String[] entries =
-        Stream.concat(ofTheOperator, Stream.of(Reason.values()).map(Reason::name))
-            .map(reason -> "| `" + reason + "`")
-            .toArray(String[]::new);
+        Stream.of(Reason.values()).map(reason -> "| `" + reason + "`").toArray(String[]::new);
     assertThat(Files.readString(ROOT.resolve("docs/troubleshooting.md"))).contains(entries);
   }
 

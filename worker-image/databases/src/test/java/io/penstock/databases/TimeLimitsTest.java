@@ -5,7 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import io.penstock.databases.destination.JdbcDestination;
 import io.penstock.databases.source.JdbcSource;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.RowReader;
 import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.plan.KeyRange;
@@ -17,6 +16,7 @@ import io.penstock.engine.run.Worker;
 import io.penstock.engine.throttle.RateLimits;
 import io.penstock.engine.throttle.Threads;
 import io.penstock.engine.value.ValueRules;
+import io.penstock.job.Reason;
 import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import io.penstock.testing.Relay;

@@ -3,6 +3,7 @@ package io.penstock.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.penstock.job.Reason;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

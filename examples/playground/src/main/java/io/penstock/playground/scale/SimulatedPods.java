@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.penstock.api.resolve.Wire;
 import io.penstock.api.worker.WorkerReport;
+import io.penstock.job.Reason;
 import java.util.List;
 import java.util.Map;
 
@@ -31,7 +32,7 @@ public record SimulatedPods(KubernetesClient client) {
     WorkerReport result =
         new WorkerReport(
             WorkerReport.State.SUCCEEDED,
-            "Completed",
+            Reason.Completed,
             "wrote 0 rows",
             "",
             new WorkerReport.Plan(12, 12, 0, null),

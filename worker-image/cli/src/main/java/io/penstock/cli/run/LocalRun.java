@@ -4,15 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.penstock.api.JobCondition;
 import io.penstock.api.Phase;
-import io.penstock.api.Reasons;
 import io.penstock.api.RunMemo;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.Resolver;
 import io.penstock.api.worker.StatusFigures;
 import io.penstock.api.worker.WorkerReport;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.throttle.Threads;
+import io.penstock.job.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -28,7 +27,7 @@ import org.slf4j.LoggerFactory;
 public final class LocalRun {
   private static final Logger LOG = LoggerFactory.getLogger(LocalRun.class);
 
-  private record Ending(String reason, String message) {}
+  private record Ending(Reason reason, String message) {}
 
   private final LocalJob job;
   private final String owner = UUID.randomUUID().toString();
@@ -57,13 +56,13 @@ public final class LocalRun {
   }
 
   public void stop() {
-    end(new Ending(Reason.Stopped.name(), "stopped; run the same command again to carry on"));
+    end(new Ending(Reason.Stopped, "stopped; run the same command again to carry on"));
   }
 
   public SyncJobStatus run() {
     if (Boolean.TRUE.equals(job.spec().suspend())) {
       return conclude(
-          Phase.Suspended, Reasons.SUSPENDED, "spec.suspend is true, so nothing was copied");
+          Phase.Suspended, Reason.Suspended, "spec.suspend is true, so nothing was copied");
     }
     Integer minutes = job.spec().deadlineMinutes();
     if (minutes != null) {
@@ -72,7 +71,7 @@ public final class LocalRun {
               () ->
                   end(
                       new Ending(
-                          Reasons.DEADLINE_EXCEEDED,
+                          Reason.DeadlineExceeded,
                           "the run has worked for its "
                               + minutes
                               + " minutes; run it again to carry on")));
@@ -89,7 +88,7 @@ public final class LocalRun {
       // Taking the run back from whoever took it over would only make the two fight.
       boolean retry =
           report.state() == WorkerReport.State.FAILED_TRANSIENTLY
-              && !report.reason().equals(Reason.Superseded.name())
+              && !report.reason().equals(Reason.Superseded)
               && memo.failures() <= Resolver.retries(job.spec());
       if (retry) {
         Duration pause =
@@ -140,7 +139,7 @@ public final class LocalRun {
     }
   }
 
-  private SyncJobStatus conclude(Phase phase, String reason, String message) {
+  private SyncJobStatus conclude(Phase phase, Reason reason, String message) {
     SyncJobStatus last = status.in(phase, reason, message);
     return last.with(
         draft -> {

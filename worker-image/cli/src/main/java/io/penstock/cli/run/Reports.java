@@ -5,7 +5,6 @@ import io.penstock.api.TableProgress;
 import io.penstock.api.TablesStatus;
 import io.penstock.api.worker.WorkerReport;
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Counts;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.RunRecord;
@@ -13,6 +12,7 @@ import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.run.Outcome;
 import io.penstock.engine.run.Snapshot;
 import io.penstock.engine.value.Conversions;
+import io.penstock.job.Reason;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -27,7 +27,7 @@ final class Reports {
 
   static WorkerReport of(
       WorkerReport.State state,
-      String reason,
+      Reason reason,
       String message,
       Snapshot snapshot,
       WorkerReport.Load load) {

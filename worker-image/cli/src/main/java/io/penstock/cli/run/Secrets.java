@@ -2,7 +2,7 @@ package io.penstock.cli.run;
 
 import io.penstock.api.resolve.InvalidSpecException;
 import io.penstock.api.resolve.Location;
-import io.penstock.engine.Reason;
+import io.penstock.job.Reason;
 
 /** The Secrets of a job's namespace. */
 @FunctionalInterface
@@ -12,7 +12,7 @@ public interface Secrets {
   String read(Location.SecretKey key);
 
   static InvalidSpecException missing(String message) {
-    return new InvalidSpecException(Reason.SecretNotFound.name(), message);
+    return new InvalidSpecException(Reason.SecretNotFound, message);
   }
 
   static InvalidSpecException missingKey(Location.SecretKey key) {

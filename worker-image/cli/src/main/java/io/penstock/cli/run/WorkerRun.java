@@ -1,6 +1,5 @@
 package io.penstock.cli.run;
 
-import io.penstock.api.Reasons;
 import io.penstock.api.worker.WorkerReport;
 import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.connector.Counts;
@@ -12,6 +11,7 @@ import io.penstock.engine.run.Snapshot;
 import io.penstock.engine.run.Worker;
 import io.penstock.engine.throttle.RateLimits;
 import io.penstock.engine.throttle.Threads;
+import io.penstock.job.Reason;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ public final class WorkerRun {
   public static WorkerReport unstarted(Outcome outcome) {
     return Reports.of(
         Reports.stateOf(outcome),
-        outcome.reason().name(),
+        outcome.reason(),
         outcome.message(),
         NOTHING,
         WorkerReport.Load.NONE);
@@ -54,7 +54,7 @@ public final class WorkerRun {
     Snapshot snapshot = worker.snapshot();
     return Reports.of(
         Reports.stateOf(outcome),
-        outcome.reason().name(),
+        outcome.reason(),
         outcome.message(),
         snapshot,
         load(snapshot, 0, 0));
@@ -68,7 +68,7 @@ public final class WorkerRun {
     Snapshot snapshot = worker.snapshot();
     return Reports.of(
         WorkerReport.State.RUNNING,
-        Reasons.COPYING,
+        Reason.Copying,
         "",
         snapshot,
         load(snapshot, cpuPercent, memoryPercent));

@@ -9,7 +9,7 @@ import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.SqlSupplier;
 import io.penstock.databases.jdbc.TableName;
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
+import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;

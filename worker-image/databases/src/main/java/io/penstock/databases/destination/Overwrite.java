@@ -11,9 +11,9 @@ import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.databases.jdbc.TableName;
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.ColumnPair;
+import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.List;
 

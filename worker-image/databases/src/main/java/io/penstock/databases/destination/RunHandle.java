@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.penstock.databases.jdbc.Session;
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.connector.RunPlan;
+import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.jdbc.Session;
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.connector.Counts;
 import io.penstock.engine.connector.LedgerJson;
@@ -12,6 +11,7 @@ import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.RunRecord;
 import io.penstock.engine.value.Conversions;
+import io.penstock.job.Reason;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;

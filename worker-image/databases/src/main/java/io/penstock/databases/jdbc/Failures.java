@@ -2,7 +2,7 @@ package io.penstock.databases.jdbc;
 
 import io.penstock.databases.Server;
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
+import io.penstock.job.Reason;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;

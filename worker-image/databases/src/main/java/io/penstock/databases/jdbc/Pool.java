@@ -7,7 +7,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.penstock.databases.Server;
 import io.penstock.databases.SessionSettings;
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
+import io.penstock.job.Reason;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.sql.Connection;

@@ -1,7 +1,7 @@
 package io.penstock.databases.jdbc;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
+import io.penstock.job.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

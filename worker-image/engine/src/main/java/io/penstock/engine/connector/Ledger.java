@@ -1,8 +1,8 @@
 package io.penstock.engine.connector;
 
-import io.penstock.engine.Reason;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.value.ColumnPair;
+import io.penstock.job.Reason;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;

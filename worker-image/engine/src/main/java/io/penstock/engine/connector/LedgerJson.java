@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
+import io.penstock.job.Reason;
 import java.io.UncheckedIOException;
 
 /** The JSON inside ledgers. It is ASCII, so that any database encoding holds it. */

@@ -1,6 +1,6 @@
 package io.penstock.engine.connector;
 
-import io.penstock.engine.Reason;
+import io.penstock.job.Reason;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,7 +3,7 @@ package io.penstock.engine.rows;
 import static java.util.Objects.requireNonNull;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
+import io.penstock.job.Reason;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInput;

@@ -1,10 +1,10 @@
 package io.penstock.engine.run;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Source;
 import io.penstock.engine.throttle.Throttle;
+import io.penstock.job.Reason;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,7 +1,6 @@
 package io.penstock.engine.run;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Counts;
 import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.Ledger;
@@ -12,6 +11,7 @@ import io.penstock.engine.connector.StartAgain;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Refusal;
+import io.penstock.job.Reason;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

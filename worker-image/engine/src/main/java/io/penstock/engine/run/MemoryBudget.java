@@ -1,8 +1,8 @@
 package io.penstock.engine.run;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.rows.Bytes;
+import io.penstock.job.Reason;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 

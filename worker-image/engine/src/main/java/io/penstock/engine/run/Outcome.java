@@ -1,7 +1,7 @@
 package io.penstock.engine.run;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
+import io.penstock.job.Reason;
 import org.jspecify.annotations.Nullable;
 
 /** How a worker ended. With no failure kind, the run has succeeded. */

@@ -1,11 +1,11 @@
 package io.penstock.engine.run;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.Source;
+import io.penstock.job.Reason;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -3,11 +3,11 @@ package io.penstock.engine.run;
 import static java.util.stream.Collectors.toSet;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.plan.LoadOrder;
 import io.penstock.engine.plan.SliceSizing;
 import io.penstock.engine.plan.Split;
 import io.penstock.engine.plan.TargetTable;
+import io.penstock.job.Reason;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

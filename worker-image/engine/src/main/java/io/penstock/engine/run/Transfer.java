@@ -3,7 +3,6 @@ package io.penstock.engine.run;
 import static java.util.Objects.requireNonNull;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.Sink;
@@ -15,6 +14,7 @@ import io.penstock.engine.plan.TargetTable;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.ValueRules;
+import io.penstock.job.Reason;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

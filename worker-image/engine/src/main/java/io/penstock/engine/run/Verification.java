@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.compare.Findings;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Feed;
@@ -18,6 +17,7 @@ import io.penstock.engine.plan.Slice;
 import io.penstock.engine.plan.SliceSizing;
 import io.penstock.engine.plan.Split;
 import io.penstock.engine.throttle.Throttle;
+import io.penstock.job.Reason;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Counts;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Ledger;
@@ -14,6 +13,7 @@ import io.penstock.engine.connector.RunRecord;
 import io.penstock.engine.connector.Source;
 import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.throttle.Throttle;
+import io.penstock.job.Reason;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

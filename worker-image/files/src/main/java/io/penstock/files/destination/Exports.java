@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.LedgerJson;
 import io.penstock.files.store.Store;
+import io.penstock.job.Reason;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.Collection;

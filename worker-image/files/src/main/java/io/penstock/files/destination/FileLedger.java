@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Counts;
 import io.penstock.engine.connector.Ledger;
 import io.penstock.engine.connector.LedgerJson;
@@ -18,6 +17,7 @@ import io.penstock.engine.throttle.Threads;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.files.store.Store;
 import io.penstock.files.store.Stores;
+import io.penstock.job.Reason;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -3,7 +3,6 @@ package io.penstock.files.destination;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.LedgerJson;
 import io.penstock.engine.connector.Reject;
 import io.penstock.engine.connector.RejectStore;
@@ -15,6 +14,7 @@ import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.Refusal;
 import io.penstock.files.store.Store;
 import io.penstock.files.store.Stores;
+import io.penstock.job.Reason;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;

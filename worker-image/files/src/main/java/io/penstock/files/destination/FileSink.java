@@ -1,7 +1,6 @@
 package io.penstock.files.destination;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.Sink;
 import io.penstock.engine.plan.SourceTable;
@@ -10,6 +9,7 @@ import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.ValueType;
 import io.penstock.files.store.Stores;
+import io.penstock.job.Reason;
 import java.util.List;
 import java.util.Set;
 

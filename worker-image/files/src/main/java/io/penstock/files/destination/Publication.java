@@ -1,11 +1,11 @@
 package io.penstock.files.destination;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.TableCounts;
 import io.penstock.files.store.Store;
+import io.penstock.job.Reason;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Counts;
 import io.penstock.engine.connector.Digests;
 import io.penstock.engine.connector.LedgerJson;
@@ -14,6 +13,7 @@ import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.plan.Slice;
 import io.penstock.files.store.Store;
+import io.penstock.job.Reason;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;

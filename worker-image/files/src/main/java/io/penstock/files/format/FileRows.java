@@ -3,11 +3,11 @@ package io.penstock.files.format;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.RowReader;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Refusal;
 import io.penstock.files.store.StoredFile;
+import io.penstock.job.Reason;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;

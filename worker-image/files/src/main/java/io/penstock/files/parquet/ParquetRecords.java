@@ -1,11 +1,11 @@
 package io.penstock.files.parquet;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.files.format.Field;
 import io.penstock.files.format.Format;
 import io.penstock.files.format.RecordBuffer;
 import io.penstock.files.format.Wanted;
+import io.penstock.job.Reason;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.engine.connector.Digests;
 import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.LedgerJson;
@@ -17,6 +16,7 @@ import io.penstock.engine.plan.Slice;
 import io.penstock.files.destination.Exports;
 import io.penstock.files.store.Store;
 import io.penstock.files.store.Stores;
+import io.penstock.job.Reason;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.penstock.files.source;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.files.store.Store;
+import io.penstock.job.Reason;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

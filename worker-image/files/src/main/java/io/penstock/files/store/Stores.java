@@ -1,7 +1,7 @@
 package io.penstock.files.store;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
+import io.penstock.job.Reason;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;

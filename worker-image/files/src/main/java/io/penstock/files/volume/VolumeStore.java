@@ -3,9 +3,9 @@ package io.penstock.files.volume;
 import static java.util.Objects.requireNonNull;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.Reason;
 import io.penstock.files.store.Refused;
 import io.penstock.files.store.RenamingStore;
+import io.penstock.job.Reason;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

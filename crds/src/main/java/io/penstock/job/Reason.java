@@ -1,0 +1,51 @@
+package io.penstock.job;
+
+/**
+ * Why a job or a schedule stands where it does. The names are API: they appear in status, and
+ * select an entry of the troubleshooting guide.
+ */
+public enum Reason {
+  Submit,
+  QuotaRequired,
+  DatastoreNotFound,
+  Starting,
+  Copying,
+  Restarting,
+  Suspended,
+  Deleting,
+  Completed,
+  AlreadyCompleted,
+  InvalidSpec,
+  SpecChanged,
+  SecretNotFound,
+  ConnectionFailed,
+  PermissionDenied,
+  SchemaMismatch,
+  LedgerUnavailable,
+  DestinationChanged,
+  DirtyLimitExceeded,
+  AllRowsDirty,
+  SourceEmpty,
+  FileNotFound,
+  FileUnreadable,
+  SourceChanged,
+  FileExists,
+  StoreFailed,
+  VerificationFailed,
+  RowTooLarge,
+  LockConflict,
+  NoTraffic,
+  SqlFailed,
+  SqlTimeout,
+  SqlOutcomeUnknown,
+  DeadlineExceeded,
+  StartTimeout,
+  OutOfMemory,
+  WorkerCrashed,
+  Superseded,
+  Stopped,
+  ReplayRefused,
+  Scheduled,
+  MissedSchedule,
+  InternalError
+}

@@ -9,6 +9,7 @@ import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.penstock.job.TlsMode;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -98,13 +99,5 @@ public record DatastoreSpec(
       @Default(DEFAULT_KEY) @JsonPropertyDescription("The key that holds the certificates.")
           @Nullable String key) {
     public static final String DEFAULT_KEY = "ca.crt";
-  }
-
-  public enum TlsMode {
-    VerifyFull,
-    VerifyCA,
-    Require,
-    Prefer,
-    Disable
   }
 }

@@ -25,7 +25,13 @@ public record RunMemo(
   public record Digests(
       @JsonPropertyDescription("Of what is copied.") String copied,
       @JsonPropertyDescription("Of all settings, the chart's defaults included.") String settings,
-      @JsonPropertyDescription("Of the two Datastores.") String datastores) {}
+      @JsonPropertyDescription("Of the two Datastores.") String datastores) {
+    /**
+     * Starts each digest of the settings. To be changed with the job model, whose JSON that
+     * digests.
+     */
+    public static final String MODEL = "2-";
+  }
 
   public static RunMemo fresh(@Nullable String retry) {
     return new RunMemo(null, null, retry, 0, 0, null, 0);

@@ -8,6 +8,7 @@ import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.penstock.job.Verify;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -80,12 +81,6 @@ public record SyncJobSpec(
   public static final int MOST_RETRIES = 1000;
   public static final int MOST_DEADLINE_MINUTES = 525_600;
   public static final int LONGEST_RUN_KEY = 253;
-
-  public enum Verify {
-    None,
-    Count,
-    Checksum
-  }
 
   /** The same job with other parameters and another runKey. */
   public SyncJobSpec forRun(Map<String, String> newParameters, @Nullable String newRunKey) {

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.penstock.api.ChannelSpec;
 import io.penstock.api.DatastoreSpec;
 import io.penstock.api.ThrottleSpec;
+import io.penstock.job.RateLimits;
 import java.time.DayOfWeek;
+import java.time.Duration;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
@@ -49,44 +51,50 @@ final class ChannelResolver {
             defaults),
         dirtyLimit(
             requireNonNullElse(channel.errorLimit(), new ChannelSpec.ErrorLimit(null, null))),
-        Fields.ranged(
-            PATH + "noTrafficTimeoutMinutes",
-            channel.noTrafficTimeoutMinutes(),
-            ChannelSpec.DEFAULT_TIMEOUT_MINUTES,
-            ChannelSpec.SHORTEST_NO_TRAFFIC_MINUTES,
-            ChannelSpec.LONGEST_TIMEOUT_MINUTES));
+        Duration.ofMinutes(
+            Fields.ranged(
+                PATH + "noTrafficTimeoutMinutes",
+                channel.noTrafficTimeoutMinutes(),
+                ChannelSpec.DEFAULT_TIMEOUT_MINUTES,
+                ChannelSpec.SHORTEST_NO_TRAFFIC_MINUTES,
+                ChannelSpec.LONGEST_TIMEOUT_MINUTES)));
   }
 
-  private static @Nullable Long dirtyLimit(ChannelSpec.ErrorLimit limit) {
+  private static long dirtyLimit(ChannelSpec.ErrorLimit limit) {
     if (Boolean.TRUE.equals(limit.unlimited())) {
       Fields.check(limit.records() == null, PATH + "errorLimit takes either records or unlimited");
-      return null;
+      return Long.MAX_VALUE;
     }
     return requireNonNullElse(
         Fields.optional(PATH + "errorLimit.records", limit.records(), 0, Long.MAX_VALUE), 0L);
   }
 
-  private static ResolvedJob.Throttle throttle(ThrottleSpec throttle, ClusterDefaults defaults) {
+  private static RateLimits throttle(ThrottleSpec throttle, ClusterDefaults defaults) {
     String path = PATH + "throttle.";
     Long bytesPerThread =
         Fields.optional(path + "bytesPerThread", throttle.bytesPerThread(), 1, Long.MAX_VALUE);
-    return new ResolvedJob.Throttle(
-        Fields.optional(path + "mbps", throttle.mbps(), 1, ThrottleSpec.MOST_MBPS),
+    return new RateLimits(
+        limit(Fields.optional(path + "mbps", throttle.mbps(), 1, ThrottleSpec.MOST_MBPS))
+            * RateLimits.MB,
         throttle.policy() == ThrottleSpec.Policy.PerSlice,
-        Fields.optional(path + "rowsPerSecond", throttle.rowsPerSecond(), 1, Long.MAX_VALUE),
-        bytesPerThread == null ? defaults.bytesPerThread() : bytesPerThread,
+        limit(Fields.optional(path + "rowsPerSecond", throttle.rowsPerSecond(), 1, Long.MAX_VALUE)),
+        limit(bytesPerThread == null ? defaults.bytesPerThread() : bytesPerThread),
         Fields.list(path + "windows", throttle.windows(), ThrottleSpec.MOST_WINDOWS).stream()
             .map(ChannelResolver::window)
             .toList());
   }
 
-  private static ResolvedJob.Window window(ThrottleSpec.Window window) {
+  private static double limit(@Nullable Number value) {
+    return value == null ? RateLimits.NO_LIMIT : value.doubleValue();
+  }
+
+  private static RateLimits.Window window(ThrottleSpec.Window window) {
     String path = PATH + "throttle.windows[].";
     List<DayOfWeek> days =
         Fields.list(path + "days", window.days(), 7).stream()
             .map(ChannelResolver::dayOfWeek)
             .toList();
-    return new ResolvedJob.Window(
+    return new RateLimits.Window(
         days.isEmpty() ? List.of(DayOfWeek.values()) : days,
         minuteOfDay(path + "from", window.from()),
         minuteOfDay(path + "to", window.to()),
@@ -94,8 +102,9 @@ final class ChannelResolver {
             path + "timeZone",
             requireNonNullElse(window.timeZone(), DatastoreSpec.DEFAULT_TIME_ZONE)),
         Fields.required(
-            path + "mbps",
-            Fields.optional(path + "mbps", window.mbps(), 1, ThrottleSpec.MOST_MBPS)));
+                path + "mbps",
+                Fields.optional(path + "mbps", window.mbps(), 1, ThrottleSpec.MOST_MBPS))
+            * RateLimits.MB);
   }
 
   private static DayOfWeek dayOfWeek(ThrottleSpec.Day day) {

@@ -5,7 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.DatastoreSpec;
 import io.penstock.api.StoreSpecs;
+import io.penstock.job.Location;
+import io.penstock.job.Product;
+import io.penstock.job.TlsMode;
 import java.net.URL;
+import java.time.ZoneId;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,7 +36,7 @@ public final class DatastoreResolver {
       String name,
       DatastoreSpec spec,
       @Nullable Integer connectRetries,
-      @Nullable String timeZone) {
+      @Nullable ZoneId timeZone) {
     String root = "Datastore \"" + name + "\": spec";
     Fields.check(
         Fields.countSet(
@@ -52,7 +56,7 @@ public final class DatastoreResolver {
             DatastoreSpec.DEFAULT_CONNECT_RETRIES,
             0,
             DatastoreSpec.MOST_CONNECT_RETRIES);
-    String ownZone =
+    ZoneId ownZone =
         Fields.zone(
             root + ".timeZone",
             requireNonNullElse(spec.timeZone(), DatastoreSpec.DEFAULT_TIME_ZONE));
@@ -64,10 +68,10 @@ public final class DatastoreResolver {
     Function<String, DatastoreResolver> at =
         field -> new DatastoreResolver(common, root + "." + field);
     if (spec.postgres() != null) {
-      return at.apply("postgres").database(spec.postgres(), Location.Product.POSTGRES, 5432);
+      return at.apply("postgres").database(spec.postgres(), Product.POSTGRES);
     }
     if (spec.mysql() != null) {
-      return at.apply("mysql").database(spec.mysql(), Location.Product.MYSQL, 3306);
+      return at.apply("mysql").database(spec.mysql(), Product.MYSQL);
     }
     if (spec.volume() != null) {
       return at.apply("volume").volume(spec.volume());
@@ -83,11 +87,11 @@ public final class DatastoreResolver {
         : at.apply("hdfs").hdfs(requireNonNull(spec.hdfs()));
   }
 
-  private Location database(DatastoreSpec.Server server, Location.Product product, int usualPort) {
+  private Location database(DatastoreSpec.Server server, Product product) {
     return new Location.Database(
         common,
         product,
-        address(server.host(), server.port(), usualPort),
+        address(server.host(), server.port(), product.usualPort()),
         Fields.required(path + ".database", server.database()),
         login(server.credentials()),
         tls(server.tls()),
@@ -256,8 +260,7 @@ public final class DatastoreResolver {
   private Location.Tls tls(DatastoreSpec.@Nullable Tls given) {
     DatastoreSpec.Tls tls = requireNonNullElse(given, new DatastoreSpec.Tls(null, null));
     return new Location.Tls(
-        requireNonNullElse(tls.mode(), DatastoreSpec.TlsMode.VerifyFull),
-        authority(".tls.ca", tls.ca()));
+        requireNonNullElse(tls.mode(), TlsMode.VerifyFull), authority(".tls.ca", tls.ca()));
   }
 
   private Location.@Nullable SecretKey authority(

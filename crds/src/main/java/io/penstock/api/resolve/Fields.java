@@ -3,6 +3,7 @@ package io.penstock.api.resolve;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.FilesSpec;
+import io.penstock.job.Location;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -90,11 +91,8 @@ final class Fields {
     return text == null || text.isBlank() ? null : text;
   }
 
-  /**
-   * The zone's id. Takes IANA names, also with spaces for underscores, and offsets such as
-   * GMT+5:30.
-   */
-  static String zone(String path, String name) {
+  /** Takes IANA names, also with spaces for underscores, and offsets such as GMT+5:30. */
+  static ZoneId zone(String path, String name) {
     String id = name.strip().replace(' ', '_');
     Matcher offset = GMT_OFFSET.matcher(id);
     if (offset.matches()) {
@@ -107,7 +105,7 @@ final class Fields {
               + requireNonNullElse(offset.group(3), "00");
     }
     try {
-      return ZoneId.of(id).getId();
+      return ZoneId.of(id);
     } catch (DateTimeException e) {
       throw new InvalidSpecException(
           path

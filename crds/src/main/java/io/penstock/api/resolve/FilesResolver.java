@@ -3,6 +3,7 @@ package io.penstock.api.resolve;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.FilesSpec;
+import io.penstock.job.Spelling;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -159,7 +160,7 @@ final class FilesResolver {
     }
   }
 
-  private ResolvedFiles.Spelling spelling() {
+  private Spelling spelling() {
     String decimal = requireNonNullElse(spec.decimalSeparator(), ".");
     String grouping = spec.groupingSeparator();
     Fields.check(decimal.matches("[.,]"), field + "decimalSeparator must be . or ,");
@@ -168,7 +169,7 @@ final class FilesResolver {
         field
             + "groupingSeparator must be a point, comma, apostrophe or space, and differ from"
             + " decimalSeparator");
-    return new ResolvedFiles.Spelling(
+    return new Spelling(
         pattern("dateFormat", spec.dateFormat(), false),
         pattern("timestampFormat", spec.timestampFormat(), true),
         decimal.charAt(0),

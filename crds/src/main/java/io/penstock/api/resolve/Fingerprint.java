@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.penstock.api.SourceSpec;
+import io.penstock.job.Location;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 package io.penstock.api.resolve;
 
+import io.penstock.job.Product;
 import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
@@ -57,7 +58,7 @@ final class Parameters {
     return text == null || text.isBlank() ? null : inValue(path, text);
   }
 
-  String inStatement(String path, String sql, Location.Product product) {
+  String inStatement(String path, String sql, Product product) {
     StringBuilder result = new StringBuilder();
     for (SqlText.Piece piece : SqlText.cut(path, sql, product)) {
       result.append(replace(path, piece.text(), (name, value) -> embed(path, name, value, piece)));
@@ -69,7 +70,7 @@ final class Parameters {
    * SQL that becomes part of a larger statement, and so must not reach out of its brackets. Blank
    * means unset.
    */
-  @Nullable String inFragment(String path, @Nullable String sql, Location.Product product) {
+  @Nullable String inFragment(String path, @Nullable String sql, Product product) {
     if (sql == null || sql.isBlank()) {
       return null;
     }

@@ -1,6 +1,7 @@
 package io.penstock.api.resolve;
 
 import io.penstock.api.FilesSpec;
+import io.penstock.job.Spelling;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -81,10 +82,4 @@ public record ResolvedFiles(
       String encoding,
       int skipLines,
       boolean trim) {}
-
-  public record Spelling(
-      @Nullable String dateFormat,
-      @Nullable String timestampFormat,
-      char decimalSeparator,
-      @Nullable Character groupingSeparator) {}
 }

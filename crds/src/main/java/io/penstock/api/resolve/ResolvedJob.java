@@ -1,10 +1,12 @@
 package io.penstock.api.resolve;
 
-import io.penstock.api.ConversionsSpec;
 import io.penstock.api.RunMemo;
-import io.penstock.api.SyncJobSpec;
 import io.penstock.api.WorkerSpec;
-import java.time.DayOfWeek;
+import io.penstock.job.Location;
+import io.penstock.job.RateLimits;
+import io.penstock.job.ValueRules;
+import io.penstock.job.Verify;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -19,29 +21,19 @@ public record ResolvedJob(
     @Nullable String runKey,
     ResolvedSource source,
     ResolvedTarget destination,
-    ConversionsSpec conversions,
-    SyncJobSpec.Verify verify,
+    ValueRules rules,
+    Verify verify,
     Channel channel,
     Pods pods) {
 
-  /** The channel's controls. With no dirty limit, any number of rows may be dirty. */
+  /** The channel's controls. With no dirty limit, that is {@link Long#MAX_VALUE}. */
   public record Channel(
       int concurrency,
       int minConcurrency,
       int threadsPerWorker,
-      Throttle throttle,
-      @Nullable Long dirtyLimit,
-      int noTrafficTimeoutMinutes) {}
-
-  public record Throttle(
-      @Nullable Double mbps,
-      boolean perSlice,
-      @Nullable Long rowsPerSecond,
-      @Nullable Long bytesPerThread,
-      List<Window> windows) {}
-
-  public record Window(
-      List<DayOfWeek> days, int fromMinute, int toMinute, String timeZone, double mbps) {}
+      RateLimits rates,
+      long dirtyLimit,
+      Duration noTrafficTimeout) {}
 
   public record Pods(int milliCpu, int memoryMb, WorkerSpec placement) {}
 
@@ -53,7 +45,7 @@ public record ResolvedJob(
   public RunMemo.Digests digests() {
     return new RunMemo.Digests(
         fingerprint(),
-        Fingerprint.digest(Wire.write(this)),
+        RunMemo.Digests.MODEL + Fingerprint.digest(Wire.write(this)),
         Fingerprint.digest(Wire.write(locations())));
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.penstock.api.ColumnSpec;
 import io.penstock.api.SourceSpec;
+import io.penstock.job.Location;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;

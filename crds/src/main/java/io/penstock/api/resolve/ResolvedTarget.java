@@ -1,6 +1,7 @@
 package io.penstock.api.resolve;
 
 import io.penstock.api.DestinationSpec;
+import io.penstock.job.Location;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -8,7 +8,12 @@ import io.penstock.api.DatastoreSpec;
 import io.penstock.api.DestinationSpec;
 import io.penstock.api.SourceSpec;
 import io.penstock.api.SyncJobSpec;
+import io.penstock.job.Location;
 import io.penstock.job.Reason;
+import io.penstock.job.Spelling;
+import io.penstock.job.ValueRules;
+import io.penstock.job.Verify;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -67,8 +72,8 @@ public final class Resolver {
         runKey,
         from,
         new TargetResolver(destination, to, from, parameters).resolve(channel),
-        requireNonNullElse(spec.conversions(), new ConversionsSpec(null, null, null)),
-        requireNonNullElse(spec.verify(), SyncJobSpec.Verify.None),
+        rules(spec, from, to),
+        requireNonNullElse(spec.verify(), Verify.None),
         resolvedChannel,
         PodsResolver.resolve(spec.worker(), defaults));
   }
@@ -117,7 +122,7 @@ public final class Resolver {
         connectRetries,
         0,
         DatastoreSpec.MOST_CONNECT_RETRIES);
-    String zone = timeZone == null ? null : Fields.zone("spec.channel.timeZone", timeZone);
+    ZoneId zone = timeZone == null ? null : Fields.zone("spec.channel.timeZone", timeZone);
     DatastoreSpec datastore =
         datastores
             .apply(name)
@@ -131,5 +136,17 @@ public final class Resolver {
                             + side
                             + ".datastore"));
     return DatastoreResolver.resolve(name, datastore, connectRetries, zone);
+  }
+
+  private static ValueRules rules(SyncJobSpec spec, ResolvedSource from, Location to) {
+    ConversionsSpec conversions =
+        requireNonNullElse(spec.conversions(), new ConversionsSpec(null, null, null));
+    return new ValueRules(
+        conversions.zeroDates() == ConversionsSpec.ZeroDates.SetNull,
+        conversions.nulCharacters() == ConversionsSpec.NulCharacters.Strip,
+        conversions.excessPrecision() == ConversionsSpec.ExcessPrecision.Round,
+        from.locations().get(0).common().timeZone(),
+        to.common().timeZone(),
+        from.files() == null ? Spelling.PLAIN : from.files().spelling());
   }
 }

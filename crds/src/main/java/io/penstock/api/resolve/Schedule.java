@@ -65,10 +65,8 @@ public final class Schedule {
     this.name = name;
     this.expression = Fields.required("spec.schedule", spec.schedule());
     this.zone =
-        ZoneId.of(
-            Fields.zone(
-                "spec.timeZone",
-                requireNonNullElse(spec.timeZone(), DatastoreSpec.DEFAULT_TIME_ZONE)));
+        Fields.zone(
+            "spec.timeZone", requireNonNullElse(spec.timeZone(), DatastoreSpec.DEFAULT_TIME_ZONE));
     this.parameters = requireNonNullElse(spec.parameters(), Map.of());
     // Both passes of a repeated hour would get the same parameters, and copy the same rows.
     this.times = new CronTimes(expression, zone, parameters.isEmpty());

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.penstock.api.ColumnSpec;
 import io.penstock.api.SourceSpec;
 import io.penstock.api.SyncJobSpec;
+import io.penstock.job.Location;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;

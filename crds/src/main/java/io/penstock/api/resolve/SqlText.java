@@ -1,5 +1,7 @@
 package io.penstock.api.resolve;
 
+import io.penstock.job.Product;
+import io.penstock.job.Product.Lexeme;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -26,18 +28,18 @@ final class SqlText {
 
   private final String path;
   private final String sql;
-  private final boolean postgres;
+  private final Product product;
   private final List<Piece> pieces = new ArrayList<>();
   private int codeStart;
   private int position;
 
-  private SqlText(String path, String sql, Location.Product product) {
+  private SqlText(String path, String sql, Product product) {
     this.path = path;
     this.sql = sql;
-    this.postgres = product == Location.Product.POSTGRES;
+    this.product = product;
   }
 
-  static List<Piece> cut(String path, String sql, Location.Product product) {
+  static List<Piece> cut(String path, String sql, Product product) {
     SqlText text = new SqlText(path, sql, product);
     while (text.position < sql.length()) {
       text.step();
@@ -48,22 +50,26 @@ final class SqlText {
 
   private void step() {
     char next = sql.charAt(position);
-    if (next == '\'' || (next == '"' && !postgres)) {
-      boolean escaped = !postgres || followsEscapePrefix() || continuesEscapedString();
+    boolean backslashes = product.has(Lexeme.BACKSLASH_STRINGS);
+    if (next == '\'' || (next == '"' && backslashes)) {
+      boolean escaped =
+          backslashes
+              || (product.has(Lexeme.E_STRINGS)
+                  && (followsEscapePrefix() || continuesEscapedString()));
       take(escaped ? Kind.ESCAPED_STRING : Kind.PLAIN_STRING, quoteEnd(next, escaped));
-    } else if (next == (postgres ? '"' : '`')) {
+    } else if (next == product.nameQuote()) {
       take(Kind.OTHER, quoteEnd(next, false));
     } else if (startsLineComment()) {
       int end = position;
       while (end < sql.length()
           && sql.charAt(end) != '\n'
-          && !(postgres && sql.charAt(end) == '\r')) {
+          && (product.has(Lexeme.HASH_COMMENTS) || sql.charAt(end) != '\r')) {
         end++;
       }
       take(Kind.COMMENT, end);
     } else if (sql.startsWith("/*", position)) {
       take(Kind.COMMENT, blockCommentEnd());
-    } else if (postgres && next == '$' && !isWordAt(position - 1)) {
+    } else if (product.has(Lexeme.DOLLAR_QUOTES) && next == '$' && !isWordAt(position - 1)) {
       takeDollarQuoted();
     } else {
       position++;
@@ -72,7 +78,7 @@ final class SqlText {
 
   private boolean startsLineComment() {
     boolean dashes = sql.startsWith("--", position);
-    if (postgres) {
+    if (!product.has(Lexeme.HASH_COMMENTS)) {
       return dashes;
     }
     return sql.charAt(position) == '#'
@@ -122,7 +128,7 @@ final class SqlText {
   private int blockCommentEnd() {
     int depth = 1;
     for (int index = position + 2; index < sql.length(); index++) {
-      if (postgres && sql.startsWith("/*", index)) {
+      if (product.has(Lexeme.NESTED_COMMENTS) && sql.startsWith("/*", index)) {
         depth++;
         index++;
       } else if (sql.startsWith("*/", index)) {

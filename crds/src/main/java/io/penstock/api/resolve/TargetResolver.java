@@ -7,6 +7,7 @@ import io.penstock.api.ChannelSpec;
 import io.penstock.api.DestinationSpec;
 import io.penstock.api.FilesSpec;
 import io.penstock.api.SyncJobSpec;
+import io.penstock.job.Location;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

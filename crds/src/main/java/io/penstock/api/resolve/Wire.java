@@ -1,12 +1,24 @@
 package io.penstock.api.resolve;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import io.penstock.job.Location;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The JSON that operator and worker exchange. They may differ in version during an upgrade. */
 public final class Wire {
@@ -15,6 +27,7 @@ public final class Wire {
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
           .defaultPropertyInclusion(JsonInclude.Value.ALL_NON_NULL)
+          .addModule(jobModel())
           .build();
 
   private Wire() {}
@@ -29,5 +42,39 @@ public final class Wire {
 
   public static <T> T read(String json, Class<T> type) throws JsonProcessingException {
     return MAPPER.readValue(json, type);
+  }
+
+  @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+  private interface Named {}
+
+  /** The job model has no annotations, so each of its sealed types is named here. */
+  private static SimpleModule jobModel() {
+    SimpleModule module = new SimpleModule();
+    Stream.of(Location.class)
+        .forEach(type -> addCases(module.setMixInAnnotation(type, Named.class), type));
+    addAsText(module, ZoneId.class, ZoneId::of);
+    addAsText(module, Duration.class, Duration::parse);
+    return module;
+  }
+
+  private static void addCases(SimpleModule module, Class<?> type) {
+    if (type.isSealed()) {
+      Stream.of(type.getPermittedSubclasses()).forEach(each -> addCases(module, each));
+    } else {
+      module.registerSubtypes(type);
+    }
+  }
+
+  private static <T> void addAsText(SimpleModule module, Class<T> type, Function<String, T> parse) {
+    module.addSerializer(type, ToStringSerializer.instance);
+    module.addDeserializer(
+        type,
+        new JsonDeserializer<>() {
+          @Override
+          public T deserialize(JsonParser parser, DeserializationContext context)
+              throws IOException {
+            return parse.apply(parser.getText());
+          }
+        });
   }
 }

@@ -3,6 +3,7 @@ package io.penstock.api.resolve;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.penstock.job.Product;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,7 +26,7 @@ class ParametersTest {
           MYSQL    | v = '${odd}'                       | v = 'a''\\\\"b'
           MYSQL    | `'` = "${odd}" # '                 | `'` = "a'\\\\""b" # '
           """)
-  void aValueIsEscapedForItsPlace(Location.Product product, String sql, String expected) {
+  void aValueIsEscapedForItsPlace(Product product, String sql, String expected) {
     assertThat(PARAMETERS.inFragment("where", sql, product)).isEqualTo(expected);
   }
 
@@ -47,7 +48,7 @@ class ParametersTest {
           v = 'open            | unclosed quote
           """)
   void whatCouldEscapeIsRefused(String sql, String message) {
-    assertThatThrownBy(() -> PARAMETERS.inFragment("where", sql, Location.Product.POSTGRES))
+    assertThatThrownBy(() -> PARAMETERS.inFragment("where", sql, Product.POSTGRES))
         .hasMessageContaining(message);
   }
 }

@@ -3,10 +3,14 @@ package io.penstock.api.resolve;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.penstock.api.DatastoreSpec;
 import io.penstock.api.DestinationSpec;
+import io.penstock.job.Location;
+import io.penstock.job.RateLimits;
+import io.penstock.job.TlsMode;
 import java.io.IOException;
 import java.time.DayOfWeek;
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -19,9 +23,7 @@ class ResolverTest {
   void defaultsAreSafe() {
     ResolvedJob job = Specs.resolve("");
     assertThat(job.channel())
-        .isEqualTo(
-            new ResolvedJob.Channel(
-                3, 3, 3, new ResolvedJob.Throttle(null, false, null, null, List.of()), 0L, 30));
+        .isEqualTo(new ResolvedJob.Channel(3, 3, 3, RateLimits.NONE, 0L, Duration.ofMinutes(30)));
     assertThat(job.destination())
         .isEqualTo(
             new ResolvedTarget(
@@ -41,7 +43,7 @@ class ResolverTest {
                 List.of(),
                 30));
     assertThat(((Location.Database) job.locations().get(0)).tls().mode())
-        .isEqualTo(DatastoreSpec.TlsMode.VerifyFull);
+        .isEqualTo(TlsMode.VerifyFull);
     assertThat(job.locations().stream().flatMap(location -> location.endpoint().stream()))
         .containsExactly("shop:3306", "[::1]:5432");
     assertThat(
@@ -65,7 +67,7 @@ class ResolverTest {
                 inherits.pods().milliCpu(),
                 inherits.pods().memoryMb()))
         .containsExactly(4, 5, 500, 1024);
-    assertThat(inherits.channel().throttle().bytesPerThread()).isEqualTo(1000);
+    assertThat(inherits.channel().rates().bytesPerThread()).isEqualTo(1000);
 
     ResolvedJob overrides =
         Specs.resolve(
@@ -81,8 +83,9 @@ class ResolverTest {
                 overrides.locations().get(0).common().connectRetries(),
                 overrides.pods().milliCpu()))
         .containsExactly(60, 0, 6000);
-    assertThat(overrides.channel().throttle().bytesPerThread()).isEqualTo(5000);
-    assertThat(overrides.locations().get(0).common().timeZone()).isEqualTo("America/New_York");
+    assertThat(overrides.channel().rates().bytesPerThread()).isEqualTo(5000);
+    assertThat(overrides.locations().get(0).common().timeZone().getId())
+        .isEqualTo("America/New_York");
   }
 
   @ParameterizedTest
@@ -158,8 +161,10 @@ class ResolverTest {
             "columns: [{name: a, value: 1}]\n"
                 + "channel: {throttle: {windows: [{days: [Sun], from: '8:00', to: '24:00', mbps:"
                 + " 2}]}}");
-    assertThat(job.channel().throttle().windows())
-        .containsExactly(new ResolvedJob.Window(List.of(DayOfWeek.SUNDAY), 480, 1440, "UTC", 2));
+    assertThat(job.channel().rates().windows())
+        .containsExactly(
+            new RateLimits.Window(
+                List.of(DayOfWeek.SUNDAY), 480, 1440, ZoneId.of("UTC"), 2 * RateLimits.MB));
     assertThat(Wire.read(Wire.write(job), ResolvedJob.class).digests()).isEqualTo(job.digests());
   }
 }

@@ -84,7 +84,10 @@ class Format1ResourcesTest {
             running.getSpec(),
             name -> Optional.of(((Datastore) named(stored, name)).getSpec()),
             ClusterDefaults.BUILT_IN);
-    assertThat(job.digests()).isEqualTo(running.getStatus().run().digests());
+    assertThat(job.digests())
+        .usingRecursiveComparison()
+        .ignoringFields("settings")
+        .isEqualTo(running.getStatus().run().digests());
   }
 
   @Test

@@ -78,6 +78,14 @@ record JobView(
         && (given == null || !digest.apply(given).equals(digest.apply(resolved.digests())));
   }
 
+  /** An upgrade restarts no attempt: where it has changed the model, only an edit counts. */
+  boolean differsInSettings(SyncJobStatus status) {
+    RunMemo.Digests given = memoOf(status).digests();
+    return resolved != null && given != null && given.settings().startsWith(RunMemo.Digests.MODEL)
+        ? differs(status, RunMemo.Digests::settings)
+        : status.observedGeneration() != generation || differs(status, RunMemo.Digests::datastores);
+  }
+
   String timestamp() {
     return now.truncatedTo(ChronoUnit.SECONDS).toString();
   }

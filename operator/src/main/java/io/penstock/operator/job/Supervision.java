@@ -47,11 +47,7 @@ final class Supervision {
     }
     // The workers have their own copy of a Datastore, so deleting or spoiling it does not stop
     // them.
-    boolean edited =
-        job.resolved() == null
-            ? status.observedGeneration() != job.generation()
-            : job.differs(status, RunMemo.Digests::settings);
-    return edited
+    return job.differsInSettings(status)
         ? Optional.of(
             status.in(
                 Phase.Stopping,

@@ -20,7 +20,6 @@ import io.javaoperatorsdk.operator.processing.event.source.informer.Mappers;
 import io.penstock.api.Datastore;
 import io.penstock.api.Grant;
 import io.penstock.api.Phase;
-import io.penstock.api.RunMemo;
 import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.ResolvedJob;
@@ -204,7 +203,7 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
                       .map(Datastore::getSpec),
               settings.jobDefaults(),
               clock.instant());
-      if (cached.resolved() != null && !cached.differs(status, RunMemo.Digests::settings)) {
+      if (cached.resolved() != null && !cached.differsInSettings(status)) {
         return cached;
       }
     }

@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.penstock.api.JobCondition;
 import io.penstock.api.Progress;
+import io.penstock.api.RunMemo;
 import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.ClusterDefaults;
@@ -231,5 +232,20 @@ class JobPhasesTest {
     assertThat(worker.getResources().getRequests())
         .containsEntry("cpu", new Quantity("0.5"))
         .containsEntry("memory", new Quantity("1Gi"));
+  }
+
+  @Test
+  void anAttemptOfAnEarlierReleaseGoesOnUntilItsJobIsEdited() {
+    Scenario job = new Scenario("").admit(3).see(running(12, 2));
+    RunMemo.Digests now = job.status.run().digests();
+    job.status =
+        job.status.with(
+            draft ->
+                draft.run =
+                    draft.run.attempting(
+                        new RunMemo.Digests(now.copied(), "0123", now.datastores())));
+    assertThat(job.see(running(12, 3)).state()).isEqualTo("Running Copying 3");
+    job.edit("channel: {concurrency: 2}");
+    assertThat(job.see(running(12, 4)).state()).isEqualTo("Stopping Restarting 3");
   }
 }

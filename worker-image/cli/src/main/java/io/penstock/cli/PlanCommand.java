@@ -16,8 +16,8 @@ import io.penstock.engine.plan.Split;
 import io.penstock.engine.run.RunSettings;
 import io.penstock.engine.run.Survey;
 import io.penstock.engine.run.Transfer;
-import io.penstock.engine.throttle.RateLimits;
 import io.penstock.engine.value.ColumnPair;
+import io.penstock.job.RateLimits;
 import io.penstock.job.Reason;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ final class PlanCommand implements Callable<Integer> {
       ResolvedJob resolved = job.wiring().job();
       line("SyncJob", resolved.namespace() + "/" + resolved.name());
       explainThreads(
-          job.wiring().rates(),
+          resolved.channel().rates(),
           resolved.channel().concurrency(),
           job.look(
               1,
@@ -64,7 +64,7 @@ final class PlanCommand implements Callable<Integer> {
       line("Left out", found.note());
     }
     explainRemarks(destination.remarks());
-    SliceSizing sizing = settings.rates().sizing(settings.threads().requested());
+    SliceSizing sizing = SliceSizing.of(settings.rates(), settings.threads().requested());
     Survey survey;
     try {
       survey =

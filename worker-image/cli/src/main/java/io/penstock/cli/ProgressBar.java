@@ -2,7 +2,7 @@ package io.penstock.cli;
 
 import io.penstock.api.Progress;
 import io.penstock.api.SyncJobStatus;
-import io.penstock.engine.throttle.RateLimits;
+import io.penstock.job.RateLimits;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Locale;

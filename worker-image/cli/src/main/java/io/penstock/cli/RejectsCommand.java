@@ -15,8 +15,8 @@ import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.run.Replay;
 import io.penstock.engine.throttle.Threads;
-import io.penstock.engine.value.ValueRules;
 import io.penstock.job.Reason;
+import io.penstock.job.ValueRules;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
@@ -116,7 +116,7 @@ final class RejectsCommand implements Callable<Integer> {
             "the run was planned for another source, destination or parameters; replay with the"
                 + " manifest and -p values that ran");
       }
-      return replay(csv, replay, destination, store, chosen, wiring.rules());
+      return replay(csv, replay, destination, store, chosen, job.rules());
     }
   }
 

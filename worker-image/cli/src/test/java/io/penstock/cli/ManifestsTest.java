@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.api.resolve.ClusterDefaults;
-import io.penstock.api.resolve.Location;
 import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.Resolver;
 import io.penstock.cli.manifest.ManifestFiles;
 import io.penstock.cli.manifest.Manifests;
+import io.penstock.job.Location;
 import io.penstock.job.Reason;
 import io.penstock.testing.contract.CommandRunner;
 import io.penstock.testing.contract.Result;

@@ -1,6 +1,6 @@
 package io.penstock.databases;
 
-import io.penstock.engine.connector.TlsMode;
+import io.penstock.job.TlsMode;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

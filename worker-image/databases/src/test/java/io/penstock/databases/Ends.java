@@ -7,7 +7,7 @@ import io.penstock.databases.source.JdbcSource;
 import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.Memories;
-import io.penstock.engine.connector.TlsMode;
+import io.penstock.job.TlsMode;
 import io.penstock.testing.Database;
 import io.penstock.testing.ServerAddress;
 import java.time.Duration;

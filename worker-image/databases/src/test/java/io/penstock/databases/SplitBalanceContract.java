@@ -8,7 +8,7 @@ import io.penstock.engine.connector.RowReader;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.plan.SliceSizing;
 import io.penstock.engine.rows.Batch;
-import io.penstock.engine.throttle.RateLimits;
+import io.penstock.job.RateLimits;
 import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;

@@ -13,10 +13,11 @@ import io.penstock.engine.rows.Batch;
 import io.penstock.engine.run.Outcome;
 import io.penstock.engine.run.RunSettings;
 import io.penstock.engine.run.Worker;
-import io.penstock.engine.throttle.RateLimits;
 import io.penstock.engine.throttle.Threads;
-import io.penstock.engine.value.ValueRules;
+import io.penstock.job.RateLimits;
 import io.penstock.job.Reason;
+import io.penstock.job.ValueRules;
+import io.penstock.job.Verify;
 import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import io.penstock.testing.Relay;
@@ -226,7 +227,7 @@ class TimeLimitsTest {
                   0,
                   noTraffic,
                   ValueRules.EXACT,
-                  null),
+                  Verify.None),
               source,
               destination);
       latest = worker;

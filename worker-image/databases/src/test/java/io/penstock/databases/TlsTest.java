@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.databases.source.JdbcSource;
 import io.penstock.engine.Failure;
-import io.penstock.engine.connector.TlsMode;
+import io.penstock.job.TlsMode;
 import io.penstock.testing.Database;
 import io.penstock.testing.LocalServer;
 import io.penstock.testing.MariaDbServer;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.penstock.api.DatastoreSpec;
+import io.penstock.job.TlsMode;
 import java.net.URLDecoder;
 import java.util.List;
 import java.util.Locale;
@@ -125,50 +125,44 @@ final class JdbcUrl {
     return address;
   }
 
-  private DatastoreSpec.TlsMode named(String mode) {
+  private TlsMode named(String mode) {
     return switch (mode.toLowerCase(Locale.ROOT).replace('_', '-')) {
-      case "disable", "disabled", "false" -> DatastoreSpec.TlsMode.Disable;
-      case "allow", "prefer", "preferred" -> DatastoreSpec.TlsMode.Prefer;
+      case "disable", "disabled", "false" -> TlsMode.Disable;
+      case "allow", "prefer", "preferred" -> TlsMode.Prefer;
       case "require", "required", "trust" ->
-          options.containsKey("sslrootcert")
-              ? DatastoreSpec.TlsMode.VerifyCA
-              : DatastoreSpec.TlsMode.Require;
-      case "verify-ca" -> DatastoreSpec.TlsMode.VerifyCA;
-      case "verify-full", "verify-identity", "true" -> DatastoreSpec.TlsMode.VerifyFull;
+          options.containsKey("sslrootcert") ? TlsMode.VerifyCA : TlsMode.Require;
+      case "verify-ca" -> TlsMode.VerifyCA;
+      case "verify-full", "verify-identity", "true" -> TlsMode.VerifyFull;
       default -> throw place.refusal("its sslMode is unknown");
     };
   }
 
-  private DatastoreSpec.TlsMode ofPostgres() {
+  private TlsMode ofPostgres() {
     if (!is("ssl", "true")) {
-      return DatastoreSpec.TlsMode.Prefer;
+      return TlsMode.Prefer;
     }
     return options.getOrDefault("sslfactory", "").endsWith("NonValidatingFactory")
-        ? DatastoreSpec.TlsMode.Require
-        : DatastoreSpec.TlsMode.VerifyFull;
+        ? TlsMode.Require
+        : TlsMode.VerifyFull;
   }
 
-  private DatastoreSpec.TlsMode ofMysql() {
+  private TlsMode ofMysql() {
     if (driver().equals("mariadb")) {
-      return is("useSSL", "true") ? ofMariaDb() : DatastoreSpec.TlsMode.Disable;
+      return is("useSSL", "true") ? ofMariaDb() : TlsMode.Disable;
     }
     if (is("useSSL", "false")) {
-      return DatastoreSpec.TlsMode.Disable;
+      return TlsMode.Disable;
     }
     // DataX's driver verifies once useSSL is asked for.
     if (is("verifyServerCertificate", "true")
         || (is("useSSL", "true") && !is("verifyServerCertificate", "false"))) {
-      return DatastoreSpec.TlsMode.VerifyCA;
+      return TlsMode.VerifyCA;
     }
-    return is("useSSL", "true") || is("requireSSL", "true")
-        ? DatastoreSpec.TlsMode.Require
-        : DatastoreSpec.TlsMode.Prefer;
+    return is("useSSL", "true") || is("requireSSL", "true") ? TlsMode.Require : TlsMode.Prefer;
   }
 
-  private DatastoreSpec.TlsMode ofMariaDb() {
-    return is("trustServerCertificate", "true")
-        ? DatastoreSpec.TlsMode.Require
-        : DatastoreSpec.TlsMode.VerifyFull;
+  private TlsMode ofMariaDb() {
+    return is("trustServerCertificate", "true") ? TlsMode.Require : TlsMode.VerifyFull;
   }
 
   private boolean is(String option, String value) {

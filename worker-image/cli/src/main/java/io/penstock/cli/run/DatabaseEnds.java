@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.DestinationSpec;
 import io.penstock.api.SourceSpec;
-import io.penstock.api.resolve.Location;
 import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.ResolvedSource;
 import io.penstock.api.resolve.ResolvedTarget;
@@ -21,9 +20,8 @@ import io.penstock.databases.postgres.Postgres;
 import io.penstock.databases.source.JdbcSource;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Source;
-import io.penstock.engine.connector.TlsMode;
+import io.penstock.job.Location;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,7 +90,7 @@ record DatabaseEnds(ResolvedJob job, Logins logins) {
                         ? null
                         : Duration.ofSeconds(incremental.lookbackSeconds()),
                     incremental.lookbackAmount(),
-                    ZoneId.of(databases.get(0).common().timeZone()),
+                    databases.get(0).common().timeZone(),
                     incremental.backfill()),
             job.destination().files() != null),
         sessions);
@@ -162,7 +160,7 @@ record DatabaseEnds(ResolvedJob job, Logins logins) {
         database.database(),
         logins.word(database.login().username()),
         logins.word(database.login().password()),
-        TlsMode.valueOf(database.tls().mode().name()),
+        database.tls().mode(),
         logins.text(database.tls().ca()),
         database.common().connectRetries());
   }

@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.DestinationSpec;
 import io.penstock.api.FilesSpec;
-import io.penstock.api.resolve.Location;
 import io.penstock.api.resolve.ResolvedFiles;
 import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.ResolvedTarget;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Source;
-import io.penstock.engine.connector.TlsMode;
 import io.penstock.engine.throttle.Threads;
 import io.penstock.files.csv.CsvFormat;
 import io.penstock.files.destination.FileDestination;
@@ -32,10 +30,10 @@ import io.penstock.files.source.FileSource;
 import io.penstock.files.store.Store;
 import io.penstock.files.store.Stores;
 import io.penstock.files.volume.VolumeStore;
+import io.penstock.job.Location;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.Map;
 import java.util.Set;
 import org.apache.commons.io.function.IOSupplier;
@@ -160,9 +158,9 @@ record FileEnds(ResolvedJob job, Logins logins, @Nullable Path claims) {
                   ftp.root(),
                   logins.word(ftp.login().username()),
                   logins.word(ftp.login().password()),
-                  TlsMode.valueOf(ftp.tls().mode().name()),
+                  ftp.tls().mode(),
                   logins.text(ftp.tls().ca())),
-              ZoneId.of(ftp.common().timeZone()));
+              ftp.common().timeZone());
     }
     if (location instanceof Location.Sftp sftp) {
       return () ->

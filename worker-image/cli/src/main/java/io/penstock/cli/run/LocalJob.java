@@ -6,6 +6,7 @@ import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Source;
 import io.penstock.engine.run.RunSettings;
 import io.penstock.engine.throttle.Threads;
+import io.penstock.job.Verify;
 import java.util.UUID;
 
 /** A job from the command line's files, ready to connect. */
@@ -23,10 +24,7 @@ public record LocalJob(SyncJobSpec spec, Wiring wiring) {
   /** Opens both ends without registering an attempt, so that no run is disturbed. */
   public <T> T look(int threads, Look<T> look) {
     Attempt looking = new Attempt(UUID.randomUUID().toString(), 0);
-    SyncJobSpec.Verify verify =
-        wiring.job().verify() == SyncJobSpec.Verify.None
-            ? SyncJobSpec.Verify.Checksum
-            : wiring.job().verify();
+    Verify verify = wiring.job().verify() == Verify.None ? Verify.Checksum : wiring.job().verify();
     Threads own = new Threads(wiring.job().channel().concurrency(), threads, threads, 0, 1);
     try (Source source = wiring.source(looking, own);
         Destination destination = wiring.destination(looking, own)) {

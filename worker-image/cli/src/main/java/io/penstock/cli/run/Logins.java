@@ -2,7 +2,7 @@ package io.penstock.cli.run;
 
 import static java.util.Objects.requireNonNull;
 
-import io.penstock.api.resolve.Location;
+import io.penstock.job.Location;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.penstock.cli.run;
 
-import io.penstock.api.resolve.Location;
+import io.penstock.job.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

@@ -1,7 +1,7 @@
 package io.penstock.cli.run;
 
 import io.penstock.api.resolve.InvalidSpecException;
-import io.penstock.api.resolve.Location;
+import io.penstock.job.Location;
 import io.penstock.job.Reason;
 
 /** The Secrets of a job's namespace. */

@@ -1,5 +1,7 @@
 package io.penstock.engine.plan;
 
+import io.penstock.job.RateLimits;
+
 /**
  * How many slices a table gets. A slice is what a crash loses, so it is kept small in bytes and in
  * time.
@@ -14,6 +16,10 @@ public record SliceSizing(int threads, double bytesPerSecond, double rowsPerSeco
   private static final int SLICES_PER_THREAD = 4;
   private static final double MOST_BYTES = 64 << 20;
   private static final double MOST_SECONDS = 10;
+
+  public static SliceSizing of(RateLimits rates, int threads) {
+    return new SliceSizing(threads, rates.slowestThread(threads), rates.rows() / threads, 1);
+  }
 
   /** The sizing of one among some tables or shards. Where no size is known, all count alike. */
   public SliceSizing forPart(long bytes, long allBytes, int parts) {

@@ -7,7 +7,7 @@ import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.Refusal;
 import io.penstock.engine.value.RowMapper;
-import io.penstock.engine.value.ValueRules;
+import io.penstock.job.ValueRules;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;

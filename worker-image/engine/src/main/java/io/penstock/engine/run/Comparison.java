@@ -11,8 +11,9 @@ import io.penstock.engine.plan.Slice;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.NormalForm;
-import io.penstock.engine.value.ValueRules;
 import io.penstock.engine.value.ValueType;
+import io.penstock.job.ValueRules;
+import io.penstock.job.Verify;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +48,7 @@ final class Comparison {
       Sink.Written written,
       boolean exact,
       boolean wasEmpty,
-      VerifyLevel level,
+      Verify level,
       ValueRules rules,
       Controls controls) {
     this.transfer = transfer;
@@ -62,7 +63,7 @@ final class Comparison {
         keyNames.stream()
             .map(name -> transfer.columns().get(transfer.columnNames().indexOf(name)))
             .toList();
-    boolean values = level == VerifyLevel.CHECKSUM && (wasEmpty || !written.keepsOldValues());
+    boolean values = level == Verify.Checksum && (wasEmpty || !written.keepsOldValues());
     // A count needs only the key, or with none any one column.
     List<ColumnPair> counted = keyPairs.isEmpty() ? transfer.columns().subList(0, 1) : keyPairs;
     this.compared = values ? transfer.columns() : counted;
@@ -79,7 +80,7 @@ final class Comparison {
             transfer.columns().stream()
                 .filter(
                     pair ->
-                        level == VerifyLevel.CHECKSUM
+                        level == Verify.Checksum
                             && !(compared.contains(pair) && NormalForm.isKnown(pair)))
                 .map(pair -> pair.target().name())
                 .toList());

@@ -10,7 +10,7 @@ import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.RowMapper;
-import io.penstock.engine.value.ValueRules;
+import io.penstock.job.ValueRules;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

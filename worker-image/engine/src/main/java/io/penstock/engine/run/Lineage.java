@@ -6,7 +6,7 @@ import io.penstock.engine.plan.RowOrder;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.Refusal;
-import io.penstock.engine.value.ValueRules;
+import io.penstock.job.ValueRules;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -53,7 +53,7 @@ record Planner(
   private record Cut(Split split, int stage, boolean wasEmpty) {}
 
   private List<Cut> cut(Survey survey) {
-    SliceSizing sizing = settings.rates().sizing(settings.threads().requested());
+    SliceSizing sizing = SliceSizing.of(settings.rates(), settings.threads().requested());
     // Children get their incremental bounds first, so that their parents' include what they refer
     // to.
     List<Transfer> childrenFirst = new ArrayList<>(survey.transfers());

@@ -2,18 +2,17 @@ package io.penstock.engine.run;
 
 import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.connector.RunIdentity;
-import io.penstock.engine.throttle.RateLimits;
 import io.penstock.engine.throttle.Threads;
-import io.penstock.engine.value.ValueRules;
+import io.penstock.job.RateLimits;
+import io.penstock.job.ValueRules;
+import io.penstock.job.Verify;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What one worker is to do.
  *
  * @param fingerprint a digest of what is copied
  * @param dirtyLimit {@link Long#MAX_VALUE} for none
- * @param verify null for no comparison
  */
 public record RunSettings(
     RunIdentity run,
@@ -24,4 +23,4 @@ public record RunSettings(
     long dirtyLimit,
     Duration noTrafficTimeout,
     ValueRules rules,
-    @Nullable VerifyLevel verify) {}
+    Verify verify) {}

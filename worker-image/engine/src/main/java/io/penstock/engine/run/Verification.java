@@ -1,6 +1,5 @@
 package io.penstock.engine.run;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.engine.Failure;
@@ -78,7 +77,7 @@ public final class Verification {
             Feed::name,
             feed -> Transfer.existing(feed, destination.sink(feed.name())));
     long bytes = transfers.stream().mapToLong(transfer -> transfer.feed().bytes()).sum();
-    SliceSizing sizing = settings.rates().sizing(settings.threads().requested());
+    SliceSizing sizing = SliceSizing.of(settings.rates(), settings.threads().requested());
     return Survey.forEach(
         transfers,
         Transfer::name,
@@ -184,7 +183,7 @@ public final class Verification {
               subject.written,
               subject.exact,
               subject.wasEmpty,
-              requireNonNull(settings.verify()),
+              settings.verify(),
               settings.rules(),
               controls);
       subject.rejects.accept(comparison::excuse);

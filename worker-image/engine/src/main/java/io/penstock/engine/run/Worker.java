@@ -14,6 +14,7 @@ import io.penstock.engine.connector.Source;
 import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.throttle.Throttle;
 import io.penstock.job.Reason;
+import io.penstock.job.Verify;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -162,7 +163,7 @@ public final class Worker {
   }
 
   private void verify(Ledger ledger, PlannedTransfers transfers, Ledger.Rows rows, String runKey) {
-    if (settings.verify() == null) {
+    if (settings.verify() == Verify.None) {
       return;
     }
     RunIdentity run = new RunIdentity(settings.run().namespace(), settings.run().name(), runKey);
@@ -270,7 +271,7 @@ public final class Worker {
           Reason.Completed,
           null,
           summary
-              + (settings.verify() == null ? "" : ", and verified them")
+              + (settings.verify() == Verify.None ? "" : ", and verified them")
               + Stream.of(plan.note(), note)
                   .filter(each -> !each.isEmpty())
                   .map(each -> "; " + each)

@@ -1,5 +1,6 @@
 package io.penstock.engine.throttle;
 
+import io.penstock.job.RateLimits;
 import java.util.concurrent.TimeUnit;
 
 /** Hands out turns so that amounts pass at a rate. */

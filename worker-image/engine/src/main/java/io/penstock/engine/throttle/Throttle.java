@@ -1,5 +1,6 @@
 package io.penstock.engine.throttle;
 
+import io.penstock.job.RateLimits;
 import java.time.Instant;
 import java.time.InstantSource;
 

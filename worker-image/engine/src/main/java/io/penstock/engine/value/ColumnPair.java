@@ -1,5 +1,6 @@
 package io.penstock.engine.value;
 
+import io.penstock.job.ValueRules;
 import org.jspecify.annotations.Nullable;
 
 /** A source column and the destination column that it fills. */

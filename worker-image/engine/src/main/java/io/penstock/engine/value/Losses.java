@@ -1,5 +1,7 @@
 package io.penstock.engine.value;
 
+import io.penstock.job.ValueRules;
+
 /** Allows or refuses lossy changes, and counts those of the row in hand. One for each thread. */
 final class Losses {
   /** The three counts share a long, 21 bits each, so that a batch can keep them by row. */

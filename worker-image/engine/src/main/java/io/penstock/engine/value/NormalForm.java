@@ -28,6 +28,7 @@ import io.penstock.engine.value.ValueType.Text;
 import io.penstock.engine.value.ValueType.Time;
 import io.penstock.engine.value.ValueType.Timestamp;
 import io.penstock.engine.value.ValueType.Year;
+import io.penstock.job.ValueRules;
 import java.math.BigDecimal;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;

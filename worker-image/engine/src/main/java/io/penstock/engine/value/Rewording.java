@@ -2,6 +2,7 @@ package io.penstock.engine.value;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.penstock.job.Spelling;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;

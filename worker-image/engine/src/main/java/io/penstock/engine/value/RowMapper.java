@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.RowText;
+import io.penstock.job.ValueRules;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

@@ -17,6 +17,7 @@ import io.penstock.engine.value.ValueType.Nested;
 import io.penstock.engine.value.ValueType.Opaque;
 import io.penstock.engine.value.ValueType.Text;
 import io.penstock.engine.value.ValueType.Timestamp;
+import io.penstock.job.Spelling;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

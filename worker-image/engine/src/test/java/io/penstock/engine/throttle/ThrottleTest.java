@@ -2,6 +2,7 @@ package io.penstock.engine.throttle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.job.RateLimits;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Random;
-import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -125,9 +125,9 @@ class ThrottleTest {
             NONE,
             List.of(
                 new RateLimits.Window(
-                    Set.of(DayOfWeek.MONDAY), 8 * 60, 18 * 60, ZoneId.of("Europe/Berlin"), 2 * MB),
+                    List.of(DayOfWeek.MONDAY), 8 * 60, 18 * 60, ZoneId.of("Europe/Berlin"), 2 * MB),
                 new RateLimits.Window(
-                    Set.of(DayOfWeek.FRIDAY), 22 * 60, 6 * 60, ZoneOffset.UTC, 50 * MB)));
+                    List.of(DayOfWeek.FRIDAY), 22 * 60, 6 * 60, ZoneOffset.UTC, 50 * MB)));
     assertThat(limits.jobBytes(now)).isEqualTo(mbps * MB);
   }
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
+import io.penstock.job.Spelling;
+import io.penstock.job.ValueRules;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;

@@ -1,6 +1,6 @@
 package io.penstock.files.format;
 
-import io.penstock.engine.value.Spelling;
+import io.penstock.job.Spelling;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -2,10 +2,10 @@ package io.penstock.files.ftp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.engine.connector.TlsMode;
 import io.penstock.files.store.Refused;
 import io.penstock.files.store.Stores;
 import io.penstock.files.store.Trust;
+import io.penstock.job.TlsMode;
 import java.io.IOException;
 import java.time.Duration;
 import javax.net.ssl.SSLException;

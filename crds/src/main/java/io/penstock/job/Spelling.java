@@ -1,4 +1,4 @@
-package io.penstock.engine.value;
+package io.penstock.job;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,10 @@
-package io.penstock.engine.throttle;
+package io.penstock.job;
 
-import io.penstock.engine.plan.SliceSizing;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.List;
-import java.util.Set;
 
 /**
  * A job's rate limits, in bytes and rows a second. {@link #NO_LIMIT} stands for one that is not
@@ -24,7 +22,7 @@ public record RateLimits(
    * past midnight.
    */
   public record Window(
-      Set<DayOfWeek> days, int fromMinute, int toMinute, ZoneId zone, double bytes) {
+      List<DayOfWeek> days, int fromMinute, int toMinute, ZoneId zone, double bytes) {
 
     boolean isOpen(Instant now) {
       ZonedDateTime local = now.atZone(zone);
@@ -56,14 +54,10 @@ public record RateLimits(
     return Math.min(jobBytes(now), threadBytes(now, requested) * actual);
   }
 
-  /** Sizes slices for the slowest rate that the job may meet. */
-  public SliceSizing sizing(int requested) {
+  /** The lowest byte rate that one of so many threads may be held to. */
+  public double slowestThread(int requested) {
     double slowest = windows.stream().mapToDouble(Window::bytes).reduce(bytes, Math::min);
-    return new SliceSizing(
-        requested,
-        Math.min(threadBytes(slowest, requested), perSlice ? NO_LIMIT : slowest / requested),
-        rows / requested,
-        1);
+    return Math.min(threadBytes(slowest, requested), perSlice ? NO_LIMIT : slowest / requested);
   }
 
   private double threadBytes(double jobRate, int requested) {

@@ -1,4 +1,4 @@
-package io.penstock.engine.connector;
+package io.penstock.job;
 
 /** How a connection is encrypted and checked. */
 public enum TlsMode {

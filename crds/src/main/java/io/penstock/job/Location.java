@@ -1,20 +1,11 @@
-package io.penstock.api.resolve;
+package io.penstock.job;
 
-import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import io.penstock.api.DatastoreSpec;
+import java.time.ZoneId;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Datastore with its defaults filled in. It names Secrets and holds none. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
-@JsonSubTypes({
-  @JsonSubTypes.Type(Location.Database.class), @JsonSubTypes.Type(Location.Volume.class),
-      @JsonSubTypes.Type(Location.S3.class),
-  @JsonSubTypes.Type(Location.Ftp.class), @JsonSubTypes.Type(Location.Sftp.class),
-      @JsonSubTypes.Type(Location.Hdfs.class)
-})
 public sealed interface Location {
   Common common();
 
@@ -36,7 +27,10 @@ public sealed interface Location {
     Address address();
   }
 
-  record Common(String datastore, int connectRetries, String timeZone) {}
+  /** One that holds files. */
+  sealed interface Storage extends Location {}
+
+  record Common(String datastore, int connectRetries, ZoneId timeZone) {}
 
   record SecretKey(String secret, String key) {}
 
@@ -49,12 +43,7 @@ public sealed interface Location {
 
   record Login(SecretKey username, SecretKey password) {}
 
-  record Tls(DatastoreSpec.TlsMode mode, @Nullable SecretKey ca) {}
-
-  enum Product {
-    POSTGRES,
-    MYSQL
-  }
+  record Tls(TlsMode mode, @Nullable SecretKey ca) {}
 
   record Database(
       Common common,
@@ -78,7 +67,7 @@ public sealed interface Location {
 
   record Volume(
       Common common, @Nullable String claimName, @Nullable String localPath, @Nullable Long fsGroup)
-      implements Location {
+      implements Storage {
 
     /** A claim's folder may be reached from the command line under any path. */
     @Override
@@ -108,7 +97,7 @@ public sealed interface Location {
       String root,
       @Nullable Login keys,
       @Nullable SecretKey ca)
-      implements Remote {
+      implements Remote, Storage {
     @Override
     public String content() {
       return bucket + "/" + root;
@@ -120,7 +109,8 @@ public sealed interface Location {
     }
   }
 
-  record Ftp(Common common, Address address, String root, Login login, Tls tls) implements Remote {
+  record Ftp(Common common, Address address, String root, Login login, Tls tls)
+      implements Remote, Storage {
     @Override
     public String content() {
       return root;
@@ -141,7 +131,7 @@ public sealed interface Location {
       @Nullable SecretKey secret,
       @Nullable SecretKey privateKey,
       String knownHosts)
-      implements Remote {
+      implements Remote, Storage {
     @Override
     public String content() {
       return root;
@@ -160,7 +150,7 @@ public sealed interface Location {
       String root,
       String user,
       @Nullable SecretKey ca)
-      implements Remote {
+      implements Remote, Storage {
     @Override
     public String content() {
       return root;

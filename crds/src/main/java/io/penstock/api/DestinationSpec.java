@@ -8,6 +8,7 @@ import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.penstock.job.Mode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -74,14 +75,6 @@ public record DestinationSpec(
             "The time limit of each preSql and postSql statement. It wins over the channel's.")
         @Nullable Integer sqlTimeoutMinutes) {
   public static final int MOST_STATEMENTS = 1000;
-
-  public enum Mode {
-    Insert,
-    Ignore,
-    Upsert,
-    Replace,
-    Overwrite
-  }
 
   public enum Triggers {
     Fire,

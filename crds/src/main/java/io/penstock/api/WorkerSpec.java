@@ -46,6 +46,8 @@ public record WorkerSpec(
     @SchemaFrom(type = Affinity.class) @JsonPropertyDescription("As on a pod.")
         @Nullable JsonNode affinity,
     @JsonPropertyDescription("As on a pod.") @Nullable String priorityClassName) {
+  public static final WorkerSpec UNSET =
+      new WorkerSpec(null, null, null, null, null, null, null, null);
   public static final int LEAST_MEMORY_MB = 256;
   public static final String MEMORY_PATTERN = "^[0-9]+(Mi|(\\.(5|25|75))?Gi)$";
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.penstock.api.ChannelSpec;
 import io.penstock.api.DatastoreSpec;
 import io.penstock.api.ThrottleSpec;
+import io.penstock.job.Job;
 import io.penstock.job.RateLimits;
 import java.time.DayOfWeek;
 import java.time.Duration;
@@ -22,7 +23,7 @@ final class ChannelResolver {
 
   private ChannelResolver() {}
 
-  static ResolvedJob.Channel resolve(ChannelSpec channel, ClusterDefaults defaults) {
+  static Job.Channel resolve(ChannelSpec channel, ClusterDefaults defaults) {
     int concurrency =
         Fields.ranged(
             PATH + "concurrency",
@@ -41,7 +42,7 @@ final class ChannelResolver {
             defaults.threadsPerWorker(),
             1,
             ChannelSpec.MOST_THREADS);
-    return new ResolvedJob.Channel(
+    return new Job.Channel(
         concurrency,
         Fields.ranged(
             PATH + "minConcurrency", channel.minConcurrency(), concurrency, 1, concurrency),

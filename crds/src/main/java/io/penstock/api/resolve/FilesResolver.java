@@ -3,6 +3,13 @@ package io.penstock.api.resolve;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.FilesSpec;
+import io.penstock.job.Compression;
+import io.penstock.job.FileFormat;
+import io.penstock.job.Input;
+import io.penstock.job.Location;
+import io.penstock.job.Mode;
+import io.penstock.job.Output;
+import io.penstock.job.Selected;
 import io.penstock.job.Spelling;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
@@ -12,13 +19,25 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Checks {@code source.files} or {@code destination.files} and fills in its defaults. */
 final class FilesResolver {
   private static final FilesSpec.Csv NO_CSV =
       new FilesSpec.Csv(null, null, null, null, null, null, null);
+
+  private static final Map<FileFormat, FilesSpec.Format> BY_ENDING =
+      Map.of(
+          FileFormat.Csv.plain('\t'),
+          FilesSpec.Format.TSV,
+          new FileFormat.JsonLines(),
+          FilesSpec.Format.JSONLines,
+          new FileFormat.Parquet(),
+          FilesSpec.Format.Parquet);
 
   private final String field;
   private final FilesSpec spec;
@@ -30,14 +49,38 @@ final class FilesResolver {
     this.source = source;
   }
 
-  static ResolvedFiles ofSource(FilesSpec spec, Parameters parameters, String job) {
+  static Input.Files ofSource(
+      FilesSpec spec,
+      Location.Storage location,
+      Parameters parameters,
+      List<Selected> columns,
+      String job) {
     boolean onlyNew = Boolean.TRUE.equals(spec.onlyNew());
     Fields.check(onlyNew || spec.stateKey() == null, "spec.source.files.stateKey needs onlyNew");
-    return new FilesResolver(spec, true)
-        .resolve(parameters, onlyNew ? requireNonNullElse(spec.stateKey(), job) : null);
+    Fields.check(
+        spec.prefix() == null,
+        "spec.source.files.prefix is for a destination; end the path with it and a *");
+    FilesResolver files = new FilesResolver(spec, true);
+    String path = files.path(parameters);
+    FileFormat format = files.format(path);
+    return new Input.Files(
+        location,
+        path,
+        format,
+        spec.format() == null && spec.csv() == null,
+        files.compression(format),
+        columns,
+        onlyNew ? requireNonNullElse(spec.stateKey(), job) : null,
+        spec.minAge() == null ? null : Fields.duration(files.field + "minAge", spec.minAge()));
   }
 
-  static ResolvedFiles ofDestination(FilesSpec spec, Parameters parameters) {
+  static Output.Files ofDestination(
+      FilesSpec spec,
+      Location.Storage location,
+      Parameters parameters,
+      Mode mode,
+      List<String> columnOrder,
+      Set<Output.Option> options) {
     FilesSpec.Csv csv = requireNonNullElse(spec.csv(), NO_CSV);
     Fields.check(
         Fields.countSet(
@@ -54,75 +97,81 @@ final class FilesResolver {
         "spec.destination.files takes only path, prefix, format, compression, and csv's delimiter,"
             + " quote, header, nullValue and encoding; to write a value in another form, give its"
             + " column an expression");
-    return new FilesResolver(spec, false).resolve(parameters, null);
-  }
-
-  private ResolvedFiles resolve(Parameters parameters, @Nullable String stateKey) {
-    String path =
-        FilePaths.inside(
-            field + "path",
-            parameters.inPath(field + "path", Fields.required(field + "path", spec.path())));
+    FilesResolver files = new FilesResolver(spec, false);
+    String path = files.path(parameters);
     Fields.check(
-        source || !path.matches(".*[*?].*"), field + "path is a folder, and cannot hold * or ?");
-    FilesSpec.Format format =
-        requireNonNullElse(spec.format(), ResolvedFiles.formatOf(path, FilesSpec.Format.CSV));
-    Fields.check(
-        spec.csv() == null || format == FilesSpec.Format.CSV || format == FilesSpec.Format.TSV,
-        field + "csv does not apply to format " + format);
-    String prefix = parameters.inPath(field + "prefix", requireNonNullElse(spec.prefix(), "part"));
-    Fields.check(
-        !source || spec.prefix() == null,
-        field + "prefix is for a destination; end the path with it and a *");
+        !path.matches(".*[*?].*"), files.field + "path is a folder, and cannot hold * or ?");
+    String prefix =
+        parameters.inPath(files.field + "prefix", requireNonNullElse(spec.prefix(), "part"));
     Fields.check(
         prefix.matches("[\\p{L}\\p{N}][\\p{L}\\p{N}_.=-]{0,99}"),
-        field
+        files.field
             + "prefix must begin with a letter or digit, and hold up to 100 of those, _, ., = and"
             + " -");
-    Long minAge =
-        spec.minAge() == null ? null : Fields.duration(field + "minAge", spec.minAge()).toSeconds();
-    return new ResolvedFiles(
+    FileFormat format = files.format(path);
+    return new Output.Files(
+        location,
         path,
         prefix,
         format,
-        source && spec.format() == null && spec.csv() == null,
-        compression(format),
-        csv(format),
-        spelling(),
-        stateKey,
-        requireNonNullElse(minAge, 0L),
-        (minAge != null && minAge == 0) ? true : null);
+        requireNonNullElse(
+            files.compression(format),
+            format instanceof FileFormat.Parquet ? Compression.SNAPPY : Compression.NONE),
+        mode,
+        columnOrder,
+        options);
   }
 
-  private ResolvedFiles.@Nullable Compression compression(FilesSpec.Format format) {
-    boolean parquet = format == FilesSpec.Format.Parquet;
+  static FilesSpec.Format formatName(FilesSpec spec, String path) {
+    return requireNonNullElse(
+        spec.format(), FileFormat.ofName(path).map(BY_ENDING::get).orElse(FilesSpec.Format.CSV));
+  }
+
+  private String path(Parameters parameters) {
+    return FilePaths.inside(
+        field + "path",
+        parameters.inPath(field + "path", Fields.required(field + "path", spec.path())));
+  }
+
+  private FileFormat format(String path) {
+    FilesSpec.Format name = formatName(spec, path);
+    FileFormat format =
+        switch (name) {
+          case CSV -> csv(",");
+          case TSV -> csv("\t");
+          case JSONLines -> new FileFormat.JsonLines();
+          case Parquet -> new FileFormat.Parquet();
+        };
+    Fields.check(
+        spec.csv() == null || format instanceof FileFormat.Csv,
+        field + "csv does not apply to format " + name);
+    return format;
+  }
+
+  private @Nullable Compression compression(FileFormat format) {
     if (spec.compression() == null) {
-      ResolvedFiles.Compression usual =
-          parquet ? ResolvedFiles.Compression.SNAPPY : ResolvedFiles.Compression.NONE;
-      return source ? null : usual;
+      return null;
     }
+    boolean parquet = format instanceof FileFormat.Parquet;
     Fields.check(
         spec.compression().matches(FilesSpec.COMPRESSION_PATTERN),
         field + "compression must be one of None, Gzip, Bzip2, Zstd, Snappy");
-    ResolvedFiles.Compression compression =
-        ResolvedFiles.Compression.valueOf(spec.compression().toUpperCase(Locale.ROOT));
+    Compression compression = Compression.valueOf(spec.compression().toUpperCase(Locale.ROOT));
     Fields.check(
-        compression
-            != (parquet ? ResolvedFiles.Compression.BZIP2 : ResolvedFiles.Compression.SNAPPY),
+        compression != (parquet ? Compression.BZIP2 : Compression.SNAPPY),
         field
             + "compression "
             + spec.compression()
-            + " does not exist for format "
-            + format
+            + " does not exist for "
+            + (parquet ? "Parquet" : "text files")
             + "; take Gzip or Zstd");
     return compression;
   }
 
-  private ResolvedFiles.Csv csv(FilesSpec.Format format) {
+  private FileFormat.Csv csv(String usualDelimiter) {
     FilesSpec.Csv csv = requireNonNullElse(spec.csv(), NO_CSV);
     // YAML without double quotes leaves \t as two characters.
-    String delimiter =
-        requireNonNullElse(csv.delimiter(), format == FilesSpec.Format.TSV ? "\t" : ",")
-            .replace("\\t", "\t");
+    String delimiter = requireNonNullElse(csv.delimiter(), usualDelimiter).replace("\\t", "\t");
     String quote = requireNonNullElse(csv.quote(), "\"");
     String nullValue = requireNonNullElse(csv.nullValue(), "");
     Fields.check(
@@ -135,7 +184,7 @@ final class FilesResolver {
     Fields.check(
         nullValue.chars().noneMatch(each -> (delimiter + quote + "\r\n\0").indexOf(each) >= 0),
         field + "csv.nullValue cannot hold the delimiter, the quote or a line break");
-    return new ResolvedFiles.Csv(
+    return new FileFormat.Csv(
         delimiter.charAt(0),
         quote,
         !Boolean.FALSE.equals(csv.header()),
@@ -145,12 +194,12 @@ final class FilesResolver {
         Boolean.TRUE.equals(csv.trim()));
   }
 
-  private String encoding(String name) {
+  private Charset encoding(String name) {
     try {
       Charset charset = Charset.forName(name.strip());
       Fields.check(
           source || charset.canEncode(), field + "csv.encoding " + name + " can only be read");
-      return charset.name();
+      return charset;
     } catch (IllegalArgumentException e) {
       throw new InvalidSpecException(
           field
@@ -158,6 +207,10 @@ final class FilesResolver {
               + name
               + "\" is unknown; write a name such as UTF-8, UTF-16, windows-1252 or GBK");
     }
+  }
+
+  static Spelling spelling(FilesSpec spec) {
+    return new FilesResolver(spec, true).spelling();
   }
 
   private Spelling spelling() {

@@ -3,8 +3,13 @@ package io.penstock.api.resolve;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.penstock.api.SourceSpec;
+import io.penstock.api.SyncJobSpec;
+import io.penstock.job.FileFormat;
+import io.penstock.job.Input;
 import io.penstock.job.Location;
+import io.penstock.job.Output;
+import io.penstock.job.Selected;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -12,44 +17,48 @@ import org.jspecify.annotations.Nullable;
  * A digest of what a job copies. A run's ledger keeps it, so what goes into it must never change.
  */
 final class Fingerprint {
+  private static final Input.Sql UNSET =
+      new Input.Sql(List.of(), null, new Input.Shards(List.of()), null, null, List.of(), null);
+
   private final StringBuilder text = new StringBuilder();
 
   private Fingerprint() {}
 
-  static String of(ResolvedSource source, ResolvedTarget destination) {
+  static String of(SyncJobSpec spec, Input source, Output destination) {
     Fingerprint print = new Fingerprint();
+    Input.Sql sql = source instanceof Input.Sql read ? read : UNSET;
     source.locations().forEach(print::add);
     print.add(
-        source.schema(),
-        source.table(),
-        source.query(),
-        source.where(),
-        source.splitKey(),
+        sql.schema(),
+        sql.scope() instanceof Input.Table table ? table.name() : null,
+        sql.scope() instanceof Input.Query query ? query.sql() : null,
+        sql.where(),
+        sql.splitKey(),
         source.columns().size());
-    source
-        .columns()
-        .forEach(
-            column -> print.add(column.name(), column.from(), column.value(), column.expression()));
+    source.columns().forEach(print::add);
     print.add(destination.location());
-    print.add(
-        destination.location() instanceof Location.Database database
-            ? database.ledgerSchema()
-            : null,
-        destination.schema(),
-        destination.table(),
-        destination.mode(),
-        destination.overwriteWhere(),
-        destination.keys().size());
-    destination.keys().forEach(print::add);
-    destination.preSql().forEach(print::add);
-    source
-        .shards()
-        .forEach(shard -> print.add("shard", shard.datastore(), shard.schema(), shard.tables()));
+    if (destination instanceof Output.Tables to) {
+      print.add(
+          to.location().ledgerSchema(),
+          to.schema(),
+          to.table(),
+          to.mode(),
+          to.overwriteWhere(),
+          to.keys().usual().size());
+      to.keys().usual().forEach(print::add);
+      to.sql().before().forEach(print::add);
+    } else {
+      print.add(null, null, null, destination.mode(), null, 0);
+    }
+    if (sql.scope() instanceof Input.Shards all) {
+      all.shards()
+          .forEach(shard -> print.add("shard", shard.datastore(), shard.schema(), shard.tables()));
+    }
     destination.columnOrder().forEach(name -> print.add("position", name));
-    SourceSpec.Tables tables = source.tables();
-    if (tables != null) {
+    if (sql.scope() instanceof Input.Tables tables) {
       print.add("tables", tables.include(), tables.exclude());
-      requireNonNull(tables.overrides())
+      tables
+          .overrides()
           .forEach(
               each ->
                   print.add(
@@ -60,28 +69,29 @@ final class Fingerprint {
                       each.keys(),
                       each.incrementalColumn()));
     }
-    if (source.incremental() != null) {
-      print.add("incremental", source.incremental().column(), source.incremental().stateKey());
+    if (sql.incremental() != null) {
+      print.add("incremental", sql.incremental().column(), sql.incremental().stateKey());
     }
     // How a source's values are spelled may be corrected during a run, as conversions may.
-    ResolvedFiles read = source.files();
-    if (read != null) {
+    if (source instanceof Input.Files read) {
+      FileFormat.Csv csv = csvOf(read.format());
       print.add(
           "reads",
           read.path(),
-          read.format(),
-          read.stateKey(),
-          read.csv().header(),
-          read.csv().skipLines());
+          FilesResolver.formatName(
+              requireNonNull(requireNonNull(spec.source()).files()), read.path()),
+          read.onlyNewKey(),
+          csv.header(),
+          csv.skipLines());
     }
-    ResolvedFiles written = destination.files();
-    if (written != null) {
-      ResolvedFiles.Csv csv = written.csv();
+    if (destination instanceof Output.Files written) {
+      FileFormat.Csv csv = csvOf(written.format());
       print.add(
           "writes",
           written.path(),
           written.prefix(),
-          written.format(),
+          FilesResolver.formatName(
+              requireNonNull(requireNonNull(spec.destination()).files()), written.path()),
           written.compression(),
           csv.delimiter(),
           csv.quote(),
@@ -94,6 +104,18 @@ final class Fingerprint {
 
   static String digest(String text) {
     return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().replace("-", "");
+  }
+
+  private static FileFormat.Csv csvOf(FileFormat format) {
+    return format instanceof FileFormat.Csv csv ? csv : FileFormat.Csv.plain(',');
+  }
+
+  private void add(Selected column) {
+    add(
+        column.name(),
+        column instanceof Selected.Copied copied ? copied.from() : null,
+        column instanceof Selected.Constant constant ? constant.value() : null,
+        column instanceof Selected.Computed computed ? computed.expression() : null);
   }
 
   private void add(Location location) {

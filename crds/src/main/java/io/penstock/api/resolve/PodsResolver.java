@@ -3,6 +3,7 @@ package io.penstock.api.resolve;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.WorkerSpec;
+import io.penstock.job.Job;
 import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,9 +15,8 @@ final class PodsResolver {
 
   private PodsResolver() {}
 
-  static ResolvedJob.Pods resolve(@Nullable WorkerSpec given, ClusterDefaults defaults) {
-    WorkerSpec worker =
-        requireNonNullElse(given, new WorkerSpec(null, null, null, null, null, null, null, null));
+  static Job.Resources resolve(@Nullable WorkerSpec given, ClusterDefaults defaults) {
+    WorkerSpec worker = requireNonNullElse(given, WorkerSpec.UNSET);
     double milliCpu = milliCpu(requireNonNullElse(worker.cpu(), defaults.cpu()));
     Fields.check(
         milliCpu > 0 && milliCpu <= milliCpu(defaults.maxCpu()),
@@ -29,7 +29,7 @@ final class PodsResolver {
         "spec.worker.memory must be between 256Mi and "
             + defaults.maxMemory()
             + "; the chart's worker.maxMemory raises that");
-    return new ResolvedJob.Pods((int) Math.ceil(milliCpu), (int) megabytes, worker);
+    return new Job.Resources((int) Math.ceil(milliCpu), (int) megabytes);
   }
 
   private static double milliCpu(String quantity) {

@@ -1,14 +1,21 @@
 package io.penstock.api.resolve;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.ChannelSpec;
 import io.penstock.api.ConversionsSpec;
 import io.penstock.api.DatastoreSpec;
 import io.penstock.api.DestinationSpec;
+import io.penstock.api.FilesSpec;
+import io.penstock.api.RunMemo;
 import io.penstock.api.SourceSpec;
 import io.penstock.api.SyncJobSpec;
+import io.penstock.api.WorkerSpec;
+import io.penstock.job.Input;
+import io.penstock.job.Job;
 import io.penstock.job.Location;
+import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import io.penstock.job.Spelling;
 import io.penstock.job.ValueRules;
@@ -19,7 +26,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a manifest into a {@link ResolvedJob}, or says what is wrong with it. Pure. */
+/** Turns a manifest into a {@link Job}, or says what is wrong with it. Pure. */
 public final class Resolver {
   private Resolver() {}
 
@@ -29,7 +36,7 @@ public final class Resolver {
    * @param datastores looks up a Datastore of the job's namespace by name
    * @throws InvalidSpecException if the job cannot work
    */
-  public static ResolvedJob resolve(
+  public static Job resolve(
       String namespace,
       String name,
       SyncJobSpec spec,
@@ -38,7 +45,7 @@ public final class Resolver {
     SourceSpec source = Fields.required("spec.source", spec.source());
     DestinationSpec destination = Fields.required("spec.destination", spec.destination());
     ChannelSpec channel = requireNonNullElse(spec.channel(), ChannelResolver.UNSET);
-    ResolvedJob.Channel resolvedChannel = ChannelResolver.resolve(channel, defaults);
+    Job.Channel resolvedChannel = ChannelResolver.resolve(channel, defaults);
     Fields.optional("spec.retries", spec.retries(), 0, SyncJobSpec.MOST_RETRIES);
     Fields.optional(
         "spec.deadlineMinutes", spec.deadlineMinutes(), 1, SyncJobSpec.MOST_DEADLINE_MINUTES);
@@ -65,13 +72,15 @@ public final class Resolver {
             datastores,
             retries.destination(),
             channel.timeZone());
-    ResolvedSource from = reading.resolve(name, spec.columns());
-    return new ResolvedJob(
+    Input from = reading.resolve(name, spec.columns());
+    Output into = new TargetResolver(destination, to, from, parameters).resolve(channel);
+    return new Job(
         namespace,
         name,
         runKey,
+        Fingerprint.of(spec, from, into),
         from,
-        new TargetResolver(destination, to, from, parameters).resolve(channel),
+        into,
         rules(spec, from, to),
         requireNonNullElse(spec.verify(), Verify.None),
         resolvedChannel,
@@ -82,13 +91,13 @@ public final class Resolver {
    * The same for the operator, whose pods have no local paths, and a cloud identity only if the
    * chart gives them one.
    */
-  public static ResolvedJob resolveForPods(
+  public static Job resolveForPods(
       String namespace,
       String name,
       SyncJobSpec spec,
       Function<String, Optional<DatastoreSpec>> datastores,
       ClusterDefaults defaults) {
-    ResolvedJob job = resolve(namespace, name, spec, datastores, defaults);
+    Job job = resolve(namespace, name, spec, datastores, defaults);
     for (Location location : job.locations()) {
       String datastore = "Datastore \"" + location.common().datastore() + "\"";
       Fields.check(
@@ -104,6 +113,16 @@ public final class Resolver {
               + " or have an administrator set the chart's worker.ambientServiceAccount");
     }
     return job;
+  }
+
+  /** What tells whether a job has been edited since an attempt began. */
+  public static RunMemo.Digests digests(Job job, SyncJobSpec spec) {
+    return new RunMemo.Digests(
+        job.fingerprint(),
+        RunMemo.Digests.MODEL
+            + Fingerprint.digest(
+                Wire.write(job) + Wire.write(requireNonNullElse(spec.worker(), WorkerSpec.UNSET))),
+        Fingerprint.digest(Wire.write(job.locations())));
   }
 
   /** How many transient failures in a row are tried again. Editing it restarts no worker. */
@@ -138,15 +157,16 @@ public final class Resolver {
     return DatastoreResolver.resolve(name, datastore, connectRetries, zone);
   }
 
-  private static ValueRules rules(SyncJobSpec spec, ResolvedSource from, Location to) {
+  private static ValueRules rules(SyncJobSpec spec, Input from, Location to) {
     ConversionsSpec conversions =
         requireNonNullElse(spec.conversions(), new ConversionsSpec(null, null, null));
+    FilesSpec files = requireNonNull(spec.source()).files();
     return new ValueRules(
         conversions.zeroDates() == ConversionsSpec.ZeroDates.SetNull,
         conversions.nulCharacters() == ConversionsSpec.NulCharacters.Strip,
         conversions.excessPrecision() == ConversionsSpec.ExcessPrecision.Round,
         from.locations().get(0).common().timeZone(),
         to.common().timeZone(),
-        from.files() == null ? Spelling.PLAIN : from.files().spelling());
+        files == null ? Spelling.PLAIN : FilesResolver.spelling(files));
   }
 }

@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.penstock.api.ColumnSpec;
 import io.penstock.api.SourceSpec;
 import io.penstock.api.SyncJobSpec;
+import io.penstock.job.Input;
 import io.penstock.job.Location;
+import io.penstock.job.Selected;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -22,7 +24,7 @@ final class SourceResolver {
 
   private final SourceSpec spec;
   private final Parameters parameters;
-  private final List<SourceSpec.Shard> shards;
+  private final List<Input.Shard> shards;
   private final List<Location> locations;
 
   /** {@code locate} takes a Datastore's name. */
@@ -36,13 +38,13 @@ final class SourceResolver {
     this.locations =
         (shards.isEmpty()
                 ? Stream.of(Fields.required(PATH + "datastore", spec.datastore()))
-                : shards.stream().map(shard -> requireNonNull(shard.datastore())))
+                : shards.stream().map(Input.Shard::datastore))
             .distinct()
             .map(locate)
             .toList();
   }
 
-  ResolvedSource resolve(String job, @Nullable List<ColumnSpec> columns) {
+  Input resolve(String job, @Nullable List<ColumnSpec> columns) {
     String table = parameters.inName(PATH + "table", spec.table());
     Fields.check(
         Fields.countSet(
@@ -66,48 +68,45 @@ final class SourceResolver {
           Fields.countSet(spec.schema(), spec.where(), spec.splitKey(), spec.incremental()) == 0,
           "schema, where, splitKey and incremental do not apply to spec.source.files; files.onlyNew"
               + " reads only new files");
-      return new ResolvedSource(
-          locations,
-          null,
-          null,
-          null,
-          null,
-          List.of(),
-          FilesResolver.ofSource(spec.files(), parameters, job),
-          null,
-          null,
-          columns(columns),
-          null);
+      return FilesResolver.ofSource(
+          spec.files(), (Location.Storage) locations.get(0), parameters, columns(columns), job);
     }
+    List<Location.Database> databases =
+        locations.stream().map(Location.Database.class::cast).toList();
     Fields.check(
-        locations.stream()
-                .map(
-                    location ->
-                        List.of(
-                            ((Location.Database) location).product(), location.common().timeZone()))
+        databases.stream()
+                .map(location -> List.of(location.product(), location.common().timeZone()))
                 .distinct()
                 .count()
             == 1,
         "the Datastores of spec.source.shards must all be postgres or all mysql, and have the same"
             + " timeZone");
-    return new ResolvedSource(
-        locations,
+    return new Input.Sql(
+        databases,
         parameters.inName(PATH + "schema", spec.schema()),
-        table,
-        sql(PATH + "query", spec.query()),
-        spec.tables() == null ? null : tables(spec.tables()),
-        shards,
-        null,
+        scope(table),
         sql(PATH + "where", spec.where()),
         Fields.blankAsUnset(spec.splitKey()),
         columns(columns),
         spec.incremental() == null ? null : incremental(spec.incremental(), job));
   }
 
-  private SourceSpec.Shard shard(SourceSpec.Shard shard) {
+  private Input.Scope scope(@Nullable String table) {
+    if (table != null) {
+      return new Input.Table(table);
+    }
+    if (spec.tables() != null) {
+      return tables(spec.tables());
+    }
+    return shards.isEmpty()
+        ? new Input.Query(requireNonNull(sql(PATH + "query", spec.query())))
+        : new Input.Shards(shards);
+  }
+
+  private Input.Shard shard(SourceSpec.Shard shard) {
     List<String> tables = names(PATH + "shards[].tables", shard.tables());
     Fields.check(!tables.isEmpty(), PATH + "shards[].tables is required");
-    return new SourceSpec.Shard(
+    return new Input.Shard(
         Fields.required(
             PATH + "shards[].datastore",
             shard.datastore() == null ? spec.datastore() : shard.datastore()),
@@ -116,10 +115,10 @@ final class SourceResolver {
         tables);
   }
 
-  private SourceSpec.Tables tables(SourceSpec.Tables tables) {
+  private Input.Tables tables(SourceSpec.Tables tables) {
     String path = PATH + "tables.overrides[].";
     Set<String> seen = new HashSet<>();
-    List<SourceSpec.TableOverride> overrides = new ArrayList<>();
+    List<Input.TableOverride> overrides = new ArrayList<>();
     for (SourceSpec.TableOverride override :
         Fields.list(PATH + "tables.overrides", tables.overrides(), SourceSpec.MOST_NAMES)) {
       String table =
@@ -129,7 +128,7 @@ final class SourceResolver {
           override.incrementalColumn() == null || spec.incremental() != null,
           path + "incrementalColumn needs spec.source.incremental");
       overrides.add(
-          new SourceSpec.TableOverride(
+          new Input.TableOverride(
               table,
               parameters.inName(path + "name", override.name()),
               sql(path + "where", override.where()),
@@ -140,7 +139,7 @@ final class SourceResolver {
     Fields.check(
         tables.include() == null || !tables.include().isEmpty(),
         PATH + "tables.include is empty; leave it out to copy every table");
-    return new SourceSpec.Tables(
+    return new Input.Tables(
         tables.include() == null ? List.of("*") : names(PATH + "tables.include", tables.include()),
         names(PATH + "tables.exclude", tables.exclude()),
         overrides);
@@ -152,22 +151,25 @@ final class SourceResolver {
         .toList();
   }
 
-  private static ResolvedSource.Incremental incremental(
-      SourceSpec.Incremental incremental, String job) {
+  private static Input.Incremental incremental(SourceSpec.Incremental incremental, String job) {
     String lookback = Fields.blankAsUnset(incremental.lookback());
-    boolean amount = lookback != null && lookback.matches("\\d{1,30}(\\.\\d{1,30})?");
-    return new ResolvedSource.Incremental(
+    return new Input.Incremental(
         Fields.required(PATH + "incremental.column", incremental.column()),
-        lookback == null || amount
-            ? null
-            : Fields.duration(PATH + "incremental.lookback", lookback).toSeconds(),
-        lookback != null && amount ? new BigDecimal(lookback) : null,
+        lookback == null ? null : lookback(lookback),
         requireNonNullElse(incremental.stateKey(), job),
         Boolean.TRUE.equals(incremental.backfill()));
   }
 
-  private List<ColumnSpec> columns(@Nullable List<ColumnSpec> columns) {
-    List<ColumnSpec> resolved = new ArrayList<>();
+  private static Input.Lookback lookback(String text) {
+    return text.matches("\\d{1,30}(\\.\\d{1,30})?")
+        ? new Input.Lookback(new BigDecimal(text), false)
+        : new Input.Lookback(
+            BigDecimal.valueOf(Fields.duration(PATH + "incremental.lookback", text).toSeconds()),
+            true);
+  }
+
+  private List<Selected> columns(@Nullable List<ColumnSpec> columns) {
+    List<Selected> resolved = new ArrayList<>();
     Set<String> names = new HashSet<>();
     for (ColumnSpec column : Fields.list("spec.columns", columns, SyncJobSpec.MOST_COLUMNS)) {
       String path = "spec.columns[" + resolved.size() + "]";
@@ -179,12 +181,16 @@ final class SourceResolver {
       Fields.check(
           column.expression() == null || spec.files() == null,
           path + ".expression needs a database as the source; compute the value in postSql");
-      resolved.add(
-          new ColumnSpec(
-              name,
-              column.from(),
-              column.value() == null ? null : parameters.inValue(path + ".value", column.value()),
-              sql(path + ".expression", column.expression())));
+      String expression = sql(path + ".expression", column.expression());
+      if (column.value() != null) {
+        resolved.add(
+            new Selected.Constant(name, parameters.inValue(path + ".value", column.value())));
+      } else {
+        resolved.add(
+            expression == null
+                ? new Selected.Copied(name, column.from())
+                : new Selected.Computed(name, expression));
+      }
     }
     return List.copyOf(resolved);
   }

@@ -7,33 +7,34 @@ import io.penstock.api.ChannelSpec;
 import io.penstock.api.DestinationSpec;
 import io.penstock.api.FilesSpec;
 import io.penstock.api.SyncJobSpec;
+import io.penstock.job.Input;
 import io.penstock.job.Location;
+import io.penstock.job.Mode;
+import io.penstock.job.Output;
+import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks {@code spec.destination} against its source, and fills in its parameters and defaults. */
 record TargetResolver(
-    DestinationSpec spec, Location location, ResolvedSource source, Parameters parameters) {
+    DestinationSpec spec, Location location, Input source, Parameters parameters) {
   private static final String PATH = "spec.destination.";
 
-  ResolvedTarget resolve(ChannelSpec channel) {
-    DestinationSpec.Mode mode =
-        requireNonNullElse(
-            spec.mode(),
-            source.incremental() == null
-                ? DestinationSpec.Mode.Insert
-                : DestinationSpec.Mode.Upsert);
+  Output resolve(ChannelSpec channel) {
+    boolean incremental = source instanceof Input.Sql sql && sql.incremental() != null;
+    Mode mode = requireNonNullElse(spec.mode(), incremental ? Mode.Upsert : Mode.Insert);
     Fields.check(
-        source.incremental() == null
-            || (spec.files() == null
-                && (mode == DestinationSpec.Mode.Upsert || mode == DestinationSpec.Mode.Ignore)),
+        !incremental || (spec.files() == null && (mode == Mode.Upsert || mode == Mode.Ignore)),
         "spec.source.incremental reads some rows again, so it needs a destination table and mode"
             + " Upsert or Ignore");
     Fields.check(
-        mode != DestinationSpec.Mode.Overwrite || source.stateKey().isEmpty(),
+        mode != Mode.Overwrite || source.stateKey().isEmpty(),
         "with files.onlyNew, Overwrite would drop the rows of earlier files; take another mode");
     Fields.checkHolds("spec.destination", location, spec.files());
     int channelTimeout =
@@ -52,12 +53,12 @@ record TargetResolver(
             ChannelSpec.LONGEST_TIMEOUT_MINUTES);
     return location instanceof Location.Database database
         ? table(database, mode, timeout)
-        : files(requireNonNull(spec.files()), mode, timeout);
+        : files(requireNonNull(spec.files()), mode);
   }
 
-  private ResolvedTarget files(FilesSpec files, DestinationSpec.Mode mode, int timeout) {
+  private Output files(FilesSpec files, Mode mode) {
     Fields.check(
-        mode == DestinationSpec.Mode.Insert || mode == DestinationSpec.Mode.Overwrite,
+        mode == Mode.Insert || mode == Mode.Overwrite,
         "files have no keys, so spec.destination.mode must be Insert or Overwrite");
     Fields.check(
         Stream.of(
@@ -73,70 +74,92 @@ record TargetResolver(
             && !Boolean.TRUE.equals(spec.ignoreNewColumns()),
         "table, schema, keys, overwriteWhere, createTable, ignoreNewColumns, triggers, preSql and"
             + " postSql do not apply to spec.destination.files");
-    return new ResolvedTarget(
-        location,
-        null,
-        null,
-        FilesResolver.ofDestination(files, parameters),
-        mode,
-        List.of(),
-        columnOrder(),
-        null,
-        Boolean.TRUE.equals(spec.allowEmpty()),
-        false,
-        false,
-        null,
-        List.of(),
-        List.of(),
-        timeout);
+    return FilesResolver.ofDestination(
+        files, (Location.Storage) location, parameters, mode, columnOrder(), options());
   }
 
-  private ResolvedTarget table(Location.Database database, DestinationSpec.Mode mode, int timeout) {
+  private Output table(Location.Database database, Mode mode, int timeout) {
+    String sourceTable =
+        source instanceof Input.Sql sql && sql.scope() instanceof Input.Table one
+            ? one.name()
+            : null;
+    List<Input.TableOverride> overrides =
+        source instanceof Input.Sql sql ? sql.overrides() : List.of();
     String named = parameters.inName(PATH + "table", spec.table());
     Fields.check(
-        source.tables() == null || named == null,
+        !isMany() || named == null,
         "with source.tables, each table keeps its name, so leave spec.destination.table out; an"
             + " override gives one another name, and source.shards merges tables");
     String table =
-        source.tables() != null
+        isMany()
             ? null
             : Fields.required(
                 "with a source.query, shards or files, spec.destination.table",
-                named == null ? source.table() : named);
+                named == null ? sourceTable : named);
     String schema = parameters.inName(PATH + "schema", spec.schema());
     Fields.check(
-        !(source.locations().get(0) instanceof Location.Database from
-            && from.address().toString().equalsIgnoreCase(database.address().toString())
-            && from.database().equals(database.database())
-            && Objects.equals(source.schema(), schema)
+        !(source instanceof Input.Sql from
+            && from.locations()
+                .get(0)
+                .address()
+                .toString()
+                .equalsIgnoreCase(database.address().toString())
+            && from.locations().get(0).database().equals(database.database())
+            && Objects.equals(from.schema(), schema)
             && table != null
-            && table.equals(source.table())),
+            && table.equals(sourceTable)),
         "source and destination are the same table; set spec.destination.table or another"
             + " datastore");
-    boolean overwrite = mode == DestinationSpec.Mode.Overwrite;
+    boolean overwrite = mode == Mode.Overwrite;
     String overwriteWhere =
         parameters.inFragment(PATH + "overwriteWhere", spec.overwriteWhere(), database.product());
     Fields.check(overwrite || overwriteWhere == null, PATH + "overwriteWhere needs mode Overwrite");
+    boolean filtered =
+        (source instanceof Input.Sql sql && sql.where() != null)
+            || overrides.stream().anyMatch(each -> each.where() != null);
     Fields.check(
-        !overwrite || !source.filtersRows() || overwriteWhere != null,
+        !overwrite || !filtered || overwriteWhere != null,
         "Overwrite from a filtered source needs spec.destination.overwriteWhere, which selects the"
             + " rows to replace; write \"1 = 1\" to replace them all");
-    return new ResolvedTarget(
-        location,
+    Map<String, List<String>> keysByTable = new TreeMap<>();
+    overrides.stream()
+        .filter(each -> !each.keys().isEmpty())
+        .forEach(
+            each -> keysByTable.put(requireNonNullElse(each.name(), each.table()), each.keys()));
+    return new Output.Tables(
+        database,
         schema,
         table,
-        null,
         mode,
-        Fields.list(PATH + "keys", spec.keys(), 32),
+        new Output.Keys(Fields.list(PATH + "keys", spec.keys(), 32), keysByTable),
         columnOrder(),
         overwriteWhere,
-        Boolean.TRUE.equals(spec.allowEmpty()),
-        Boolean.TRUE.equals(spec.createTable()),
-        Boolean.TRUE.equals(spec.ignoreNewColumns()),
-        spec.triggers(),
-        statements(PATH + "preSql", spec.preSql(), database),
-        statements(PATH + "postSql", spec.postSql(), database),
-        timeout);
+        options(),
+        new Output.UserSql(
+            statements(PATH + "preSql", spec.preSql(), database),
+            statements(PATH + "postSql", spec.postSql(), database),
+            Duration.ofMinutes(timeout)));
+  }
+
+  private boolean isMany() {
+    return source instanceof Input.Sql sql && sql.scope() instanceof Input.Tables;
+  }
+
+  private Set<Output.Option> options() {
+    Set<Output.Option> options = EnumSet.allOf(Output.Option.class);
+    options.removeIf(
+        option ->
+            !Boolean.TRUE.equals(
+                switch (option) {
+                  case ALLOW_EMPTY -> spec.allowEmpty();
+                  case CREATE_TABLE -> spec.createTable();
+                  case IGNORE_NEW_COLUMNS -> spec.ignoreNewColumns();
+                  case TRUST_TRIGGERS ->
+                      Boolean.valueOf(spec.triggers() == DestinationSpec.Triggers.Fire);
+                  case SKIP_TRIGGERS ->
+                      Boolean.valueOf(spec.triggers() == DestinationSpec.Triggers.Skip);
+                }));
+    return options;
   }
 
   private List<String> columnOrder() {
@@ -144,7 +167,7 @@ record TargetResolver(
         Fields.list(PATH + "columnOrder", spec.columnOrder(), SyncJobSpec.MOST_COLUMNS);
     Fields.check(
         order.isEmpty()
-            || (source.tables() == null
+            || (!isMany()
                 && !Boolean.TRUE.equals(spec.createTable())
                 && !Boolean.TRUE.equals(spec.ignoreNewColumns())),
         PATH + "columnOrder cannot go with source.tables, createTable or ignoreNewColumns");

@@ -12,7 +12,11 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import io.penstock.job.FileFormat;
+import io.penstock.job.Input;
 import io.penstock.job.Location;
+import io.penstock.job.Output;
+import io.penstock.job.Selected;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -25,6 +29,7 @@ public final class Wire {
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
           .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
           .defaultPropertyInclusion(JsonInclude.Value.ALL_NON_NULL)
           .addModule(jobModel())
@@ -50,7 +55,13 @@ public final class Wire {
   /** The job model has no annotations, so each of its sealed types is named here. */
   private static SimpleModule jobModel() {
     SimpleModule module = new SimpleModule();
-    Stream.of(Location.class)
+    Stream.of(
+            Location.class,
+            Input.class,
+            Input.Scope.class,
+            Selected.class,
+            FileFormat.class,
+            Output.class)
         .forEach(type -> addCases(module.setMixInAnnotation(type, Named.class), type));
     addAsText(module, ZoneId.class, ZoneId::of);
     addAsText(module, Duration.class, Duration::parse);

@@ -1,6 +1,6 @@
 package io.penstock.api.worker;
 
-import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.job.Job;
 import java.util.List;
 
 /**
@@ -9,7 +9,7 @@ import java.util.List;
  * @param owner the SyncJob's UID, which with the attempt's number makes its token
  * @param workerThreads the threads of each pod
  */
-public record Assignment(ResolvedJob job, String owner, int attempt, List<Integer> workerThreads) {
+public record Assignment(Job job, String owner, int attempt, List<Integer> workerThreads) {
   /** The variable that names the assignment's file. */
   public static final String FILE_VARIABLE = "PENSTOCK_ASSIGNMENT";
 

@@ -3,8 +3,10 @@ package io.penstock.api.resolve;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.penstock.api.DestinationSpec;
+import io.penstock.job.Job;
 import io.penstock.job.Location;
+import io.penstock.job.Mode;
+import io.penstock.job.Output;
 import io.penstock.job.RateLimits;
 import io.penstock.job.TlsMode;
 import java.io.IOException;
@@ -12,6 +14,8 @@ import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,27 +25,21 @@ class ResolverTest {
 
   @Test
   void defaultsAreSafe() {
-    ResolvedJob job = Specs.resolve("");
+    Job job = Specs.resolve("");
     assertThat(job.channel())
-        .isEqualTo(new ResolvedJob.Channel(3, 3, 3, RateLimits.NONE, 0L, Duration.ofMinutes(30)));
+        .isEqualTo(new Job.Channel(3, 3, 3, RateLimits.NONE, 0L, Duration.ofMinutes(30)));
     assertThat(job.destination())
         .isEqualTo(
-            new ResolvedTarget(
-                job.destination().location(),
+            new Output.Tables(
+                (Location.Database) job.destination().location(),
                 null,
                 "t",
+                Mode.Insert,
+                new Output.Keys(List.of(), Map.of()),
+                List.of(),
                 null,
-                DestinationSpec.Mode.Insert,
-                List.of(),
-                List.of(),
-                null,
-                false,
-                false,
-                false,
-                null,
-                List.of(),
-                List.of(),
-                30));
+                Set.of(),
+                new Output.UserSql(List.of(), List.of(), Duration.ofMinutes(30))));
     assertThat(((Location.Database) job.locations().get(0)).tls().mode())
         .isEqualTo(TlsMode.VerifyFull);
     assertThat(job.locations().stream().flatMap(location -> location.endpoint().stream()))
@@ -50,26 +48,26 @@ class ResolverTest {
             List.of(
                 job.locations().get(0).common().connectRetries(),
                 job.locations().get(1).common().connectRetries(),
-                job.pods().milliCpu(),
-                job.pods().memoryMb()))
+                job.resources().milliCpu(),
+                job.resources().memoryMb()))
         .containsExactly(4, 1, 1000, 512);
   }
 
   @Test
   void theNearerSettingWins() {
     ClusterDefaults chart = new ClusterDefaults(4, 1000L, "500m", "1Gi", "8", "32Gi", null);
-    ResolvedJob inherits =
+    Job inherits =
         Specs.resolve("channel: {concurrency: 9, distributed: true, sqlTimeoutMinutes: 5}", chart);
     assertThat(
             List.of(
                 inherits.channel().threadsPerWorker(),
-                inherits.destination().sqlTimeoutMinutes(),
-                inherits.pods().milliCpu(),
-                inherits.pods().memoryMb()))
+                sqlTimeoutMinutes(inherits),
+                inherits.resources().milliCpu(),
+                inherits.resources().memoryMb()))
         .containsExactly(4, 5, 500, 1024);
     assertThat(inherits.channel().rates().bytesPerThread()).isEqualTo(1000);
 
-    ResolvedJob overrides =
+    Job overrides =
         Specs.resolve(
             """
             destination: {datastore: warehouse, sqlTimeoutMinutes: 60}
@@ -79,9 +77,9 @@ class ResolverTest {
             chart);
     assertThat(
             List.of(
-                overrides.destination().sqlTimeoutMinutes(),
+                sqlTimeoutMinutes(overrides),
                 overrides.locations().get(0).common().connectRetries(),
-                overrides.pods().milliCpu()))
+                overrides.resources().milliCpu()))
         .containsExactly(60, 0, 6000);
     assertThat(overrides.channel().rates().bytesPerThread()).isEqualTo(5000);
     assertThat(overrides.locations().get(0).common().timeZone().getId())
@@ -156,7 +154,7 @@ class ResolverTest {
 
   @Test
   void aResolvedJobSurvivesTheTripToItsWorker() throws IOException {
-    ResolvedJob job =
+    Job job =
         Specs.resolve(
             "columns: [{name: a, value: 1}]\n"
                 + "channel: {throttle: {windows: [{days: [Sun], from: '8:00', to: '24:00', mbps:"
@@ -165,6 +163,10 @@ class ResolverTest {
         .containsExactly(
             new RateLimits.Window(
                 List.of(DayOfWeek.SUNDAY), 480, 1440, ZoneId.of("UTC"), 2 * RateLimits.MB));
-    assertThat(Wire.read(Wire.write(job), ResolvedJob.class).digests()).isEqualTo(job.digests());
+    assertThat(Wire.read(Wire.write(job), Job.class)).isEqualTo(job);
+  }
+
+  private static int sqlTimeoutMinutes(Job job) {
+    return (int) ((Output.Tables) job.destination()).sql().timeout().toMinutes();
   }
 }

@@ -3,6 +3,7 @@ package io.penstock.api.resolve;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.penstock.api.DatastoreSpec;
 import io.penstock.api.SyncJobSpec;
+import io.penstock.job.Job;
 import java.util.Map;
 import java.util.Optional;
 
@@ -12,7 +13,7 @@ final class Specs {
 
   private Specs() {}
 
-  static ResolvedJob resolve(String moreSpec, ClusterDefaults defaults) {
+  static Job resolve(String moreSpec, ClusterDefaults defaults) {
     String spec =
         moreSpec
             + (moreSpec.contains("source: {") ? "" : "\nsource: {datastore: shop, table: t}")
@@ -35,7 +36,7 @@ final class Specs {
         defaults);
   }
 
-  static ResolvedJob resolve(String moreSpec) {
+  static Job resolve(String moreSpec) {
     return resolve(moreSpec, ClusterDefaults.BUILT_IN);
   }
 }

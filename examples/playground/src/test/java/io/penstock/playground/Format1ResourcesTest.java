@@ -18,8 +18,8 @@ import io.penstock.api.Phase;
 import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.ClusterDefaults;
-import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.Resolver;
+import io.penstock.job.Job;
 import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
@@ -77,14 +77,14 @@ class Format1ResourcesTest {
     List<HasMetadata> stored =
         documents(fixture("resources.yaml")).stream().map(Format1ResourcesTest::typed).toList();
     SyncJob running = (SyncJob) named(stored, "running");
-    ResolvedJob job =
+    Job job =
         Resolver.resolve(
             NAMESPACE,
             "running",
             running.getSpec(),
             name -> Optional.of(((Datastore) named(stored, name)).getSpec()),
             ClusterDefaults.BUILT_IN);
-    assertThat(job.digests())
+    assertThat(Resolver.digests(job, running.getSpec()))
         .usingRecursiveComparison()
         .ignoringFields("settings")
         .isEqualTo(running.getStatus().run().digests());

@@ -11,7 +11,8 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.Cache;
 import io.penstock.api.Grant;
 import io.penstock.api.SyncJobStatus;
-import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.api.WorkerSpec;
+import io.penstock.job.Job;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -120,7 +121,12 @@ final class AttemptPods {
    * next pass.
    */
   List<PodState> createMissing(
-      WorkerPods attempt, ResolvedJob job, Grant grant, List<PodState> pods, Instant now) {
+      WorkerPods attempt,
+      Job job,
+      WorkerSpec placement,
+      Grant grant,
+      List<PodState> pods,
+      Instant now) {
     List<PodState> states = new ArrayList<>(pods);
     boolean configured = false;
     for (int index = 0; index < pods.size(); index++) {
@@ -136,7 +142,8 @@ final class AttemptPods {
               PodState.of(
                   state.name(),
                   client
-                      .resource(attempt.pod(job, grant, index, image, ambientServiceAccount))
+                      .resource(
+                          attempt.pod(job, placement, grant, index, image, ambientServiceAccount))
                       .create(),
                   true,
                   now));
@@ -178,7 +185,7 @@ final class AttemptPods {
     }
   }
 
-  private void prepare(WorkerPods attempt, ResolvedJob job, Grant grant) {
+  private void prepare(WorkerPods attempt, Job job, Grant grant) {
     if (attempt.attempt() > ATTEMPTS_KEPT) {
       WorkerPods old = new WorkerPods(attempt.job(), attempt.attempt() - ATTEMPTS_KEPT);
       client.pods().inNamespace(job.namespace()).withLabels(old.selector()).delete();

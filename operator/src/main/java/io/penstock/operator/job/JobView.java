@@ -11,8 +11,8 @@ import io.penstock.api.SyncJobSpec;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.ClusterDefaults;
 import io.penstock.api.resolve.InvalidSpecException;
-import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.Resolver;
+import io.penstock.job.Job;
 import io.penstock.job.Reason;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -30,7 +30,7 @@ record JobView(
     boolean deleting,
     @Nullable String retryAnnotation,
     SyncJobSpec spec,
-    @Nullable ResolvedJob resolved,
+    @Nullable Job resolved,
     @Nullable InvalidSpecException problem,
     Instant now) {
 
@@ -40,7 +40,7 @@ record JobView(
       ClusterDefaults defaults,
       Instant now) {
     ObjectMeta meta = job.getMetadata();
-    ResolvedJob resolved = null;
+    Job resolved = null;
     InvalidSpecException problem = null;
     try {
       resolved =
@@ -75,7 +75,8 @@ record JobView(
   boolean differs(SyncJobStatus status, Function<RunMemo.Digests, String> digest) {
     RunMemo.Digests given = memoOf(status).digests();
     return resolved != null
-        && (given == null || !digest.apply(given).equals(digest.apply(resolved.digests())));
+        && (given == null
+            || !digest.apply(given).equals(digest.apply(Resolver.digests(resolved, spec))));
   }
 
   /** An upgrade restarts no attempt: where it has changed the model, only an edit counts. */

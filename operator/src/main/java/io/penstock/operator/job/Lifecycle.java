@@ -8,7 +8,8 @@ import io.penstock.api.Phase;
 import io.penstock.api.RunMemo;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.InvalidSpecException;
-import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.api.resolve.Resolver;
+import io.penstock.job.Job;
 import io.penstock.job.Reason;
 import io.penstock.operator.admission.Decision;
 import io.penstock.operator.admission.Footprint;
@@ -79,7 +80,7 @@ final class Lifecycle {
   /** The status of a job that has just been granted some threads. */
   static SyncJobStatus admit(
       JobView job, SyncJobStatus status, Footprint footprint, Decision.Granted granted) {
-    ResolvedJob resolved = requireNonNull(job.resolved());
+    Job resolved = requireNonNull(job.resolved());
     int threads = granted.threads();
     int pods =
         (threads + resolved.channel().threadsPerWorker() - 1)
@@ -110,7 +111,7 @@ final class Lifecycle {
                   SyncJobStatus.Concurrency.of(
                       resolved.channel().concurrency(), threads, Integer.MAX_VALUE, null);
               draft.startTime = requireNonNullElse(draft.startTime, job.timestamp());
-              draft.run = JobView.memoOf(status).attempting(resolved.digests());
+              draft.run = JobView.memoOf(status).attempting(Resolver.digests(resolved, job.spec()));
             });
   }
 

@@ -1,6 +1,7 @@
 package io.penstock.operator.job;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -22,7 +23,8 @@ import io.penstock.api.Grant;
 import io.penstock.api.Phase;
 import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobStatus;
-import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.api.WorkerSpec;
+import io.penstock.job.Job;
 import io.penstock.job.Reason;
 import io.penstock.operator.LiveDatastores;
 import io.penstock.operator.OperatorSettings;
@@ -223,7 +225,7 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
   private Optional<Duration> seekAdmission(SyncJob job, JobView view, SyncJobStatus before) {
     JobKey key = JobKey.of(job);
     String uid = job.getMetadata().getUid();
-    ResolvedJob resolved = requireNonNull(view.resolved());
+    Job resolved = requireNonNull(view.resolved());
 
     Instant queueTime =
         before.queueTime() == null
@@ -288,11 +290,18 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
     WorkerPods attempt = new WorkerPods(job.getMetadata(), before.attempt());
     List<PodState> states =
         pods.observe(attempt, before, requireNonNull(watchedPods), justAdmitted, view.now());
-    ResolvedJob resolved = view.resolved();
+    Job resolved = view.resolved();
     if (resolved != null
         && !Supervision.isOver(before)
         && Supervision.interruption(view, before).isEmpty()) {
-      states = pods.createMissing(attempt, resolved, grant, states, view.now());
+      states =
+          pods.createMissing(
+              attempt,
+              resolved,
+              requireNonNullElse(view.spec().worker(), WorkerSpec.UNSET),
+              grant,
+              states,
+              view.now());
     }
     SyncJobStatus status =
         Supervision.next(view, before, states, Duration.ofSeconds(settings.startTimeoutSeconds()));

@@ -35,9 +35,9 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.penstock.api.Grant;
 import io.penstock.api.SyncJob;
 import io.penstock.api.WorkerSpec;
-import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.Wire;
 import io.penstock.api.worker.Assignment;
+import io.penstock.job.Job;
 import io.penstock.job.Location;
 import java.util.List;
 import java.util.Map;
@@ -82,7 +82,7 @@ record WorkerPods(ObjectMeta job, int attempt) {
         "penstock.io/job-uid", job.getUid(), "penstock.io/attempt", String.valueOf(attempt));
   }
 
-  ConfigMap config(ResolvedJob resolved, Grant grant) {
+  ConfigMap config(Job resolved, Grant grant) {
     return new ConfigMapBuilder()
         .withMetadata(metadata(configName(), Map.of(), Map.of()))
         .withImmutable(true)
@@ -93,7 +93,8 @@ record WorkerPods(ObjectMeta job, int attempt) {
   }
 
   Pod pod(
-      ResolvedJob resolved,
+      Job resolved,
+      WorkerSpec placement,
       Grant grant,
       int index,
       WorkerImage image,
@@ -102,7 +103,7 @@ record WorkerPods(ObjectMeta job, int attempt) {
     boolean ambient =
         resolved.locations().stream()
             .anyMatch(location -> location instanceof Location.S3 s3 && s3.keys() == null);
-    WorkerSpec placement = resolved.pods().placement();
+
     PodSpecBuilder spec =
         new PodSpecBuilder()
             .withRestartPolicy("Never")
@@ -151,8 +152,8 @@ record WorkerPods(ObjectMeta job, int attempt) {
   }
 
   private static Container container(
-      ResolvedJob resolved, int index, WorkerImage image, List<VolumeMount> mounts) {
-    int memoryMb = resolved.pods().memoryMb();
+      Job resolved, int index, WorkerImage image, List<VolumeMount> mounts) {
+    int memoryMb = resolved.resources().memoryMb();
     Quantity memory = new Quantity(memoryMb + "Mi");
     return new ContainerBuilder()
         .withName(CONTAINER)
@@ -176,7 +177,7 @@ record WorkerPods(ObjectMeta job, int attempt) {
         .withPorts(new ContainerPortBuilder().withName(PORT_NAME).withContainerPort(PORT).build())
         .withResources(
             new ResourceRequirementsBuilder()
-                .addToRequests("cpu", new Quantity(resolved.pods().milliCpu() + "m"))
+                .addToRequests("cpu", new Quantity(resolved.resources().milliCpu() + "m"))
                 .addToRequests("memory", memory)
                 .addToLimits("memory", memory)
                 .build())

@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
-import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.job.Job;
 import io.penstock.job.Location;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -25,7 +25,7 @@ final class WorkerVolumes {
   private final List<VolumeMount> mounts = new ArrayList<>();
   private @Nullable Long group;
 
-  WorkerVolumes(ResolvedJob job, String configName) {
+  WorkerVolumes(Job job, String configName) {
     add(
         new VolumeBuilder().withNewConfigMap().withName(configName).endConfigMap(),
         ASSIGNMENT_FOLDER,

@@ -214,6 +214,7 @@ class JobPhasesTest {
         new WorkerPods(job.job.getMetadata(), 2)
             .pod(
                 job.view().resolved(),
+                job.job.getSpec().worker(),
                 job.status.grant(),
                 0,
                 new WorkerImage("image", "Never", List.of()),

@@ -6,15 +6,15 @@ import io.penstock.api.DatastoreSpec;
 import io.penstock.api.SyncJobSpec;
 import io.penstock.api.resolve.ClusterDefaults;
 import io.penstock.api.resolve.InvalidSpecException;
-import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.Resolver;
 import io.penstock.api.resolve.Schedule;
 import io.penstock.cli.manifest.ManifestFiles;
 import io.penstock.cli.manifest.Manifests;
 import io.penstock.cli.manifest.Resource;
+import io.penstock.cli.run.Connectors;
 import io.penstock.cli.run.LocalJob;
-import io.penstock.cli.run.Wiring;
 import io.penstock.engine.Names;
+import io.penstock.job.Job;
 import io.penstock.job.Location;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -106,7 +106,7 @@ final class ManifestOptions {
             scheduled.runKey() + "/" + runKey);
   }
 
-  ResolvedJob resolve(
+  Job resolve(
       Resource<SyncJobSpec> resource, Function<String, Optional<DatastoreSpec>> datastores) {
     ClusterDefaults usual = ClusterDefaults.BUILT_IN;
     ClusterDefaults defaults =
@@ -128,7 +128,7 @@ final class ManifestOptions {
     Manifests manifests = read();
     List<LocalJob> jobs = new ArrayList<>();
     for (Resource<SyncJobSpec> resource : chosen(manifests)) {
-      ResolvedJob resolved = resolve(resource, manifests.datastores(resource.namespace()));
+      Job resolved = resolve(resource, manifests.datastores(resource.namespace()));
       resolved.locations().stream()
           .filter(
               location -> location instanceof Location.Volume volume && volume.claimName() != null)
@@ -146,7 +146,8 @@ final class ManifestOptions {
           new LocalJob(
               resource.spec(),
               resource.check(
-                  spec -> new Wiring(resolved, manifests.secrets(resource.namespace()), null))));
+                  spec ->
+                      new Connectors(resolved, manifests.secrets(resource.namespace()), null))));
     }
     if (jobs.isEmpty()) {
       throw new InvalidSpecException(

@@ -3,20 +3,20 @@ package io.penstock.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.api.SyncJobStatus;
-import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.cli.run.LocalJob;
 import io.penstock.engine.Failure;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.Remarks;
 import io.penstock.engine.connector.Source;
+import io.penstock.engine.connector.WorkerContext;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.plan.SliceSizing;
 import io.penstock.engine.plan.Split;
-import io.penstock.engine.run.RunSettings;
 import io.penstock.engine.run.Survey;
 import io.penstock.engine.run.Transfer;
 import io.penstock.engine.value.ColumnPair;
+import io.penstock.job.Job;
 import io.penstock.job.RateLimits;
 import io.penstock.job.Reason;
 import java.time.Instant;
@@ -45,26 +45,27 @@ final class PlanCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     for (LocalJob job : manifests.jobs()) {
-      ResolvedJob resolved = job.wiring().job();
+      Job resolved = job.connectors().job();
       line("SyncJob", resolved.namespace() + "/" + resolved.name());
       explainThreads(
           resolved.channel().rates(),
           resolved.channel().concurrency(),
           job.look(
               1,
-              (settings, source, destination) -> explain(resolved, settings, source, destination)));
+              (context, source, destination) -> explain(resolved, context, source, destination)));
     }
     return runnable ? Penstock.SUCCESS : Penstock.FAILED;
   }
 
   private List<Split> explain(
-      ResolvedJob job, RunSettings settings, Source source, Destination destination) {
+      Job job, WorkerContext context, Source source, Destination destination) {
     Source.Discovery found = source.discover(destination.memories(), false);
     if (!found.note().isEmpty()) {
       line("Left out", found.note());
     }
     explainRemarks(destination.remarks());
-    SliceSizing sizing = SliceSizing.of(settings.rates(), settings.threads().requested());
+    SliceSizing sizing =
+        SliceSizing.of(context.job().channel().rates(), context.threads().requested());
     Survey survey;
     try {
       survey =

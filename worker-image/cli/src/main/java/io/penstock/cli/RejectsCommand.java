@@ -3,18 +3,16 @@ package io.penstock.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.api.resolve.InvalidSpecException;
-import io.penstock.api.resolve.ResolvedJob;
+import io.penstock.cli.run.Connectors;
 import io.penstock.cli.run.LocalJob;
-import io.penstock.cli.run.Wiring;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
-import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.run.Replay;
-import io.penstock.engine.throttle.Threads;
+import io.penstock.job.Job;
 import io.penstock.job.Reason;
 import io.penstock.job.ValueRules;
 import java.io.IOException;
@@ -24,7 +22,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -77,10 +74,9 @@ final class RejectsCommand implements Callable<Integer> {
       throw new InvalidSpecException(
           "the manifests hold " + jobs.size() + " SyncJobs; choose one with --job");
     }
-    Wiring wiring = jobs.get(0).wiring();
-    ResolvedJob job = wiring.job();
-    try (Destination destination =
-        wiring.destination(new Attempt(UUID.randomUUID().toString(), 0), Threads.alone(1))) {
+    Connectors connectors = jobs.get(0).connectors();
+    Job job = connectors.job();
+    try (Destination destination = connectors.destination(jobs.get(0).onlooker(1))) {
       RejectStore store =
           destination
               .rejects(new RunIdentity(job.namespace(), job.name(), job.runKey()))

@@ -4,11 +4,11 @@ import io.penstock.api.DatastoreSpec;
 import io.penstock.api.StoreSpecs;
 import io.penstock.api.SyncJobSpec;
 import io.penstock.api.resolve.InvalidSpecException;
-import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.Schedule;
 import io.penstock.cli.manifest.Manifests;
 import io.penstock.cli.manifest.Resource;
-import io.penstock.cli.run.Wiring;
+import io.penstock.cli.run.Connectors;
+import io.penstock.job.Job;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,13 +73,13 @@ final class ValidateCommand implements Callable<Integer> {
       note(job, "its Datastores are not among the files, so they were not checked");
       return;
     }
-    ResolvedJob resolved = options.resolve(job, manifests.datastores(job.namespace()));
+    Job resolved = options.resolve(job, manifests.datastores(job.namespace()));
     List<String> absent =
         resolved.secretNames().stream()
             .filter(name -> !manifests.hasSecret(job.namespace(), name))
             .toList();
     if (absent.isEmpty()) {
-      job.check(spec -> new Wiring(resolved, manifests.secrets(job.namespace()), null));
+      job.check(spec -> new Connectors(resolved, manifests.secrets(job.namespace()), null));
     } else {
       note(job, "the Secrets " + absent + " are not among the files, so they were not checked");
     }

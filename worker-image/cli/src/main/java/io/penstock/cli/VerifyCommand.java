@@ -28,7 +28,7 @@ final class VerifyCommand implements Callable<Integer> {
     boolean equal = true;
     for (LocalJob job : manifests.jobs()) {
       for (Findings table :
-          job.look(job.wiring().job().channel().concurrency(), Verification::ofCurrentRows)) {
+          job.look(job.connectors().job().channel().concurrency(), Verification::ofCurrentRows)) {
         equal &= table.areEqual();
         out.println(job.name() + ": " + table.summary());
         for (Findings.Difference difference : table.differences()) {

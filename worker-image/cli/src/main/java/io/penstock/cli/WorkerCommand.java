@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.resolve.InvalidSpecException;
-import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.Wire;
 import io.penstock.api.worker.Assignment;
 import io.penstock.api.worker.WorkerReport;
+import io.penstock.cli.run.Connectors;
 import io.penstock.cli.run.MountedSecrets;
-import io.penstock.cli.run.Wiring;
 import io.penstock.cli.run.WorkerRun;
 import io.penstock.cli.run.WorkerServer;
 import io.penstock.engine.Failure;
 import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.run.Outcome;
 import io.penstock.engine.throttle.Threads;
+import io.penstock.job.Job;
 import io.penstock.job.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,7 +39,7 @@ final class WorkerCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Assignment assignment =
         Wire.read(Files.readString(Path.of(variable(Assignment.FILE_VARIABLE))), Assignment.class);
-    ResolvedJob job = assignment.job();
+    Job job = assignment.job();
     int index = Integer.parseInt(variable(Assignment.INDEX_VARIABLE));
     Threads threads =
         new Threads(
@@ -48,10 +48,10 @@ final class WorkerCommand implements Callable<Integer> {
             assignment.workerThreads().get(index),
             index,
             assignment.workerThreads().size());
-    Wiring wiring;
+    Connectors connectors;
     try {
-      wiring =
-          new Wiring(
+      connectors =
+          new Connectors(
               job,
               new MountedSecrets(Path.of(variable(Assignment.SECRETS_VARIABLE))),
               Path.of(variable(Assignment.VOLUMES_VARIABLE)));
@@ -64,7 +64,7 @@ final class WorkerCommand implements Callable<Integer> {
     // In a pod, no runKey is a key like any other: the same manifest always means the same run.
     WorkerRun run =
         new WorkerRun(
-            wiring,
+            connectors,
             requireNonNullElse(job.runKey(), ""),
             new Attempt(assignment.owner(), assignment.attempt()),
             threads);

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.api.resolve.ClusterDefaults;
-import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.Resolver;
 import io.penstock.cli.manifest.ManifestFiles;
 import io.penstock.cli.manifest.Manifests;
+import io.penstock.job.Job;
 import io.penstock.job.Location;
 import io.penstock.job.Reason;
 import io.penstock.testing.contract.CommandRunner;
@@ -222,7 +222,7 @@ class ManifestsTest {
         Manifests.of(
             ManifestFiles.read(List.of(Files.write(folder.resolve("job.yaml"), content))),
             "default");
-    ResolvedJob job =
+    Job job =
         Resolver.resolve(
             "default",
             "orders",

@@ -1,41 +1,47 @@
 package io.penstock.databases;
 
+import io.penstock.engine.connector.Logins;
+import io.penstock.job.Location;
 import io.penstock.job.TlsMode;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A database and the login to it.
- *
- * @param trustedCertificates PEM text; the JVM's trust store if null
- */
-public record Server(
-    String datastore,
-    String host,
-    int port,
-    String database,
-    String username,
-    String password,
-    TlsMode tls,
-    @Nullable String trustedCertificates,
-    int connectRetries) {
+/** A database and the login to it. */
+public record Server(Location.Database location, Logins logins) {
+  public String datastore() {
+    return location.common().datastore();
+  }
+
+  public String username() {
+    return logins.word(location.login().username());
+  }
+
+  public String password() {
+    return logins.word(location.login().password());
+  }
+
+  public TlsMode tls() {
+    return location.tls().mode();
+  }
+
+  /** PEM text, or null for the JVM's trust store. */
+  public @Nullable String trustedCertificates() {
+    return logins.text(location.tls().ca());
+  }
 
   /**
    * Where a table of this server is. A MySQL table's name says its database, and a PostgreSQL
    * table's does not.
    */
   public String addressOf(String qualifiedTable, boolean schemasAreDatabases) {
-    return host.toLowerCase(Locale.ROOT)
-        + ":"
-        + port
+    return location.address().toString().toLowerCase(Locale.ROOT)
         + "/"
-        + (schemasAreDatabases ? "" : database + ".")
+        + (schemasAreDatabases ? "" : location.database() + ".")
         + qualifiedTable;
   }
 
-  /** Leaves the login out. */
   @Override
   public String toString() {
-    return "Datastore \"" + datastore + "\" (" + host + ":" + port + ")";
+    return "Datastore \"" + datastore() + "\" (" + location.address() + ")";
   }
 }

@@ -1,59 +1,129 @@
 package io.penstock.databases;
 
-import io.penstock.databases.jdbc.Dialect;
 import io.penstock.databases.mysql.Mysql;
 import io.penstock.databases.postgres.Postgres;
-import io.penstock.databases.source.JdbcSource;
 import io.penstock.engine.connector.Attempt;
+import io.penstock.engine.connector.Connector;
 import io.penstock.engine.connector.Feed;
+import io.penstock.engine.connector.Logins;
 import io.penstock.engine.connector.Memories;
+import io.penstock.engine.connector.Source;
+import io.penstock.engine.connector.WorkerContext;
+import io.penstock.engine.throttle.Threads;
+import io.penstock.job.Input;
+import io.penstock.job.Job;
+import io.penstock.job.Location;
+import io.penstock.job.Mode;
+import io.penstock.job.Output;
+import io.penstock.job.RateLimits;
 import io.penstock.job.TlsMode;
+import io.penstock.job.ValueRules;
+import io.penstock.job.Verify;
 import io.penstock.testing.Database;
-import io.penstock.testing.ServerAddress;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 
-/** Connectors for scratch databases, with settings that no manifest can reach. */
+/** A job from table a to table b, with settings that no manifest can reach. */
 final class Ends {
+  private static final Location.SecretKey USER = new Location.SecretKey("login", "user");
+  private static final Location.SecretKey PASSWORD = new Location.SecretKey("login", "password");
+  private static final Location.SecretKey CA = new Location.SecretKey("login", "ca");
 
-  private Ends() {}
+  private final Database from;
+  private final Database to;
+  String host;
+  int sourcePort;
+  int destinationPort;
+  TlsMode tls = TlsMode.Disable;
+  String trusted;
+  String where;
+  List<String> preSql = List.of();
+  RateLimits rates = RateLimits.NONE;
+  Duration sqlTimeout = Duration.ofMinutes(5);
+  Duration noTraffic = Duration.ofMinutes(5);
+  Duration stall = WorkerContext.STALL_TIMEOUT;
+  int granted = 1;
 
-  static Server server(Database database, int port) {
-    ServerAddress address = database.server();
-    return new Server(
-        "test",
-        address.host(),
-        port,
-        database.name(),
-        address.user(),
-        address.password(),
-        TlsMode.Disable,
-        null,
-        0);
+  /** Both are on one server. */
+  Ends(Database from, Database to) {
+    this.from = from;
+    this.to = to;
+    this.host = from.server().host();
+    this.sourcePort = from.server().port();
+    this.destinationPort = sourcePort;
   }
 
-  static Dialect dialect(Database database) {
-    return database.isPostgres() ? Postgres.dialect() : Mysql.dialect();
+  WorkerContext context() {
+    Job job =
+        new Job(
+            "ns",
+            "job",
+            "key",
+            "same",
+            new Input.Sql(
+                List.of(location(from, sourcePort)),
+                null,
+                new Input.Table("a"),
+                where,
+                null,
+                List.of(),
+                null),
+            new Output.Tables(
+                location(to, destinationPort),
+                null,
+                "b",
+                Mode.Insert,
+                new Output.Keys(List.of(), Map.of()),
+                List.of(),
+                null,
+                Set.of(),
+                new Output.UserSql(preSql, List.of(), sqlTimeout)),
+            ValueRules.EXACT,
+            Verify.None,
+            new Job.Channel(granted, granted, 1, rates, 0, noTraffic),
+            new Job.Resources(1000, 512));
+    Logins logins =
+        new Logins(
+            Map.of(
+                USER,
+                from.server().user(),
+                PASSWORD,
+                from.server().password(),
+                CA,
+                String.valueOf(trusted)));
+    return new WorkerContext(
+        job,
+        logins,
+        "key",
+        new Attempt(from.name(), 1),
+        new Threads(granted, granted, 1, 0, 1),
+        stall);
   }
 
-  static Attempt attempt(Database database) {
-    return new Attempt(database.name(), 1);
+  Connector connector() {
+    return new SqlConnector(from.isPostgres() ? Postgres.dialect() : Mysql.dialect());
   }
 
-  static SessionSettings sessions(Database database, int connections, Duration stall) {
-    return new SessionSettings(attempt(database).tag(), "test", connections, stall);
+  Source source() {
+    return connector().source(context());
   }
 
-  static JdbcSource source(
-      Database database, Server server, String where, SessionSettings sessions) {
-    return new JdbcSource(
-        dialect(database),
-        List.of(server),
-        Extraction.of(new Selection(null, "a", null, where, null, List.of()), "b"),
-        sessions);
-  }
-
-  static Feed feed(JdbcSource source) {
+  static Feed feed(Source source) {
     return source.discover(Memories.NONE, false).feeds().get(0);
+  }
+
+  private Location.Database location(Database database, int port) {
+    return new Location.Database(
+        new Location.Common("test", 0, ZoneOffset.UTC),
+        io.penstock.job.Product.valueOf(from.server().product().field().toUpperCase(Locale.ROOT)),
+        new Location.Address(host, port),
+        database.name(),
+        new Location.Login(USER, PASSWORD),
+        new Location.Tls(tls, trusted == null ? null : CA),
+        null);
   }
 }

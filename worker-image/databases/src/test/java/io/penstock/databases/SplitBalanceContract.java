@@ -3,8 +3,8 @@ package io.penstock.databases;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.penstock.databases.source.JdbcSource;
 import io.penstock.engine.connector.RowReader;
+import io.penstock.engine.connector.Source;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.plan.SliceSizing;
 import io.penstock.engine.rows.Batch;
@@ -57,7 +57,7 @@ abstract class SplitBalanceContract {
       List<Long> sizes = new ArrayList<>();
       long before = rowsScanned(database);
       List<Slice> slices;
-      try (JdbcSource source = open(database, null)) {
+      try (Source source = open(database, null)) {
         slices =
             Ends.feed(source)
                 .split(
@@ -65,7 +65,7 @@ abstract class SplitBalanceContract {
                 .slices();
       }
       long planned = rowsScanned(database);
-      try (JdbcSource source = open(database, null)) {
+      try (Source source = open(database, null)) {
         slices.forEach(slice -> sizes.add(count(source, slice)));
       }
 
@@ -84,7 +84,7 @@ abstract class SplitBalanceContract {
           "CREATE INDEX by_day ON a (day)",
           "INSERT INTO a SELECT n, floor(n / 2000) FROM " + database.series(50_000),
           database.either("ANALYZE a", "ANALYZE TABLE a"));
-      try (JdbcSource source = open(database, "day = 7")) {
+      try (Source source = open(database, "day = 7")) {
         assertThat(
                 Ends.feed(source)
                     .split(
@@ -100,15 +100,13 @@ abstract class SplitBalanceContract {
     }
   }
 
-  private static JdbcSource open(Database database, String where) {
-    return Ends.source(
-        database,
-        Ends.server(database, database.server().port()),
-        where,
-        Ends.sessions(database, 1, SessionSettings.STALL_TIMEOUT));
+  private static Source open(Database database, String where) {
+    Ends ends = new Ends(database, database);
+    ends.where = where;
+    return ends.source();
   }
 
-  private static long count(JdbcSource source, Slice slice) {
+  private static long count(Source source, Slice slice) {
     Batch batch = new Batch(1);
     long rows = 0;
     try (RowReader reader =

@@ -3,29 +3,23 @@ package io.penstock.databases;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.penstock.databases.destination.JdbcDestination;
-import io.penstock.databases.source.JdbcSource;
+import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.RowReader;
-import io.penstock.engine.connector.RunIdentity;
+import io.penstock.engine.connector.Source;
+import io.penstock.engine.connector.WorkerContext;
 import io.penstock.engine.plan.KeyRange;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.run.Outcome;
-import io.penstock.engine.run.RunSettings;
 import io.penstock.engine.run.Worker;
-import io.penstock.engine.throttle.Threads;
 import io.penstock.job.RateLimits;
 import io.penstock.job.Reason;
-import io.penstock.job.ValueRules;
-import io.penstock.job.Verify;
 import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import io.penstock.testing.Relay;
 import io.penstock.testing.SharedServers;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -48,12 +42,7 @@ class TimeLimitsTest {
 
   private final Database from;
   private final Database to;
-  private RateLimits rates = RateLimits.NONE;
-  private Duration noTraffic = Duration.ofMinutes(5);
-  private Duration sqlTimeout = Duration.ofMinutes(5);
-  private List<String> preSql = List.of();
-  private String where;
-  private int sourcePort;
+  private final Ends ends;
   private volatile Worker latest;
 
   TimeLimitsTest(Product product) {
@@ -63,7 +52,8 @@ class TimeLimitsTest {
         "CREATE TABLE a (id bigint PRIMARY KEY, v text)",
         "INSERT INTO a SELECT n, repeat('x', 100) FROM " + from.series(2000));
     to.execute("CREATE TABLE b (id bigint, v text)");
-    sourcePort = from.server().port();
+    ends = new Ends(from, to);
+    ends.stall = STALL;
   }
 
   @AfterEach
@@ -74,8 +64,8 @@ class TimeLimitsTest {
 
   @Test
   void aStatementPastItsTimeIsEndedOnTheServer() {
-    preSql = List.of(sleep(60));
-    sqlTimeout = Duration.ofSeconds(1);
+    ends.preSql = List.of(sleep(60));
+    ends.sqlTimeout = Duration.ofSeconds(1);
     assertThat(run(1, to.server().port()).reason()).isEqualTo(Reason.SqlTimeout);
     await().until(() -> to.otherSessions() == 0);
     assertThat(to.rows("SELECT * FROM b")).isEmpty();
@@ -83,8 +73,8 @@ class TimeLimitsTest {
 
   @Test
   void aSilentSourceEndsTheRunAndItsQuery() {
-    where = slowAt(2000, 60);
-    noTraffic = Duration.ofSeconds(1);
+    ends.where = slowAt(2000, 60);
+    ends.noTraffic = Duration.ofSeconds(1);
     assertThat(run(1, to.server().port()).reason()).isEqualTo(Reason.NoTraffic);
     await().until(() -> from.otherSessions() == 0);
     assertThat(to.rows("SELECT * FROM b"))
@@ -95,9 +85,9 @@ class TimeLimitsTest {
   @Test
   void throttleWaitsAndPreSqlAreNeitherSilenceNorAStall() {
     from.execute("DELETE FROM a WHERE id > 2");
-    preSql = List.of(sleep(4));
-    noTraffic = Duration.ofSeconds(3);
-    rates = new RateLimits(RateLimits.NO_LIMIT, false, 0.2, RateLimits.NO_LIMIT, List.of());
+    ends.preSql = List.of(sleep(4));
+    ends.noTraffic = Duration.ofSeconds(3);
+    ends.rates = new RateLimits(RateLimits.NO_LIMIT, false, 0.2, RateLimits.NO_LIMIT, List.of());
     try (Relay relay = new Relay(to.server(), Duration.ZERO)) {
       assertThat(run(1, relay.port()).reason()).isEqualTo(Reason.Completed);
       assertThat(relay.total())
@@ -118,12 +108,7 @@ class TimeLimitsTest {
           "ALTER DATABASE " + from.name() + " SET statement_timeout = 1000",
           "ALTER DATABASE " + from.name() + " SET tcp_user_timeout = 1000");
     }
-    try (JdbcSource source =
-            Ends.source(
-                from,
-                Ends.server(from, from.server().port()),
-                null,
-                Ends.sessions(from, 1, STALL));
+    try (Source source = ends.source();
         RowReader reader =
             Ends.feed(source)
                 .read(
@@ -181,7 +166,7 @@ class TimeLimitsTest {
               data.matches(moment) && !struck.getAndSet(true)
                   ? Relay.Action.SWALLOW
                   : Relay.Action.FORWARD);
-      sourcePort = ofTheSource ? relay.port() : sourcePort;
+      ends.sourcePort = ofTheSource ? relay.port() : ends.sourcePort;
       assertThat(run(1, ofTheSource ? to.server().port() : relay.port()).reason())
           .isEqualTo(Reason.Completed);
       assertThat(struck).isTrue();
@@ -192,44 +177,18 @@ class TimeLimitsTest {
   @Test
   void aQueryThatIsOnlySlowGetsThroughOnItsNextTry() {
     from.execute("ALTER TABLE a DROP " + from.either("CONSTRAINT a_pkey", "PRIMARY KEY"));
-    where = slowAt(2000, 7);
+    ends.where = slowAt(2000, 7);
     assertThat(run(1, to.server().port()).reason()).isEqualTo(Reason.Completed);
     assertThat(to.checksum("b", "id", "v")).isEqualTo(from.checksum("a", "id", "v"));
   }
 
   private Outcome run(int granted, int destinationPort) {
-    SessionSettings sessions = Ends.sessions(from, 1, STALL);
-    Target target =
-        new Target(
-            null,
-            null,
-            Target.Mode.Insert,
-            new Target.Keys(List.of(), Map.of()),
-            List.of(),
-            null,
-            Set.of(),
-            preSql,
-            List.of(),
-            sqlTimeout,
-            null);
-    try (JdbcSource source = Ends.source(from, Ends.server(from, sourcePort), where, sessions);
-        JdbcDestination destination =
-            new JdbcDestination(
-                Ends.dialect(to), Ends.server(to, destinationPort), target, sessions)) {
-      Worker worker =
-          new Worker(
-              new RunSettings(
-                  new RunIdentity("ns", "job", "key"),
-                  Ends.attempt(from),
-                  "same",
-                  new Threads(granted, granted, 1, 0, 1),
-                  rates,
-                  0,
-                  noTraffic,
-                  ValueRules.EXACT,
-                  Verify.None),
-              source,
-              destination);
+    ends.granted = granted;
+    ends.destinationPort = destinationPort;
+    WorkerContext context = ends.context();
+    try (Source source = ends.connector().source(context);
+        Destination destination = ends.connector().destination(context)) {
+      Worker worker = new Worker(context, source, destination);
       latest = worker;
       return worker.run();
     }

@@ -2,15 +2,14 @@ package io.penstock.databases;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.databases.source.JdbcSource;
 import io.penstock.engine.Failure;
+import io.penstock.engine.connector.Source;
 import io.penstock.job.TlsMode;
 import io.penstock.testing.Database;
 import io.penstock.testing.LocalServer;
 import io.penstock.testing.MariaDbServer;
 import io.penstock.testing.PostgresServer;
 import io.penstock.testing.Product;
-import io.penstock.testing.ServerAddress;
 import io.penstock.testing.SharedServers;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,21 +75,11 @@ class TlsTest {
   }
 
   private static String connect(Database database, String host, TlsMode mode, String trusted) {
-    ServerAddress address = database.server();
-    Server server =
-        new Server(
-            "test",
-            host,
-            address.port(),
-            database.name(),
-            address.user(),
-            address.password(),
-            mode,
-            trusted,
-            0);
-    try (JdbcSource source =
-        Ends.source(
-            database, server, null, Ends.sessions(database, 1, SessionSettings.STALL_TIMEOUT))) {
+    Ends ends = new Ends(database, database);
+    ends.host = host;
+    ends.tls = mode;
+    ends.trusted = trusted;
+    try (Source source = ends.source()) {
       Ends.feed(source).describe(List.of());
       return "connected";
     } catch (Failure e) {

@@ -2,7 +2,7 @@ package io.penstock.cli.importing;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.penstock.api.DestinationSpec;
+import io.penstock.job.Mode;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
@@ -82,15 +82,15 @@ final class DatabaseWriter {
         setting
             .choice(USUAL_MODES.getOrDefault(servers.step().name(), "insert"))
             .replaceFirst("^insert_or_", "");
-    DestinationSpec.Mode translated;
+    Mode translated;
     if (mode.matches("(insert\\s+)?ignore(\\s+into)?")) {
-      translated = DestinationSpec.Mode.Ignore;
+      translated = Mode.Ignore;
     } else if (mode.matches("insert(\\s+into)?|copy")) {
-      translated = DestinationSpec.Mode.Insert;
+      translated = Mode.Insert;
     } else if (mode.matches("replace(\\s+into)?")) {
-      translated = DestinationSpec.Mode.Replace;
+      translated = Mode.Replace;
     } else if (mode.matches("(update|upsert|on duplicate key update)\\s*(\\(.*\\))?")) {
-      translated = DestinationSpec.Mode.Upsert;
+      translated = Mode.Upsert;
     } else {
       throw setting.refusal("it must be insert, insert ignore, replace or update");
     }
@@ -102,7 +102,7 @@ final class DatabaseWriter {
     }
     Setting updated = parameter.at("updateColumn");
     if (updated.isSet()
-        && translated == DestinationSpec.Mode.Upsert
+        && translated == Mode.Upsert
         && (columns.isEmpty() || !columns(updated).containsAll(columns))) {
       updated.cannot(
           "Upsert updates every copied column; remove this key if only the table's key is missing"

@@ -38,12 +38,12 @@ public final class LocalRun {
 
   public LocalRun(LocalJob job) {
     this.job = job;
-    this.threads = job.wiring().job().channel().concurrency();
+    this.threads = job.connectors().job().channel().concurrency();
     this.status =
         SyncJobStatus.UNSEEN.with(
             draft -> {
               draft.observedGeneration = 1;
-              draft.runKey = job.wiring().job().runKey();
+              draft.runKey = job.connectors().job().runKey();
               draft.startTime = now();
               draft.concurrency = SyncJobStatus.Concurrency.of(threads, threads, threads, null);
             });
@@ -110,7 +110,7 @@ public final class LocalRun {
   private WorkerReport attempt() {
     WorkerRun run =
         new WorkerRun(
-            job.wiring(),
+            job.connectors(),
             status.runKey(),
             new Attempt(owner, status.attempt() + 1),
             Threads.alone(threads));

@@ -5,8 +5,8 @@ import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.connector.Counts;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Source;
+import io.penstock.engine.connector.WorkerContext;
 import io.penstock.engine.run.Outcome;
-import io.penstock.engine.run.RunSettings;
 import io.penstock.engine.run.Snapshot;
 import io.penstock.engine.run.Worker;
 import io.penstock.engine.throttle.Threads;
@@ -22,16 +22,17 @@ public final class WorkerRun {
       new Snapshot(
           null, Counts.ZERO, 0, new Snapshot.Moved(0, 0, 0), 0, 0, null, List.of(), List.of());
 
-  private final RunSettings settings;
+  private final WorkerContext context;
   private final Source source;
   private final Destination destination;
   private final Worker worker;
 
-  public WorkerRun(Wiring wiring, @Nullable String runKey, Attempt attempt, Threads threads) {
-    this.settings = wiring.settings(runKey, attempt, threads, wiring.job().verify());
-    this.source = wiring.source(attempt, threads);
-    this.destination = wiring.destination(attempt, threads);
-    this.worker = new Worker(settings, source, destination);
+  public WorkerRun(
+      Connectors connectors, @Nullable String runKey, Attempt attempt, Threads threads) {
+    this.context = connectors.context(runKey, attempt, threads);
+    this.source = connectors.source(context);
+    this.destination = connectors.destination(context);
+    this.worker = new Worker(context, source, destination);
   }
 
   /** The report of a worker that could not be set up. */
@@ -79,7 +80,7 @@ public final class WorkerRun {
   }
 
   private WorkerReport.Load load(Snapshot snapshot, int cpuPercent, int memoryPercent) {
-    Threads threads = settings.threads();
+    Threads threads = context.threads();
     int actual =
         snapshot.record() == null
             ? threads.granted()
@@ -90,8 +91,9 @@ public final class WorkerRun {
         memoryPercent,
         snapshot.bytesPerSecond(),
         snapshot.rowsPerSecond(),
-        ceiling(settings.rates().ceiling(Instant.now(), threads.requested(), actual)),
-        ceiling(settings.rates().rows()));
+        ceiling(
+            context.job().channel().rates().ceiling(Instant.now(), threads.requested(), actual)),
+        ceiling(context.job().channel().rates().rows()));
   }
 
   private static @Nullable Long ceiling(double rate) {

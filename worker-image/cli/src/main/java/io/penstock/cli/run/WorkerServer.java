@@ -7,8 +7,8 @@ import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.penstock.api.resolve.ResolvedJob;
 import io.penstock.api.resolve.Wire;
+import io.penstock.job.Job;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
 public final class WorkerServer implements AutoCloseable {
   private final HttpServer server;
   private final WorkerRun run;
-  private final ResolvedJob job;
+  private final Job job;
   private @Nullable PrometheusMeterRegistry metrics;
   private long lastNanos = System.nanoTime();
   private Duration lastCpu = cpuTime();
 
-  public WorkerServer(int port, WorkerRun run, ResolvedJob job) throws IOException {
+  public WorkerServer(int port, WorkerRun run, Job job) throws IOException {
     this.run = run;
     this.job = job;
     this.server = HttpServer.create(new InetSocketAddress(port), 0);
@@ -95,7 +95,7 @@ public final class WorkerServer implements AutoCloseable {
     double cores = (double) cpu.minus(lastCpu).toNanos() / (double) Math.max(1, now - lastNanos);
     lastNanos = now;
     lastCpu = cpu;
-    return (int) (100 * cores * 1000 / job.pods().milliCpu());
+    return (int) (100 * cores * 1000 / job.resources().milliCpu());
   }
 
   private int memoryPercent() {
@@ -103,7 +103,7 @@ public final class WorkerServer implements AutoCloseable {
     return (int)
         (100
             * (memory.getHeapMemoryUsage().getUsed() + memory.getNonHeapMemoryUsage().getUsed())
-            / ((long) job.pods().memoryMb() << 20));
+            / ((long) job.resources().memoryMb() << 20));
   }
 
   private static Duration cpuTime() {

@@ -1,6 +1,5 @@
 package io.penstock.databases.destination;
 
-import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.NewTable;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
@@ -11,13 +10,14 @@ import io.penstock.engine.connector.Ledger;
 import io.penstock.engine.connector.Memory;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.RunRecord;
+import io.penstock.job.Output;
 import java.sql.SQLException;
 import java.util.function.Consumer;
 
 /** What comes after a run's last slice. Each step is skipped if an earlier attempt has taken it. */
 record Finishing(
     Pool pool,
-    Target target,
+    Output.Tables target,
     TargetTables tables,
     RunHandle run,
     RunTables runTables,
@@ -57,7 +57,7 @@ record Finishing(
                 session, pool.dialect(), tables.target(table.name()), table.columns());
           }
         });
-    steps.runUserSql("postSql", target.postSql());
+    steps.runUserSql("postSql", target.sql().after());
   }
 
   RunRecord recordSuccess(Session session) throws SQLException {
@@ -65,14 +65,15 @@ record Finishing(
     // postSql may rightly have moved the rows on.
     boolean rowsRemain =
         row.record().counts().written() > 0
-            && (target.postSql().isEmpty()
+            && (target.sql().after().isEmpty()
                 || runTables.firstEmptied(session, row, table -> true, false).isEmpty());
     return session.transaction(
         () -> {
           for (Memory mark :
               run.plan().tables().stream().flatMap(table -> table.marks().stream()).toList()) {
-            if (target.stateId() != null) {
-              new StateRows(pool, run.tables(), target.stateId()).store(session, run.id(), mark);
+            if (pool.context().stateId() != null) {
+              new StateRows(pool, run.tables(), pool.context().stateId())
+                  .store(session, run.id(), mark);
             }
           }
           run.update(

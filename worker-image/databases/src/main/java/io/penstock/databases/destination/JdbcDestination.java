@@ -1,8 +1,6 @@
 package io.penstock.databases.destination;
 
 import io.penstock.databases.Server;
-import io.penstock.databases.SessionSettings;
-import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Dialect;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Role;
@@ -15,6 +13,8 @@ import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.Remarks;
 import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.Sink;
+import io.penstock.engine.connector.WorkerContext;
+import io.penstock.job.Output;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,11 +29,17 @@ public final class JdbcDestination implements Destination {
       Pattern.compile("(?is)\\b(DELETE|TRUNCATE|DROP|RENAME|CALL|DO)\\b");
 
   private final Pool pool;
-  private final Target target;
+  private final Output.Tables target;
   private final TargetTables tables;
 
-  public JdbcDestination(Dialect dialect, Server server, Target target, SessionSettings settings) {
-    this.pool = new Pool(dialect, server, Role.DESTINATION, settings, null);
+  public JdbcDestination(Dialect dialect, Output.Tables target, WorkerContext context) {
+    this.pool =
+        new Pool(
+            dialect,
+            new Server(target.location(), context.logins()),
+            Role.DESTINATION,
+            context,
+            null);
     this.target = target;
     this.tables = new TargetTables(pool, target);
   }
@@ -45,9 +51,10 @@ public final class JdbcDestination implements Destination {
 
   @Override
   public Memories memories() {
-    return target.stateId() == null || !pool.with(JdbcLedger.READING, tables.ledger()::exist)
+    return pool.context().stateId() == null
+            || !pool.with(JdbcLedger.READING, tables.ledger()::exist)
         ? Memories.NONE
-        : new StateRows(pool, tables.ledger(), target.stateId());
+        : new StateRows(pool, tables.ledger(), pool.context().stateId());
   }
 
   @Override
@@ -69,21 +76,21 @@ public final class JdbcDestination implements Destination {
 
   @Override
   public boolean actsBeforeCopy() {
-    return !target.preSql().isEmpty();
+    return !target.sql().before().isEmpty();
   }
 
   @Override
   public boolean mayChangeBeforeCopy() {
-    return target.preSql().stream()
+    return target.sql().before().stream()
         .anyMatch(
             sql ->
                 CHANGES_TABLE.matcher(sql).find()
-                    || (target.has(Target.Option.CREATE_TABLE) && DROPS_TABLE.matcher(sql).find()));
+                    || (target.has(Output.Option.CREATE_TABLE) && DROPS_TABLE.matcher(sql).find()));
   }
 
   @Override
   public boolean mayMoveRowsOn() {
-    return target.postSql().stream().anyMatch(sql -> MOVES_ROWS.matcher(sql).find());
+    return target.sql().after().stream().anyMatch(sql -> MOVES_ROWS.matcher(sql).find());
   }
 
   @Override

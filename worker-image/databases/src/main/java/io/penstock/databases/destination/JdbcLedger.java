@@ -2,7 +2,6 @@ package io.penstock.databases.destination;
 
 import static java.util.Objects.requireNonNull;
 
-import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Role;
 import io.penstock.databases.jdbc.Session;
@@ -17,6 +16,7 @@ import io.penstock.engine.connector.RunRecord;
 import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.value.ColumnPair;
+import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.List;
@@ -33,7 +33,7 @@ final class JdbcLedger implements Ledger {
   private static final String FINISHING = "finishing the run";
 
   private final Pool pool;
-  private final Target target;
+  private final Output.Tables target;
   private final TargetTables tables;
   private final RunHandle run;
   private final LedgerTables ledger;
@@ -43,13 +43,13 @@ final class JdbcLedger implements Ledger {
   private final FreeSlices freeSlices;
   private final AtomicLong nextStallCheck;
 
-  JdbcLedger(Pool pool, Target target, TargetTables tables, RunHandle run) {
+  JdbcLedger(Pool pool, Output.Tables target, TargetTables tables, RunHandle run) {
     this.pool = pool;
     this.target = target;
     this.tables = tables;
     this.run = run;
     this.ledger = run.tables();
-    this.steps = new Steps(pool, run, tables, target.sqlTimeout());
+    this.steps = new Steps(pool, run, tables, target.sql().timeout());
     this.freeSlices = new FreeSlices(run);
     this.runTables = new RunTables(pool, target, tables, run);
     this.finishing = new Finishing(pool, target, tables, run, runTables, steps);
@@ -142,7 +142,7 @@ final class JdbcLedger implements Ledger {
 
   @Override
   public void beforeCopy() {
-    steps.runUserSql("preSql", target.preSql());
+    steps.runUserSql("preSql", target.sql().before());
     tables.notePrepared();
   }
 
@@ -206,7 +206,7 @@ final class JdbcLedger implements Ledger {
           triggers.skip(plan.triggers());
           boolean loadedElsewhere =
               slice.loads() != null
-                  && !new StateRows(pool, ledger, requireNonNull(target.stateId()))
+                  && !new StateRows(pool, ledger, requireNonNull(pool.context().stateId()))
                       .store(session, run.id(), slice.loads());
           return new Claim(
               row.record(),
@@ -271,7 +271,7 @@ final class JdbcLedger implements Ledger {
   private void forgetVoidMarks(Session session, RunPlan plan) throws SQLException {
     for (RunPlan.Table table : plan.tables()) {
       for (Memory mark : table.fromMarks() ? List.<Memory>of() : table.marks()) {
-        new StateRows(pool, ledger, requireNonNull(target.stateId())).forget(session, mark);
+        new StateRows(pool, ledger, requireNonNull(pool.context().stateId())).forget(session, mark);
       }
     }
   }
@@ -283,11 +283,11 @@ final class JdbcLedger implements Ledger {
       pool.dialect()
           .sessions()
           .endStalled(
-              session, Role.DESTINATION.mark(run.attempt().tag()), pool.settings().stallTimeout());
+              session, Role.DESTINATION.mark(run.attempt().tag()), pool.context().stallTimeout());
     }
   }
 
   private long stallCheckNanos() {
-    return pool.settings().stallTimeout().dividedBy(10).toNanos();
+    return pool.context().stallTimeout().dividedBy(10).toNanos();
   }
 }

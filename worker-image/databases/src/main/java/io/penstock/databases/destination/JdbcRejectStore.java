@@ -3,7 +3,6 @@ package io.penstock.databases.destination;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.engine.Failure;
@@ -13,6 +12,8 @@ import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.Refusal;
+import io.penstock.job.Mode;
+import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.BitSet;
@@ -29,13 +30,13 @@ final class JdbcRejectStore implements RejectStore {
   private static final String REPLAYING = "replaying rejects";
 
   private final Pool pool;
-  private final Target target;
+  private final Output.Tables target;
   private final TargetTables tables;
   private final RunRow run;
   private final LedgerTables ledger;
   private final RunPlan runPlan;
 
-  JdbcRejectStore(Pool pool, Target target, TargetTables tables, RunRow run) {
+  JdbcRejectStore(Pool pool, Output.Tables target, TargetTables tables, RunRow run) {
     this.pool = pool;
     this.target = target;
     this.tables = tables;
@@ -79,7 +80,7 @@ final class JdbcRejectStore implements RejectStore {
 
   @Override
   public Replacements replace(int table, List<ColumnPair> columns) {
-    if (target.mode() == Target.Mode.Overwrite && run.record().finishedBy() == null) {
+    if (target.mode() == Mode.Overwrite && run.record().finishedBy() == null) {
       throw Failure.permanent(
           Reason.ReplayRefused,
           "this Overwrite has not finished, and would delete the replayed rows when it does; finish"

@@ -2,7 +2,6 @@ package io.penstock.databases.destination;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Bulk;
 import io.penstock.databases.jdbc.ColumnInfo;
 import io.penstock.databases.jdbc.NewTable;
@@ -23,6 +22,8 @@ import io.penstock.engine.plan.SourceTable;
 import io.penstock.engine.plan.TargetTable;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
+import io.penstock.job.Mode;
+import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.List;
@@ -33,7 +34,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One destination table, under the name that the job has for it. */
-record JdbcSink(Pool pool, Target target, TargetTables tables, String name) implements Sink {
+record JdbcSink(Pool pool, Output.Tables target, TargetTables tables, String name) implements Sink {
   private static final Pattern ADDS_KEY = Pattern.compile("(?is)\\bCREATE\\s+UNIQUE\\s+INDEX\\b");
   private static final Pattern DROPS_HOOK = Pattern.compile("(?is)\\bDROP\\s+(TRIGGER|RULE)\\b");
 
@@ -55,14 +56,11 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
   public Optional<Creation> creation(SourceTable source, Supplier<Layout> layoutOfSource) {
     boolean absent = isToBeCreated();
     if (!absent
-        && !(target.has(Target.Option.CREATE_TABLE)
+        && !(target.has(Output.Option.CREATE_TABLE)
             && tables.target(name).comment().equals(NewTable.UNFINISHED))) {
       return Optional.empty();
     }
-    if (absent
-        && name.contains(".")
-        && target.schema() == null
-        && !target.has(Target.Option.MANY_TABLES)) {
+    if (absent && name.contains(".") && target.schema() == null && !target.takesManyTables()) {
       throw Failure.mismatch(
           "the table to create, \""
               + name
@@ -114,8 +112,8 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
         table.foreignKeys().stream()
             .map(key -> new ForeignKey(key.columns(), key.parent().toString(), key.parentColumns()))
             .toList(),
-        target.mode() == Target.Mode.Overwrite,
-        target.has(Target.Option.IGNORE_NEW_COLUMNS),
+        target.mode() == Mode.Overwrite,
+        target.has(Output.Option.IGNORE_NEW_COLUMNS),
         target.columnOrder().equals(List.of("*"))
             ? table.columns().stream()
                 .filter(column -> column.fill() != ColumnInfo.Fill.SURROGATE)
@@ -138,7 +136,7 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
     if (!tables.awaits(ADDS_KEY)) {
       tables.writePlan(name, columns);
     }
-    if (target.mode() == Target.Mode.Overwrite) {
+    if (target.mode() == Mode.Overwrite) {
       new Overwrite(pool, target, tables, name).check();
     }
   }
@@ -149,7 +147,7 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
     Syntax syntax = pool.dialect().syntax();
     if (source.withHeirs()
         && table.hasHeirs()
-        && target.mode() != Target.Mode.Insert
+        && target.mode() != Mode.Insert
         && pool.with(
             "looking into the table",
             session ->
@@ -168,7 +166,7 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
               + " leaves alone; they would be there twice. Copy each table to its own with"
               + " source.tables");
     }
-    if (target.mode() == Target.Mode.Overwrite) {
+    if (target.mode() == Mode.Overwrite) {
       new Overwrite(pool, target, tables, name).checkOldRows();
     }
   }
@@ -219,7 +217,7 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
     WritePlan plan = tables.writePlan(name, columns);
     // Rows that are read back must be text.
     boolean unread =
-        target.mode() == Target.Mode.Overwrite
+        target.mode() == Mode.Overwrite
             || !(plan.triggers().checksValues() || plan.triggers().routesRows());
     return bulk.raw()
         .filter(raw -> unread && (!target.mode().usesConflictKey() || plan.needsNoLookUp(bulk)))
@@ -254,7 +252,7 @@ record JdbcSink(Pool pool, Target target, TargetTables tables, String name) impl
   }
 
   private boolean isToBeCreated() {
-    return target.has(Target.Option.CREATE_TABLE) && !tables.exists(name);
+    return target.has(Output.Option.CREATE_TABLE) && !tables.exists(name);
   }
 
   private static List<Column> targets(List<ColumnPair> columns) {

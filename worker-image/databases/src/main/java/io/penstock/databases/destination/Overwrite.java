@@ -2,7 +2,6 @@ package io.penstock.databases.destination;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.Errors;
 import io.penstock.databases.jdbc.Pool;
@@ -13,6 +12,7 @@ import io.penstock.databases.jdbc.TableName;
 import io.penstock.engine.Failure;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.ColumnPair;
+import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.List;
@@ -23,12 +23,12 @@ import java.util.List;
  */
 final class Overwrite {
   private final Pool pool;
-  private final Target target;
+  private final Output.Tables target;
   private final TargetTables tables;
   private final String name;
   private final Syntax syntax;
 
-  Overwrite(Pool pool, Target target, TargetTables tables, String name) {
+  Overwrite(Pool pool, Output.Tables target, TargetTables tables, String name) {
     this.name = name;
     this.pool = pool;
     this.target = target;

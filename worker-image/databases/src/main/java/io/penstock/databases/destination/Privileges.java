@@ -1,11 +1,11 @@
 package io.penstock.databases.destination;
 
-import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.databases.jdbc.TableName;
+import io.penstock.job.Mode;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Says, in words, what a login lacks for a job. */
-record Privileges(Pool pool, Target.Mode mode, LedgerTables ledger) {
+record Privileges(Pool pool, Mode mode, LedgerTables ledger) {
   private static final String DOING = "checking privileges";
 
   List<String> missingToCreate(TableName table) {
@@ -31,13 +31,13 @@ record Privileges(Pool pool, Target.Mode mode, LedgerTables ledger) {
     if (mode.updates()) {
       needed.put(Catalog.Privilege.UPDATE, table.name());
     }
-    if (mode == Target.Mode.Overwrite) {
+    if (mode == Mode.Overwrite) {
       needed.put(Catalog.Privilege.DELETE, table.name());
     }
     return pool.with(
         DOING,
         session -> {
-          if (mode == Target.Mode.Overwrite || !ledger.exist(session)) {
+          if (mode == Mode.Overwrite || !ledger.exist(session)) {
             needed.put(Catalog.Privilege.CREATE, new TableName(ledger.schema(), "penstock_probe"));
           }
           List<String> missing = missing(session, needed, columns);

@@ -35,7 +35,7 @@ final class Registration {
   }
 
   RunHandle register(RunIdentity run) {
-    Duration patience = pool.settings().stallTimeout().multipliedBy(2);
+    Duration patience = pool.context().stallTimeout().multipliedBy(2);
     return pool.with(
         "opening the ledger",
         session -> {

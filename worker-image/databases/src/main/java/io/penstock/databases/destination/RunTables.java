@@ -2,7 +2,6 @@ package io.penstock.databases.destination;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.TableInfo;
@@ -11,6 +10,8 @@ import io.penstock.engine.Failure;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.value.ColumnPair;
+import io.penstock.job.Mode;
+import io.penstock.job.Output;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +26,12 @@ import java.util.function.Supplier;
  */
 final class RunTables {
   private final Pool pool;
-  private final Target target;
+  private final Output.Tables target;
   private final TargetTables tables;
   private final RunHandle run;
   private final Map<Integer, WritePlan> writePlans = new ConcurrentHashMap<>();
 
-  RunTables(Pool pool, Target target, TargetTables tables, RunHandle run) {
+  RunTables(Pool pool, Output.Tables target, TargetTables tables, RunHandle run) {
     this.pool = pool;
     this.target = target;
     this.tables = tables;
@@ -38,7 +39,7 @@ final class RunTables {
   }
 
   boolean overwrites() {
-    return target.mode() == Target.Mode.Overwrite;
+    return target.mode() == Mode.Overwrite;
   }
 
   Overwrite overwrite(RunPlan.Table table) {

@@ -1,6 +1,5 @@
 package io.penstock.databases.destination;
 
-import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.engine.Failure;
@@ -15,6 +14,7 @@ import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.Conversions;
 import io.penstock.engine.value.Refusal;
+import io.penstock.job.Mode;
 import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.BitSet;
@@ -95,7 +95,7 @@ final class SliceTransaction implements SliceWriter {
         WritePlan.of(
             tables.triggers(run.plan().tables().get(table).name()),
             columns,
-            Target.Mode.Insert,
+            Mode.Insert,
             List.of());
     if (inserts.uniqueKeys().noneMatch(key::containsAll)) {
       return Optional.empty();

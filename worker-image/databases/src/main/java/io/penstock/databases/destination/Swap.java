@@ -1,12 +1,12 @@
 package io.penstock.databases.destination;
 
-import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.connector.Ledger;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.TableCounts;
+import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 /** The end of an Overwrite: all its tables take their new rows in one transaction. */
 record Swap(
     Pool pool,
-    Target target,
+    Output.Tables target,
     TargetTables tables,
     RunHandle run,
     RunTables runTables,
@@ -60,7 +60,7 @@ record Swap(
         .locked(
             session,
             locks,
-            target.sqlTimeout(),
+            target.sql().timeout(),
             () ->
                 session.transaction(
                     () -> {
@@ -91,11 +91,11 @@ record Swap(
   }
 
   private void checkNotEmpty(List<TableCounts> counts) {
-    boolean allowed = target.has(Target.Option.ALLOW_EMPTY);
+    boolean allowed = target.has(Output.Option.ALLOW_EMPTY);
     for (int table = 0; table < counts.size(); table++) {
       // Among many tables some are always empty, which is no loss where their destinations are too.
       if (counts.get(table).written() == 0
-          && !(target.has(Target.Option.MANY_TABLES) && planned(table).wasEmpty())) {
+          && !(target.takesManyTables() && planned(table).wasEmpty())) {
         if (counts.get(table).allDirty()) {
           throw Failure.permanent(
               Reason.AllRowsDirty,

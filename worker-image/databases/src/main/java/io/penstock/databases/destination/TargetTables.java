@@ -1,6 +1,5 @@
 package io.penstock.databases.destination;
 
-import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
@@ -10,6 +9,7 @@ import io.penstock.databases.jdbc.TableName;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
 import io.penstock.engine.value.ColumnPair;
+import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.List;
@@ -29,7 +29,7 @@ final class TargetTables {
   private static final String DOING = "reading the catalog";
 
   private final Pool pool;
-  private final Target target;
+  private final Output.Tables target;
   private final Map<String, TableInfo> found = new ConcurrentHashMap<>();
   private final Map<String, TriggerPolicy> policies = new ConcurrentHashMap<>();
   private volatile boolean prepared;
@@ -39,7 +39,7 @@ final class TargetTables {
   /** The schema for new tables, and in lower case the names of those that are there. */
   private record Listing(String schema, boolean schemaExists, Set<String> names) {}
 
-  TargetTables(Pool pool, Target target) {
+  TargetTables(Pool pool, Output.Tables target) {
     this.pool = pool;
     this.target = target;
   }
@@ -98,7 +98,8 @@ final class TargetTables {
 
   /** Whether preSql, which has yet to run, may hold a statement of some kind. */
   boolean awaits(Pattern statement) {
-    return !prepared && target.preSql().stream().anyMatch(sql -> statement.matcher(sql).find());
+    return !prepared
+        && target.sql().before().stream().anyMatch(sql -> statement.matcher(sql).find());
   }
 
   void notePrepared() {
@@ -154,11 +155,11 @@ final class TargetTables {
   LedgerTables ledger() {
     return new LedgerTables(
         pool.dialect(),
-        target.ledgerSchema() == null
+        target.location().ledgerSchema() == null
             ? defaultSchema("the ledger; set ledgerSchema in the Datastore")
-            : target.ledgerSchema(),
-        target.has(Target.Option.MANY_TABLES),
-        target.stateId() != null);
+            : target.location().ledgerSchema(),
+        target.takesManyTables(),
+        pool.context().stateId() != null);
   }
 
   private Listing listing() {

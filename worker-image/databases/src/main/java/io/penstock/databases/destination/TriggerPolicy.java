@@ -1,11 +1,12 @@
 package io.penstock.databases.destination;
 
-import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Hooks;
 import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.engine.Failure;
 import io.penstock.engine.connector.Remarks;
+import io.penstock.job.Mode;
+import io.penstock.job.Output;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -14,8 +15,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a job does about the triggers and rules that its mode sets off in one table. */
-record TriggerPolicy(Target target, TableInfo table, Hooks hooks) {
-  static TriggerPolicy of(Target target, TableInfo table, Hooks all) {
+record TriggerPolicy(Output.Tables target, TableInfo table, Hooks hooks) {
+  static TriggerPolicy of(Output.Tables target, TableInfo table, Hooks all) {
     Set<Hooks.Event> events =
         switch (target.mode()) {
           case Insert, Ignore -> Set.of(Hooks.Event.INSERT);
@@ -26,14 +27,14 @@ record TriggerPolicy(Target target, TableInfo table, Hooks hooks) {
   }
 
   /** That of a table which Penstock has just made. */
-  static TriggerPolicy none(Target target, TableInfo table) {
+  static TriggerPolicy none(Output.Tables target, TableInfo table) {
     return new TriggerPolicy(target, table, new Hooks(List.of(), false));
   }
 
   /** Whether written rows are read back, to see that they are as they were sent. */
   boolean checksValues() {
     return !skips()
-        && !target.has(Target.Option.TRUST_TRIGGERS)
+        && !target.has(Output.Option.TRUST_TRIGGERS)
         && (hooks.hidden() || !changing().isEmpty());
   }
 
@@ -44,13 +45,13 @@ record TriggerPolicy(Target target, TableInfo table, Hooks hooks) {
   boolean routesRows() {
     return table.hasHeirs()
         && !skips()
-        && !target.has(Target.Option.MANY_TABLES)
+        && !target.takesManyTables()
         && !hooks.on(Set.of(Hooks.Event.INSERT)).names(Hooks.Kind.BEFORE_ROW::equals).isEmpty();
   }
 
   /** Where the job's rows are. */
   String relation(Syntax syntax) {
-    return routesRows() && target.mode() == Target.Mode.Insert
+    return routesRows() && target.mode() == Mode.Insert
         ? syntax.quote(table.name())
         : syntax.ownRows(table);
   }
@@ -117,12 +118,12 @@ record TriggerPolicy(Target target, TableInfo table, Hooks hooks) {
 
   /** COPY passes every rule by, and the other modes' statements allow none. */
   private Optional<String> ruleInTheWay() {
-    boolean copies = target.mode() == Target.Mode.Insert || target.mode() == Target.Mode.Ignore;
+    boolean copies = target.mode() == Mode.Insert || target.mode() == Mode.Ignore;
     List<String> rules =
         hooks.names(
             kind ->
                 copies
-                    ? kind == Hooks.Kind.INSTEAD_RULE && !target.has(Target.Option.MANY_TABLES)
+                    ? kind == Hooks.Kind.INSTEAD_RULE && !target.takesManyTables()
                     : kind.isRule());
     return when(
         !rules.isEmpty(),
@@ -138,7 +139,7 @@ record TriggerPolicy(Target target, TableInfo table, Hooks hooks) {
 
   private Optional<String> routingInTheWay() {
     return when(
-        routesRows() && target.mode() != Target.Mode.Insert,
+        routesRows() && target.mode() != Mode.Insert,
         "a trigger of "
             + table.name()
             + " may put rows into the tables that inherit from it, where mode "
@@ -148,7 +149,7 @@ record TriggerPolicy(Target target, TableInfo table, Hooks hooks) {
   }
 
   private boolean skips() {
-    return target.has(Target.Option.SKIP_TRIGGERS);
+    return target.has(Output.Option.SKIP_TRIGGERS);
   }
 
   private List<String> triggers() {

@@ -2,7 +2,6 @@ package io.penstock.databases.destination;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Bulk;
 import io.penstock.databases.jdbc.ColumnInfo;
 import io.penstock.databases.jdbc.Syntax;
@@ -12,6 +11,7 @@ import io.penstock.engine.Names;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.ValueType;
+import io.penstock.job.Mode;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -32,7 +32,7 @@ record WritePlan(
     TriggerPolicy triggers,
     List<ColumnPair> pairs,
     List<Column> columns,
-    Target.Mode mode,
+    Mode mode,
     List<Integer> conflictKey,
     List<List<Integer>> otherUniqueKeys,
     List<String> reset,
@@ -49,7 +49,7 @@ record WritePlan(
   }
 
   static WritePlan of(
-      TriggerPolicy triggers, List<ColumnPair> pairs, Target.Mode mode, List<String> keys) {
+      TriggerPolicy triggers, List<ColumnPair> pairs, Mode mode, List<String> keys) {
     TableInfo table = triggers.table();
     List<Column> columns = pairs.stream().map(ColumnPair::target).toList();
     List<String> names = columns.stream().map(Column::name).toList();
@@ -69,7 +69,7 @@ record WritePlan(
         table.columns().stream()
             .filter(
                 column ->
-                    mode == Target.Mode.Replace
+                    mode == Mode.Replace
                         && column.fill() == ColumnInfo.Fill.DEFAULT
                         && !names.contains(column.name()))
             .map(ColumnInfo::name)
@@ -135,7 +135,7 @@ record WritePlan(
   }
 
   private static List<String> conflictKey(
-      TableInfo table, List<String> copied, Target.Mode mode, List<String> keys) {
+      TableInfo table, List<String> copied, Mode mode, List<String> keys) {
     String place = "the destination table " + table.name();
     List<String> key =
         keys.isEmpty()

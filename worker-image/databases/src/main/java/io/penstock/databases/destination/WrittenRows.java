@@ -2,7 +2,6 @@ package io.penstock.databases.destination;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.penstock.databases.Target;
 import io.penstock.databases.jdbc.Bulk;
 import io.penstock.databases.jdbc.KeyConditions;
 import io.penstock.databases.jdbc.Pool;
@@ -12,6 +11,7 @@ import io.penstock.engine.connector.Sink;
 import io.penstock.engine.plan.KeyRange;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
+import io.penstock.job.Mode;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,12 +34,12 @@ record WrittenRows(Pool pool, WritePlan plan, @Nullable String condition) implem
 
   @Override
   public boolean keepsOldValues() {
-    return plan.mode() == Target.Mode.Ignore;
+    return plan.mode() == Mode.Ignore;
   }
 
   @Override
   public boolean holdsNoOthers() {
-    return plan.mode() == Target.Mode.Overwrite;
+    return plan.mode() == Mode.Overwrite;
   }
 
   @Override

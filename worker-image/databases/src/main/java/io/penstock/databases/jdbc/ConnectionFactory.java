@@ -1,8 +1,8 @@
 package io.penstock.databases.jdbc;
 
 import io.penstock.databases.Server;
-import io.penstock.databases.SessionSettings;
 import io.penstock.engine.Failure;
+import io.penstock.engine.connector.WorkerContext;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -33,7 +33,7 @@ final class ConnectionFactory implements DataSource {
   private final Dialect dialect;
   private final Server server;
   private final Role role;
-  private final SessionSettings settings;
+  private final WorkerContext context;
   private final SqlSupplier<Connection> connector;
   private final IntSupplier threadsInNeed;
   private final Semaphore permits;
@@ -46,7 +46,7 @@ final class ConnectionFactory implements DataSource {
       Dialect dialect,
       Server server,
       Role role,
-      SessionSettings settings,
+      WorkerContext context,
       SqlSupplier<Connection> connector,
       IntSupplier threadsInNeed,
       Semaphore permits) {
@@ -54,7 +54,7 @@ final class ConnectionFactory implements DataSource {
     this.dialect = dialect;
     this.server = server;
     this.role = role;
-    this.settings = settings;
+    this.context = context;
     this.connector = connector;
     this.threadsInNeed = threadsInNeed;
   }
@@ -96,8 +96,8 @@ final class ConnectionFactory implements DataSource {
   Link connect(Consumer<Link> onClosed) throws SQLException {
     Connection connection = connector.get();
     try {
-      connection.setNetworkTimeout(Runnable::run, Session.replyTimeoutMillis(settings));
-      return new Link(connection, dialect.sessions().pin(connection, role, settings), onClosed);
+      connection.setNetworkTimeout(Runnable::run, Session.replyTimeoutMillis(context));
+      return new Link(connection, dialect.sessions().pin(connection, role, context), onClosed);
     } catch (SQLException e) {
       connection.close();
       throw e;
@@ -132,7 +132,8 @@ final class ConnectionFactory implements DataSource {
                 open.size());
           }
           warned = true;
-        } else if (cause.kind() == Failure.Kind.PERMANENT || retries == server.connectRetries()) {
+        } else if (cause.kind() == Failure.Kind.PERMANENT
+            || retries == server.location().common().connectRetries()) {
           failure.complete(cause);
         } else {
           LOG.warn("connecting again: {}", cause.getMessage());

@@ -42,7 +42,7 @@ final class Failures {
       }
     }
     if (error.getCause() == null && words.contains("hostnameverifier")) {
-      return untrusted(start, server, "it is not issued to " + server.host());
+      return untrusted(start, server, "it is not issued to " + server.location().address().host());
     }
     return switch (kind) {
       case LOGIN, PERMISSION, MISSING ->

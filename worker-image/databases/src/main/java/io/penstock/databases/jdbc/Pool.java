@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.penstock.databases.Server;
-import io.penstock.databases.SessionSettings;
 import io.penstock.engine.Failure;
+import io.penstock.engine.connector.WorkerContext;
 import io.penstock.job.Reason;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -42,7 +42,7 @@ public final class Pool implements AutoCloseable {
   private final Dialect dialect;
   private final Server server;
   private final Role role;
-  private final SessionSettings settings;
+  private final WorkerContext context;
   private final boolean keepsIdle;
   private final PrivateFolder folder = new PrivateFolder();
   private final ReplyTimeout replyTimeout;
@@ -62,21 +62,21 @@ public final class Pool implements AutoCloseable {
       Dialect dialect,
       Server server,
       Role role,
-      SessionSettings settings,
+      WorkerContext context,
       @Nullable Semaphore shared) {
     this.keepsIdle = shared == null;
     this.dialect = dialect;
     this.server = server;
     this.role = role;
-    this.settings = settings;
-    this.replyTimeout = new ReplyTimeout(Duration.ofMillis(Session.replyTimeoutMillis(settings)));
+    this.context = context;
+    this.replyTimeout = new ReplyTimeout(Duration.ofMillis(Session.replyTimeoutMillis(context)));
     try {
       this.factory =
           new ConnectionFactory(
               dialect,
               server,
               role,
-              settings,
+              context,
               dialect.sessions().connector(server, role, folder.path()),
               borrowers::get,
               requireNonNullElse(shared, new Semaphore(Integer.MAX_VALUE)));
@@ -89,7 +89,7 @@ public final class Pool implements AutoCloseable {
     HikariConfig config = new HikariConfig();
     config.setPoolName(role.toString());
     config.setDataSource(factory);
-    config.setMaximumPoolSize(settings.connections());
+    config.setMaximumPoolSize(context.threads().own());
     config.setMinimumIdle(0);
     config.setMaxLifetime(0);
     config.setIdleTimeout(0);
@@ -114,8 +114,8 @@ public final class Pool implements AutoCloseable {
     return server.addressOf(qualifiedTable, dialect.syntax().schemasAreDatabases());
   }
 
-  public SessionSettings settings() {
-    return settings;
+  public WorkerContext context() {
+    return context;
   }
 
   /**
@@ -177,7 +177,7 @@ public final class Pool implements AutoCloseable {
               pooled.unwrap(Link.class),
               dialect,
               role,
-              settings,
+              context,
               replyTimeout,
               returned -> giveBack(pooled, returned));
     } catch (SQLException | RuntimeException e) {
@@ -256,7 +256,7 @@ public final class Pool implements AutoCloseable {
   private void endAbandoned(Session session) throws SQLException {
     List<Long> ids = List.copyOf(abandoned);
     if (!ids.isEmpty()) {
-      dialect.sessions().end(session, List.of(role.mark(settings.tag())), ids);
+      dialect.sessions().end(session, List.of(role.mark(context.attempt().tag())), ids);
       ids.forEach(abandoned::remove);
     }
   }
@@ -272,7 +272,7 @@ public final class Pool implements AutoCloseable {
     try {
       Link link = factory.connect(closed -> {});
       try (Connection unused = link.physical()) {
-        endAbandoned(new Session(link, dialect, role, settings, replyTimeout, returned -> {}));
+        endAbandoned(new Session(link, dialect, role, context, replyTimeout, returned -> {}));
       }
     } catch (SQLException e) {
       LOG.warn("could not end the abandoned sessions on {}; the next attempt will", server);
@@ -291,6 +291,6 @@ public final class Pool implements AutoCloseable {
   }
 
   private Duration heartbeat() {
-    return settings.stallTimeout().dividedBy(4);
+    return context.stallTimeout().dividedBy(4);
   }
 }

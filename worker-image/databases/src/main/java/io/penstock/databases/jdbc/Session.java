@@ -1,6 +1,6 @@
 package io.penstock.databases.jdbc;
 
-import io.penstock.databases.SessionSettings;
+import io.penstock.engine.connector.WorkerContext;
 import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -29,7 +29,7 @@ public final class Session implements AutoCloseable {
   private final Link link;
   private final Dialect dialect;
   private final Role role;
-  private final SessionSettings settings;
+  private final WorkerContext context;
   private final ReplyTimeout replyTimeout;
   private final Consumer<Session> giveBack;
 
@@ -46,22 +46,22 @@ public final class Session implements AutoCloseable {
       Link link,
       Dialect dialect,
       Role role,
-      SessionSettings settings,
+      WorkerContext context,
       ReplyTimeout replyTimeout,
       Consumer<Session> giveBack)
       throws SQLException {
     this.link = link;
     this.dialect = dialect;
     this.role = role;
-    this.settings = settings;
+    this.context = context;
     this.replyTimeout = replyTimeout;
     this.giveBack = giveBack;
-    link.physical().setNetworkTimeout(Runnable::run, replyTimeoutMillis(settings));
+    link.physical().setNetworkTimeout(Runnable::run, replyTimeoutMillis(context));
   }
 
   /** Long enough for a stalled peer to lose the locks that a statement waits for. */
-  static int replyTimeoutMillis(SessionSettings settings) {
-    return (int) settings.stallTimeout().multipliedBy(3).toMillis();
+  static int replyTimeoutMillis(WorkerContext context) {
+    return (int) context.stallTimeout().multipliedBy(3).toMillis();
   }
 
   /**
@@ -73,7 +73,7 @@ public final class Session implements AutoCloseable {
     try {
       if (link.pinned().pooled() && !inTransaction) {
         inTransaction = true;
-        dialect.sessions().beginPinned(link.physical(), settings);
+        dialect.sessions().beginPinned(link.physical(), context);
       }
       return exchange.apply(link.physical());
     } catch (SQLException e) {
@@ -277,7 +277,7 @@ public final class Session implements AutoCloseable {
 
   /** Restores the settings that results depend on. */
   public void pinAgain() throws SQLException {
-    call(connection -> dialect.sessions().pin(connection, role, settings));
+    call(connection -> dialect.sessions().pin(connection, role, context));
   }
 
   public void abort() {
@@ -329,7 +329,7 @@ public final class Session implements AutoCloseable {
   void ping() {
     if (talking.tryLock()) {
       try {
-        if (depth > 0 && !link.physical().isValid((int) settings.stallTimeout().toSeconds())) {
+        if (depth > 0 && !link.physical().isValid((int) context.stallTimeout().toSeconds())) {
           abort();
         }
       } catch (SQLException e) {

@@ -1,8 +1,8 @@
 package io.penstock.databases.jdbc;
 
 import io.penstock.databases.Server;
-import io.penstock.databases.SessionSettings;
 import io.penstock.engine.connector.Remarks;
+import io.penstock.engine.connector.WorkerContext;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -25,7 +25,7 @@ public interface Sessions {
    *
    * @throws UnsuitableServer if the server is too old for the role
    */
-  Pinned pin(Connection connection, Role role, SessionSettings settings) throws SQLException;
+  Pinned pin(Connection connection, Role role, WorkerContext context) throws SQLException;
 
   /**
    * A session as it was pinned.
@@ -37,7 +37,7 @@ public interface Sessions {
   record Pinned(long id, boolean pooled) {}
 
   /** Starts a read-only transaction that has the settings for as long as it lasts. */
-  default void beginPinned(Connection connection, SessionSettings settings) throws SQLException {}
+  default void beginPinned(Connection connection, WorkerContext context) throws SQLException {}
 
   /** Whether a transaction is open. A user's statement may have ended it. */
   boolean isInTransaction(Connection connection) throws SQLException;

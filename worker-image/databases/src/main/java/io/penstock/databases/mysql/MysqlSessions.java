@@ -6,13 +6,13 @@ import static java.util.stream.Collectors.joining;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
 import io.penstock.databases.Server;
-import io.penstock.databases.SessionSettings;
 import io.penstock.databases.jdbc.Role;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Sessions;
 import io.penstock.databases.jdbc.SqlSupplier;
 import io.penstock.engine.connector.Certificates;
 import io.penstock.engine.connector.Remarks;
+import io.penstock.engine.connector.WorkerContext;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -46,7 +46,7 @@ final class MysqlSessions implements Sessions {
     Properties properties = new Properties();
     properties.setProperty("user", server.username());
     properties.setProperty("password", server.password());
-    properties.setProperty("dbname", server.database());
+    properties.setProperty("dbname", server.location().database());
     properties.setProperty("connectTimeout", "10000");
     properties.setProperty("socketTimeout", "30000");
     properties.setProperty("socketFactory", MysqlSockets.class.getName());
@@ -84,13 +84,12 @@ final class MysqlSessions implements Sessions {
       properties.setProperty("trustCertificateKeyStoreType", "JKS");
       properties.setProperty("trustCertificateKeyStorePassword", STORE_PASSWORD);
     }
-    String url = "jdbc:mysql://" + server.host() + ":" + server.port();
+    String url = "jdbc:mysql://" + server.location().address();
     return () -> requireNonNull(new NonRegisteringDriver().connect(url, properties));
   }
 
   @Override
-  public Pinned pin(Connection connection, Role role, SessionSettings settings)
-      throws SQLException {
+  public Pinned pin(Connection connection, Role role, WorkerContext context) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       long id;
       // The id in the handshake is cut to 32 bits, and a proxy may give its own, and its own
@@ -100,10 +99,10 @@ final class MysqlSessions implements Sessions {
         id = row.getLong(1);
         MysqlVersion.parse(row.getString(2)).checkFor(role);
       }
-      statement.execute(settingsOf(connection, role, settings));
+      statement.execute(settingsOf(connection, role, context));
       String tag =
           "SET @penstock = GET_LOCK(CONCAT('"
-              + role.mark(settings.tag())
+              + role.mark(context.attempt().tag())
               + ".', CONNECTION_ID()), 0)";
       if (role == Role.DESTINATION) {
         statement.execute(tag);
@@ -179,11 +178,11 @@ final class MysqlSessions implements Sessions {
     }
   }
 
-  private static String settingsOf(Connection connection, Role role, SessionSettings settings)
+  private static String settingsOf(Connection connection, Role role, WorkerContext context)
       throws SQLException {
     boolean source = role == Role.SOURCE;
     // A throttled read keeps the server waiting for as long as the throttle likes.
-    long patience = source ? YEAR_SECONDS : settings.stallTimeout().toSeconds();
+    long patience = source ? YEAR_SECONDS : context.stallTimeout().toSeconds();
     return String.join(
         ", ",
         "SET SESSION time_zone = '+00:00'",

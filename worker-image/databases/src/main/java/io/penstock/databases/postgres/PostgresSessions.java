@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.Server;
-import io.penstock.databases.SessionSettings;
 import io.penstock.databases.jdbc.KeepAliveSockets;
 import io.penstock.databases.jdbc.Role;
 import io.penstock.databases.jdbc.Session;
@@ -14,6 +13,7 @@ import io.penstock.databases.jdbc.SqlSupplier;
 import io.penstock.databases.jdbc.UnsuitableServer;
 import io.penstock.engine.connector.Certificates;
 import io.penstock.engine.connector.Remarks;
+import io.penstock.engine.connector.WorkerContext;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
@@ -79,32 +79,29 @@ final class PostgresSessions implements Sessions {
     }
     String url =
         "jdbc:postgresql://"
-            + server.host()
-            + ":"
-            + server.port()
+            + server.location().address()
             + "/"
-            + URLEncoder.encode(server.database(), UTF_8);
+            + URLEncoder.encode(server.location().database(), UTF_8);
     SqlSupplier<Connection> connector = () -> requireNonNull(new Driver().connect(url, properties));
     return role == Role.SOURCE ? connector : new PoolerCheck(connector);
   }
 
   @Override
-  public Pinned pin(Connection connection, Role role, SessionSettings settings)
-      throws SQLException {
+  public Pinned pin(Connection connection, Role role, WorkerContext context) throws SQLException {
     int version = connection.getMetaData().getDatabaseMajorVersion();
     if (version < LOWEST_VERSION) {
       throw UnsuitableServer.tooOld("PostgreSQL " + version, String.valueOf(LOWEST_VERSION), role);
     }
-    long id = applySettings(connection, role, settings);
+    long id = applySettings(connection, role, context);
     return new Pinned(id, role == Role.SOURCE && id != PoolerCheck.announcedId(connection));
   }
 
   @Override
-  public void beginPinned(Connection connection, SessionSettings settings) throws SQLException {
+  public void beginPinned(Connection connection, WorkerContext context) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.execute("BEGIN ISOLATION LEVEL READ COMMITTED, READ ONLY");
     }
-    applySettings(connection, Role.SOURCE, settings);
+    applySettings(connection, Role.SOURCE, context);
   }
 
   @Override
@@ -129,12 +126,12 @@ final class PostgresSessions implements Sessions {
   }
 
   /** Returns the session's id. Behind a pooler, a source's settings end with the transaction. */
-  private static long applySettings(Connection connection, Role role, SessionSettings settings)
+  private static long applySettings(Connection connection, Role role, WorkerContext context)
       throws SQLException {
     boolean source = role == Role.SOURCE;
-    String stall = source ? "0" : String.valueOf(settings.stallTimeout().toMillis());
+    String stall = source ? "0" : String.valueOf(context.stallTimeout().toMillis());
     Map<String, String> values = new LinkedHashMap<>();
-    values.put("application_name", role.mark(settings.tag()) + " " + settings.label());
+    values.put("application_name", role.mark(context.attempt().tag()) + " " + context.label());
     values.put("TimeZone", "UTC");
     values.put("DateStyle", "ISO, MDY");
     values.put("IntervalStyle", "postgres");

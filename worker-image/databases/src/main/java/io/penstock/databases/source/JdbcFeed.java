@@ -2,7 +2,6 @@ package io.penstock.databases.source;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.penstock.databases.Selection;
 import io.penstock.databases.jdbc.Bulk;
 import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.LedgerJson;
@@ -16,6 +15,8 @@ import io.penstock.engine.plan.SliceSizing;
 import io.penstock.engine.plan.SourceTable;
 import io.penstock.engine.plan.Split;
 import io.penstock.engine.value.Column;
+import io.penstock.job.Input;
+import io.penstock.job.Selected;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -65,11 +66,11 @@ record JdbcFeed(
         Shards.columns(parts),
         query.origins(),
         query.generated(),
-        !selection.fields().isEmpty(),
+        !selection.columns().isEmpty(),
         windows == null
-            && selection.table() != null
+            && selection.relation() instanceof Input.Table
             && selection.where() == null
-            && selection.fields().stream().allMatch(field -> field.value() == null),
+            && selection.columns().stream().noneMatch(Selected.Constant.class::isInstance),
         first.readsHeirs());
   }
 

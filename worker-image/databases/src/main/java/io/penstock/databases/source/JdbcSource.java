@@ -2,10 +2,7 @@ package io.penstock.databases.source;
 
 import static java.util.Objects.requireNonNull;
 
-import io.penstock.databases.Extraction;
-import io.penstock.databases.Selection;
 import io.penstock.databases.Server;
-import io.penstock.databases.SessionSettings;
 import io.penstock.databases.jdbc.Dialect;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Role;
@@ -14,6 +11,10 @@ import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.LedgerJson;
 import io.penstock.engine.connector.Memories;
 import io.penstock.engine.connector.Source;
+import io.penstock.engine.connector.WorkerContext;
+import io.penstock.job.Input;
+import io.penstock.job.Job;
+import io.penstock.job.Location;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,40 +32,42 @@ public final class JdbcSource implements Source {
   record Memo(String name, List<Origin> origins, int override) {}
 
   private final Map<String, Pool> pools = new LinkedHashMap<>();
-  private final Extraction extraction;
+  private final Input.Sql input;
+  private final Job job;
   private volatile @Nullable JdbcFeed lone;
 
-  public JdbcSource(
-      Dialect dialect, List<Server> servers, Extraction extraction, SessionSettings settings) {
-    Semaphore shared = servers.size() > 1 ? new Semaphore(settings.connections()) : null;
-    servers.forEach(
-        server ->
-            pools.put(
-                server.datastore(), new Pool(dialect, server, Role.SOURCE, settings, shared)));
-    this.extraction = extraction;
+  public JdbcSource(Dialect dialect, Input.Sql input, WorkerContext context) {
+    this.input = input;
+    this.job = context.job();
+    Semaphore shared = input.locations().size() > 1 ? new Semaphore(context.threads().own()) : null;
+    for (Location.Database location : input.locations()) {
+      pools.put(
+          location.common().datastore(),
+          new Pool(dialect, new Server(location, context.logins()), Role.SOURCE, context, shared));
+    }
   }
 
   @Override
   public void connect() {
-    if (extraction.tables() == null && extraction.shards().isEmpty()) {
+    if (input.scope() instanceof Input.Relation) {
       loneFeed().check();
     }
   }
 
   @Override
   public Discovery discover(Memories memories, boolean alreadyCopied) {
-    Extraction.Tables tables = extraction.tables();
     List<JdbcFeed> feeds =
-        tables != null
+        input.scope() instanceof Input.Tables tables
             ? tableFeeds(tables)
-            : List.of(extraction.shards().isEmpty() ? loneFeed() : shardFeed());
+            : List.of(
+                input.scope() instanceof Input.Shards all ? shardFeed(all.shards()) : loneFeed());
     return new Discovery(
         feeds.stream().<Feed>map(feed -> feed.remembering(memories, alreadyCopied)).toList(), "");
   }
 
   @Override
   public Feed reopen(String memo) {
-    return extraction.tables() == null && extraction.shards().isEmpty()
+    return input.scope() instanceof Input.Relation
         ? loneFeed()
         : feed(LedgerJson.read(memo, Memo.class));
   }
@@ -90,7 +93,7 @@ public final class JdbcSource implements Source {
       feed =
           feed(
               new Memo(
-                  extraction.target(),
+                  job.tableName(),
                   List.of(new Origin(pools.keySet().iterator().next(), null, null, false)),
                   -1));
       lone = feed;
@@ -98,9 +101,8 @@ public final class JdbcSource implements Source {
     return feed;
   }
 
-  private List<JdbcFeed> tableFeeds(Extraction.Tables tables) {
-    TablePatterns patterns =
-        new TablePatterns(pools.values().iterator().next(), extraction.selection().schema());
+  private List<JdbcFeed> tableFeeds(Input.Tables tables) {
+    TablePatterns patterns = new TablePatterns(pools.values().iterator().next(), input.schema());
     List<Origin> origins = withinLimit(patterns.choose(tables.include(), tables.exclude()));
     List<String> overridden =
         tables.overrides().stream().map(override -> patterns.named(override.table())).toList();
@@ -118,12 +120,12 @@ public final class JdbcSource implements Source {
         .toList();
   }
 
-  private JdbcFeed shardFeed() {
+  private JdbcFeed shardFeed(List<Input.Shard> shards) {
     return feed(
         new Memo(
-            extraction.target(),
+            job.tableName(),
             withinLimit(
-                extraction.shards().stream()
+                shards.stream()
                     .flatMap(
                         shard ->
                             new TablePatterns(
@@ -147,11 +149,10 @@ public final class JdbcSource implements Source {
   }
 
   private JdbcFeed feed(Memo memo) {
-    Selection usual = extraction.selection();
-    Extraction.Special own =
+    Input.TableOverride own =
         memo.override < 0
-            ? new Extraction.Special("", null, null, null, null)
-            : requireNonNull(extraction.tables()).overrides().get(memo.override);
+            ? new Input.TableOverride("", null, null, null, List.of(), null)
+            : input.overrides().get(memo.override);
     List<Part> parts =
         memo.origins.stream()
             .map(
@@ -159,21 +160,23 @@ public final class JdbcSource implements Source {
                     new Part(
                         requireNonNull(pools.get(origin.datastore())),
                         new Selection(
-                            origin.table() == null ? usual.schema() : origin.schema(),
-                            origin.table() == null ? usual.table() : origin.table(),
-                            usual.query(),
-                            own.where() == null ? usual.where() : own.where(),
-                            own.splitKey() == null ? usual.splitKey() : own.splitKey(),
-                            usual.fields()),
-                        origin.only(),
-                        extraction.boundsAreShown()))
+                            origin.table() == null ? input.schema() : origin.schema(),
+                            origin.table() == null
+                                ? (Input.Relation) input.scope()
+                                : new Input.Table(origin.table()),
+                            origin.only(),
+                            own.where() == null ? input.where() : own.where(),
+                            own.splitKey() == null ? input.splitKey() : own.splitKey(),
+                            input.columns())))
             .toList();
-    Extraction.Incremental incremental = extraction.incremental();
+    Input.Incremental incremental = input.incremental();
     String column = own.incrementalColumn();
     return new JdbcFeed(
         memo,
         parts,
-        incremental == null || "".equals(column) ? null : new Windows(incremental, column),
+        incremental == null || "".equals(column)
+            ? null
+            : new Windows(incremental, column, job.rules().sourceZone()),
         Memories.NONE,
         false);
   }

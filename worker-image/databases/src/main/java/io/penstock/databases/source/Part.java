@@ -3,7 +3,6 @@ package io.penstock.databases.source;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.penstock.databases.Selection;
 import io.penstock.databases.jdbc.ColumnInfo;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
@@ -15,6 +14,7 @@ import io.penstock.engine.plan.Layout;
 import io.penstock.engine.plan.SliceSizing;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
+import io.penstock.job.Output;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -24,15 +24,12 @@ import org.jspecify.annotations.Nullable;
 final class Part {
   private final Pool pool;
   private final Selection selection;
-  private final boolean only;
-  private final boolean boundsAreShown;
+
   private volatile @Nullable SourceQuery query;
 
-  Part(Pool pool, Selection selection, boolean only, boolean boundsAreShown) {
-    this.boundsAreShown = boundsAreShown;
+  Part(Pool pool, Selection selection) {
     this.pool = pool;
     this.selection = selection;
-    this.only = only;
   }
 
   Pool pool() {
@@ -48,7 +45,7 @@ final class Part {
   }
 
   boolean readsHeirs() {
-    return !only && query().storedTable().filter(TableInfo::hasHeirs).isPresent();
+    return !selection.only() && query().storedTable().filter(TableInfo::hasHeirs).isPresent();
   }
 
   long bytes() {
@@ -61,7 +58,7 @@ final class Part {
       try (Session session = pool.borrow()) {
         known =
             SourceQuery.describe(
-                session, pool.dialect(), selection, only, "the source, " + pool.server());
+                session, pool.dialect(), selection, "the source, " + pool.server());
       } catch (SQLException e) {
         throw pool.failureWithoutRows("checking the source's table, query, where and columns", e);
       }
@@ -93,7 +90,10 @@ final class Part {
             session.patiently(
                 () ->
                     new Splitter(session, pool.dialect(), rows, sizing)
-                        .cut(selection.splitKey(), inKeyOrder, boundsAreShown)));
+                        .cut(
+                            selection.splitKey(),
+                            inKeyOrder,
+                            pool.context().job().destination() instanceof Output.Files)));
   }
 
   /** A column's highest value, up to a limit if there is one; empty if it has none. */

@@ -1,11 +1,9 @@
 package io.penstock.databases.source;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.penstock.databases.Selection;
 import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.ColumnInfo;
 import io.penstock.databases.jdbc.Dialect;
@@ -16,6 +14,8 @@ import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.engine.Names;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
+import io.penstock.job.Input;
+import io.penstock.job.Selected;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -55,13 +55,12 @@ final class SourceQuery {
     this.place = table == null ? "the source query" : "the source table " + table.name();
   }
 
-  static SourceQuery describe(
-      Session session, Dialect dialect, Selection selection, boolean only, String place)
+  static SourceQuery describe(Session session, Dialect dialect, Selection selection, String place)
       throws SQLException {
     Catalog catalog = dialect.catalog();
     SourceQuery query;
-    if (selection.table() == null) {
-      String relation = bracket(requireNonNull(selection.query())) + " penstock_query";
+    if (selection.relation() instanceof Input.Query given) {
+      String relation = bracket(given.sql()) + " penstock_query";
       query =
           new SourceQuery(
               dialect.syntax(),
@@ -75,17 +74,17 @@ final class SourceQuery {
               session,
               selection.schema() == null ? catalog.searchPath(session) : List.of(),
               selection.schema(),
-              selection.table(),
+              ((Input.Table) selection.relation()).name(),
               place);
       query =
           new SourceQuery(
               dialect.syntax(),
               table,
-              (only ? "ONLY " : "") + dialect.syntax().quote(table.name()),
+              (selection.only() ? "ONLY " : "") + dialect.syntax().quote(table.name()),
               selection.where(),
               table.columns());
     }
-    if (selection.fields().isEmpty()) {
+    if (selection.columns().isEmpty()) {
       // MySQL's catalog hides the columns that the login may not read.
       session.execute(query.unfiltered("*", "", List.of()) + " LIMIT 0");
       query.available.stream()
@@ -94,7 +93,7 @@ final class SourceQuery {
               column ->
                   query.add(column.name(), column.column(), dialect.syntax().quote(column.name())));
     }
-    for (Selection.Field field : selection.fields()) {
+    for (Selected field : selection.columns()) {
       query.add(session, dialect, field);
     }
     if (selection.splitKey() != null) {
@@ -233,14 +232,14 @@ final class SourceQuery {
         + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
   }
 
-  private void add(Session session, Dialect dialect, Selection.Field field) throws SQLException {
-    if (field.value() != null) {
+  private void add(Session session, Dialect dialect, Selected field) throws SQLException {
+    if (field instanceof Selected.Constant constant) {
       add(
           field.name(),
           new Column("", ValueType.ANY_TEXT, "constant", false),
-          syntax.textLiteral(field.value()));
-    } else if (field.expression() != null) {
-      String expression = bracket(field.expression());
+          syntax.textLiteral(constant.value()));
+    } else if (field instanceof Selected.Computed computed) {
+      String expression = bracket(computed.expression());
       add(
           field.name(),
           dialect
@@ -251,7 +250,7 @@ final class SourceQuery {
           expression);
       aggregate |= !isRowWise(session, dialect.errors(), expression);
     } else {
-      ColumnInfo source = column("column", requireNonNullElse(field.from(), field.name()));
+      ColumnInfo source = column("column", ((Selected.Copied) field).origin());
       add(field.name(), source.column(), syntax.quote(source.name()));
     }
   }

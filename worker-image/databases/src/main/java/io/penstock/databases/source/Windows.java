@@ -2,15 +2,16 @@ package io.penstock.databases.source;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.penstock.databases.Extraction;
 import io.penstock.databases.jdbc.ColumnInfo;
 import io.penstock.engine.Failure;
 import io.penstock.engine.connector.Memories;
 import io.penstock.engine.connector.Memory;
 import io.penstock.engine.value.ValueType;
+import io.penstock.job.Input;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ownColumn in place of the job's, which may then be of the other kind
  */
-record Windows(Extraction.Incremental job, @Nullable String ownColumn) {
+record Windows(Input.Incremental job, @Nullable String ownColumn, ZoneId zone) {
   private static final Duration USUAL_LOOKBACK = Duration.ofMinutes(5);
 
   /** A window, unless all rows are read, and the mark that holds after it. */
@@ -50,14 +51,12 @@ record Windows(Extraction.Incremental job, @Nullable String ownColumn) {
             || column.type() instanceof ValueType.Decimal)) {
       throw Failure.mismatch(name + " must be a date, a timestamp, an integer or a decimal");
     }
-    if (ownColumn == null
-        && time
-        && job.lookbackAmount() != null
-        && job.lookbackAmount().signum() > 0) {
-      throw Failure.mismatch(name + " is a time, so lookback needs a unit, as in 5m");
-    }
-    if (ownColumn == null && !time && job.lookbackTime() != null && !job.lookbackTime().isZero()) {
-      throw Failure.mismatch(name + " is a number, so lookback must be a number too");
+    if (ownColumn == null && job.lookback() != null && lookback(time).isEmpty()) {
+      throw Failure.mismatch(
+          name
+              + (time
+                  ? " is a time, so lookback needs a unit, as in 5m"
+                  : " is a number, so lookback must be a number too"));
     }
     return column;
   }
@@ -93,20 +92,28 @@ record Windows(Extraction.Incremental job, @Nullable String ownColumn) {
 
   private MarkScale scaleOf(SourceQuery query, ColumnInfo column) {
     if (isTime(column)) {
-      boolean none = job.lookbackAmount() != null && job.lookbackAmount().signum() == 0;
+
       boolean zoned = column.type() instanceof ValueType.Timestamp timestamp && timestamp.zoned();
       return new TimeScale(
           column.type() instanceof ValueType.Date,
-          requireNonNullElse(job.lookbackTime(), none ? Duration.ZERO : USUAL_LOOKBACK),
-          zoned ? ZoneOffset.UTC : job.zone(),
+          lookback(true)
+              .map(seconds -> Duration.ofSeconds(seconds.longValue()))
+              .orElse(USUAL_LOOKBACK),
+          zoned ? ZoneOffset.UTC : zone,
           Instant.now());
     }
     boolean unique =
         query.storedTable().stream()
             .flatMap(table -> table.indexes().stream())
             .anyMatch(index -> index.unique() && index.columns().equals(List.of(column.name())));
-    return new NumberScale(
-        column.type(), requireNonNullElse(job.lookbackAmount(), BigDecimal.ZERO), unique);
+    return new NumberScale(column.type(), lookback(false).orElse(BigDecimal.ZERO), unique);
+  }
+
+  /** The job's, if it is of the column's kind. Zero is of both. */
+  private Optional<BigDecimal> lookback(boolean ofTime) {
+    return Optional.ofNullable(job.lookback())
+        .filter(each -> each.inSeconds() == ofTime || each.amount().signum() == 0)
+        .map(Input.Lookback::amount);
   }
 
   private static boolean isTime(ColumnInfo column) {

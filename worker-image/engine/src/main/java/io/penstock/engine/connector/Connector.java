@@ -1,15 +1,8 @@
 package io.penstock.engine.connector;
 
-import java.util.List;
+/** A kind of Datastore. Making an end opens no connection. */
+public interface Connector {
+  Source source(WorkerContext context);
 
-/** One end of a copy. It never holds more connections than its worker has threads. */
-public interface Connector extends AutoCloseable {
-  /** Ends what the attempts with these tags left running on the server. */
-  void endSessions(List<String> tags);
-
-  /** Breaks off the calls in progress, from any thread. */
-  void abort();
-
-  @Override
-  void close();
+  Destination destination(WorkerContext context);
 }

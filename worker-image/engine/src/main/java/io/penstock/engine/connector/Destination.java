@@ -3,7 +3,7 @@ package io.penstock.engine.connector;
 import java.util.Optional;
 
 /** Where rows go, and where their run is recorded. */
-public interface Destination extends Connector {
+public interface Destination extends Endpoint {
   /** The place for the feed of a name. */
   Sink sink(String name);
 

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Where rows come from. */
-public interface Source extends Connector {
+public interface Source extends Endpoint {
   /** Opens a first connection, so that later calls need not wait for one. */
   void connect();
 

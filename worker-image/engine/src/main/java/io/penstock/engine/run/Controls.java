@@ -3,6 +3,7 @@ package io.penstock.engine.run;
 import io.penstock.engine.Failure;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Source;
+import io.penstock.engine.connector.WorkerContext;
 import io.penstock.engine.throttle.Throttle;
 import io.penstock.job.Reason;
 import java.time.Duration;
@@ -19,18 +20,18 @@ import java.util.stream.IntStream;
 /** What measures, limits and stops all the threads of one worker. */
 record Controls(
     Tally tally, Watchdog watchdog, Halt halt, MemoryBudget memory, Duration noTrafficTimeout) {
-  Controls(RunSettings settings, Source source, Destination destination) {
+  Controls(WorkerContext context, Source source, Destination destination) {
     this(
         new Tally(),
-        new Watchdog(settings.noTrafficTimeout()),
+        new Watchdog(context.job().channel().noTrafficTimeout()),
         new Halt(
             () -> {
               source.abort();
               destination.abort();
             },
             Duration.ofMinutes(1)),
-        new MemoryBudget(Runtime.getRuntime().maxMemory(), settings.threads().own()),
-        settings.noTrafficTimeout());
+        new MemoryBudget(Runtime.getRuntime().maxMemory(), context.threads().own()),
+        context.job().channel().noTrafficTimeout());
   }
 
   /** Does work while the rate is sampled and the watchdog counts. */

@@ -1,6 +1,7 @@
 package io.penstock.engine.run;
 
 import io.penstock.engine.connector.Ledger;
+import io.penstock.engine.connector.WorkerContext;
 import io.penstock.engine.throttle.Throttle;
 import java.util.concurrent.CompletableFuture;
 
@@ -10,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
  * @param copied completes when every slice is done
  */
 record Crew(
-    RunSettings settings,
+    WorkerContext context,
     Ledger ledger,
     PlannedTransfers transfers,
     Throttle throttle,
@@ -29,7 +30,7 @@ record Crew(
         transfers.get(table).columns(),
         transfers.plan().tables().get(table).references(),
         table,
-        settings.rules());
+        context.job().rules());
   }
 
   Tally tally() {

@@ -70,7 +70,7 @@ final class Lane {
 
   private RunRecord copy(SliceWriter writer, RunRecord before) {
     Slice slice = writer.slice();
-    long limit = crew.settings().dirtyLimit();
+    long limit = crew.context().job().channel().dirtyLimit();
     try (RejectSpool rejects = new RejectSpool()) {
       Optional<RunRecord> committed = Optional.empty();
       try (writer) {
@@ -107,7 +107,7 @@ final class Lane {
     String table = tables.get(slice.table()).name();
     String message =
         "dirty rows exceed the limit of "
-            + crew.settings().dirtyLimit()
+            + crew.context().job().channel().dirtyLimit()
             + (tables.size() > 1 ? " in table " + table : "")
             + rejects.last().map(refusal -> " (the last: " + refusal.summary() + ")").orElse("")
             + ". They are saved, and `penstock rejects` prints them; mend them or raise"

@@ -94,7 +94,7 @@ final class LateParents {
   private void add(int table, Set<Wanted> parents, SliceWriter.ParentWriter writer) {
     try (TableLoader loader =
         new TableLoader(
-            new BatchLoader(transfer(table).columns(), crew.settings().rules(), Bytes::new),
+            new BatchLoader(transfer(table).columns(), crew.context().job().rules(), Bytes::new),
             crew.lineage(table),
             new WatchedWriter(writer, crew.controls()),
             crew.memory(),

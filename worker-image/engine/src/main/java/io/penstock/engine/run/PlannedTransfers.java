@@ -5,6 +5,7 @@ import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.Source;
+import io.penstock.engine.connector.WorkerContext;
 import io.penstock.job.Reason;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A stored plan's transfers. One that was planned elsewhere is checked when it is first needed. */
 final class PlannedTransfers {
   private final RunPlan plan;
-  private final RunSettings settings;
+  private final WorkerContext context;
   private final Source source;
   private final Destination destination;
   private final AtomicReferenceArray<@Nullable Transfer> known;
@@ -30,11 +31,11 @@ final class PlannedTransfers {
   PlannedTransfers(
       RunPlan plan,
       List<Transfer> plannedHere,
-      RunSettings settings,
+      WorkerContext context,
       Source source,
       Destination destination) {
     this.plan = plan;
-    this.settings = settings;
+    this.context = context;
     this.source = source;
     this.destination = destination;
     this.known =
@@ -83,8 +84,8 @@ final class PlannedTransfers {
    */
   Optional<Feed.Raw> raw(int table) {
     if (plan.tables().get(table).slices() < 2
-        || settings.dirtyLimit() > 0
-        || settings.rates().limitsBytes()
+        || context.job().channel().dirtyLimit() > 0
+        || context.job().channel().rates().limitsBytes()
         || textOnly.contains(table)) {
       return Optional.empty();
     }
@@ -112,7 +113,7 @@ final class PlannedTransfers {
               + transfer.columnNames()
               + "; restore the columns, or set a new runKey");
     }
-    String zones = transfer.zones(settings.rules());
+    String zones = transfer.zones(context.job().rules());
     if (!table.zones().isEmpty() && !zones.isEmpty() && !table.zones().equals(zones)) {
       throw specChanged("the time zone of its values");
     }

@@ -5,6 +5,7 @@ import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.Ledger;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.Source;
+import io.penstock.engine.connector.WorkerContext;
 import io.penstock.engine.plan.Blueprint;
 import io.penstock.engine.plan.Reference;
 import io.penstock.engine.plan.Slice;
@@ -20,7 +21,7 @@ import java.util.function.Function;
  * lock.
  */
 record Planner(
-    RunSettings settings, Source source, Destination destination, Watchdog watchdog, Halt halt) {
+    WorkerContext context, Source source, Destination destination, Watchdog watchdog, Halt halt) {
   /** Returns the transfers in the plan's order. */
   List<Transfer> plan(Ledger ledger) {
     Source.Discovery found = watchdog.watch(() -> source.discover(destination.memories(), false));
@@ -46,14 +47,15 @@ record Planner(
       }
     }
     Split.Limit limit = Survey.limitOf(cuts.stream().map(Cut::split).toList());
-    ledger.storePlan(new RunPlan(settings.fingerprint(), tables, limit, found.note()), slices);
+    ledger.storePlan(new RunPlan(context.job().fingerprint(), tables, limit, found.note()), slices);
     return transfers;
   }
 
   private record Cut(Split split, int stage, boolean wasEmpty) {}
 
   private List<Cut> cut(Survey survey) {
-    SliceSizing sizing = SliceSizing.of(settings.rates(), settings.threads().requested());
+    SliceSizing sizing =
+        SliceSizing.of(context.job().channel().rates(), context.threads().requested());
     // Children get their incremental bounds first, so that their parents' include what they refer
     // to.
     List<Transfer> childrenFirst = new ArrayList<>(survey.transfers());
@@ -97,7 +99,7 @@ record Planner(
         cut.stage,
         transfer.columnNames(),
         transfer.sourceColumns().stream().map(column -> Replay.formOf(column.type())).toList(),
-        transfer.zones(settings.rules()),
+        transfer.zones(context.job().rules()),
         split.rowsEstimated(),
         references,
         cut.wasEmpty,

@@ -34,7 +34,7 @@ final class SliceCopier {
     this.textRows = new Batch(transfer.columns().size(), input);
     this.rawRows = new Batch(1, input);
     this.checks =
-        new BatchLoader(transfer.columns(), crew.settings().rules(), allowance::newBuffer);
+        new BatchLoader(transfer.columns(), crew.context().job().rules(), allowance::newBuffer);
   }
 
   boolean serves(Transfer other) {

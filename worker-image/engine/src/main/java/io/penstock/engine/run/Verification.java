@@ -12,11 +12,13 @@ import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.Sink;
 import io.penstock.engine.connector.Source;
 import io.penstock.engine.connector.TableCounts;
+import io.penstock.engine.connector.WorkerContext;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.plan.SliceSizing;
 import io.penstock.engine.plan.Split;
 import io.penstock.engine.throttle.Throttle;
 import io.penstock.job.Reason;
+import io.penstock.job.Verify;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,12 +50,12 @@ public final class Verification {
       boolean wasEmpty,
       Consumer<Consumer<RejectStore.Saved>> rejects) {}
 
-  private final RunSettings settings;
+  private final WorkerContext context;
 
   private final Controls controls;
 
-  Verification(RunSettings settings, Controls controls) {
-    this.settings = settings;
+  Verification(WorkerContext context, Controls controls) {
+    this.context = context;
     this.controls = controls;
   }
 
@@ -62,22 +64,23 @@ public final class Verification {
    * one. It writes nothing.
    */
   public static List<Findings> ofCurrentRows(
-      RunSettings settings, Source source, Destination destination) {
-    Controls controls = new Controls(settings, source, destination);
-    Verification verification = new Verification(settings, controls);
+      WorkerContext context, Source source, Destination destination) {
+    Controls controls = new Controls(context, source, destination);
+    Verification verification = new Verification(context, controls);
     return controls.whileTicking(
         () -> verification.compare(verification.currentSubjects(source, destination)));
   }
 
   private List<Subject> currentSubjects(Source source, Destination destination) {
-    Optional<RejectStore> rejects = destination.rejects(settings.run());
+    Optional<RejectStore> rejects = destination.rejects(context.run());
     List<Transfer> transfers =
         Survey.forEach(
             source.discover(destination.memories(), true).feeds(),
             Feed::name,
             feed -> Transfer.existing(feed, destination.sink(feed.name())));
     long bytes = transfers.stream().mapToLong(transfer -> transfer.feed().bytes()).sum();
-    SliceSizing sizing = SliceSizing.of(settings.rates(), settings.threads().requested());
+    SliceSizing sizing =
+        SliceSizing.of(context.job().channel().rates(), context.threads().requested());
     return Survey.forEach(
         transfers,
         Transfer::name,
@@ -89,7 +92,7 @@ public final class Verification {
                       sizing.forPart(transfer.feed().bytes(), bytes, transfers.size()),
                       false,
                       false);
-          Sink.Written written = transfer.sink().written(transfer.columns(), settings.run());
+          Sink.Written written = transfer.sink().written(transfer.columns(), context.run());
           return rejects
               .flatMap(store -> subjectOfRun(transfer, written, split.slices(), store))
               .orElseGet(
@@ -183,8 +186,8 @@ public final class Verification {
               subject.written,
               subject.exact,
               subject.wasEmpty,
-              settings.verify(),
-              settings.rules(),
+              context.job().verify() == Verify.None ? Verify.Checksum : context.job().verify(),
+              context.job().rules(),
               controls);
       subject.rejects.accept(comparison::excuse);
       findings.add(comparison.findings());
@@ -193,10 +196,10 @@ public final class Verification {
           .forEach(section -> sections.add(intake -> comparison.compare(section, intake)));
     }
     Throttle throttle =
-        new Throttle(settings.rates(), settings.threads(), 1, InstantSource.system());
+        new Throttle(context.job().channel().rates(), context.threads(), 1, InstantSource.system());
     CompletableFuture<Failure> failure = new CompletableFuture<>();
     controls.inParallel(
-        Math.min(settings.threads().own(), sections.size()),
+        Math.min(context.threads().own(), sections.size()),
         () -> {
           Intake intake = controls.intake(throttle);
           for (Consumer<Intake> section = sections.poll();

@@ -12,6 +12,7 @@ import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.RunRecord;
 import io.penstock.engine.connector.Source;
 import io.penstock.engine.connector.TableCounts;
+import io.penstock.engine.connector.WorkerContext;
 import io.penstock.engine.throttle.Throttle;
 import io.penstock.job.Reason;
 import io.penstock.job.Verify;
@@ -34,7 +35,7 @@ public final class Worker {
   /** Among many tables, fewer dirty rows than this are no sign that a whole table cannot cross. */
   private static final int FEWEST_TO_FAIL_A_TABLE = 100;
 
-  private final RunSettings settings;
+  private final WorkerContext context;
   private final Source source;
   private final Destination destination;
   private final Controls controls;
@@ -42,11 +43,11 @@ public final class Worker {
   private List<Transfer> plannedHere = List.of();
 
   /** The caller closes both ends. */
-  public Worker(RunSettings settings, Source source, Destination destination) {
-    this.settings = settings;
+  public Worker(WorkerContext context, Source source, Destination destination) {
+    this.context = context;
     this.source = source;
     this.destination = destination;
-    this.controls = new Controls(settings, source, destination);
+    this.controls = new Controls(context, source, destination);
     this.tally = controls.tally();
   }
 
@@ -75,7 +76,7 @@ public final class Worker {
         CompletableFuture.runAsync(
                 source::connect, task -> new Thread(task, "source-check").start())
             .handle((done, failure) -> true);
-    Ledger ledger = persist(() -> destination.register(settings.run(), settings.attempt()));
+    Ledger ledger = persist(() -> destination.register(context.run(), context.attempt()));
     RunRecord record = persist(() -> current(ledger));
     if (record.finishedBy() == null) {
       controls.watchdog().watch(sourceReached::join);
@@ -84,7 +85,7 @@ public final class Worker {
     boolean resumed = record.plan() != null;
     if (!resumed) {
       Planner planner =
-          new Planner(settings, source, destination, controls.watchdog(), controls.halt());
+          new Planner(context, source, destination, controls.watchdog(), controls.halt());
       record =
           exclusively(
               ledger, seen -> seen.plan() != null, () -> plannedHere = planner.plan(ledger));
@@ -93,7 +94,7 @@ public final class Worker {
     }
     PlannedTransfers transfers =
         new PlannedTransfers(
-            requireNonNull(record.plan()), plannedHere, settings, source, destination);
+            requireNonNull(record.plan()), plannedHere, context, source, destination);
     if (!record.copied()) {
       if (resumed && source.renewsSlices() && !ledger.supersededTags().isEmpty()) {
         persistently(() -> ledger.renew(source.renew(ledger.slices(), ledger.slicesDone())));
@@ -113,13 +114,14 @@ public final class Worker {
 
   private void copy(Ledger ledger, PlannedTransfers transfers, int slices) {
     int atOnce = transfers.plan().loadsInOrder() ? 1 : slices;
-    int threads = Math.min(settings.threads().own(), atOnce);
+    int threads = Math.min(context.threads().own(), atOnce);
     LOG.info("copying {} slices, {} at a time here", slices - tally.slicesDone(), threads);
     new Crew(
-            settings,
+            context,
             ledger,
             transfers,
-            new Throttle(settings.rates(), settings.threads(), atOnce, InstantSource.system()),
+            new Throttle(
+                context.job().channel().rates(), context.threads(), atOnce, InstantSource.system()),
             controls,
             new CompletableFuture<>())
         .copy(threads);
@@ -150,12 +152,12 @@ public final class Worker {
         });
     // Where pods see each other's counts late, together they may have passed the limit.
     long dirty = counts.stream().mapToLong(TableCounts::dirty).sum();
-    if (dirty > settings.dirtyLimit()) {
+    if (dirty > context.job().channel().dirtyLimit()) {
       throw Failure.permanent(
           Reason.DirtyLimitExceeded,
           dirty
               + " dirty rows exceed the limit of "
-              + settings.dirtyLimit()
+              + context.job().channel().dirtyLimit()
               + "; `penstock rejects` prints them. Raise channel.errorLimit, then retry");
     }
     ledger.afterCopy(rows -> verify(ledger, transfers, rows, runKey));
@@ -163,12 +165,12 @@ public final class Worker {
   }
 
   private void verify(Ledger ledger, PlannedTransfers transfers, Ledger.Rows rows, String runKey) {
-    if (settings.verify() == Verify.None) {
+    if (context.job().verify() == Verify.None) {
       return;
     }
-    RunIdentity run = new RunIdentity(settings.run().namespace(), settings.run().name(), runKey);
+    RunIdentity run = new RunIdentity(context.run().namespace(), context.run().name(), runKey);
     try {
-      new Verification(settings, controls)
+      new Verification(context, controls)
           .check(
               transfers,
               rows,
@@ -199,9 +201,9 @@ public final class Worker {
    * A frozen or cut-off peer leaves its query open on the source, and no later attempt will end it.
    */
   private void endStalledReads() {
-    if (settings.threads().own() < settings.threads().granted()) {
+    if (context.threads().own() < context.threads().granted()) {
       try {
-        source.endSessions(List.of(settings.attempt().tag()));
+        source.endSessions(List.of(context.attempt().tag()));
       } catch (Failure e) {
         LOG.warn("could not look for peers' sessions on the source: {}", e.getMessage());
       }
@@ -234,7 +236,7 @@ public final class Worker {
   private RunRecord current(Ledger ledger) {
     RunRecord record = ledger.record();
     // Checked first, so that another spec's plan is never reported as this one's.
-    if (record.plan() != null && !record.plan().fingerprint().equals(settings.fingerprint())) {
+    if (record.plan() != null && !record.plan().fingerprint().equals(context.job().fingerprint())) {
       throw PlannedTransfers.specChanged("what the job copies");
     }
     tally.observe(record);
@@ -266,12 +268,12 @@ public final class Worker {
                 ? ", rejected " + counts.dirty() + " (see `penstock rejects" + ofThisRun + "`)"
                 : "")
             + (counts.skipped() > 0 ? ", skipped " + counts.skipped() : "");
-    if (settings.attempt().owner().equals(record.finishedBy())) {
+    if (context.attempt().owner().equals(record.finishedBy())) {
       return new Outcome(
           Reason.Completed,
           null,
           summary
-              + (settings.verify() == Verify.None ? "" : ", and verified them")
+              + (context.job().verify() == Verify.None ? "" : ", and verified them")
               + Stream.of(plan.note(), note)
                   .filter(each -> !each.isEmpty())
                   .map(each -> "; " + each)

@@ -1,18 +1,18 @@
 package io.penstock.files.csv;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.engine.value.Column;
-import io.penstock.files.format.Compression;
+import io.penstock.files.format.Codecs;
 import io.penstock.files.format.Field;
 import io.penstock.files.format.Format;
 import io.penstock.files.format.RecordBuffer;
 import io.penstock.files.format.Wanted;
 import io.penstock.files.store.StoredFile;
+import io.penstock.job.Compression;
+import io.penstock.job.FileFormat;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,25 +20,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Delimited text, as RFC 4180 has it.
  *
- * @param quote null if no character is one
- * @param nullValue the field that, without quotes, is NULL
  * @param compression null where each file's name says
  */
-public record CsvFormat(
-    char delimiter,
-    @Nullable Character quote,
-    boolean header,
-    String nullValue,
-    Charset encoding,
-    int skipLines,
-    boolean trim,
-    @Nullable Compression compression)
-    implements Format {
+public record CsvFormat(FileFormat.Csv csv, @Nullable Compression compression) implements Format {
   /** A character that no text holds, for a file without quotes. */
   private static final char NO_QUOTE = '\uFFFF';
 
   char quoteCharacter() {
-    return requireNonNullElse(quote, NO_QUOTE);
+    return csv.quote().isEmpty() ? NO_QUOTE : csv.quote().charAt(0);
   }
 
   @Override
@@ -48,17 +37,17 @@ public record CsvFormat(
 
   @Override
   public String name() {
-    return delimiter == '\t' ? "TSV" : "CSV";
+    return csv.delimiter() == '\t' ? "TSV" : "CSV";
   }
 
   @Override
   public String extension() {
-    return (delimiter == '\t' ? ".tsv" : ".csv") + requireNonNull(compression).extension();
+    return (csv.delimiter() == '\t' ? ".tsv" : ".csv") + requireNonNull(compression).extension();
   }
 
   @Override
   public boolean namesFields() {
-    return header;
+    return csv.header();
   }
 
   @Override
@@ -79,6 +68,8 @@ public record CsvFormat(
   public RecordWriter write(OutputStream out, List<Column> columns, Set<Integer> asText)
       throws IOException {
     return new CsvRecordWriter(
-        this, requireNonNull(compression).wrap(out), columns.stream().map(Column::name).toList());
+        this,
+        Codecs.wrap(requireNonNull(compression), out),
+        columns.stream().map(Column::name).toList());
   }
 }

@@ -47,30 +47,33 @@ final class CsvRecordWriter implements Format.RecordWriter, QuoteStrategy {
 
   CsvRecordWriter(CsvFormat format, OutputStream out, List<String> names) {
     this.byteWise =
-        format.encoding().equals(UTF_8)
-            && format.delimiter() < 0x80
-            && requireNonNullElse(format.quote(), ' ') < 0x80;
+        format.csv().encoding().equals(UTF_8)
+            && format.csv().delimiter() < 0x80
+            && format.csv().quote().chars().allMatch(quote -> quote < 0x80);
     this.byteOrderMark = asWritten("\uFEFF");
-    this.nullValue = asWritten(format.nullValue());
+    this.nullValue = asWritten(format.csv().nullValue());
     this.unquotable =
-        format.quote() == null ? "\r\n\0" + format.delimiter() + format.quoteCharacter() : "";
+        format.csv().quote().isEmpty()
+            ? "\r\n\0" + format.csv().delimiter() + format.quoteCharacter()
+            : "";
     this.names = names;
-    this.narrow = format.encoding().name().startsWith("UTF-") ? null : format.encoding();
+    this.narrow =
+        format.csv().encoding().name().startsWith("UTF-") ? null : format.csv().encoding();
     this.values = new String[names.size()];
     this.nulls = new boolean[names.size()];
     this.writer =
         CsvWriter.builder()
-            .fieldSeparator(format.delimiter())
+            .fieldSeparator(format.csv().delimiter())
             .quoteCharacter(format.quoteCharacter())
             .commentCharacter('\0')
             .lineDelimiter(LineDelimiter.LF)
             .quoteStrategy(this)
-            .build(out, byteWise ? ISO_8859_1 : format.encoding());
-    if (format.header()) {
+            .build(out, byteWise ? ISO_8859_1 : format.csv().encoding());
+    if (format.csv().header()) {
       if (!names.stream().allMatch(this::survives)) {
         throw Failure.mismatch(
             "a column's name cannot be written in "
-                + format.encoding()
+                + format.csv().encoding()
                 + "; rename it in spec.columns, or set another csv.encoding");
       }
       writer.writeRecord(names.stream().map(this::asWritten).toList());

@@ -49,22 +49,22 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
   CsvRecords(CsvFormat format, StoredFile file, RecordBuffer record) throws IOException {
     this.format = format;
     this.path = file.path();
-    this.input = new TextInput(file, format.compression(), format.encoding());
+    this.input = new TextInput(file, format.compression(), format.csv().encoding());
     this.record = record;
-    this.nullValue = format.nullValue().toCharArray();
+    this.nullValue = format.csv().nullValue().toCharArray();
     this.parser =
         CsvReader.builder()
-            .fieldSeparator(format.delimiter())
+            .fieldSeparator(format.csv().delimiter())
             .quoteCharacter(format.quoteCharacter())
             .skipEmptyLines(false)
             .allowUnclosedQuote(false)
-            .trimWhitespacesAroundQuotes(format.trim())
+            .trimWhitespacesAroundQuotes(format.csv().trim())
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
             .maxBufferSize(Integer.MAX_VALUE - 8)
             .build(this, input);
     try {
-      parser.skipLines(format.skipLines());
+      parser.skipLines(format.csv().skipLines());
     } catch (CsvParseException e) {
       throw new EOFException("it has fewer lines than csv.skipLines");
     }
@@ -78,20 +78,20 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
   List<String> firstLine() throws IOException {
     List<String> line = new ArrayList<>();
     collected = line;
-    while (line.stream().allMatch(String::isBlank) && (format.header() || line.size() < 2)) {
+    while (line.stream().allMatch(String::isBlank) && (format.csv().header() || line.size() < 2)) {
       line.clear();
       if (!advance()) {
         break;
       }
     }
     collected = null;
-    if (format.header() && line.isEmpty()) {
+    if (format.csv().header() && line.isEmpty()) {
       throw new EOFException("it is empty, and so has no header");
     }
-    if (format.header() && line.stream().anyMatch(name -> name.indexOf(0) >= 0)) {
+    if (format.csv().header() && line.stream().anyMatch(name -> name.indexOf(0) >= 0)) {
       throw new IOException(
           "its first line is no "
-              + format.encoding()
+              + format.csv().encoding()
               + " text; set source.files.csv.encoding, such as UTF-16, windows-1252 or GBK");
     }
     return line;
@@ -99,7 +99,7 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
 
   void choose(Wanted wanted) throws IOException {
     List<String> names =
-        format.header()
+        format.csv().header()
             ? firstLine()
             : IntStream.rangeClosed(1, wanted.width()).mapToObj(String::valueOf).toList();
     int[] places = wanted.placesIn(path, names);
@@ -138,7 +138,7 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
               + targets.length
               + "; put quotes around values that hold the separator, or set delimiter or skipLines"
               + " in source.files.csv"
-              + (format.header() ? "" : ", or list the file's fields in spec.columns"));
+              + (format.csv().header() ? "" : ", or list the file's fields in spec.columns"));
     }
     return true;
   }
@@ -179,13 +179,13 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
   protected void addField(char[] chars, int offset, int length, boolean quoted) {
     int from = offset;
     int to = offset + length;
-    if (fields == 0 || format.trim()) {
+    if (fields == 0 || format.csv().trim()) {
       int first = from;
       while (first < to && chars[first] <= ' ') {
         first++;
       }
       blank = fields == 0 ? first == to && !quoted : blank;
-      if (format.trim() && !quoted) {
+      if (format.csv().trim() && !quoted) {
         from = first;
         while (to > from && chars[to - 1] <= ' ') {
           to--;

@@ -34,7 +34,7 @@ public record FileDestination(Stores stores, FileTarget target, Threads threads,
   @Override
   public Memories memories() {
     Map<String, String> values =
-        target.stateId() == null
+        target.context().stateId() == null
             ? Map.of()
             : stores.with(READING, store -> store.fileNames(target.stateFolder())).stream()
                 .map(name -> name.substring(1).split("\\.", 2))

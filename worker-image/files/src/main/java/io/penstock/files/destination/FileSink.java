@@ -24,9 +24,9 @@ record FileSink(Stores stores, FileTarget target, String name) implements Sink {
   public TargetTable describe(SourceTable source) {
     String folder = target.folderOf(name) + "/";
     List<String> names =
-        target.columnOrder().isEmpty()
+        target.files().columnOrder().isEmpty()
             ? source.columns().stream().map(Column::name).toList()
-            : target.columnOrder();
+            : target.files().columnOrder();
     return new TargetTable(
         folder,
         folder,
@@ -44,7 +44,7 @@ record FileSink(Stores stores, FileTarget target, String name) implements Sink {
         List.of(),
         target.overwrite(),
         false,
-        target.columnOrder());
+        target.files().columnOrder());
   }
 
   /** Listing shows a wrong login or address. Only writing shows a missing right. */

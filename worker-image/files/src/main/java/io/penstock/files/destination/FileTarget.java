@@ -2,38 +2,24 @@ package io.penstock.files.destination;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.penstock.engine.connector.WorkerContext;
 import io.penstock.files.format.Format;
 import io.penstock.files.store.Store;
+import io.penstock.job.Mode;
+import io.penstock.job.Output;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Where and how files are written.
- *
- * @param prefix what its files' names begin with
- * @param columnOrder names for the source's columns; none to keep theirs
- * @param folderForEachTable whether each table gets a folder of its name inside the folder
- * @param stateId names the job's memories, if it has any
- */
-public record FileTarget(
-    String folder,
-    String prefix,
-    List<String> columnOrder,
-    Format format,
-    boolean overwrite,
-    boolean allowEmpty,
-    boolean folderForEachTable,
-    @Nullable String stateId) {
+/** Where and how files are written. */
+public record FileTarget(WorkerContext context, Output.Files files, Format format) {
   static final String SUCCESS_MARKER = "_SUCCESS";
   static final String LEDGER = "_penstock";
 
   /** A table's name is escaped, so that it is one name which readers do not pass over. */
   String folderOf(String table) {
-    return folderForEachTable
+    return folderForEachTable()
         ? Store.join(
-            folder,
+            folder(),
             Pattern.compile("^[_.]|[^\\p{L}\\p{N}_. -]")
                 .matcher(table)
                 .replaceAll(
@@ -42,14 +28,30 @@ public record FileTarget(
                             .withUpperCase()
                             .withPrefix("%")
                             .formatHex(odd.group().getBytes(UTF_8))))
-        : folder;
+        : folder();
   }
 
   String ledgerFolder() {
-    return Store.join(folder, LEDGER);
+    return Store.join(folder(), LEDGER);
   }
 
   String stateFolder() {
-    return Store.join(ledgerFolder(), "_state." + stateId);
+    return Store.join(ledgerFolder(), "_state." + context.stateId());
+  }
+
+  String folder() {
+    return files.path();
+  }
+
+  String prefix() {
+    return files.prefix();
+  }
+
+  boolean overwrite() {
+    return files.mode() == Mode.Overwrite;
+  }
+
+  boolean folderForEachTable() {
+    return context.job().copiesManyTables();
   }
 }

@@ -5,6 +5,7 @@ import io.penstock.engine.connector.RunIdentity;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.TableCounts;
 import io.penstock.files.store.Store;
+import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import java.io.IOException;
 import java.util.List;
@@ -71,7 +72,7 @@ record Publication(Store store, StoredRun run) {
       return;
     }
     EarlierRuns earlier = new EarlierRuns(store, run, dataFolders());
-    if (!target().allowEmpty()) {
+    if (!target().files().has(Output.Option.ALLOW_EMPTY)) {
       checkNotEmpty(counts, target().folderForEachTable() ? earlier.tablesWithRows() : Set.of());
     }
     if (!state.has(RunFolder.FINISHING)) {

@@ -116,7 +116,7 @@ record RunFolder(FileTarget target, String id) {
     String name =
         slice.loads() == null
             ? id + "-" + String.format(Locale.ROOT, "%05d", slice.number())
-            : Digests.of(target.stateId() + slice.loads().id());
+            : Digests.of(target.context().stateId() + slice.loads().id());
     return Store.join(
         target.folderOf(table), target.prefix() + "-" + name + target.format().extension());
   }

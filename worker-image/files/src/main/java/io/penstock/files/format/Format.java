@@ -4,6 +4,7 @@ import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.Refusal;
 import io.penstock.files.store.StoredFile;
+import io.penstock.job.Compression;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,6 +1,7 @@
 package io.penstock.files.format;
 
 import io.penstock.files.store.StoredFile;
+import io.penstock.job.Compression;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -42,7 +43,8 @@ public final class TextInput extends Reader {
     }
 
     this.in =
-        new PushbackReader(new InputStreamReader(wrapping.unwrap(file), encoding.newDecoder()));
+        new PushbackReader(
+            new InputStreamReader(Codecs.unwrap(wrapping, file), encoding.newDecoder()));
     this.encoding = encoding;
     char[] start = new char[1];
     int first = decode(start, 0, 1) < 0 ? -1 : start[0];
@@ -112,7 +114,7 @@ public final class TextInput extends Reader {
             .onUnmappableCharacter(CodingErrorAction.REPLACE)
             .replaceWith(String.valueOf(Character.MAX_LOW_SURROGATE));
     try (LineNumberReader text =
-        new LineNumberReader(new InputStreamReader(wrapping.unwrap(file), marking))) {
+        new LineNumberReader(new InputStreamReader(Codecs.unwrap(wrapping, file), marking))) {
       int before = 0;
       for (int next = text.read();
           next >= 0

@@ -2,9 +2,11 @@ package io.penstock.files.ftp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.penstock.engine.connector.Logins;
 import io.penstock.files.store.Refused;
 import io.penstock.files.store.Stores;
 import io.penstock.files.store.Trust;
+import io.penstock.job.Location;
 import io.penstock.job.TlsMode;
 import java.io.IOException;
 import java.time.Duration;
@@ -16,22 +18,11 @@ import org.apache.commons.net.ftp.FTPReply;
 import org.apache.commons.net.ftp.FTPSClient;
 import org.apache.commons.net.util.SSLContextUtils;
 import org.apache.commons.net.util.TrustManagerUtils;
-import org.jspecify.annotations.Nullable;
 
-/**
- * An FTP server and the login to it.
- *
- * @param root absolute, or else inside the login's own folder
- */
-public record FtpServer(
-    String host,
-    int port,
-    String root,
-    String username,
-    String password,
-    TlsMode tls,
-    @Nullable String trustedCertificates) {
+/** An FTP server and the login to it. */
+public record FtpServer(Location.Ftp location, Logins logins) {
   FTPClient connect() throws IOException {
+    TlsMode tls = location.tls().mode();
     if (tls == TlsMode.Disable) {
       return logIn(reach(new FTPClient()));
     }
@@ -41,7 +32,7 @@ public record FtpServer(
                 "TLS",
                 null,
                 tls.verifies()
-                    ? Trust.managers(trustedCertificates)[0]
+                    ? Trust.managers(logins.text(location.tls().ca()))[0]
                     : TrustManagerUtils.getAcceptAllTrustManager()));
     secure.setEndpointCheckingEnabled(tls == TlsMode.VerifyFull);
     try {
@@ -62,12 +53,6 @@ public record FtpServer(
     return logIn(secure);
   }
 
-  /** Leaves the login out. */
-  @Override
-  public String toString() {
-    return host + ":" + port;
-  }
-
   private FTPClient reach(FTPClient client) throws IOException {
     FTPClientConfig listings = new FTPClientConfig("");
     listings.setUnparseableEntries(true);
@@ -78,7 +63,8 @@ public record FtpServer(
     client.setDataTimeout(Duration.ofMillis(Stores.TIMEOUT_MILLIS));
     client.setUseEPSVwithIPv4(true);
     try {
-      client.connect(host.replaceAll("[\\[\\]]", ""), port);
+      client.connect(
+          location.address().host().replaceAll("[\\[\\]]", ""), location.address().port());
       client.setTcpNoDelay(true);
       client.setKeepAlive(true);
       return client;
@@ -89,6 +75,8 @@ public record FtpServer(
   }
 
   private FTPClient logIn(FTPClient client) throws IOException {
+    String username = logins.word(location.login().username());
+    String password = logins.word(location.login().password());
     try {
       if ((username + password).matches("(?s).*[\\r\\n].*")) {
         throw new Refused(

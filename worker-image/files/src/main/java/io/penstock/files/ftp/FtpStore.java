@@ -43,14 +43,15 @@ public final class FtpStore extends RenamingStore {
   private final Set<String> listedFolders = new HashSet<>();
 
   /** The zone is the server's own. */
-  public FtpStore(FtpServer server, ZoneId zone) throws IOException {
-    this.zone = zone;
+  public FtpStore(FtpServer server) throws IOException {
+    this.zone = server.location().common().timeZone();
     this.client = server.connect();
     this.root =
-        server.root().startsWith("/")
-            ? server.root()
+        server.location().root().startsWith("/")
+            ? server.location().root()
             : Store.join(
-                requireNonNullElse(call(client::printWorkingDirectory), "/"), server.root());
+                requireNonNullElse(call(client::printWorkingDirectory), "/"),
+                server.location().root());
   }
 
   /** Servers take the argument of LIST for a pattern, so the folder is entered instead. */

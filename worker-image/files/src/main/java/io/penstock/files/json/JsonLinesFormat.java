@@ -6,13 +6,14 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import io.penstock.engine.value.Column;
-import io.penstock.files.format.Compression;
+import io.penstock.files.format.Codecs;
 import io.penstock.files.format.Field;
 import io.penstock.files.format.Format;
 import io.penstock.files.format.RecordBuffer;
 import io.penstock.files.format.TextInput;
 import io.penstock.files.format.Wanted;
 import io.penstock.files.store.StoredFile;
+import io.penstock.job.Compression;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -86,6 +87,6 @@ public record JsonLinesFormat(@Nullable Compression compression) implements Form
   public RecordWriter write(OutputStream out, List<Column> columns, Set<Integer> asText)
       throws IOException {
     return new JsonRecordWriter(
-        JSON.createGenerator(requireNonNull(compression).wrap(out)), columns);
+        JSON.createGenerator(Codecs.wrap(requireNonNull(compression), out)), columns);
   }
 }

@@ -6,7 +6,8 @@ import io.airlift.compress.Decompressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyCompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
-import io.penstock.files.format.Compression;
+import io.penstock.files.format.Codecs;
+import io.penstock.job.Compression;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -88,8 +89,9 @@ final class PageCodecs implements CompressionCodecFactory {
       case LZ4_RAW -> unpack(new Lz4Decompressor(), packed, size);
       case ZSTD -> Zstd.decompressFrame(packed.array(), start, packed.remaining(), size);
       case GZIP ->
-          Compression.GZIP
-              .unwrap(new ByteArrayInputStream(packed.array(), start, packed.remaining()))
+          Codecs.unwrap(
+                  Compression.GZIP,
+                  new ByteArrayInputStream(packed.array(), start, packed.remaining()))
               .readNBytes(size);
       default ->
           throw new IOException(

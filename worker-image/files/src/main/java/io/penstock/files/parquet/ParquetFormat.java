@@ -6,6 +6,7 @@ import io.penstock.files.format.Format;
 import io.penstock.files.format.RecordBuffer;
 import io.penstock.files.format.Wanted;
 import io.penstock.files.store.StoredFile;
+import io.penstock.job.Compression;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -23,10 +24,10 @@ import org.apache.parquet.io.SeekableInputStream;
 /**
  * Parquet files of flat columns.
  *
- * @param codec what pages are written with: NONE, SNAPPY, GZIP or ZSTD
+ * @param codec what pages are written with
  * @param threads how many may write at once, and so share the heap
  */
-public record ParquetFormat(String codec, int threads) implements Format {
+public record ParquetFormat(Compression codec, int threads) implements Format {
   private static final long LARGEST_ROW_GROUP = 64 << 20;
   private static final int PIECE_BYTES = 256 << 10;
 
@@ -77,9 +78,9 @@ public record ParquetFormat(String codec, int threads) implements Format {
         IntStream.range(0, columns.size())
             .mapToObj(index -> ParquetColumn.of(columns.get(index), asText.contains(index)))
             .toList(),
-        codec.equals("NONE")
+        codec == Compression.NONE
             ? CompressionCodecName.UNCOMPRESSED
-            : CompressionCodecName.valueOf(codec),
+            : CompressionCodecName.valueOf(codec.name()),
         Math.min(LARGEST_ROW_GROUP, Runtime.getRuntime().maxMemory() / 8 / threads));
   }
 

@@ -1,12 +1,13 @@
 package io.penstock.files.s3;
 
+import io.penstock.engine.connector.Logins;
 import io.penstock.files.store.Refused;
 import io.penstock.files.store.Stores;
 import io.penstock.files.store.Trust;
+import io.penstock.job.Location;
 import java.net.URI;
 import java.time.Duration;
 import javax.net.ssl.TrustManager;
-import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
@@ -20,29 +21,16 @@ import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 
-/**
- * A bucket and the way to it.
- *
- * @param url null for Amazon's own service
- * @param accessKeyId null for the ambient identity
- */
-public record S3Bucket(
-    @Nullable String url,
-    String region,
-    String name,
-    boolean pathStyle,
-    String root,
-    @Nullable String accessKeyId,
-    String secretAccessKey,
-    @Nullable String trustedCertificates) {
+/** A bucket and the way to it. */
+public record S3Bucket(Location.S3 location, Logins logins) {
   /**
    * Nothing but the ambient identity comes from the machine's own settings or its metadata service.
    */
   public S3Client connect() throws Refused {
-    TrustManager[] trust = Trust.managers(trustedCertificates);
+    TrustManager[] trust = Trust.managers(logins.text(location.ca()));
     S3ClientBuilder client =
         S3Client.builder()
-            .region(Region.of(region))
+            .region(Region.of(location.region()))
             .credentialsProvider(credentials())
             .defaultsMode(DefaultsMode.STANDARD)
             .overrideConfiguration(
@@ -57,24 +45,29 @@ public record S3Bucket(
             .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
             .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
             .serviceConfiguration(
-                service -> service.pathStyleAccessEnabled(pathStyle).chunkedEncodingEnabled(false));
-    return (url == null ? client : client.endpointOverride(URI.create(url))).build();
-  }
-
-  /** Leaves the keys out. */
-  @Override
-  public String toString() {
-    return "bucket " + name;
+                service ->
+                    service
+                        .pathStyleAccessEnabled(location.pathStyle())
+                        .chunkedEncodingEnabled(false));
+    return (location.url() == null ? client : client.endpointOverride(URI.create(location.url())))
+        .build();
   }
 
   private AwsCredentialsProvider credentials() throws Refused {
-    if (accessKeyId == null) {
+    Location.Login keys = location.keys();
+    if (keys == null) {
       return DefaultCredentialsProvider.builder().build();
     }
+    String accessKeyId = logins.word(keys.username());
+    String secretAccessKey = logins.word(keys.password());
     if (!accessKeyId.matches("\\p{Graph}+") || secretAccessKey.isBlank()) {
       throw new Refused("a key in its Secret is empty or has spaces in it; correct the Secret");
     }
     return StaticCredentialsProvider.create(
         AwsBasicCredentials.create(accessKeyId, secretAccessKey));
+  }
+
+  String name() {
+    return location.bucket();
   }
 }

@@ -252,7 +252,7 @@ public final class S3Store implements Store {
   }
 
   private String key(String path) {
-    return Store.join(bucket.root(), path);
+    return Store.join(bucket.location().root(), path);
   }
 
   private String folderKey(String folder) {

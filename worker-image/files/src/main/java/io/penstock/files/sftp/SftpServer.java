@@ -7,33 +7,24 @@ import com.jcraft.jsch.JSch;
 import com.jcraft.jsch.JSchException;
 import com.jcraft.jsch.JSchHostKeyException;
 import com.jcraft.jsch.Session;
+import io.penstock.engine.connector.Logins;
 import io.penstock.files.store.Refused;
 import io.penstock.files.store.Stores;
+import io.penstock.job.Location;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
-/**
- * An SSH server and the login to it.
- *
- * @param root absolute, or else inside the login's own folder
- * @param secret the password, or with a private key its passphrase
- */
-public record SftpServer(
-    String host,
-    int port,
-    String root,
-    String username,
-    @Nullable String secret,
-    @Nullable String privateKey,
-    String knownHosts) {
+/** An SSH server and the login to it. */
+public record SftpServer(Location.Sftp location, Logins logins) {
   Session connect() throws IOException {
     JSch ssh = new JSch();
+    String secret = location.secret() == null ? null : logins.word(location.secret());
+    String privateKey = logins.text(location.privateKey());
     byte[] secretBytes = secret == null ? null : secret.getBytes(UTF_8);
     try {
       ssh.setKnownHosts(
           new ByteArrayInputStream(
-              (knownHosts.lines().map(String::strip).collect(joining("\n")) + "\n")
+              (location.knownHosts().lines().map(String::strip).collect(joining("\n")) + "\n")
                   .getBytes(UTF_8)));
       if (privateKey != null) {
         ssh.addIdentity("key", privateKey.getBytes(UTF_8), null, secretBytes);
@@ -44,7 +35,11 @@ public record SftpServer(
               + " ssh-keygen wrote them");
     }
     try {
-      Session session = ssh.getSession(username, host.replaceAll("[\\[\\]]", ""), port);
+      Session session =
+          ssh.getSession(
+              logins.word(location.username()),
+              location.address().host().replaceAll("[\\[\\]]", ""),
+              location.address().port());
       session.setConfig("StrictHostKeyChecking", "yes");
       session.setConfig(
           "PreferredAuthentications",
@@ -60,9 +55,9 @@ public record SftpServer(
           "the server's key is not among knownHosts for "
               + this
               + "; if the server is the right one, put in what `ssh-keyscan -p "
-              + port
+              + location.address().port()
               + " "
-              + host
+              + location.address().host()
               + "` prints");
     } catch (JSchException e) {
       throw String.valueOf(e.getMessage()).matches("(?s)(Auth |USERAUTH |Algorithm negotiation ).*")
@@ -72,11 +67,5 @@ public record SftpServer(
                   + "); check the user name and the password or key in its Secret")
           : new IOException(e.getMessage(), e);
     }
-  }
-
-  /** Leaves the login out. */
-  @Override
-  public String toString() {
-    return host + ":" + port;
   }
 }

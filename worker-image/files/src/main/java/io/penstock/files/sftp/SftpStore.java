@@ -45,12 +45,15 @@ public final class SftpStore extends RenamingStore {
     try {
       this.channel = (ChannelSftp) session.openChannel("sftp");
       channel.connect(Stores.CONNECT_TIMEOUT_MILLIS);
-      this.root = channel.realpath(server.root().isEmpty() ? "." : server.root());
+      this.root =
+          channel.realpath(server.location().root().isEmpty() ? "." : server.location().root());
     } catch (JSchException | SftpException e) {
       session.disconnect();
       throw e instanceof SftpException
           ? new Refused(
-              "the folder " + server.root() + " cannot be opened; create it, or correct sftp.root")
+              "the folder "
+                  + server.location().root()
+                  + " cannot be opened; create it, or correct sftp.root")
           : new IOException(e.getMessage(), e);
     }
   }

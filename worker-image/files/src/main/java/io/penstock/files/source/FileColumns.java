@@ -10,6 +10,7 @@ import io.penstock.files.format.Field;
 import io.penstock.files.format.Format;
 import io.penstock.files.format.HeaderHints;
 import io.penstock.files.format.Wanted;
+import io.penstock.job.Selected;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -62,7 +63,7 @@ record FileColumns(List<Slot> slots, int width) {
             !selection.columns().isEmpty()
                 || Wanted.find(name, wanted) >= 0
                 || (wanted.isEmpty()
-                    && !selection.has(FileSelection.Option.BY_POSITION)
+                    && selection.job().destination().columnOrder().isEmpty()
                     && !fixed.contains(name));
     return Partitions.of(path).keySet().stream()
         .filter(name -> Wanted.find(name, namesOf(fields)) < 0)
@@ -80,8 +81,7 @@ record FileColumns(List<Slot> slots, int width) {
                 slot ->
                     slot.field != null
                             && slot.field.kind() == Field.Kind.UNTYPED
-                            && (selection.has(FileSelection.Option.KEEP_JSON_TYPES)
-                                || Wanted.find(slot.column, json) >= 0)
+                            && (selection.keepsJsonTypes() || Wanted.find(slot.column, json) >= 0)
                         ? new Slot(slot.column, Field.json(slot.field.name()), null)
                         : slot)
             .toList(),
@@ -102,10 +102,7 @@ record FileColumns(List<Slot> slots, int width) {
     List<String> expected =
         selection.columns().isEmpty()
             ? wanted
-            : selection.columns().stream()
-                .filter(choice -> choice.value() == null)
-                .map(choice -> requireNonNullElse(choice.from(), choice.name()))
-                .toList();
+            : selection.copied().stream().map(Selected.Copied::origin).toList();
     boolean named = selection.formatOf(path).namesFields();
     boolean noneKnown =
         named
@@ -182,10 +179,10 @@ record FileColumns(List<Slot> slots, int width) {
         selection.columns().stream()
             .map(
                 choice -> {
-                  if (choice.value() != null) {
-                    return new Slot(choice.name(), null, choice.value());
+                  if (choice instanceof Selected.Constant constant) {
+                    return new Slot(choice.name(), null, constant.value());
                   }
-                  String from = requireNonNullElse(choice.from(), choice.name());
+                  String from = ((Selected.Copied) choice).origin();
                   int place = Wanted.find(from, names);
                   if (place < 0
                       && from.matches(POSITION)
@@ -213,11 +210,7 @@ record FileColumns(List<Slot> slots, int width) {
   private static Stream<Field> rareKeys(FileSelection selection, String path, List<Field> found) {
     List<String> seen = found.stream().map(Field::name).toList();
     List<String> listed =
-        selection.columns().stream()
-            .filter(choice -> choice.value() == null)
-            .map(choice -> requireNonNullElse(choice.from(), choice.name()))
-            .distinct()
-            .toList();
+        selection.copied().stream().map(Selected.Copied::origin).distinct().toList();
     List<String> unseen =
         listed.stream()
             .filter(name -> seen.stream().noneMatch(key -> Wanted.trim(key).equalsIgnoreCase(name)))
@@ -261,42 +254,37 @@ record FileColumns(List<Slot> slots, int width) {
               .toList(),
           width);
     }
-    boolean tooFew =
-        fields < selection.columns().stream().filter(choice -> choice.value() == null).count();
+    boolean tooFew = fields < selection.copied().size();
     List<Slot> slots = new ArrayList<>();
     int position = 0;
     int last = 0;
-    for (FileSelection.Choice choice : selection.columns()) {
+    for (Selected column : selection.columns()) {
+      if (!(column instanceof Selected.Copied choice)) {
+        slots.add(new Slot(column.name(), null, ((Selected.Constant) column).value()));
+        continue;
+      }
       int folder =
-          choice.value() == null && (choice.from() != null || tooFew)
-              ? Wanted.find(requireNonNullElse(choice.from(), choice.name()), namesOf(folders))
-              : -1;
+          choice.from() != null || tooFew ? Wanted.find(choice.origin(), namesOf(folders)) : -1;
       if (folder >= 0) {
         slots.add(new Slot(choice.name(), folders.get(folder), null));
         continue;
       }
-      if (choice.value() == null) {
-        String from = requireNonNullElse(choice.from(), String.valueOf(position + 1));
-        position = from.matches(POSITION) ? Integer.parseInt(from) : -1;
-        if (position < 0 || (fields > 0 && position > fields)) {
-          throw Failure.mismatch(
-              "column \""
-                  + choice.name()
-                  + "\" is to come from field "
-                  + from
-                  + ", but "
-                  + path
-                  + " has no header, and its fields are the numbers 1 to "
-                  + fields
-                  + "; check from and csv.delimiter");
-        }
-        last = Math.max(last, position);
+      String from = requireNonNullElse(choice.from(), String.valueOf(position + 1));
+      position = from.matches(POSITION) ? Integer.parseInt(from) : -1;
+      if (position < 0 || (fields > 0 && position > fields)) {
+        throw Failure.mismatch(
+            "column \""
+                + choice.name()
+                + "\" is to come from field "
+                + from
+                + ", but "
+                + path
+                + " has no header, and its fields are the numbers 1 to "
+                + fields
+                + "; check from and csv.delimiter");
       }
-      slots.add(
-          new Slot(
-              choice.name(),
-              choice.value() == null ? Field.untyped(String.valueOf(position)) : null,
-              choice.value()));
+      last = Math.max(last, position);
+      slots.add(new Slot(choice.name(), Field.untyped(String.valueOf(position)), null));
     }
     return new FileColumns(slots, Math.max(fields, last));
   }

@@ -17,6 +17,7 @@ import io.penstock.files.format.Format;
 import io.penstock.files.format.Wanted;
 import io.penstock.files.store.StoredFile;
 import io.penstock.files.store.Stores;
+import io.penstock.job.Output;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -50,7 +51,7 @@ final class FileFeed implements Feed {
 
   @Override
   public String name() {
-    return selection.target();
+    return selection.job().tableName();
   }
 
   @Override
@@ -80,7 +81,7 @@ final class FileFeed implements Feed {
         Map.of(),
         Set.of(),
         !selection.columns().isEmpty(),
-        selection.repeats() == FileSelection.Repeats.READ
+        !selection.takesOnlyNew()
             && known.slots().stream().allMatch(slot -> slot.constant() == null),
         false);
   }
@@ -97,7 +98,7 @@ final class FileFeed implements Feed {
 
   @Override
   public Split split(SliceSizing sizing, boolean inKeyOrder, boolean afresh) {
-    boolean inOrder = selection.has(FileSelection.Option.IN_ORDER) && files.size() > 1;
+    boolean inOrder = selection.isKeyed() && files.size() > 1;
     return new Split(
         files,
         bytes() / ASSUMED_ROW_BYTES,
@@ -137,7 +138,8 @@ final class FileFeed implements Feed {
       }
     }
     boolean takesAll =
-        selection.columns().isEmpty() && !selection.has(FileSelection.Option.ALLOW_NEW_COLUMNS);
+        selection.columns().isEmpty()
+            && !selection.job().destination().has(Output.Option.IGNORE_NEW_COLUMNS);
     return new FileRows(
         selection.formatOf(slice.origin()),
         open(slice),

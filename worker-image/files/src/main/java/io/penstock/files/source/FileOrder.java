@@ -2,8 +2,8 @@ package io.penstock.files.source;
 
 import static java.util.Objects.requireNonNull;
 
-import io.penstock.files.format.Compression;
 import io.penstock.files.store.Store;
+import io.penstock.job.Compression;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,58 +1,62 @@
 package io.penstock.files.source;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.penstock.files.format.Format;
+import io.penstock.job.FileFormat;
+import io.penstock.job.Input;
+import io.penstock.job.Job;
+import io.penstock.job.Output;
+import io.penstock.job.Selected;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The files that a job reads.
+ * The files that a job reads, and what its destination means for that.
  *
  * @param formats gives each file's, by its path
- * @param target the destination table's name
- * @param columns none for all
  */
-public record FileSelection(
-    String path,
-    Function<String, Format> formats,
-    String target,
-    List<Choice> columns,
-    Repeats repeats,
-    Duration minAge,
-    Set<Option> options) {
-
-  public enum Option {
-    /** A file may have columns that the first lacks. */
-    ALLOW_NEW_COLUMNS,
-    /** The destination takes its columns by their position. */
-    BY_POSITION,
-    /** The destination keeps one row of each key, so the files' order decides which. */
-    IN_ORDER,
-    /** The destination can hold any JSON value as it is. */
-    KEEP_JSON_TYPES,
-    /** A new file is left for a later run while it may still be uploading. */
-    AWAIT_UPLOADS
+public record FileSelection(Job job, Input.Files files, Function<String, Format> formats) {
+  String path() {
+    return files.path();
   }
 
-  boolean has(Option option) {
-    return options.contains(option);
+  List<Selected> columns() {
+    return files.columns();
+  }
+
+  /** Those of its columns that are read from the files. */
+  List<Selected.Copied> copied() {
+    return columns().stream()
+        .filter(Selected.Copied.class::isInstance)
+        .map(Selected.Copied.class::cast)
+        .toList();
   }
 
   Format formatOf(String file) {
     return formats.apply(file);
   }
 
-  /** A destination column, filled from a field or a constant. */
-  public record Choice(String name, @Nullable String from, @Nullable String value) {}
+  boolean takesOnlyNew() {
+    return files.onlyNewKey() != null;
+  }
 
-  /** What becomes of a file that an earlier run has loaded. */
-  public enum Repeats {
-    READ,
-    /** It is left out. If it has changed, its rows might arrive twice, so the run fails. */
-    SKIP,
-    /** It is left out unless it has changed, since the destination's key takes care of old rows. */
-    SKIP_UNCHANGED
+  /** Whether the destination keeps one row of each key, so that the files' order decides which. */
+  boolean isKeyed() {
+    return job.destination().mode().usesConflictKey();
+  }
+
+  Duration minAge() {
+    return requireNonNullElse(files.minAge(), Duration.ZERO);
+  }
+
+  boolean awaitsUploads() {
+    return takesOnlyNew() && !Duration.ZERO.equals(files.minAge());
+  }
+
+  boolean keepsJsonTypes() {
+    return job.destination() instanceof Output.Files to
+        && to.format() instanceof FileFormat.JsonLines;
   }
 }

@@ -45,19 +45,19 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
     Listing listing = list();
     // A drop folder that has had files may well be empty.
     if (listing.files.isEmpty()
-        && !(takesOnlyNew() && (listing.unfinished > 0 || memories.exist()))) {
+        && !(selection.takesOnlyNew() && (listing.unfinished > 0 || memories.exist()))) {
       throw nothingIn(listing);
     }
     SortedMap<String, Store.Stat> wanted = new TreeMap<>(listing.files);
     Map<String, String> loaded =
-        takesOnlyNew()
+        selection.takesOnlyNew()
             ? memories.recall(wanted.keySet().stream().map(this::idOf).toList())
             : Map.of();
     wanted
         .entrySet()
         .removeIf(
             file ->
-                takesOnlyNew()
+                selection.takesOnlyNew()
                     && memoryOf(file.getKey(), file.getValue())
                             .value()
                             .equals(loaded.get(idOf(file.getKey())))
@@ -72,11 +72,13 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
     }
 
     Set<String> waiting =
-        alreadyCopied && takesOnlyNew() ? Set.of() : new Uploads(stores, selection).among(wanted);
+        alreadyCopied && selection.takesOnlyNew()
+            ? Set.of()
+            : new Uploads(stores, selection).among(wanted);
     // A file must not beat later ones, so those wait with it, or are loaded again after it.
 
     Stream<String> ready =
-        selection.has(FileSelection.Option.IN_ORDER)
+        selection.isKeyed()
             ? FileOrder.of(listing.files).stream()
                 .dropWhile(path -> !wanted.containsKey(path))
                 .takeWhile(path -> !waiting.contains(path))
@@ -86,10 +88,12 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
                 .sorted(Comparator.comparingLong(path -> -requireNonNull(wanted.get(path)).size()));
     List<Slice> slices =
         ready
-            .map(path -> sliceOf(path, listing, takesOnlyNew() && wanted.containsKey(path)))
+            .map(
+                path ->
+                    sliceOf(path, listing, selection.takesOnlyNew() && wanted.containsKey(path)))
             .toList();
     int again = (int) slices.stream().filter(slice -> !wanted.containsKey(slice.origin())).count();
-    if (selection.repeats() == FileSelection.Repeats.SKIP && !alreadyCopied) {
+    if (!selection.isKeyed() && !alreadyCopied) {
       slices.forEach(slice -> checkNeverLoaded(slice.origin(), loaded));
     }
     checkOneFormat(slices);
@@ -139,11 +143,11 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
                         ? !requireNonNull(listing.files.get(slice.origin()))
                             .version()
                             .equals(FileVersion.of(slice).version())
-                        : takesOnlyNew() && !done.contains(slice.number()))
+                        : selection.takesOnlyNew() && !done.contains(slice.number()))
             .collect(Collectors.partitioningBy(slice -> done.contains(slice.number())));
     List<Slice> mended = requireNonNull(changed.get(false));
     List<Slice> loaded = requireNonNull(changed.get(true));
-    if (!mended.isEmpty() && !loaded.isEmpty() && !takesOnlyNew()) {
+    if (!mended.isEmpty() && !loaded.isEmpty() && !selection.takesOnlyNew()) {
       throw Failure.permanent(
           Reason.SourceChanged,
           "the file "
@@ -166,7 +170,7 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
         .map(
             slice ->
                 (there.containsKey(slice.origin())
-                        ? sliceOf(slice.origin(), listing, takesOnlyNew())
+                        ? sliceOf(slice.origin(), listing, selection.takesOnlyNew())
                         : Slice.of(
                             slice.datastore(),
                             slice.origin(),
@@ -262,16 +266,12 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
     }
   }
 
-  private boolean takesOnlyNew() {
-    return selection.repeats() != FileSelection.Repeats.READ;
-  }
-
   private Memory memoryOf(String path, Store.Stat stat) {
     return new Memory(idOf(path), path, "", Digests.of(stat.version()));
   }
 
   private String idOf(String path) {
-    return Memory.id(stores.datastore(), path, "", selection.target());
+    return Memory.id(stores.datastore(), path, "", selection.job().tableName());
   }
 
   private static Optional<String> counted(int files, String words) {

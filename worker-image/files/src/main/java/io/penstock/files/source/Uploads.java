@@ -34,8 +34,7 @@ record Uploads(Stores stores, FileSelection selection) {
     Set<String> waiting = new HashSet<>();
     Map<String, Store.Stat> watched = new TreeMap<>();
     Store.Uploads uploads = stores.with("looking at the store", Store::uploads);
-    boolean watches =
-        selection.has(FileSelection.Option.AWAIT_UPLOADS) && uploads != Store.Uploads.HIDDEN;
+    boolean watches = selection.awaitsUploads() && uploads != Store.Uploads.HIDDEN;
     Duration pause = Duration.ZERO;
     for (Map.Entry<String, Store.Stat> file : files.entrySet()) {
       Duration age = Duration.between(file.getValue().modified(), now);

@@ -1,10 +1,14 @@
 package io.penstock.testing.stores;
 
+import io.penstock.engine.connector.Logins;
 import io.penstock.files.s3.S3Bucket;
 import io.penstock.files.s3.S3Store;
+import io.penstock.job.Location;
 import io.penstock.testing.OtherServers;
 import java.io.IOException;
 import java.net.URI;
+import java.time.ZoneOffset;
+import java.util.Map;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.s3.S3Client;
 
@@ -14,6 +18,10 @@ public record S3Server(String endpoint, String accessKeyId, String secretAccessK
   public static final String VARIABLE = "PENSTOCK_TEST_S3";
 
   public static final String BUCKET = "penstock-test";
+
+  private static final Location.Login KEYS =
+      new Location.Login(
+          new Location.SecretKey("keys", "id"), new Location.SecretKey("keys", "secret"));
 
   public static Stream<S3Server> ofEnvironment() {
     return OtherServers.addresses(VARIABLE).map(URI::create).map(S3Server::parse);
@@ -33,7 +41,18 @@ public record S3Server(String endpoint, String accessKeyId, String secretAccessK
 
   public ScratchFolder folder(String name) throws IOException {
     S3Bucket bucket =
-        new S3Bucket(endpoint, "us-east-1", BUCKET, true, name, accessKeyId, secretAccessKey, null);
+        new S3Bucket(
+            new Location.S3(
+                new Location.Common("test", 0, ZoneOffset.UTC),
+                new Location.Address("", 0),
+                endpoint,
+                "us-east-1",
+                BUCKET,
+                true,
+                name,
+                KEYS,
+                null),
+            new Logins(Map.of(KEYS.username(), accessKeyId, KEYS.password(), secretAccessKey)));
     S3Client client = bucket.connect();
     if (client.listBuckets().buckets().stream().noneMatch(each -> each.name().equals(BUCKET))) {
       client.createBucket(request -> request.bucket(BUCKET));

@@ -2,51 +2,27 @@ package io.penstock.files.format;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import io.penstock.job.Compression;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.Locale;
-import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
-/**
- * What a text file is wrapped in. Files that were joined read as one, and one that was cut short
- * throws.
- */
-public enum Compression {
-  NONE(""),
-  GZIP(".gz"),
-  BZIP2(".bz2"),
-  ZSTD(".zst");
-
+/** Compresses text files. Files that were joined read as one, and one that was cut short throws. */
+public final class Codecs {
   private static final int BUFFER_BYTES = 64 << 10;
 
-  private final String extension;
+  private Codecs() {}
 
-  Compression(String extension) {
-    this.extension = extension;
-  }
-
-  public static Compression ofName(String path) {
-    return Stream.of(GZIP, BZIP2, ZSTD)
-        .filter(each -> path.toLowerCase(Locale.ROOT).endsWith(each.extension))
-        .findFirst()
-        .orElse(NONE);
-  }
-
-  public String extension() {
-    return extension;
-  }
-
-  public InputStream unwrap(InputStream file) throws IOException {
+  public static InputStream unwrap(Compression compression, InputStream file) throws IOException {
     InputStream in = new BufferedInputStream(file, BUFFER_BYTES);
-    return switch (this) {
-      case NONE -> in;
+    return switch (compression) {
+      case NONE, SNAPPY -> in;
       case GZIP ->
           GzipCompressorInputStream.builder()
               .setInputStream(in)
@@ -57,10 +33,10 @@ public enum Compression {
     };
   }
 
-  public OutputStream wrap(OutputStream file) throws IOException {
+  public static OutputStream wrap(Compression compression, OutputStream file) throws IOException {
     OutputStream out = new BufferedOutputStream(file, BUFFER_BYTES);
-    return switch (this) {
-      case NONE -> out;
+    return switch (compression) {
+      case NONE, SNAPPY -> out;
       case GZIP -> new GZIPOutputStream(out, BUFFER_BYTES);
       case BZIP2 -> new BZip2CompressorOutputStream(out);
       case ZSTD -> new ZstdOutputStreamNoFinalizer(out).setChecksum(true);

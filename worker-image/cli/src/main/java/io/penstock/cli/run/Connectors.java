@@ -1,0 +1,72 @@
+package io.penstock.cli.run;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.penstock.databases.SqlConnector;
+import io.penstock.databases.mysql.Mysql;
+import io.penstock.databases.postgres.Postgres;
+import io.penstock.engine.connector.Attempt;
+import io.penstock.engine.connector.Connector;
+import io.penstock.engine.connector.Destination;
+import io.penstock.engine.connector.Logins;
+import io.penstock.engine.connector.Source;
+import io.penstock.engine.connector.WorkerContext;
+import io.penstock.engine.throttle.Threads;
+import io.penstock.files.FileConnector;
+import io.penstock.job.Job;
+import io.penstock.job.Location;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the connector of each kind of Datastore, and opens a job's ends with it. */
+public final class Connectors {
+  private final Job job;
+  private final Logins logins;
+  private final @Nullable Path claims;
+
+  /**
+   * Reads the job's Secrets, so that a missing one is found before anything else.
+   *
+   * @param claims the folder in which a pod's PersistentVolumeClaims are mounted
+   */
+  public Connectors(Job job, Secrets secrets, @Nullable Path claims) {
+    this.job = job;
+    this.logins = new Logins(job.secrets().stream().collect(toMap(key -> key, secrets::read)));
+    this.claims = claims;
+  }
+
+  public Job job() {
+    return job;
+  }
+
+  public WorkerContext context(@Nullable String runKey, Attempt attempt, Threads threads) {
+    return new WorkerContext(
+        job,
+        logins,
+        runKey,
+        attempt,
+        threads,
+        Duration.ofSeconds(
+            Long.getLong("penstock.stallSeconds", WorkerContext.STALL_TIMEOUT.toSeconds())));
+  }
+
+  public Source source(WorkerContext context) {
+    return of(job.source().locations().get(0)).source(context);
+  }
+
+  public Destination destination(WorkerContext context) {
+    return of(job.destination().location()).destination(context);
+  }
+
+  private Connector of(Location location) {
+    if (!(location instanceof Location.Database database)) {
+      return new FileConnector(claims);
+    }
+    return new SqlConnector(
+        switch (database.product()) {
+          case POSTGRES -> Postgres.dialect();
+          case MYSQL -> Mysql.dialect();
+        });
+  }
+}

@@ -132,7 +132,7 @@ final class AttemptPods {
     for (int index = 0; index < pods.size(); index++) {
       PodState state = pods.get(index);
       try {
-        if (state.stage() == PodState.Stage.NOT_CREATED) {
+        if (state.standing() == PodState.Standing.NOT_CREATED) {
           if (!configured) {
             prepare(attempt, job, grant);
             configured = true;
@@ -154,10 +154,10 @@ final class AttemptPods {
         states.set(
             index,
             state.with(
-                invalid ? PodState.Stage.INVALID : PodState.Stage.NOT_CREATED,
+                invalid ? PodState.Standing.INVALID : PodState.Standing.NOT_CREATED,
                 (invalid ? "" : "cannot be created: ") + why));
       } catch (IllegalArgumentException e) {
-        states.set(index, state.with(PodState.Stage.INVALID, String.valueOf(e.getMessage())));
+        states.set(index, state.with(PodState.Standing.INVALID, String.valueOf(e.getMessage())));
       }
     }
     return states;
@@ -172,7 +172,7 @@ final class AttemptPods {
       Pod pod = state.pod();
       if (pod == null
           || pod.isMarkedForDeletion()
-          || (sparingRunning && state.stage() == PodState.Stage.RUNNING)) {
+          || (sparingRunning && state.standing() == PodState.Standing.RUNNING)) {
         continue;
       }
       boolean sidecarRunsOn =
@@ -204,7 +204,7 @@ final class AttemptPods {
   private CompletableFuture<PodState> poll(PodState state) {
     Pod pod = state.pod();
     if (pod == null
-        || state.stage() != PodState.Stage.RUNNING
+        || state.standing() != PodState.Standing.RUNNING
         || pod.getStatus().getPodIP() == null) {
       return CompletableFuture.completedFuture(state);
     }

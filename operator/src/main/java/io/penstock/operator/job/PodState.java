@@ -23,13 +23,17 @@ import org.jspecify.annotations.Nullable;
  * @param report its result, or while it runs its answer to the last poll
  */
 record PodState(
-    String name, Stage stage, String detail, @Nullable Pod pod, @Nullable WorkerReport report) {
+    String name,
+    Standing standing,
+    String detail,
+    @Nullable Pod pod,
+    @Nullable WorkerReport report) {
   /**
    * After this its node is taken for lost. The next attempt ends whatever sessions it still has.
    */
   private static final Duration LOST_AFTER = Duration.ofMinutes(1);
 
-  enum Stage {
+  enum Standing {
     NOT_CREATED,
     /** The API server will never accept it. */
     INVALID,
@@ -46,7 +50,7 @@ record PodState(
     if (pod == null) {
       return new PodState(
           name,
-          created ? Stage.EVICTED : Stage.NOT_CREATED,
+          created ? Standing.EVICTED : Standing.NOT_CREATED,
           created ? "was deleted" : "is being created",
           null,
           null);
@@ -59,7 +63,7 @@ record PodState(
     if (exit == null && !lost && !"Failed".equals(status.getPhase())) {
       return new PodState(
           name,
-          container.getRunning() == null ? Stage.WAITING : Stage.RUNNING,
+          container.getRunning() == null ? Standing.WAITING : Standing.RUNNING,
           whyWaiting(status, container),
           pod,
           null);
@@ -73,17 +77,17 @@ record PodState(
     if (deletion != null || disrupted || "Evicted".equals(status.getReason())) {
       return new PodState(
           name,
-          Stage.EVICTED,
+          Standing.EVICTED,
           lost ? "was lost with its node" : "was evicted or deleted",
           pod,
           report);
     }
     if (exit != null && "OOMKilled".equals(exit.getReason())) {
-      return new PodState(name, Stage.OUT_OF_MEMORY, "ran out of memory", pod, report);
+      return new PodState(name, Standing.OUT_OF_MEMORY, "ran out of memory", pod, report);
     }
     return new PodState(
         name,
-        Stage.EXITED,
+        Standing.EXITED,
         exit == null
             ? "failed: " + status.getReason() + ": " + status.getMessage()
             : "exited with status " + exit.getExitCode(),
@@ -111,21 +115,23 @@ record PodState(
     }
   }
 
-  PodState with(Stage newStage, String newDetail) {
+  PodState with(Standing newStage, String newDetail) {
     return new PodState(name, newStage, newDetail, pod, report);
   }
 
   PodState reporting(@Nullable WorkerReport newReport) {
-    return new PodState(name, stage, detail, pod, newReport);
+    return new PodState(name, standing, detail, pod, newReport);
   }
 
   /** Whether it holds connections, or may come to. */
   boolean isAlive() {
-    return stage == Stage.WAITING || stage == Stage.RUNNING;
+    return standing == Standing.WAITING || standing == Standing.RUNNING;
   }
 
   boolean hasEnded() {
-    return stage == Stage.EXITED || stage == Stage.OUT_OF_MEMORY || stage == Stage.EVICTED;
+    return standing == Standing.EXITED
+        || standing == Standing.OUT_OF_MEMORY
+        || standing == Standing.EVICTED;
   }
 
   boolean reported(WorkerReport.State state) {

@@ -134,7 +134,7 @@ final class Supervision {
         .or(
             () ->
                 pods.stream()
-                    .filter(pod -> pod.stage() == PodState.Stage.INVALID)
+                    .filter(pod -> pod.standing() == PodState.Standing.INVALID)
                     .findFirst()
                     .map(
                         pod ->
@@ -147,7 +147,7 @@ final class Supervision {
             () ->
                 pods.stream()
                     .filter(PodState::hasEnded)
-                    .min(Comparator.comparing(pod -> pod.stage() != PodState.Stage.EVICTED))
+                    .min(Comparator.comparing(pod -> pod.standing() != PodState.Standing.EVICTED))
                     .map(pod -> afterLoss(job, status, pod)))
         .orElseGet(() -> underWay(job, status, pods, held.compareTo(startTimeout) > 0));
   }
@@ -185,7 +185,7 @@ final class Supervision {
   }
 
   private static SyncJobStatus afterLoss(JobView job, SyncJobStatus status, PodState pod) {
-    if (pod.stage() == PodState.Stage.EVICTED || pod.reported(WorkerReport.State.STOPPED)) {
+    if (pod.standing() == PodState.Standing.EVICTED || pod.reported(WorkerReport.State.STOPPED)) {
       return status.in(
           Phase.Stopping,
           Reason.Restarting,
@@ -195,7 +195,7 @@ final class Supervision {
     if (report != null) {
       return failedForNow(job, status, report.reason(), report.message());
     }
-    return pod.stage() == PodState.Stage.OUT_OF_MEMORY
+    return pod.standing() == PodState.Standing.OUT_OF_MEMORY
         ? failedForNow(
             job,
             status,
@@ -212,10 +212,10 @@ final class Supervision {
       JobView job, SyncJobStatus status, List<PodState> pods, boolean overdue) {
     Optional<String> laggard =
         pods.stream()
-            .filter(pod -> pod.stage() != PodState.Stage.RUNNING)
+            .filter(pod -> pod.standing() != PodState.Standing.RUNNING)
             .findFirst()
             .map(pod -> "pod " + pod.name() + " " + pod.detail());
-    if (pods.stream().anyMatch(pod -> pod.stage() == PodState.Stage.RUNNING)) {
+    if (pods.stream().anyMatch(pod -> pod.standing() == PodState.Standing.RUNNING)) {
       return status.in(
           Phase.Running,
           Reason.Copying,

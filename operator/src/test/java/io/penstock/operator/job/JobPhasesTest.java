@@ -25,8 +25,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class JobPhasesTest {
-  private static final PodState GONE = pod(PodState.Stage.EVICTED, null);
-  private static final PodState WAITING = pod(PodState.Stage.WAITING, null);
+  private static final PodState GONE = pod(PodState.Standing.EVICTED, null);
+  private static final PodState WAITING = pod(PodState.Standing.WAITING, null);
 
   @Test
   void aGrantIsHeldUntilItsPodsHaveEnded() {
@@ -99,7 +99,7 @@ class JobPhasesTest {
     assertThat(job.admit(3).see(GONE).state())
         .as("an eviction is free")
         .isEqualTo("Pending Restarting 0");
-    assertThat(job.admit(3).see(pod(PodState.Stage.OUT_OF_MEMORY, null)).state())
+    assertThat(job.admit(3).see(pod(PodState.Standing.OUT_OF_MEMORY, null)).state())
         .isEqualTo("Failed OutOfMemory 0");
   }
 
@@ -130,7 +130,7 @@ class JobPhasesTest {
         new Scenario("retries: 0")
             .admit(3)
             .see(running(12, 2))
-            .see(pod(PodState.Stage.EXITED, null));
+            .see(pod(PodState.Standing.EXITED, null));
     assertThat(job.state()).isEqualTo("Failed WorkerCrashed 0");
     assertThat(job.status.progress().rowsWritten()).isEqualTo(200);
   }
@@ -189,8 +189,8 @@ class JobPhasesTest {
             .endStatus()
             .build();
     assertThat(PodState.of("p", pod, true, deadline.plusSeconds(59)).isAlive()).isTrue();
-    assertThat(PodState.of("p", pod, true, deadline.plusSeconds(61)).stage())
-        .isEqualTo(PodState.Stage.EVICTED);
+    assertThat(PodState.of("p", pod, true, deadline.plusSeconds(61)).standing())
+        .isEqualTo(PodState.Standing.EVICTED);
   }
 
   @Test

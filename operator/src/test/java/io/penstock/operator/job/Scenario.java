@@ -92,19 +92,20 @@ final class Scenario {
         + (status.grant() == null ? 0 : status.grant().threads());
   }
 
-  static PodState pod(PodState.Stage stage, WorkerReport report) {
+  static PodState pod(PodState.Standing standing, WorkerReport report) {
     return new PodState(
-        "pod" + System.identityHashCode(report), stage, "is as it is", null, report);
+        "pod" + System.identityHashCode(report), standing, "is as it is", null, report);
   }
 
   static PodState running(int slices, int done) {
-    return pod(PodState.Stage.RUNNING, report(WorkerReport.State.RUNNING, "Copying", slices, done));
+    return pod(
+        PodState.Standing.RUNNING, report(WorkerReport.State.RUNNING, "Copying", slices, done));
   }
 
   /** At 10 rows a second, in 12 slices of which those done had 100 rows. */
   static PodState copying(int done, long rowsInHand, long rowsEstimated) {
     return pod(
-        PodState.Stage.RUNNING,
+        PodState.Standing.RUNNING,
         new WorkerReport(
             WorkerReport.State.RUNNING,
             Reason.Copying,
@@ -119,7 +120,7 @@ final class Scenario {
   }
 
   static PodState exited(WorkerReport.State state, String reason, int done) {
-    return pod(PodState.Stage.EXITED, report(state, reason, done < 0 ? 0 : 12, done));
+    return pod(PodState.Standing.EXITED, report(state, reason, done < 0 ? 0 : 12, done));
   }
 
   private static WorkerReport report(

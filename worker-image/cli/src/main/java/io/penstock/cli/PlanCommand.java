@@ -6,15 +6,15 @@ import io.penstock.api.SyncJobStatus;
 import io.penstock.cli.run.LocalJob;
 import io.penstock.engine.Failure;
 import io.penstock.engine.connector.Destination;
-import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.Remarks;
 import io.penstock.engine.connector.Source;
+import io.penstock.engine.connector.SourceTable;
 import io.penstock.engine.connector.WorkerContext;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.plan.SliceSizing;
 import io.penstock.engine.plan.Split;
-import io.penstock.engine.run.Survey;
-import io.penstock.engine.run.Transfer;
+import io.penstock.engine.run.CheckedTables;
+import io.penstock.engine.run.TableCopy;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.job.Job;
 import io.penstock.job.RateLimits;
@@ -59,21 +59,21 @@ final class PlanCommand implements Callable<Integer> {
 
   private List<Split> explain(
       Job job, WorkerContext context, Source source, Destination destination) {
-    Source.Discovery found = source.discover(destination.memories(), false);
+    Source.Discovery found = source.discover(destination.state(), false);
     if (!found.note().isEmpty()) {
       line("Left out", found.note());
     }
     explainRemarks(destination.remarks());
     SliceSizing sizing =
         SliceSizing.of(context.job().channel().rates(), context.threads().requested());
-    Survey survey;
+    CheckedTables survey;
     try {
       survey =
-          new Survey(
-              Survey.forEach(
+          new CheckedTables(
+              CheckedTables.forEach(
                   found.feeds(),
-                  Feed::name,
-                  feed -> Transfer.planned(feed, destination.sink(feed.name()))));
+                  SourceTable::name,
+                  feed -> TableCopy.planned(feed, destination.sink(feed.name()))));
     } catch (Failure e) {
       if (e.reason() != Reason.SchemaMismatch || !destination.mayChangeBeforeCopy()) {
         throw e;
@@ -88,42 +88,38 @@ final class PlanCommand implements Callable<Integer> {
           .toList();
     }
     List<Split> splits = new ArrayList<>();
-    for (Transfer transfer : survey.transfers()) {
+    for (TableCopy copy : survey.copies()) {
       line(
           "Source",
-          transfer.source().name()
+          copy.source().name()
               + " in Datastore "
               + job.source().locations().stream()
                   .map(location -> location.common().datastore())
                   .collect(joining(", ")));
       line(
           "Destination",
-          transfer.name()
+          copy.name()
               + " in Datastore "
               + job.destination().location().common().datastore()
               + ", mode "
               + job.destination().mode());
-      explainTable(transfer);
+      explainTable(copy);
       splits.add(
           explainSlices(
-              survey.split(
-                  transfer, sizing, transfer.startsAfresh(transfer.isEmpty(), destination))));
+              survey.split(copy, sizing, copy.startsAfresh(copy.isEmpty(), destination))));
     }
     return splits;
   }
 
-  private void explainTable(Transfer transfer) {
-    transfer
-        .blueprint()
+  private void explainTable(TableCopy copy) {
+    copy.ddl()
         .ifPresent(
-            blueprint -> {
-              lines(
-                  "Creates",
-                  blueprint.create().stream().flatMap(sql -> (sql + ";").lines()).toList());
-              lines("After load", blueprint.afterLoad().stream().map(sql -> sql + ";").toList());
-              lines("Not carried", blueprint.notes());
+            ddl -> {
+              lines("Creates", ddl.create().stream().flatMap(sql -> (sql + ";").lines()).toList());
+              lines("After load", ddl.afterLoad().stream().map(sql -> sql + ";").toList());
+              lines("Not carried", ddl.notes());
             });
-    List<ColumnPair> columns = transfer.columns();
+    List<ColumnPair> columns = copy.columns();
     int nameWidth =
         columns.stream().mapToInt(pair -> pair.target().name().length()).max().orElse(0);
     if (!columns.isEmpty()) {
@@ -141,11 +137,11 @@ final class PlanCommand implements Callable<Integer> {
               + pair.target().declaredType()
               + (pair.mayReject() ? "  (may reject rows)" : ""));
     }
-    List<String> missing = transfer.sink().missingPrivileges(columns);
+    List<String> missing = copy.sink().missingPrivileges(columns);
     line(
         "Privileges", missing.isEmpty() ? "none missing" : "missing " + String.join("; ", missing));
     runnable &= missing.isEmpty();
-    explainRemarks(transfer.sink().remarks());
+    explainRemarks(copy.sink().remarks());
   }
 
   private void explainRemarks(Remarks remarks) {
@@ -175,7 +171,7 @@ final class PlanCommand implements Callable<Integer> {
   }
 
   private void explainThreads(RateLimits rates, int requested, List<Split> splits) {
-    Split.Limit limit = Survey.limitOf(splits);
+    Split.Limit limit = CheckedTables.limitOf(splits);
     SyncJobStatus.Concurrency threads =
         SyncJobStatus.Concurrency.of(
             requested,

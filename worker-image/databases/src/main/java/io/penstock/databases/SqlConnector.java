@@ -1,8 +1,8 @@
 package io.penstock.databases;
 
-import io.penstock.databases.destination.JdbcDestination;
+import io.penstock.databases.destination.SqlDestination;
 import io.penstock.databases.jdbc.Dialect;
-import io.penstock.databases.source.JdbcSource;
+import io.penstock.databases.source.SqlSource;
 import io.penstock.engine.connector.Connector;
 import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Source;
@@ -14,11 +14,11 @@ import io.penstock.job.Output;
 public record SqlConnector(Dialect dialect) implements Connector {
   @Override
   public Source source(WorkerContext context) {
-    return new JdbcSource(dialect, (Input.Sql) context.job().source(), context);
+    return new SqlSource(dialect, (Input.Sql) context.job().source(), context);
   }
 
   @Override
   public Destination destination(WorkerContext context) {
-    return new JdbcDestination(dialect, (Output.Tables) context.job().destination(), context);
+    return new SqlDestination(dialect, (Output.Tables) context.job().destination(), context);
   }
 }

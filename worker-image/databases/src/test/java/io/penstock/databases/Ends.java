@@ -4,10 +4,10 @@ import io.penstock.databases.mysql.Mysql;
 import io.penstock.databases.postgres.Postgres;
 import io.penstock.engine.connector.Attempt;
 import io.penstock.engine.connector.Connector;
-import io.penstock.engine.connector.Feed;
+import io.penstock.engine.connector.JobState;
 import io.penstock.engine.connector.Logins;
-import io.penstock.engine.connector.Memories;
 import io.penstock.engine.connector.Source;
+import io.penstock.engine.connector.SourceTable;
 import io.penstock.engine.connector.WorkerContext;
 import io.penstock.engine.throttle.Threads;
 import io.penstock.job.Input;
@@ -112,8 +112,8 @@ final class Ends {
     return connector().source(context());
   }
 
-  static Feed feed(Source source) {
-    return source.discover(Memories.NONE, false).feeds().get(0);
+  static SourceTable feed(Source source) {
+    return source.discover(JobState.NONE, false).feeds().get(0);
   }
 
   private Location.Database location(Database database, int port) {

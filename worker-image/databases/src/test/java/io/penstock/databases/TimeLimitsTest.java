@@ -94,7 +94,7 @@ class TimeLimitsTest {
           .as("one for preSql and one for the copy; none was dropped")
           .isEqualTo(2);
     }
-    assertThat(latest.snapshot().moved().throttledNanos()).isPositive();
+    assertThat(latest.progress().moved().throttledNanos()).isPositive();
     assertThat(to.checksum("b", "id", "v")).isEqualTo(from.checksum("a", "id", "v"));
   }
 

@@ -9,8 +9,8 @@ import io.penstock.engine.connector.Logins;
 import io.penstock.engine.connector.Source;
 import io.penstock.engine.connector.WorkerContext;
 import io.penstock.files.csv.CsvFormat;
-import io.penstock.files.destination.FileDestination;
 import io.penstock.files.destination.FileTarget;
+import io.penstock.files.destination.FolderDestination;
 import io.penstock.files.format.Format;
 import io.penstock.files.ftp.FtpServer;
 import io.penstock.files.ftp.FtpStore;
@@ -56,7 +56,7 @@ public record FileConnector(@Nullable Path claims) implements Connector {
   @Override
   public Destination destination(WorkerContext context) {
     Output.Files files = (Output.Files) context.job().destination();
-    return new FileDestination(
+    return new FolderDestination(
         stores(files.location(), context.logins()),
         new FileTarget(context, files, format(files.format(), files.compression(), context)),
         context.threads(),

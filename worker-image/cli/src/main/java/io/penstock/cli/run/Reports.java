@@ -10,7 +10,7 @@ import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.RunRecord;
 import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.run.Outcome;
-import io.penstock.engine.run.Snapshot;
+import io.penstock.engine.run.WorkerProgress;
 import io.penstock.engine.value.Conversions;
 import io.penstock.job.Reason;
 import java.time.Instant;
@@ -29,9 +29,9 @@ final class Reports {
       WorkerReport.State state,
       Reason reason,
       String message,
-      Snapshot snapshot,
+      WorkerProgress progress,
       WorkerReport.Load load) {
-    RunRecord record = snapshot.record();
+    RunRecord record = progress.record();
     RunPlan planned = record == null ? null : record.plan();
     Counts committed = Counts.ZERO;
     WorkerReport.Plan plan = null;
@@ -47,7 +47,7 @@ final class Reports {
               .counts()
               .plus(Counts.ofDirty(record.failure() == null ? 0 : record.failure().dirty()));
     }
-    Instant lastProgress = snapshot.lastProgress();
+    Instant lastProgress = progress.lastProgress();
     List<Mark> marks =
         planned == null || state != WorkerReport.State.SUCCEEDED
             ? List.of()
@@ -62,12 +62,12 @@ final class Reports {
         record == null ? null : record.runKey(),
         plan,
         counts(committed),
-        counts(snapshot.uncommitted()),
+        counts(progress.uncommitted()),
         load,
         lastProgress == null ? null : lastProgress.truncatedTo(ChronoUnit.SECONDS).toString(),
         new WorkerReport.Details(
-                planned == null ? null : tables(planned.tables(), snapshot.tables()),
-                snapshot.failedTables(),
+                planned == null ? null : tables(planned.tables(), progress.tables()),
+                progress.failedTables(),
                 marks)
             .limitedTo(WorkerReport.Details.MOST_LISTED));
   }

@@ -7,8 +7,8 @@ import io.penstock.engine.connector.Destination;
 import io.penstock.engine.connector.Source;
 import io.penstock.engine.connector.WorkerContext;
 import io.penstock.engine.run.Outcome;
-import io.penstock.engine.run.Snapshot;
 import io.penstock.engine.run.Worker;
+import io.penstock.engine.run.WorkerProgress;
 import io.penstock.engine.throttle.Threads;
 import io.penstock.job.RateLimits;
 import io.penstock.job.Reason;
@@ -18,9 +18,17 @@ import org.jspecify.annotations.Nullable;
 
 /** One engine worker with its connectors, reporting in the API's terms. */
 public final class WorkerRun {
-  private static final Snapshot NOTHING =
-      new Snapshot(
-          null, Counts.ZERO, 0, new Snapshot.Moved(0, 0, 0), 0, 0, null, List.of(), List.of());
+  private static final WorkerProgress NOTHING =
+      new WorkerProgress(
+          null,
+          Counts.ZERO,
+          0,
+          new WorkerProgress.Moved(0, 0, 0),
+          0,
+          0,
+          null,
+          List.of(),
+          List.of());
 
   private final WorkerContext context;
   private final Source source;
@@ -52,13 +60,13 @@ public final class WorkerRun {
         destination) {
       outcome = worker.run();
     }
-    Snapshot snapshot = worker.snapshot();
+    WorkerProgress progress = worker.progress();
     return Reports.of(
         Reports.stateOf(outcome),
         outcome.reason(),
         outcome.message(),
-        snapshot,
-        load(snapshot, 0, 0));
+        progress,
+        load(progress, 0, 0));
   }
 
   public void stop() {
@@ -66,31 +74,31 @@ public final class WorkerRun {
   }
 
   WorkerReport liveReport(int cpuPercent, int memoryPercent) {
-    Snapshot snapshot = worker.snapshot();
+    WorkerProgress progress = worker.progress();
     return Reports.of(
         WorkerReport.State.RUNNING,
         Reason.Copying,
         "",
-        snapshot,
-        load(snapshot, cpuPercent, memoryPercent));
+        progress,
+        load(progress, cpuPercent, memoryPercent));
   }
 
-  Snapshot snapshot() {
-    return worker.snapshot();
+  WorkerProgress progress() {
+    return worker.progress();
   }
 
-  private WorkerReport.Load load(Snapshot snapshot, int cpuPercent, int memoryPercent) {
+  private WorkerReport.Load load(WorkerProgress progress, int cpuPercent, int memoryPercent) {
     Threads threads = context.threads();
     int actual =
-        snapshot.record() == null
+        progress.record() == null
             ? threads.granted()
-            : Math.min(threads.granted(), Math.max(1, snapshot.record().slices()));
+            : Math.min(threads.granted(), Math.max(1, progress.record().slices()));
     return new WorkerReport.Load(
-        snapshot.threadsRunning(),
+        progress.threadsRunning(),
         cpuPercent,
         memoryPercent,
-        snapshot.bytesPerSecond(),
-        snapshot.rowsPerSecond(),
+        progress.bytesPerSecond(),
+        progress.rowsPerSecond(),
         ceiling(
             context.job().channel().rates().ceiling(Instant.now(), threads.requested(), actual)),
         ceiling(context.job().channel().rates().rows()));

@@ -66,21 +66,21 @@ public final class WorkerServer implements AutoCloseable {
       PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
       registry.config().commonTags("syncjob_namespace", job.namespace(), "syncjob", job.name());
       FunctionCounter.builder(
-              "penstock.worker.read.rows", run, each -> (double) each.snapshot().moved().rows())
+              "penstock.worker.read.rows", run, each -> (double) each.progress().moved().rows())
           .description("Rows that this worker has read")
           .register(registry);
       FunctionCounter.builder(
-              "penstock.worker.read.bytes", run, each -> (double) each.snapshot().moved().bytes())
+              "penstock.worker.read.bytes", run, each -> (double) each.progress().moved().bytes())
           .description("Bytes that this worker has read")
           .register(registry);
       FunctionCounter.builder(
               "penstock.worker.throttle.wait.seconds",
               run,
-              each -> (double) each.snapshot().moved().throttledNanos() / 1e9)
+              each -> (double) each.progress().moved().throttledNanos() / 1e9)
           .description("Time that its threads have waited for the throttle")
           .register(registry);
       Gauge.builder(
-              "penstock.worker.threads.running", run, each -> each.snapshot().threadsRunning())
+              "penstock.worker.threads.running", run, each -> each.progress().threadsRunning())
           .description("Its threads that hold a slice")
           .register(registry);
       metrics = registry;

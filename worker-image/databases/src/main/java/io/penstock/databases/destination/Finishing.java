@@ -1,13 +1,13 @@
 package io.penstock.databases.destination;
 
-import io.penstock.databases.jdbc.NewTable;
+import io.penstock.databases.jdbc.NewDefinition;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.databases.jdbc.TableName;
 import io.penstock.engine.Failure;
+import io.penstock.engine.connector.Checkpoint;
 import io.penstock.engine.connector.Ledger;
-import io.penstock.engine.connector.Memory;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.RunRecord;
 import io.penstock.job.Output;
@@ -69,7 +69,7 @@ record Finishing(
                 || runTables.firstEmptied(session, row, table -> true, false).isEmpty());
     return session.transaction(
         () -> {
-          for (Memory mark :
+          for (Checkpoint mark :
               run.plan().tables().stream().flatMap(table -> table.marks().stream()).toList()) {
             if (pool.context().stateId() != null) {
               new StateRows(pool, run.tables(), pool.context().stateId())
@@ -127,7 +127,7 @@ record Finishing(
           if (pool.dialect()
               .catalog()
               .table(session, name)
-              .filter(now -> now.comment().equals(NewTable.UNFINISHED))
+              .filter(now -> now.comment().equals(NewDefinition.UNFINISHED))
               .isPresent()) {
             session.patiently(
                 () ->

@@ -25,13 +25,13 @@ final class FreeSlices {
     this.run = run;
   }
 
-  /** Begins a transaction, and locks one slice of the current stage if any is free. */
+  /** Begins a transaction, and locks one slice of the current wave if any is free. */
   Optional<Slice> lockOne(Session session) throws SQLException {
     int end = Integer.MAX_VALUE;
-    if (run.plan().hasStages()) {
+    if (run.plan().hasWaves()) {
       Optional<Slice> first = find(session, firstUndone.get(), end, "");
       first.ifPresent(slice -> firstUndone.accumulateAndGet(slice.number(), Math::max));
-      end = first.map(slice -> run.plan().endOfStage(slice.number())).orElse(0);
+      end = first.map(slice -> run.plan().endOfWave(slice.number())).orElse(0);
     }
     session.begin();
     Optional<Slice> free = find(session, next.get(), end, " FOR UPDATE SKIP LOCKED");

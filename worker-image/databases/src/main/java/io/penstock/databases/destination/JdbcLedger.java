@@ -6,9 +6,9 @@ import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Role;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.engine.connector.Checkpoint;
 import io.penstock.engine.connector.Ledger;
 import io.penstock.engine.connector.LedgerJson;
-import io.penstock.engine.connector.Memory;
 import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.Rejects;
 import io.penstock.engine.connector.RunPlan;
@@ -270,7 +270,7 @@ final class JdbcLedger implements Ledger {
    */
   private void forgetVoidMarks(Session session, RunPlan plan) throws SQLException {
     for (RunPlan.Table table : plan.tables()) {
-      for (Memory mark : table.fromMarks() ? List.<Memory>of() : table.marks()) {
+      for (Checkpoint mark : table.fromMarks() ? List.<Checkpoint>of() : table.marks()) {
         new StateRows(pool, ledger, requireNonNull(pool.context().stateId())).forget(session, mark);
       }
     }

@@ -146,7 +146,7 @@ final class JdbcRejectStore implements RejectStore {
     private final WritePlan plan;
     private final Savepoint savepoint;
     private final SkippedTriggers triggers;
-    private final TableWriter writer;
+    private final ModeWriter writer;
 
     Transaction(Session session, int table, WritePlan plan, SkippedTriggers triggers) {
       this.triggers = triggers;
@@ -154,7 +154,7 @@ final class JdbcRejectStore implements RejectStore {
       this.session = session;
       this.plan = plan;
       this.savepoint = new Savepoint(session);
-      this.writer = new TableWriter(pool, session, savepoint, plan);
+      this.writer = new ModeWriter(pool, session, savepoint, plan);
     }
 
     @Override

@@ -14,10 +14,10 @@ final class KeySet {
   /** Open addressing; each slot holds a row's index plus one. */
   private final int[] slots;
 
-  KeySet(Sorting sorting, List<Integer> key) {
-    this.batch = sorting.batch();
+  KeySet(RowActions actions, List<Integer> key) {
+    this.batch = actions.batch();
     this.key = key.stream().mapToInt(Integer::intValue).toArray();
-    this.slots = new int[Integer.highestOneBit(sorting.to() - sorting.from()) * 4];
+    this.slots = new int[Integer.highestOneBit(actions.to() - actions.from()) * 4];
   }
 
   boolean contains(int row) {

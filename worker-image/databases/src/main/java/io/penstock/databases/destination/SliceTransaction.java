@@ -36,7 +36,7 @@ final class SliceTransaction implements SliceWriter {
   private final TargetTables tables;
   private final Savepoint savepoint;
   private final SkippedTriggers triggers;
-  private final TableWriter writer;
+  private final ModeWriter writer;
 
   /** The rows that went into other tables, in the order in which every slice locks their counts. */
   private final SortedMap<Integer, Long> credits = new TreeMap<>();
@@ -60,7 +60,7 @@ final class SliceTransaction implements SliceWriter {
     this.run = run;
     this.plan = plan;
     this.slice = slice;
-    this.writer = new TableWriter(pool, session, savepoint, plan);
+    this.writer = new ModeWriter(pool, session, savepoint, plan);
   }
 
   @Override
@@ -110,7 +110,7 @@ final class SliceTransaction implements SliceWriter {
           });
       savepoint.keepWhatCameSince();
     }
-    return Optional.of(new Parents(table, new TableWriter(pool, session, savepoint, inserts)));
+    return Optional.of(new Parents(table, new ModeWriter(pool, session, savepoint, inserts)));
   }
 
   @Override
@@ -185,9 +185,9 @@ final class SliceTransaction implements SliceWriter {
 
   private final class Parents implements ParentWriter {
     private final int table;
-    private final TableWriter rows;
+    private final ModeWriter rows;
 
-    Parents(int table, TableWriter rows) {
+    Parents(int table, ModeWriter rows) {
       this.table = table;
       this.rows = rows;
     }

@@ -4,8 +4,8 @@ import io.penstock.databases.jdbc.Errors;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.engine.Failure;
-import io.penstock.engine.connector.Memories;
-import io.penstock.engine.connector.Memory;
+import io.penstock.engine.connector.Checkpoint;
+import io.penstock.engine.connector.JobState;
 import io.penstock.engine.value.Cause;
 import io.penstock.job.Reason;
 import java.sql.SQLException;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * One job's rows of {@code penstock_state}: its incremental marks, and the files that it has
  * loaded.
  */
-record StateRows(Pool pool, LedgerTables ledger, String stateId) implements Memories {
+record StateRows(Pool pool, LedgerTables ledger, String stateId) implements JobState {
   private static final int IDS_A_QUERY = 500;
 
   @Override
@@ -52,9 +52,10 @@ record StateRows(Pool pool, LedgerTables ledger, String stateId) implements Memo
   }
 
   /**
-   * Stores a memory in the open transaction, and returns false if another run has stored the same.
+   * Stores a checkpoint in the open transaction, and returns false if another run has stored the
+   * same.
    */
-  boolean store(Session session, String runId, Memory memory) throws SQLException {
+  boolean store(Session session, String runId, Checkpoint memory) throws SQLException {
     String thisOne = " WHERE state_id = ? AND item_id = ?";
     List<Boolean> storedByAnother =
         session.list(
@@ -75,14 +76,14 @@ record StateRows(Pool pool, LedgerTables ledger, String stateId) implements Memo
     return !storedByAnother.contains(true);
   }
 
-  void forget(Session session, Memory memory) throws SQLException {
+  void forget(Session session, Checkpoint memory) throws SQLException {
     session.update(
         "DELETE FROM " + ledger.state() + " WHERE state_id = ? AND item_id = ?",
         stateId,
         memory.id());
   }
 
-  private void insert(Session session, String runId, Memory memory) throws SQLException {
+  private void insert(Session session, String runId, Checkpoint memory) throws SQLException {
     try {
       session.patiently(
           () ->

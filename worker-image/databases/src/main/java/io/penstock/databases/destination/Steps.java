@@ -54,24 +54,24 @@ final class Steps {
   /**
    * A statement is known by its text, so that editing one that failed does not repeat the others.
    */
-  void runUserSql(String stage, List<String> statements) {
+  void runUserSql(String field, List<String> statements) {
     if (statements.isEmpty()) {
       return;
     }
     tables.forget();
     pool.run(
-        stage,
+        field,
         session -> {
           RunRow row = run.read(session);
           session.doNotLendAgain();
           for (int index = 0; index < statements.size(); index++) {
             String sql = statements.get(index);
             String step =
-                stage
+                field
                     + "-"
                     + Digests.of(Collections.frequency(statements.subList(0, index), sql) + sql)
                         .substring(0, 16);
-            String name = "destination." + stage + "[" + index + "]";
+            String name = "destination." + field + "[" + index + "]";
             try {
               runStatement(session, row, name, step, sql);
             } catch (SQLException e) {

@@ -6,8 +6,8 @@ import io.penstock.databases.jdbc.Bulk;
 import io.penstock.databases.jdbc.KeyConditions;
 import io.penstock.databases.jdbc.Pool;
 import io.penstock.databases.jdbc.Syntax;
+import io.penstock.engine.connector.DestinationTable;
 import io.penstock.engine.connector.RowReader;
-import io.penstock.engine.connector.Sink;
 import io.penstock.engine.plan.KeyRange;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
@@ -19,7 +19,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table back, on the destination's own connections. */
-record WrittenRows(Pool pool, WritePlan plan, @Nullable String condition) implements Sink.Written {
+record WrittenRows(Pool pool, WritePlan plan, @Nullable String condition)
+    implements DestinationTable.Written {
   private static final String DOING = "reading rows back";
 
   @Override

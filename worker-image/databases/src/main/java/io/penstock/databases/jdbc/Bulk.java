@@ -79,7 +79,7 @@ public interface Bulk {
    * @param reset columns that go back to their defaults
    */
   record Update(
-      String table, String stage, List<String> columns, List<String> key, List<String> reset) {
+      String table, String temp, List<String> columns, List<String> key, List<String> reset) {
 
     public List<String> changed() {
       return columns.stream().filter(column -> !key.contains(column)).toList();

@@ -27,14 +27,14 @@ public interface Catalog {
   /** With {@code hasHeirs}, reading it also reads other tables. */
   record BaseTable(String name, boolean hasHeirs) {}
 
-  Traits traits(Session session, TableName table) throws SQLException;
+  OtherDefinitions otherDefinitions(Session session, TableName table) throws SQLException;
 
   /**
    * What a table has that {@link TableInfo} does not say.
    *
    * @param others its foreign keys, defaults and the like, in words
    */
-  record Traits(String product, List<String> others, List<String> allIndexes) {}
+  record OtherDefinitions(String product, List<String> others, List<String> allIndexes) {}
 
   /** The table or view of exactly this name. */
   Optional<TableInfo> table(Session session, TableName name) throws SQLException;

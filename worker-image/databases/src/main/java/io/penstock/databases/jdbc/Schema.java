@@ -1,6 +1,6 @@
 package io.penstock.databases.jdbc;
 
-import io.penstock.engine.plan.Blueprint;
+import io.penstock.engine.plan.TableDdl;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public interface Schema {
 
   /** The statements that make a table for a source's rows. It writes nothing. */
-  Blueprint design(Session session, NewTable table) throws SQLException;
+  TableDdl ddl(Session session, NewDefinition table) throws SQLException;
 
   /**
    * Creates an empty table that refuses the rows which another would. It is the login's alone,
@@ -27,7 +27,7 @@ public interface Schema {
    * Gives the session an empty temporary table of any row number and some of a table's columns, and
    * returns its quoted name.
    */
-  String emptyStage(
+  String emptyTempTable(
       Session session, TableName table, @Nullable String rowNumber, List<String> columns)
       throws SQLException;
 

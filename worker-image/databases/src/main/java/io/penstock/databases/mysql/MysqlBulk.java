@@ -95,7 +95,7 @@ final class MysqlBulk implements Bulk {
     return strictly(
         session,
         "UPDATE "
-            + update.stage()
+            + update.temp()
             + " s STRAIGHT_JOIN "
             + update.table()
             + " t ON "

@@ -103,7 +103,7 @@ final class MysqlCatalog implements Catalog {
             name,
             listing.storage,
             listing.bytes,
-            MysqlTraits.withJson(session, name, columns),
+            MysqlDefinitions.withJson(session, name, columns),
             MysqlKeys.indexes(session, name, columns.stream().map(ColumnInfo::name).toList()),
             MysqlKeys.foreignKeys(session, name),
             listing.comment,
@@ -120,8 +120,8 @@ final class MysqlCatalog implements Catalog {
   }
 
   @Override
-  public Traits traits(Session session, TableName table) throws SQLException {
-    return MysqlTraits.of(session, table);
+  public OtherDefinitions otherDefinitions(Session session, TableName table) throws SQLException {
+    return MysqlDefinitions.of(session, table);
   }
 
   @Override

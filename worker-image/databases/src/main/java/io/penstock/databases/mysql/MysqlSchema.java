@@ -2,13 +2,13 @@ package io.penstock.databases.mysql;
 
 import io.penstock.databases.jdbc.ColumnInfo;
 import io.penstock.databases.jdbc.Errors;
-import io.penstock.databases.jdbc.NewTable;
+import io.penstock.databases.jdbc.NewDefinition;
 import io.penstock.databases.jdbc.Schema;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.databases.jdbc.TableName;
-import io.penstock.engine.plan.Blueprint;
+import io.penstock.engine.plan.TableDdl;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.List;
@@ -25,8 +25,8 @@ final class MysqlSchema implements Schema {
   }
 
   @Override
-  public Blueprint design(Session session, NewTable table) throws SQLException {
-    return new MysqlDesign(session, syntax, table).blueprint();
+  public TableDdl ddl(Session session, NewDefinition table) throws SQLException {
+    return new MysqlDdl(session, syntax, table).ddl();
   }
 
   @Override
@@ -71,25 +71,25 @@ final class MysqlSchema implements Schema {
    * and a primary key.
    */
   @Override
-  public String emptyStage(
+  public String emptyTempTable(
       Session session, TableName table, @Nullable String rowNumber, List<String> columns)
       throws SQLException {
-    String stage = syntax.quote(new TableName(table.schema(), "penstock_stage"));
+    String temp = syntax.quote(new TableName(table.schema(), "penstock_stage"));
     String keyed = rowNumber == null ? "" : " (" + rowNumber + " int PRIMARY KEY)";
-    String layout = mayUseMyIsam(session) ? " ENGINE=MyISAM" : keyed;
+    String definition = mayUseMyIsam(session) ? " ENGINE=MyISAM" : keyed;
     session.execute(
         "DROP TEMPORARY TABLE IF EXISTS "
-            + stage
+            + temp
             + "; CREATE TEMPORARY TABLE "
-            + stage
-            + layout
+            + temp
+            + definition
             + " SELECT "
             + (rowNumber == null ? "" : "0 AS " + rowNumber + ", ")
             + syntax.quoteAll(columns)
             + " FROM "
             + syntax.quote(table)
             + " LIMIT 0");
-    return stage;
+    return temp;
   }
 
   /** SETVAL never moves a sequence back. AUTO_INCREMENT follows loaded values by itself. */

@@ -60,7 +60,7 @@ final class PostgresBulk implements Bulk {
                 update.reset().stream().map(name -> syntax.quote(name) + " = DEFAULT"))
             .collect(joining(", "));
     return session.execute(
-        insert(update.table(), update.columns(), update.stage())
+        insert(update.table(), update.columns(), update.temp())
             + " ON CONFLICT ("
             + syntax.quoteAll(update.key())
             + ") DO UPDATE SET "

@@ -127,8 +127,8 @@ final class PostgresCatalog implements Catalog {
   }
 
   @Override
-  public Traits traits(Session session, TableName table) throws SQLException {
-    return PostgresTraits.of(session, syntax.quote(table));
+  public OtherDefinitions otherDefinitions(Session session, TableName table) throws SQLException {
+    return PostgresDefinitions.of(session, syntax.quote(table));
   }
 
   @Override

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.penstock.databases.jdbc.Catalog;
 import io.penstock.databases.jdbc.ColumnInfo;
-import io.penstock.databases.jdbc.NewTable;
+import io.penstock.databases.jdbc.NewDefinition;
 import io.penstock.databases.jdbc.Schema;
 import io.penstock.databases.jdbc.Session;
 import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.databases.jdbc.TableName;
-import io.penstock.engine.plan.Blueprint;
+import io.penstock.engine.plan.TableDdl;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.UUID;
@@ -44,8 +44,8 @@ final class PostgresSchema implements Schema {
   }
 
   @Override
-  public Blueprint design(Session session, NewTable table) throws SQLException {
-    return new PostgresDesign(session, syntax, table).blueprint();
+  public TableDdl ddl(Session session, NewDefinition table) throws SQLException {
+    return new PostgresDdl(session, syntax, table).ddl();
   }
 
   @Override
@@ -89,7 +89,7 @@ final class PostgresSchema implements Schema {
 
   /** The table is kept and emptied, since making one for every batch would bloat the catalog. */
   @Override
-  public String emptyStage(
+  public String emptyTempTable(
       Session session, TableName table, @Nullable String rowNumber, List<String> columns)
       throws SQLException {
     String select =
@@ -98,16 +98,11 @@ final class PostgresSchema implements Schema {
             + syntax.quoteAll(columns)
             + " FROM "
             + syntax.quote(table);
-    String stage =
+    String temp =
         "pg_temp." + syntax.quote("penstock_" + UUID.nameUUIDFromBytes(select.getBytes(UTF_8)));
     session.execute(
-        "CREATE TABLE IF NOT EXISTS "
-            + stage
-            + " AS "
-            + select
-            + " WITH NO DATA; TRUNCATE "
-            + stage);
-    return stage;
+        "CREATE TABLE IF NOT EXISTS " + temp + " AS " + select + " WITH NO DATA; TRUNCATE " + temp);
+    return temp;
   }
 
   @Override

@@ -72,7 +72,7 @@ final class IndexProber {
     List<List<String>> starts =
         last.isEmpty() || depth == MOST_DEPTH
             ? List.of()
-            : realKeys(Guesses.between(key.columns(), from, last.get(0), parts), from, to);
+            : realKeys(KeyInterpolation.between(key.columns(), from, last.get(0), parts), from, to);
     if (starts.size() < 2) {
       sampler.measure(distribution, range, (long) rows, parts, 0);
       return;

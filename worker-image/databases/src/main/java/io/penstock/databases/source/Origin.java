@@ -3,7 +3,7 @@ package io.penstock.databases.source;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table that a feed reads. The ledger stores it as JSON.
+ * A table that a source table reads. The ledger stores it as JSON.
  *
  * @param table null for the job's own table or query
  * @param only leaves out the rows of tables that inherit from it

@@ -10,8 +10,8 @@ import io.penstock.databases.jdbc.Syntax;
 import io.penstock.databases.jdbc.TableInfo;
 import io.penstock.engine.connector.RowReader;
 import io.penstock.engine.plan.KeyRange;
-import io.penstock.engine.plan.Layout;
 import io.penstock.engine.plan.SliceSizing;
+import io.penstock.engine.plan.TableDefinition;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import io.penstock.job.Output;
@@ -20,7 +20,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One table or query of a feed, which is checked against its server when it is first needed. */
+/**
+ * One table or query of a source table, which is checked against its server when it is first
+ * needed.
+ */
 final class Part {
   private final Pool pool;
   private final Selection selection;
@@ -67,7 +70,7 @@ final class Part {
     return known;
   }
 
-  Layout layout() {
+  TableDefinition definition() {
     return query()
         .storedTable()
         .map(
@@ -75,11 +78,11 @@ final class Part {
                 pool.with(
                     "reading the catalog",
                     session ->
-                        Layouts.of(
+                        Definitions.of(
                             table,
-                            pool.dialect().catalog().traits(session, table.name()),
+                            pool.dialect().catalog().otherDefinitions(session, table.name()),
                             query().origins())))
-        .orElse(Layout.NONE);
+        .orElse(TableDefinition.NONE);
   }
 
   /** Cuts its query's rows, or some of them. */

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks that a feed's parts are shards of one table. */
+/** Checks that a source table's parts are shards of one table. */
 final class Shards {
   private Shards() {}
 

@@ -4,10 +4,10 @@ import java.util.Optional;
 
 /** Where rows go, and where their run is recorded. */
 public interface Destination extends Endpoint {
-  /** The place for the feed of a name. */
-  Sink sink(String name);
+  /** The place for the source table of a name. */
+  DestinationTable sink(String name);
 
-  Memories memories();
+  JobState state();
 
   /** What in the server bears on any run. It writes nothing. */
   default Remarks remarks() {

@@ -75,7 +75,7 @@ public interface Ledger {
   /** The rows that a run has written for each of its tables, wherever they are now. */
   @FunctionalInterface
   interface Rows {
-    Sink.Written of(int table, List<ColumnPair> columns);
+    DestinationTable.Written of(int table, List<ColumnPair> columns);
   }
 
   /** The run as it stood, and a free slice's open transaction unless all are done or held. */

@@ -1,5 +1,6 @@
 package io.penstock.engine.connector;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.penstock.engine.plan.Reference;
 import io.penstock.engine.plan.Split;
 import java.util.List;
@@ -17,8 +18,8 @@ public record RunPlan(
   /**
    * One destination table.
    *
-   * @param memo how to reopen its feed
-   * @param stage its slices start once those of every lower stage are done
+   * @param memo how to reopen its source table
+   * @param wave its slices start once those of every earlier wave are done
    * @param columns the destination columns that are filled
    * @param forms how each of them is spelled in a saved reject
    * @param zones the zones in force, if any value crosses between zoned and zoneless types
@@ -31,7 +32,7 @@ public record RunPlan(
       String memo,
       int firstSlice,
       int slices,
-      int stage,
+      @JsonProperty("stage") int wave,
       List<String> columns,
       List<Form> forms,
       String zones,
@@ -39,7 +40,7 @@ public record RunPlan(
       List<Reference> references,
       boolean wasEmpty,
       List<String> afterLoad,
-      List<Memory> marks,
+      List<Checkpoint> marks,
       boolean fromMarks) {
     public int endSlice() {
       return firstSlice + slices;
@@ -65,19 +66,19 @@ public record RunPlan(
     return limit == Split.Limit.FileOrder;
   }
 
-  public boolean hasStages() {
-    return loadsInOrder() || (!tables.isEmpty() && tables.get(tables.size() - 1).stage > 0);
+  public boolean hasWaves() {
+    return loadsInOrder() || (!tables.isEmpty() && tables.get(tables.size() - 1).wave > 0);
   }
 
   /** The first slice that must wait for a slice which is not done. */
-  public int endOfStage(int slice) {
+  public int endOfWave(int slice) {
     if (loadsInOrder()) {
       return slice + 1;
     }
-    int stage =
-        tables.stream().filter(table -> slice < table.endSlice()).findFirst().orElseThrow().stage;
+    int wave =
+        tables.stream().filter(table -> slice < table.endSlice()).findFirst().orElseThrow().wave;
     return tables.stream()
-        .filter(table -> table.stage == stage)
+        .filter(table -> table.wave == wave)
         .mapToInt(Table::endSlice)
         .max()
         .orElseThrow();

@@ -12,12 +12,12 @@ public interface Source extends Endpoint {
   /**
    * What there is to copy now.
    *
-   * @param alreadyCopied asks instead for what the memories say has been copied
+   * @param alreadyCopied asks instead for what the checkpoints say has been copied
    */
-  Discovery discover(Memories memories, boolean alreadyCopied);
+  Discovery discover(JobState state, boolean alreadyCopied);
 
-  /** The feed that gave a {@link Feed#memo}, as it was planned. */
-  Feed reopen(String memo);
+  /** The source table that gave a {@link SourceTable#memo}, as it was planned. */
+  SourceTable reopen(String memo);
 
   /**
    * Whether what a slice reads can be replaced, so that a later attempt should {@link #renew} them.
@@ -35,5 +35,5 @@ public interface Source extends Endpoint {
   }
 
   /** The note says what was left out, if anything was. */
-  record Discovery(List<Feed> feeds, String note) {}
+  record Discovery(List<SourceTable> feeds, String note) {}
 }

@@ -18,7 +18,7 @@ import java.util.Set;
 public final class ColumnMatching {
   private ColumnMatching() {}
 
-  public static List<ColumnPair> match(SourceTable source, TargetTable target) {
+  public static List<ColumnPair> match(SourceSchema source, TargetSchema target) {
 
     Map<String, Column> byName = new LinkedHashMap<>();
     target.columns().forEach(column -> byName.put(column.name(), column));

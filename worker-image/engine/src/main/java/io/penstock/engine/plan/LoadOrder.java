@@ -15,11 +15,11 @@ import java.util.TreeSet;
 public final class LoadOrder {
   private LoadOrder() {}
 
-  /** Each table's stage, by its name: one more than its latest parent's among them. */
-  public static Map<String, Integer> stages(List<TargetTable> tables) {
+  /** Each table's wave, by its name: one more than its latest parent's among them. */
+  public static Map<String, Integer> waves(List<TargetSchema> tables) {
     Map<String, Set<String>> waiting = new TreeMap<>();
     tables.forEach(table -> waiting.put(table.name(), new TreeSet<>(table.parents())));
-    for (TargetTable table : tables) {
+    for (TargetSchema table : tables) {
       Set<String> parents = requireNonNull(waiting.get(table.name()));
       parents.removeIf(parent -> parent.equals(table.name()) || !waiting.containsKey(parent));
       if (table.swapped() && !parents.isEmpty()) {
@@ -33,22 +33,22 @@ public final class LoadOrder {
             .inTables(List.of(table.name()));
       }
     }
-    Map<String, Integer> stages = new HashMap<>();
-    for (int stage = 0; !waiting.isEmpty(); stage++) {
+    Map<String, Integer> waves = new HashMap<>();
+    for (int wave = 0; !waiting.isEmpty(); wave++) {
       List<String> ready =
           waiting.entrySet().stream()
-              .filter(entry -> stages.keySet().containsAll(entry.getValue()))
+              .filter(entry -> waves.keySet().containsAll(entry.getValue()))
               .map(Map.Entry::getKey)
               .toList();
       if (ready.isEmpty()) {
         throw refuseCycle(waiting);
       }
       for (String name : ready) {
-        stages.put(name, stage);
+        waves.put(name, wave);
         waiting.remove(name);
       }
     }
-    return stages;
+    return waves;
   }
 
   private static Failure refuseCycle(Map<String, Set<String>> waiting) {

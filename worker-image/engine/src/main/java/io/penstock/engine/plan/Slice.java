@@ -1,6 +1,6 @@
 package io.penstock.engine.plan;
 
-import io.penstock.engine.connector.Memory;
+import io.penstock.engine.connector.Checkpoint;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,13 +20,13 @@ public record Slice(
     String origin,
     KeyRange range,
     List<String> extent,
-    @Nullable Memory loads) {
+    @Nullable Checkpoint loads) {
   public static Slice of(
       String datastore,
       String origin,
       KeyRange range,
       List<String> extent,
-      @Nullable Memory loads) {
+      @Nullable Checkpoint loads) {
     return new Slice(0, 0, datastore, origin, range, extent, loads);
   }
 

@@ -1,11 +1,11 @@
 package io.penstock.engine.plan;
 
-import io.penstock.engine.connector.Memory;
+import io.penstock.engine.connector.Checkpoint;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a feed is cut.
+ * How a source table is cut.
  *
  * @param limit what kept it to few slices, if the rows would have allowed more
  * @param note what a user should know about the choice of key
@@ -17,7 +17,7 @@ public record Split(
     long rowsEstimated,
     @Nullable Limit limit,
     String note,
-    List<Memory> marks,
+    List<Checkpoint> marks,
     boolean fromMarks) {
   /** The names are API: they appear as status.concurrency.limitedBy. */
   public enum Limit {

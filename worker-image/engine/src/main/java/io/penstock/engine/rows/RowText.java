@@ -101,7 +101,7 @@ public final class RowText {
 
   /** The next backslash or control character up to the carriage return, or else the end. */
   public static int nextUnusual(byte[] data, int from, int to) {
-    return Words.find(data, from, to, '\r' + 1, '\\');
+    return ByteSearch.find(data, from, to, '\r' + 1, '\\');
   }
 
   /** The bytes of a value that is not NULL. */
@@ -130,7 +130,7 @@ public final class RowText {
   }
 
   public static String text(byte[] data, int from, int to, Charset readAs) {
-    return Words.find(data, from, to, 0, '\\') == to
+    return ByteSearch.find(data, from, to, 0, '\\') == to
         ? new String(data, from, to - from, readAs)
         : new String(unescape(data, from, to), readAs);
   }

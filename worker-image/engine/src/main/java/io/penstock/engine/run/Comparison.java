@@ -3,9 +3,9 @@ package io.penstock.engine.run;
 import io.penstock.engine.compare.Findings;
 import io.penstock.engine.compare.Matching;
 import io.penstock.engine.compare.RowDigester;
+import io.penstock.engine.connector.DestinationTable;
 import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.RowReader;
-import io.penstock.engine.connector.Sink;
 import io.penstock.engine.plan.KeyRange;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.rows.Batch;
@@ -33,10 +33,10 @@ final class Comparison {
   /** Some slices, and the range of the destination's own columns in which their rows are. */
   record Section(List<Slice> slices, KeyRange range) {}
 
-  private final Transfer transfer;
-  private final Sink.Written written;
+  private final TableCopy copy;
+  private final DestinationTable.Written written;
   private final ValueRules rules;
-  private final Controls controls;
+  private final WorkerRuntime runtime;
   private final List<ColumnPair> compared;
   private final List<Integer> key;
   private final Findings findings;
@@ -44,40 +44,40 @@ final class Comparison {
   private final RowDigester excuser;
 
   Comparison(
-      Transfer transfer,
-      Sink.Written written,
+      TableCopy copy,
+      DestinationTable.Written written,
       boolean exact,
       boolean wasEmpty,
       Verify level,
       ValueRules rules,
-      Controls controls) {
-    this.transfer = transfer;
+      WorkerRuntime runtime) {
+    this.copy = copy;
     this.written = written;
     this.rules = rules;
-    this.controls = controls;
+    this.runtime = runtime;
     List<String> keyNames =
         written.uniqueKey().isEmpty()
-            ? targetNames(transfer.feed().layout().primaryKey())
+            ? targetNames(copy.feed().definition().primaryKey())
             : written.uniqueKey();
     List<ColumnPair> keyPairs =
         keyNames.stream()
-            .map(name -> transfer.columns().get(transfer.columnNames().indexOf(name)))
+            .map(name -> copy.columns().get(copy.columnNames().indexOf(name)))
             .toList();
     boolean values = level == Verify.Checksum && (wasEmpty || !written.keepsOldValues());
     // A count needs only the key, or with none any one column.
-    List<ColumnPair> counted = keyPairs.isEmpty() ? transfer.columns().subList(0, 1) : keyPairs;
-    this.compared = values ? transfer.columns() : counted;
+    List<ColumnPair> counted = keyPairs.isEmpty() ? copy.columns().subList(0, 1) : keyPairs;
+    this.compared = values ? copy.columns() : counted;
     this.key =
         keyPairs.isEmpty() && values
             ? IntStream.range(0, compared.size()).boxed().toList()
             : keyPairs.stream().map(compared::indexOf).toList();
     this.findings =
         new Findings(
-            transfer.feed().name(),
-            transfer.name(),
+            copy.feed().name(),
+            copy.name(),
             keyNames,
             exact || written.holdsNoOthers(),
-            transfer.columns().stream()
+            copy.columns().stream()
                 .filter(
                     pair ->
                         level == Verify.Checksum
@@ -104,7 +104,7 @@ final class Comparison {
   void excuse(RejectStore.Saved saved) {
     Batch row = new Batch(compared.size());
     compared.forEach(
-        pair -> row.addExact(saved.reject().values().get(transfer.columns().indexOf(pair))));
+        pair -> row.addExact(saved.reject().values().get(copy.columns().indexOf(pair))));
     excuser.ofSource(row, Map.of(), 0, digest -> matching.excuse(digest.key()));
     if (saved.state() == RejectStore.State.Replayed) {
       findings.allowAnotherRow();
@@ -139,37 +139,36 @@ final class Comparison {
         : List.of(new Section(slices, KeyRange.EVERYTHING));
   }
 
-  void compare(Section section, Intake intake) {
+  void compare(Section section, ThrottledReader throttled) {
     RowDigester digester = digester();
     Batch batch = new Batch(compared.size());
     try (Matching.Pile pile = matching.newPile()) {
       for (Slice slice : section.slices) {
         try (RowReader reader =
-            controls
+            runtime
                 .watchdog()
                 .watch(
                     () ->
-                        transfer
-                            .feed()
+                        copy.feed()
                             .read(slice, compared.stream().map(ColumnPair::source).toList()))) {
           int place = pile.placeOf(slice.describe());
           for (boolean more = true; more; batch.clear()) {
-            more = intake.fill(reader, batch, bytes -> {});
+            more = throttled.fill(reader, batch, bytes -> {});
             digester.ofSource(batch, reader.badRecords(), place, pile::add);
           }
         }
       }
       String place =
           section.range.key().isEmpty()
-              ? transfer.name()
-              : transfer.name() + " " + section.range.describe();
+              ? copy.name()
+              : copy.name() + " " + section.range.describe();
       written.read(
           section.range,
           compared.stream().map(ColumnPair::target).toList(),
           reader -> {
             for (boolean more = true; more; batch.clear()) {
-              more = controls.watchdog().watch(() -> fill(reader, batch));
-              controls.halt().check();
+              more = runtime.watchdog().watch(() -> fill(reader, batch));
+              runtime.cancellation().check();
               digester.ofDestination(batch, pile.placeOf(place), pile::add);
             }
           });
@@ -178,7 +177,7 @@ final class Comparison {
   }
 
   private boolean fill(RowReader reader, Batch batch) {
-    while (batch.size() < controls.memory().batchBytes()) {
+    while (batch.size() < runtime.memory().batchBytes()) {
       if (reader.appendRow(batch) == RowReader.END) {
         return false;
       }
@@ -201,9 +200,7 @@ final class Comparison {
   }
 
   private Optional<ColumnPair> pairOf(@Nullable String name) {
-    return transfer.columns().stream()
-        .filter(pair -> pair.source().name().equals(name))
-        .findFirst();
+    return copy.columns().stream().filter(pair -> pair.source().name().equals(name)).findFirst();
   }
 
   private Optional<KeyRange> inDestination(KeyRange range) {
@@ -216,7 +213,7 @@ final class Comparison {
               .map(bound -> bound.get(index))
               .toList();
       Optional<ColumnPair> pair =
-          pairOf(transfer.source().origins().get(range.key().get(part)))
+          pairOf(copy.source().origins().get(range.key().get(part)))
               .filter(each -> sortsAlike(each, bounds));
       if (pair.isEmpty()) {
         return Optional.empty();

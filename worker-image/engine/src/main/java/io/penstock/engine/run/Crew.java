@@ -13,39 +13,40 @@ import java.util.concurrent.CompletableFuture;
 record Crew(
     WorkerContext context,
     Ledger ledger,
-    PlannedTransfers transfers,
+    PlannedTables copies,
     Throttle throttle,
-    Controls controls,
+    WorkerRuntime runtime,
     CompletableFuture<Boolean> copied) {
   /**
-   * Copies on so many threads until every slice is done, here or elsewhere, or the worker halts.
+   * Copies on so many threads until every slice is done, here or elsewhere, or the worker is
+   * cancelled.
    */
   void copy(int threads) {
-    tally().sample();
-    controls.inParallel(threads, () -> new Lane(this).run(), halt()::raise);
+    progress().sample();
+    runtime.inParallel(threads, () -> new SliceLoop(this).run(), cancellation()::raise);
   }
 
   Lineage lineage(int table) {
     return new Lineage(
-        transfers.get(table).columns(),
-        transfers.plan().tables().get(table).references(),
+        copies.get(table).columns(),
+        copies.plan().tables().get(table).references(),
         table,
         context.job().rules());
   }
 
-  Tally tally() {
-    return controls.tally();
+  ProgressCounter progress() {
+    return runtime.progress();
   }
 
   Watchdog watchdog() {
-    return controls.watchdog();
+    return runtime.watchdog();
   }
 
-  Halt halt() {
-    return controls.halt();
+  Cancellation cancellation() {
+    return runtime.cancellation();
   }
 
   MemoryBudget memory() {
-    return controls.memory();
+    return runtime.memory();
   }
 }

@@ -35,15 +35,15 @@ final class LateParents {
   private record Wanted(int table, List<Integer> key, List<String> values) {}
 
   private final Crew crew;
-  private final Intake intake;
+  private final ThrottledReader throttled;
   private final SliceWriter transaction;
   private final Set<Wanted> asked = new HashSet<>();
   private Counts counts = Counts.ZERO;
   private long rowsFound;
 
-  LateParents(Crew crew, Intake intake, SliceWriter transaction) {
+  LateParents(Crew crew, ThrottledReader throttled, SliceWriter transaction) {
     this.crew = crew;
-    this.intake = intake;
+    this.throttled = throttled;
     this.transaction = transaction;
   }
 
@@ -83,7 +83,7 @@ final class LateParents {
             .watch(
                 () ->
                     transaction.parentWriter(
-                        reference.table(), transfer(reference.table()).columns(), reference.key()))
+                        reference.table(), copy(reference.table()).columns(), reference.key()))
             .ifPresent(writer -> add(reference.table(), parents, writer));
       }
       return rowsFound > before;
@@ -94,9 +94,9 @@ final class LateParents {
   private void add(int table, Set<Wanted> parents, SliceWriter.ParentWriter writer) {
     try (TableLoader loader =
         new TableLoader(
-            new BatchLoader(transfer(table).columns(), crew.context().job().rules(), Bytes::new),
+            new BatchLoader(copy(table).columns(), crew.context().job().rules(), Bytes::new),
             crew.lineage(table),
-            new WatchedWriter(writer, crew.controls()),
+            new WatchedWriter(writer, crew.runtime()),
             crew.memory(),
             refused -> {})) {
       Set<Wanted> next = parents;
@@ -120,24 +120,24 @@ final class LateParents {
 
   /** Loads the rows that were not asked for before, and returns their parents in the same table. */
   private Set<Wanted> read(int table, Set<Wanted> wanted, TableLoader loader) {
-    Transfer transfer = transfer(table);
+    TableCopy copy = copy(table);
     List<Reference> toItself = crew.lineage(table).toItself();
     Set<Wanted> parents = new LinkedHashSet<>();
-    Batch batch = new Batch(transfer.columns().size());
+    Batch batch = new Batch(copy.columns().size());
     for (List<Wanted> some : queries(wanted)) {
-      List<Column> key = some.get(0).key.stream().map(transfer.sourceColumns()::get).toList();
+      List<Column> key = some.get(0).key.stream().map(copy.sourceColumns()::get).toList();
       try (RowReader reader =
           crew.watchdog()
               .watch(
                   () ->
-                      transfer
-                          .feed()
+                      copy.feed()
                           .lookUp(
                               key,
                               some.stream().map(Wanted::values).toList(),
-                              transfer.sourceColumns()))) {
+                              copy.sourceColumns()))) {
         for (boolean more = true; more; batch.clear()) {
-          more = intake.fill(reader, batch, bytes -> counts = counts.plus(Counts.ofBytes(bytes)));
+          more =
+              throttled.fill(reader, batch, bytes -> counts = counts.plus(Counts.ofBytes(bytes)));
           rowsFound += batch.rows();
           toItself.forEach(reference -> parents.addAll(parentsOf(table, reference, batch)));
           loader.load(batch, Map.of(), row -> null);
@@ -160,8 +160,8 @@ final class LateParents {
 
   /** What some rows refer to, as the source's parent table would hold it. */
   private Set<Wanted> parentsOf(int child, Reference reference, Batch rows) {
-    List<Column> from = transfer(child).sourceColumns();
-    List<Column> to = transfer(reference.table()).sourceColumns();
+    List<Column> from = copy(child).sourceColumns();
+    List<Column> to = copy(reference.table()).sourceColumns();
     List<ColumnPair> pairs =
         IntStream.range(0, reference.key().size())
             .mapToObj(
@@ -182,11 +182,11 @@ final class LateParents {
     return parents;
   }
 
-  private Transfer transfer(int table) {
-    return crew.watchdog().watch(() -> crew.transfers().get(table));
+  private TableCopy copy(int table) {
+    return crew.watchdog().watch(() -> crew.copies().get(table));
   }
 
   private RunPlan.Table planned(int table) {
-    return crew.transfers().plan().tables().get(table);
+    return crew.copies().plan().tables().get(table);
   }
 }

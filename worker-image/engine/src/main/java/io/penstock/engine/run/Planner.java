@@ -1,16 +1,16 @@
 package io.penstock.engine.run;
 
 import io.penstock.engine.connector.Destination;
-import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.Ledger;
 import io.penstock.engine.connector.RunPlan;
 import io.penstock.engine.connector.Source;
+import io.penstock.engine.connector.SourceTable;
 import io.penstock.engine.connector.WorkerContext;
-import io.penstock.engine.plan.Blueprint;
 import io.penstock.engine.plan.Reference;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.plan.SliceSizing;
 import io.penstock.engine.plan.Split;
+import io.penstock.engine.plan.TableDdl;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -21,102 +21,105 @@ import java.util.function.Function;
  * lock.
  */
 record Planner(
-    WorkerContext context, Source source, Destination destination, Watchdog watchdog, Halt halt) {
-  /** Returns the transfers in the plan's order. */
-  List<Transfer> plan(Ledger ledger) {
-    Source.Discovery found = watchdog.watch(() -> source.discover(destination.memories(), false));
+    WorkerContext context,
+    Source source,
+    Destination destination,
+    Watchdog watchdog,
+    Cancellation cancellation) {
+  /** Returns the tables in the plan's order. */
+  List<TableCopy> plan(Ledger ledger) {
+    Source.Discovery found = watchdog.watch(() -> source.discover(destination.state(), false));
     // A job that cannot work must fail before its preSql empties a table.
-    Survey survey = destination.mayChangeBeforeCopy() ? null : survey(found.feeds());
+    CheckedTables survey = destination.mayChangeBeforeCopy() ? null : survey(found.feeds());
     if (survey == null) {
-      forEach(found.feeds(), Feed::name, Feed::check);
+      forEach(found.feeds(), SourceTable::name, SourceTable::check);
     }
     ledger.beforeCopy();
-    Survey checked =
+    CheckedTables checked =
         survey == null || destination.actsBeforeCopy() ? survey(found.feeds()) : survey;
 
     List<Cut> cuts = cut(checked);
-    List<Transfer> transfers = forEach(checked.transfers(), Transfer::name, Transfer::created);
+    List<TableCopy> copies = forEach(checked.copies(), TableCopy::name, TableCopy::created);
     List<RunPlan.Table> tables = new ArrayList<>();
     List<Slice> slices = new ArrayList<>();
-    for (int index = 0; index < transfers.size(); index++) {
-      Transfer transfer = transfers.get(index);
-      tables.add(
-          tableOf(transfer, cuts.get(index), slices.size(), transfer.referencesAmong(transfers)));
+    for (int index = 0; index < copies.size(); index++) {
+      TableCopy copy = copies.get(index);
+      tables.add(tableOf(copy, cuts.get(index), slices.size(), copy.referencesAmong(copies)));
       for (Slice slice : cuts.get(index).split.slices()) {
         slices.add(slice.numbered(slices.size(), index));
       }
     }
-    Split.Limit limit = Survey.limitOf(cuts.stream().map(Cut::split).toList());
+    Split.Limit limit = CheckedTables.limitOf(cuts.stream().map(Cut::split).toList());
     ledger.storePlan(new RunPlan(context.job().fingerprint(), tables, limit, found.note()), slices);
-    return transfers;
+    return copies;
   }
 
-  private record Cut(Split split, int stage, boolean wasEmpty) {}
+  private record Cut(Split split, int wave, boolean wasEmpty) {}
 
-  private List<Cut> cut(Survey survey) {
+  private List<Cut> cut(CheckedTables survey) {
     SliceSizing sizing =
         SliceSizing.of(context.job().channel().rates(), context.threads().requested());
     // Children get their incremental bounds first, so that their parents' include what they refer
     // to.
-    List<Transfer> childrenFirst = new ArrayList<>(survey.transfers());
+    List<TableCopy> childrenFirst = new ArrayList<>(survey.copies());
     Collections.reverse(childrenFirst);
     List<Cut> cuts =
         new ArrayList<>(
             forEach(
                 childrenFirst,
-                Transfer::name,
-                transfer -> {
-                  boolean empty = transfer.isEmpty();
+                TableCopy::name,
+                copy -> {
+                  boolean empty = copy.isEmpty();
                   return new Cut(
-                      survey.split(transfer, sizing, transfer.startsAfresh(empty, destination)),
-                      survey.stageOf(transfer),
+                      survey.split(copy, sizing, copy.startsAfresh(empty, destination)),
+                      survey.waveOf(copy),
                       empty);
                 }));
     Collections.reverse(cuts);
     return cuts;
   }
 
-  private Survey survey(List<Feed> feeds) {
-    return new Survey(
+  private CheckedTables survey(List<SourceTable> feeds) {
+    return new CheckedTables(
         forEach(
             feeds,
-            Feed::name,
+            SourceTable::name,
             feed -> {
-              Transfer transfer = Transfer.planned(feed, destination.sink(feed.name()));
-              transfer.checkAccess();
-              return transfer;
+              TableCopy copy = TableCopy.planned(feed, destination.sink(feed.name()));
+              copy.checkAccess();
+              return copy;
             }));
   }
 
   private RunPlan.Table tableOf(
-      Transfer transfer, Cut cut, int firstSlice, List<Reference> references) {
+      TableCopy copy, Cut cut, int firstSlice, List<Reference> references) {
     Split split = cut.split;
     return new RunPlan.Table(
-        transfer.feed().name(),
-        transfer.feed().memo(),
+        copy.feed().name(),
+        copy.feed().memo(),
         firstSlice,
         split.slices().size(),
-        cut.stage,
-        transfer.columnNames(),
-        transfer.sourceColumns().stream().map(column -> Replay.formOf(column.type())).toList(),
-        transfer.zones(context.job().rules()),
+        cut.wave,
+        copy.columnNames(),
+        copy.sourceColumns().stream().map(column -> Replay.formOf(column.type())).toList(),
+        copy.zones(context.job().rules()),
         split.rowsEstimated(),
         references,
         cut.wasEmpty,
-        transfer.blueprint().map(Blueprint::afterLoad).orElse(List.of()),
+        copy.ddl().map(TableDdl::afterLoad).orElse(List.of()),
         split.marks(),
         split.fromMarks());
   }
 
   private <A, T> List<T> forEach(List<A> tables, Function<A, String> name, Function<A, T> step) {
-    return Survey.forEach(
+    return CheckedTables.forEach(
         tables,
         name,
         table -> {
           try {
             return watchdog.watch(() -> step.apply(table));
           } finally {
-            halt.check();
+            cancellation.check();
           }
         });
   }

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.engine.connector.Destination;
+import io.penstock.engine.connector.DestinationTable;
 import io.penstock.engine.connector.Reject;
 import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.RunPlan;
-import io.penstock.engine.connector.Sink;
 import io.penstock.engine.plan.ColumnMatching;
-import io.penstock.engine.plan.SourceTable;
+import io.penstock.engine.plan.SourceSchema;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.Undecodable;
@@ -52,7 +52,7 @@ public final class Replay {
   private long loadedBefore;
   private long refused;
 
-  private Replay(RunPlan.Table plan, Sink sink, ObjLongConsumer<String> onRefusal) {
+  private Replay(RunPlan.Table plan, DestinationTable sink, ObjLongConsumer<String> onRefusal) {
     List<Column> typed =
         IntStream.range(0, plan.columns().size())
             .mapToObj(
@@ -63,8 +63,8 @@ public final class Replay {
                         "text",
                         true))
             .toList();
-    SourceTable corrections =
-        new SourceTable(
+    SourceSchema corrections =
+        new SourceSchema(
             "the corrected rows", Set.of(), typed, Map.of(), Set.of(), true, false, false);
     this.plan = plan;
     this.columns = ColumnMatching.match(corrections, sink.describe(corrections));

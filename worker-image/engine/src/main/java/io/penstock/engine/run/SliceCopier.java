@@ -1,10 +1,10 @@
 package io.penstock.engine.run;
 
 import io.penstock.engine.connector.Counts;
-import io.penstock.engine.connector.Feed;
 import io.penstock.engine.connector.Reject;
 import io.penstock.engine.connector.RowReader;
 import io.penstock.engine.connector.SliceWriter;
+import io.penstock.engine.connector.SourceTable;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
@@ -17,28 +17,28 @@ import java.util.function.Supplier;
 /** Moves the rows of one table's slices, one after another, for one thread. */
 final class SliceCopier {
   private final Crew crew;
-  private final Transfer transfer;
-  private final Intake intake;
+  private final TableCopy copy;
+  private final ThrottledReader throttled;
   private final MemoryBudget.Allowance allowance;
   private final Batch textRows;
   private final Batch rawRows;
   private final BatchLoader checks;
 
-  /** The intake outlives a table, since it holds the thread's own limit. */
-  SliceCopier(Crew crew, Intake intake, Transfer transfer) {
+  /** The reader outlives a table, since it holds the thread's own limit. */
+  SliceCopier(Crew crew, ThrottledReader throttled, TableCopy copy) {
     this.crew = crew;
-    this.transfer = transfer;
-    this.intake = intake;
+    this.copy = copy;
+    this.throttled = throttled;
     this.allowance = crew.memory().new Allowance();
     Bytes input = allowance.newBuffer();
-    this.textRows = new Batch(transfer.columns().size(), input);
+    this.textRows = new Batch(copy.columns().size(), input);
     this.rawRows = new Batch(1, input);
     this.checks =
-        new BatchLoader(transfer.columns(), crew.context().job().rules(), allowance::newBuffer);
+        new BatchLoader(copy.columns(), crew.context().job().rules(), allowance::newBuffer);
   }
 
-  boolean serves(Transfer other) {
-    return transfer.equals(other);
+  boolean serves(TableCopy other) {
+    return copy.equals(other);
   }
 
   /**
@@ -58,17 +58,17 @@ final class SliceCopier {
         new TableLoader(
             checks,
             crew.lineage(slice.table()),
-            new WatchedWriter(writer, crew.controls()),
+            new WatchedWriter(writer, crew.runtime()),
             crew.memory(),
             reject)) {
       long bytes =
           copy(
               slice,
-              () -> transfer.feed().read(slice, transfer.sourceColumns()),
+              () -> copy.feed().read(slice, copy.sourceColumns()),
               textRows,
               loader::counts,
               reader -> loader.load(textRows, reader.badRecords(), reader::origin));
-      LateParents parents = new LateParents(crew, intake, writer);
+      LateParents parents = new LateParents(crew, throttled, writer);
       loader.finish(parents.ofTheSlice());
       return Optional.of(loader.counts().plus(parents.counts()).plus(Counts.ofBytes(bytes)));
     } catch (GivenUp e) {
@@ -82,7 +82,7 @@ final class SliceCopier {
    * Copies rows that neither end needs to have looked at. It returns nothing if the destination
    * refuses any.
    */
-  Optional<Counts> copyRaw(SliceWriter writer, Feed.Raw raw) {
+  Optional<Counts> copyRaw(SliceWriter writer, SourceTable.Raw raw) {
     AtomicLong rows = new AtomicLong();
     try {
       long bytes =
@@ -115,12 +115,12 @@ final class SliceCopier {
     AtomicLong bytes = new AtomicLong();
     LongConsumer report =
         more ->
-            crew.tally()
+            crew.progress()
                 .update(slice.number(), loaded.get().plus(Counts.ofBytes(bytes.addAndGet(more))));
     report.accept(0);
     try (RowReader reader = crew.watchdog().watch(open)) {
       for (boolean more = true; more; empty(batch)) {
-        more = intake.fill(reader, batch, report);
+        more = throttled.fill(reader, batch, report);
         load.accept(reader);
         report.accept(0);
       }

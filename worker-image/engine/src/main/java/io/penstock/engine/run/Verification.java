@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 import io.penstock.engine.Failure;
 import io.penstock.engine.compare.Findings;
 import io.penstock.engine.connector.Destination;
-import io.penstock.engine.connector.Feed;
+import io.penstock.engine.connector.DestinationTable;
 import io.penstock.engine.connector.Ledger;
 import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.RunPlan;
-import io.penstock.engine.connector.Sink;
 import io.penstock.engine.connector.Source;
+import io.penstock.engine.connector.SourceTable;
 import io.penstock.engine.connector.TableCounts;
 import io.penstock.engine.connector.WorkerContext;
 import io.penstock.engine.plan.Slice;
@@ -43,8 +43,8 @@ public final class Verification {
    * difference.
    */
   private record Subject(
-      Transfer transfer,
-      Sink.Written written,
+      TableCopy copy,
+      DestinationTable.Written written,
       List<Slice> slices,
       boolean exact,
       boolean wasEmpty,
@@ -52,11 +52,11 @@ public final class Verification {
 
   private final WorkerContext context;
 
-  private final Controls controls;
+  private final WorkerRuntime runtime;
 
-  Verification(WorkerContext context, Controls controls) {
+  Verification(WorkerContext context, WorkerRuntime runtime) {
     this.context = context;
-    this.controls = controls;
+    this.runtime = runtime;
   }
 
   /**
@@ -65,43 +65,39 @@ public final class Verification {
    */
   public static List<Findings> ofCurrentRows(
       WorkerContext context, Source source, Destination destination) {
-    Controls controls = new Controls(context, source, destination);
-    Verification verification = new Verification(context, controls);
-    return controls.whileTicking(
+    WorkerRuntime runtime = new WorkerRuntime(context, source, destination);
+    Verification verification = new Verification(context, runtime);
+    return runtime.whileTicking(
         () -> verification.compare(verification.currentSubjects(source, destination)));
   }
 
   private List<Subject> currentSubjects(Source source, Destination destination) {
     Optional<RejectStore> rejects = destination.rejects(context.run());
-    List<Transfer> transfers =
-        Survey.forEach(
-            source.discover(destination.memories(), true).feeds(),
-            Feed::name,
-            feed -> Transfer.existing(feed, destination.sink(feed.name())));
-    long bytes = transfers.stream().mapToLong(transfer -> transfer.feed().bytes()).sum();
+    List<TableCopy> copies =
+        CheckedTables.forEach(
+            source.discover(destination.state(), true).feeds(),
+            SourceTable::name,
+            feed -> TableCopy.existing(feed, destination.sink(feed.name())));
+    long bytes = copies.stream().mapToLong(copy -> copy.feed().bytes()).sum();
     SliceSizing sizing =
         SliceSizing.of(context.job().channel().rates(), context.threads().requested());
-    return Survey.forEach(
-        transfers,
-        Transfer::name,
-        transfer -> {
+    return CheckedTables.forEach(
+        copies,
+        TableCopy::name,
+        copy -> {
           Split split =
-              transfer
-                  .feed()
-                  .split(
-                      sizing.forPart(transfer.feed().bytes(), bytes, transfers.size()),
-                      false,
-                      false);
-          Sink.Written written = transfer.sink().written(transfer.columns(), context.run());
+              copy.feed()
+                  .split(sizing.forPart(copy.feed().bytes(), bytes, copies.size()), false, false);
+          DestinationTable.Written written = copy.sink().written(copy.columns(), context.run());
           return rejects
-              .flatMap(store -> subjectOfRun(transfer, written, split.slices(), store))
+              .flatMap(store -> subjectOfRun(copy, written, split.slices(), store))
               .orElseGet(
                   () ->
                       new Subject(
-                          transfer,
+                          copy,
                           written,
                           split.slices(),
-                          transfer.source().whole(),
+                          copy.source().whole(),
                           false,
                           action -> {}));
         });
@@ -109,22 +105,22 @@ public final class Verification {
 
   /** Empty if the run did not have this table. */
   private static Optional<Subject> subjectOfRun(
-      Transfer transfer, Sink.Written written, List<Slice> slices, RejectStore rejects) {
+      TableCopy copy, DestinationTable.Written written, List<Slice> slices, RejectStore rejects) {
     List<RunPlan.Table> planned = rejects.plan().tables();
-    int index = planned.stream().map(RunPlan.Table::name).toList().indexOf(transfer.feed().name());
+    int index = planned.stream().map(RunPlan.Table::name).toList().indexOf(copy.feed().name());
     if (index < 0) {
       return Optional.empty();
     }
     RunPlan.Table table = planned.get(index);
     return Optional.of(
         new Subject(
-            transfer,
+            copy,
             written,
             slices,
-            transfer.source().whole() && table.wasEmpty(),
+            copy.source().whole() && table.wasEmpty(),
             table.wasEmpty(),
             action -> {
-              if (table.columns().equals(transfer.columnNames())) {
+              if (table.columns().equals(copy.columnNames())) {
                 rejects.forEach(index, action);
               }
             }));
@@ -132,22 +128,22 @@ public final class Verification {
 
   /** Fails with {@code VerificationFailed} unless a run's slices are all in its destination. */
   void check(
-      PlannedTransfers transfers,
+      PlannedTables copies,
       Ledger.Rows rows,
       List<Slice> slices,
       List<TableCounts> counts,
       RejectStore rejects) {
-    List<RunPlan.Table> tables = transfers.plan().tables();
+    List<RunPlan.Table> tables = copies.plan().tables();
     List<Subject> subjects = new ArrayList<>();
     for (int index = 0; index < tables.size(); index++) {
       int table = index;
-      Transfer transfer = transfers.get(table);
+      TableCopy copy = copies.get(table);
       subjects.add(
           new Subject(
-              transfer,
-              rows.of(table, transfer.columns()),
+              copy,
+              rows.of(table, copy.columns()),
               slices.subList(tables.get(table).firstSlice(), tables.get(table).endSlice()),
-              transfer.source().whole() && tables.get(table).wasEmpty(),
+              copy.source().whole() && tables.get(table).wasEmpty(),
               tables.get(table).wasEmpty(),
               action -> {
                 if (counts.get(table).dirty() > 0) {
@@ -155,7 +151,7 @@ public final class Verification {
                 }
               }));
     }
-    Survey.forEach(
+    CheckedTables.forEach(
         compare(subjects),
         Findings::name,
         findings -> {
@@ -178,35 +174,35 @@ public final class Verification {
 
   private List<Findings> compare(List<Subject> subjects) {
     List<Findings> findings = new ArrayList<>();
-    Queue<Consumer<Intake>> sections = new ConcurrentLinkedQueue<>();
+    Queue<Consumer<ThrottledReader>> sections = new ConcurrentLinkedQueue<>();
     for (Subject subject : subjects) {
       Comparison comparison =
           new Comparison(
-              subject.transfer,
+              subject.copy,
               subject.written,
               subject.exact,
               subject.wasEmpty,
               context.job().verify() == Verify.None ? Verify.Checksum : context.job().verify(),
               context.job().rules(),
-              controls);
+              runtime);
       subject.rejects.accept(comparison::excuse);
       findings.add(comparison.findings());
       comparison
           .sections(subject.slices)
-          .forEach(section -> sections.add(intake -> comparison.compare(section, intake)));
+          .forEach(section -> sections.add(throttled -> comparison.compare(section, throttled)));
     }
     Throttle throttle =
         new Throttle(context.job().channel().rates(), context.threads(), 1, InstantSource.system());
     CompletableFuture<Failure> failure = new CompletableFuture<>();
-    controls.inParallel(
+    runtime.inParallel(
         Math.min(context.threads().own(), sections.size()),
         () -> {
-          Intake intake = controls.intake(throttle);
-          for (Consumer<Intake> section = sections.poll();
+          ThrottledReader throttled = runtime.throttled(throttle);
+          for (Consumer<ThrottledReader> section = sections.poll();
               section != null && !failure.isDone();
               section = sections.poll()) {
             try {
-              section.accept(intake);
+              section.accept(throttled);
             } catch (Failure e) {
               if (e.kind() != Failure.Kind.INTERRUPTED) {
                 throw e;
@@ -221,8 +217,8 @@ public final class Verification {
     if (failure.isDone()) {
       throw failure.join();
     }
-    Intake intake = controls.intake(throttle);
-    sections.forEach(section -> section.accept(intake));
+    ThrottledReader throttled = runtime.throttled(throttle);
+    sections.forEach(section -> section.accept(throttled));
     return findings;
   }
 }

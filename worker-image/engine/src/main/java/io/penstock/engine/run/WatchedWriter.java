@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A writer that the watchdog sees, and that a halt stops. */
-record WatchedWriter(RowWriter writer, Controls controls) implements RowWriter {
+/** A writer that the watchdog sees, and that a cancellation stops. */
+record WatchedWriter(RowWriter writer, WorkerRuntime runtime) implements RowWriter {
   @Override
   public @Nullable Refusal write(Batch batch, int from, int to, Exceptions exceptions) {
     return watch(() -> Optional.ofNullable(writer.write(batch, from, to, exceptions))).orElse(null);
@@ -21,7 +21,7 @@ record WatchedWriter(RowWriter writer, Controls controls) implements RowWriter {
   }
 
   private <T> T watch(Supplier<T> call) {
-    controls.halt().check();
-    return controls.watchdog().watch(call);
+    runtime.cancellation().check();
+    return runtime.watchdog().watch(call);
   }
 }

@@ -38,34 +38,34 @@ public final class Worker {
   private final WorkerContext context;
   private final Source source;
   private final Destination destination;
-  private final Controls controls;
-  private final Tally tally;
-  private List<Transfer> plannedHere = List.of();
+  private final WorkerRuntime runtime;
+  private final ProgressCounter progress;
+  private List<TableCopy> plannedHere = List.of();
 
   /** The caller closes both ends. */
   public Worker(WorkerContext context, Source source, Destination destination) {
     this.context = context;
     this.source = source;
     this.destination = destination;
-    this.controls = new Controls(context, source, destination);
-    this.tally = controls.tally();
+    this.runtime = new WorkerRuntime(context, source, destination);
+    this.progress = runtime.progress();
   }
 
-  public Snapshot snapshot() {
-    return tally.snapshot();
+  public WorkerProgress progress() {
+    return progress.progress();
   }
 
   /** Makes {@link #run} return soon, with nothing half-committed. Any thread may call it. */
   public void stop() {
-    controls.halt().raise(Failure.stopped());
+    runtime.cancellation().raise(Failure.stopped());
   }
 
   public Outcome run() {
     try {
-      return controls.whileTicking(() -> controls.halt().unlessStuck(this::attempt));
+      return runtime.whileTicking(() -> runtime.cancellation().unlessStuck(this::attempt));
     } catch (RuntimeException e) {
       Failure failure = Failure.of(e);
-      failure.tables().forEach(tally::noteFailed);
+      failure.tables().forEach(progress::noteFailed);
       return Outcome.of(failure);
     }
   }
@@ -79,61 +79,60 @@ public final class Worker {
     Ledger ledger = persist(() -> destination.register(context.run(), context.attempt()));
     RunRecord record = persist(() -> current(ledger));
     if (record.finishedBy() == null) {
-      controls.watchdog().watch(sourceReached::join);
+      runtime.watchdog().watch(sourceReached::join);
       persistently(() -> source.endSessions(ledger.supersededTags()));
     }
     boolean resumed = record.plan() != null;
     if (!resumed) {
       Planner planner =
-          new Planner(context, source, destination, controls.watchdog(), controls.halt());
+          new Planner(context, source, destination, runtime.watchdog(), runtime.cancellation());
       record =
           exclusively(
               ledger, seen -> seen.plan() != null, () -> plannedHere = planner.plan(ledger));
     } else {
       persistently(ledger::checkRowsAreThere);
     }
-    PlannedTransfers transfers =
-        new PlannedTransfers(
-            requireNonNull(record.plan()), plannedHere, context, source, destination);
+    PlannedTables copies =
+        new PlannedTables(requireNonNull(record.plan()), plannedHere, context, source, destination);
     if (!record.copied()) {
       if (resumed && source.renewsSlices() && !ledger.supersededTags().isEmpty()) {
         persistently(() -> ledger.renew(source.renew(ledger.slices(), ledger.slicesDone())));
       }
-      copy(ledger, transfers, record.slices());
+      copy(ledger, copies, record.slices());
     }
     if (record.finishedBy() == null) {
       String runKey = record.runKey();
       record =
           exclusively(
-              ledger, seen -> seen.finishedBy() != null, () -> finish(ledger, transfers, runKey));
+              ledger, seen -> seen.finishedBy() != null, () -> finish(ledger, copies, runKey));
       endStalledReads();
     }
-    tally.observe(persist(ledger::tables));
+    progress.observe(persist(ledger::tables));
     return success(record, ledger.note());
   }
 
-  private void copy(Ledger ledger, PlannedTransfers transfers, int slices) {
-    int atOnce = transfers.plan().loadsInOrder() ? 1 : slices;
+  private void copy(Ledger ledger, PlannedTables copies, int slices) {
+    int atOnce = copies.plan().loadsInOrder() ? 1 : slices;
     int threads = Math.min(context.threads().own(), atOnce);
-    LOG.info("copying {} slices, {} at a time here", slices - tally.slicesDone(), threads);
+    LOG.info("copying {} slices, {} at a time here", slices - progress.slicesDone(), threads);
     new Crew(
             context,
             ledger,
-            transfers,
+            copies,
             new Throttle(
                 context.job().channel().rates(), context.threads(), atOnce, InstantSource.system()),
-            controls,
+            runtime,
             new CompletableFuture<>())
         .copy(threads);
   }
 
-  private void finish(Ledger ledger, PlannedTransfers transfers, String runKey) {
+  private void finish(Ledger ledger, PlannedTables copies, String runKey) {
     List<TableCounts> counts = ledger.tables();
-    tally.observe(counts);
-    RunPlan plan = transfers.plan();
+    progress.observe(counts);
+    RunPlan plan = copies.plan();
     boolean nothingArrived =
         counts.stream().allMatch(table -> table.written() + table.skipped() == 0);
-    Survey.forEach(
+    CheckedTables.forEach(
         IntStream.range(0, counts.size()).boxed().toList(),
         table -> plan.tables().get(table).name(),
         table -> {
@@ -160,19 +159,19 @@ public final class Worker {
               + context.job().channel().dirtyLimit()
               + "; `penstock rejects` prints them. Raise channel.errorLimit, then retry");
     }
-    ledger.afterCopy(rows -> verify(ledger, transfers, rows, runKey));
-    tally.observe(ledger.succeed());
+    ledger.afterCopy(rows -> verify(ledger, copies, rows, runKey));
+    progress.observe(ledger.succeed());
   }
 
-  private void verify(Ledger ledger, PlannedTransfers transfers, Ledger.Rows rows, String runKey) {
+  private void verify(Ledger ledger, PlannedTables copies, Ledger.Rows rows, String runKey) {
     if (context.job().verify() == Verify.None) {
       return;
     }
     RunIdentity run = new RunIdentity(context.run().namespace(), context.run().name(), runKey);
     try {
-      new Verification(context, controls)
+      new Verification(context, runtime)
           .check(
-              transfers,
+              copies,
               rows,
               ledger.slices(),
               ledger.tables(),
@@ -182,7 +181,7 @@ public final class Worker {
         throw e;
       }
       ledger.failVerification(e.getMessage());
-      boolean swapped = requireNonNull(transfers.get(0).target()).swapped();
+      boolean swapped = requireNonNull(copies.get(0).target()).swapped();
       throw Failure.permanent(
               e.reason(),
               e.getMessage()
@@ -229,7 +228,7 @@ public final class Worker {
       if (reached.test(record)) {
         return record;
       }
-      controls.halt().pause(LOCK_PAUSE_NANOS);
+      runtime.cancellation().pause(LOCK_PAUSE_NANOS);
     }
   }
 
@@ -237,14 +236,14 @@ public final class Worker {
     RunRecord record = ledger.record();
     // Checked first, so that another spec's plan is never reported as this one's.
     if (record.plan() != null && !record.plan().fingerprint().equals(context.job().fingerprint())) {
-      throw PlannedTransfers.specChanged("what the job copies");
+      throw PlannedTables.specChanged("what the job copies");
     }
-    tally.observe(record);
+    progress.observe(record);
     return record;
   }
 
   private <T> T persist(Supplier<T> transaction) {
-    return controls.halt().persist(tally::slicesDone, transaction);
+    return runtime.cancellation().persist(progress::slicesDone, transaction);
   }
 
   private void persistently(Runnable transaction) {

@@ -9,9 +9,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.penstock.engine.rows.ByteSearch;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.RowText;
-import io.penstock.engine.rows.Words;
 import io.penstock.engine.value.ValueType.Bits;
 import io.penstock.engine.value.ValueType.Bool;
 import io.penstock.engine.value.ValueType.Choice;
@@ -141,7 +141,7 @@ public final class NormalForm {
     while (start < end && data[start] == '0') {
       start++;
     }
-    if (Words.find(data, start, end, 0, '.') < end) {
+    if (ByteSearch.find(data, start, end, 0, '.') < end) {
       while (data[end - 1] == '0') {
         end--;
       }

@@ -2,9 +2,9 @@ package io.penstock.engine.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.penstock.engine.rows.ByteSearch;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.RowText;
-import io.penstock.engine.rows.Words;
 import io.penstock.engine.value.ValueType.Binary;
 import io.penstock.engine.value.ValueType.Bool;
 import io.penstock.engine.value.ValueType.Choice;
@@ -133,9 +133,9 @@ final class TextConverters {
   private static boolean stripNul(byte[] data, int from, int to, Bytes out, Losses losses)
       throws BadValue {
     int copied = from;
-    for (int index = Words.find(data, from, to, 0, 0);
+    for (int index = ByteSearch.find(data, from, to, 0, 0);
         index < to;
-        index = Words.find(data, copied, to, 0, 0)) {
+        index = ByteSearch.find(data, copied, to, 0, 0)) {
       if (copied == from) {
         losses.nulCharacter();
       }

@@ -60,7 +60,7 @@ final class FileLedger implements Ledger {
   @Override
   public RunRecord record() {
     return stores.with(
-        FileDestination.READING,
+        FolderDestination.READING,
         store -> {
           RunState state = hold.state(store);
           if (!state.has(RunFolder.PLAN)) {
@@ -140,7 +140,7 @@ final class FileLedger implements Ledger {
                                 .substring(start))
                     .toList()));
     stores.run(
-        FileDestination.WRITING,
+        FolderDestination.WRITING,
         store -> {
           new Publication(store, run).prepare();
           write(store, run.plan());
@@ -161,7 +161,7 @@ final class FileLedger implements Ledger {
     List<Slice> slices = new ArrayList<>(old.slices());
     renewed.forEach(slice -> slices.set(slice.number(), slice));
     stores.run(
-        FileDestination.WRITING,
+        FolderDestination.WRITING,
         store -> {
           write(
               store,
@@ -184,7 +184,7 @@ final class FileLedger implements Ledger {
   @Override
   public void checkRowsAreThere() {
     stores.run(
-        FileDestination.READING,
+        FolderDestination.READING,
         store ->
             new Publication(store, planned().run)
                 .checkFilesAreThere(hold.state(store), planned().board.marks()));
@@ -219,7 +219,7 @@ final class FileLedger implements Ledger {
   public RunRecord fail(Reason reason, String message, Slice slice, Rejects rejects) {
     if (record().failure() == null) {
       stores.run(
-          FileDestination.WRITING,
+          FolderDestination.WRITING,
           store -> {
             FileRejectStore.save(
                 store, planned().run, slice, rejects, RejectStore.State.RolledBack);
@@ -235,7 +235,7 @@ final class FileLedger implements Ledger {
   @Override
   public void afterCopy(Consumer<Rows> verify) {
     StoredRun run = planned().run;
-    RunState state = stores.with(FileDestination.READING, hold::state);
+    RunState state = stores.with(FolderDestination.READING, hold::state);
     checkRowsAreThere();
     if (!state.has(RunFolder.FINISHING) && !state.has(RunFolder.RESULT)) {
       verify.accept(
@@ -257,14 +257,14 @@ final class FileLedger implements Ledger {
   @Override
   public void failVerification(String message) {
     stores.run(
-        FileDestination.WRITING, store -> folder.touch(store, folder.path(RunFolder.UNVERIFIED)));
+        FolderDestination.WRITING, store -> folder.touch(store, folder.path(RunFolder.UNVERIFIED)));
   }
 
   @Override
   public RunRecord succeed() {
     Counts counts = record().counts();
     stores.run(
-        FileDestination.WRITING,
+        FolderDestination.WRITING,
         store -> {
           if (!hold.state(store).has(RunFolder.RESULT)) {
             folder.touch(store, folder.path(RunFolder.FINISHING));

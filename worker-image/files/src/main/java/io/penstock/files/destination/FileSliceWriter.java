@@ -3,8 +3,8 @@ package io.penstock.files.destination;
 import static java.util.Objects.requireNonNull;
 
 import io.penstock.engine.Failure;
+import io.penstock.engine.connector.Checkpoint;
 import io.penstock.engine.connector.Counts;
-import io.penstock.engine.connector.Memory;
 import io.penstock.engine.connector.RejectStore;
 import io.penstock.engine.connector.Rejects;
 import io.penstock.engine.connector.RunRecord;
@@ -117,7 +117,7 @@ final class FileSliceWriter implements SliceWriter {
       if (rejects.count() > 0) {
         FileRejectStore.save(store, run, slice, rejects, RejectStore.State.Rejected);
       }
-      Memory loaded = slice.loads();
+      Checkpoint loaded = slice.loads();
       if (loaded != null) {
         folder.touch(
             store,

@@ -1,7 +1,7 @@
 package io.penstock.files.destination;
 
+import io.penstock.engine.connector.DestinationTable;
 import io.penstock.engine.connector.RowReader;
-import io.penstock.engine.connector.Sink;
 import io.penstock.engine.plan.KeyRange;
 import io.penstock.engine.plan.Slice;
 import io.penstock.engine.value.Column;
@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
  */
 record RunFiles(
     Stores stores, StoredRun run, String table, List<ColumnPair> pairs, IntFunction<String> place)
-    implements Sink.Written {
+    implements DestinationTable.Written {
   @Override
   public List<String> uniqueKey() {
     return List.of();

@@ -19,7 +19,7 @@ record StoredRun(RunFolder folder, RunFolder.Plan plan) {
   /** The run with the identity's key, or with none the job's latest. */
   static Optional<StoredRun> find(Stores stores, FileTarget target, RunIdentity run) {
     return stores.with(
-        FileDestination.READING,
+        FolderDestination.READING,
         store -> {
           Optional<RunFolder> folder =
               (run.runKey() == null

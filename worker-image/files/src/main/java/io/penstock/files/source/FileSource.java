@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.penstock.engine.Failure;
+import io.penstock.engine.connector.Checkpoint;
 import io.penstock.engine.connector.Digests;
-import io.penstock.engine.connector.Feed;
+import io.penstock.engine.connector.JobState;
 import io.penstock.engine.connector.LedgerJson;
-import io.penstock.engine.connector.Memories;
-import io.penstock.engine.connector.Memory;
 import io.penstock.engine.connector.Source;
+import io.penstock.engine.connector.SourceTable;
 import io.penstock.engine.plan.KeyRange;
 import io.penstock.engine.plan.Slice;
 import io.penstock.files.destination.Exports;
@@ -41,24 +41,24 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
   }
 
   @Override
-  public Discovery discover(Memories memories, boolean alreadyCopied) {
+  public Discovery discover(JobState state, boolean alreadyCopied) {
     Listing listing = list();
     // A drop folder that has had files may well be empty.
     if (listing.files.isEmpty()
-        && !(selection.takesOnlyNew() && (listing.unfinished > 0 || memories.exist()))) {
+        && !(selection.takesOnlyNew() && (listing.unfinished > 0 || state.exist()))) {
       throw nothingIn(listing);
     }
     SortedMap<String, Store.Stat> wanted = new TreeMap<>(listing.files);
     Map<String, String> loaded =
         selection.takesOnlyNew()
-            ? memories.recall(wanted.keySet().stream().map(this::idOf).toList())
+            ? state.recall(wanted.keySet().stream().map(this::idOf).toList())
             : Map.of();
     wanted
         .entrySet()
         .removeIf(
             file ->
                 selection.takesOnlyNew()
-                    && memoryOf(file.getKey(), file.getValue())
+                    && checkpointOf(file.getKey(), file.getValue())
                             .value()
                             .equals(loaded.get(idOf(file.getKey())))
                         != alreadyCopied);
@@ -111,15 +111,15 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
             .flatMap(Optional::stream)
             .collect(joining(" and "));
     return new Discovery(
-        slices.isEmpty() ? List.of() : List.of(new FileFeed(stores, selection, slices, null)),
+        slices.isEmpty() ? List.of() : List.of(new FileTable(stores, selection, slices, null)),
         note.isEmpty()
             ? ""
             : "of " + (listing.files.size() + listing.unfinished) + " files, " + note);
   }
 
   @Override
-  public Feed reopen(String memo) {
-    return new FileFeed(stores, selection, List.of(), LedgerJson.read(memo, FileColumns.class));
+  public SourceTable reopen(String memo) {
+    return new FileTable(stores, selection, List.of(), LedgerJson.read(memo, FileColumns.class));
   }
 
   @Override
@@ -238,7 +238,7 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
         KeyRange.EVERYTHING,
         new FileVersion(stat.size(), stat.version(), listing.withJsonAsText.contains(path))
             .extent(),
-        once ? memoryOf(path, stat) : null);
+        once ? checkpointOf(path, stat) : null);
   }
 
   private void checkNeverLoaded(String path, Map<String, String> loaded) {
@@ -266,12 +266,12 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
     }
   }
 
-  private Memory memoryOf(String path, Store.Stat stat) {
-    return new Memory(idOf(path), path, "", Digests.of(stat.version()));
+  private Checkpoint checkpointOf(String path, Store.Stat stat) {
+    return new Checkpoint(idOf(path), path, "", Digests.of(stat.version()));
   }
 
   private String idOf(String path) {
-    return Memory.id(stores.datastore(), path, "", selection.job().tableName());
+    return Checkpoint.id(stores.datastore(), path, "", selection.job().tableName());
   }
 
   private static Optional<String> counted(int files, String words) {

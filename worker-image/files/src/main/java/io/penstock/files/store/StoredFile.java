@@ -23,7 +23,7 @@ public final class StoredFile extends InputStream {
   private final long size;
   private final String version;
   private Stores.@Nullable Lease lease;
-  private @Nullable InputStream transfer;
+  private @Nullable InputStream copy;
   private long position;
   private boolean ended;
 
@@ -81,7 +81,7 @@ public final class StoredFile extends InputStream {
   public int read(byte[] buffer, int offset, int length) {
     for (int tries = 1; !ended && length > 0; tries++) {
       try {
-        int count = position == size && transfer == null ? -1 : open().read(buffer, offset, length);
+        int count = position == size && copy == null ? -1 : open().read(buffer, offset, length);
         position += Math.max(0, count);
         if (position > size || (count < 0 && position < size)) {
           throw new EOFException("the transfer ended after " + position + " of " + size + " bytes");
@@ -105,8 +105,8 @@ public final class StoredFile extends InputStream {
   /** Gives the connection back. Reading on takes another. */
   @Override
   public void close() {
-    IOUtils.closeQuietly(transfer);
-    transfer = null;
+    IOUtils.closeQuietly(copy);
+    copy = null;
     if (lease != null) {
       lease.close();
       lease = null;
@@ -114,10 +114,10 @@ public final class StoredFile extends InputStream {
   }
 
   private InputStream open() throws IOException {
-    if (transfer == null) {
+    if (copy == null) {
       lease = stores.borrow();
-      transfer = lease.store().read(path, position);
+      copy = lease.store().read(path, position);
     }
-    return transfer;
+    return copy;
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.penstock.api.Phase;
 import io.penstock.api.Progress;
 import io.penstock.api.SyncJobStatus;
+import io.penstock.job.Counts;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -15,7 +16,7 @@ public final class StatusFigures {
   private final List<WorkerReport> reports;
   private final WorkerReport freshest;
   private final WorkerReport.Plan plan;
-  private final WorkerReport.Counts total;
+  private final Counts total;
   private final List<WorkerReport.Load> loads;
   private final Forecast forecast;
 
@@ -26,9 +27,7 @@ public final class StatusFigures {
     this.freshest = freshest;
     this.plan = requireNonNull(freshest.plan());
     this.total =
-        live.stream()
-            .map(WorkerReport::uncommitted)
-            .reduce(freshest.committed(), WorkerReport.Counts::plus);
+        live.stream().map(WorkerReport::uncommitted).reduce(freshest.committed(), Counts::plus);
     this.loads =
         live.stream()
             .filter(report -> report.state() == WorkerReport.State.RUNNING)

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.penstock.api.Mark;
 import io.penstock.api.TablesStatus;
 import io.penstock.api.resolve.Wire;
+import io.penstock.job.Counts;
 import io.penstock.job.Reason;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -60,30 +61,6 @@ public record WorkerReport(
   }
 
   public record Plan(int slices, int slicesDone, long rowsEstimated, @Nullable String limitedBy) {}
-
-  public record Counts(
-      long written,
-      long dirty,
-      long skipped,
-      long bytes,
-      long zeroDates,
-      long nulCharacters,
-      long excessPrecision) {
-    long read() {
-      return written + dirty + skipped;
-    }
-
-    Counts plus(Counts other) {
-      return new Counts(
-          written + other.written,
-          dirty + other.dirty,
-          skipped + other.skipped,
-          bytes + other.bytes,
-          zeroDates + other.zeroDates,
-          nulCharacters + other.nulCharacters,
-          excessPrecision + other.excessPrecision);
-    }
-  }
 
   /** The ceilings are the whole job's; the rest is this worker's. */
   public record Load(

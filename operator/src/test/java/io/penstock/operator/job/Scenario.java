@@ -10,6 +10,7 @@ import io.penstock.api.SyncJobSpec;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.ClusterDefaults;
 import io.penstock.api.worker.WorkerReport;
+import io.penstock.job.Counts;
 import io.penstock.job.Reason;
 import io.penstock.operator.admission.Decision;
 import io.penstock.operator.admission.Footprint;
@@ -112,8 +113,8 @@ final class Scenario {
             "",
             "",
             new WorkerReport.Plan(12, done, rowsEstimated, null),
-            new WorkerReport.Counts(100L * done, 0, 0, 0, 0, 0, 0),
-            new WorkerReport.Counts(rowsInHand, 0, 0, 0, 0, 0, 0),
+            new Counts(100L * done, 0, 0, 0, 0, 0, 0),
+            new Counts(rowsInHand, 0, 0, 0, 0, 0, 0),
             new WorkerReport.Load(1, 0, 0, 0, 10, null, null),
             null,
             WorkerReport.Details.NONE));
@@ -133,8 +134,8 @@ final class Scenario {
         slices == 0
             ? null
             : new WorkerReport.Plan(slices, done, 0, slices == 1 ? "NoSplitKey" : null),
-        new WorkerReport.Counts(100L * done, 0, 0, 0, 0, 0, 0),
-        new WorkerReport.Counts(state == WorkerReport.State.RUNNING ? 7 : 0, 0, 0, 0, 0, 0, 0),
+        new Counts(100L * done, 0, 0, 0, 0, 0, 0),
+        new Counts(state == WorkerReport.State.RUNNING ? 7 : 0, 0, 0, 0, 0, 0, 0),
         new WorkerReport.Load(1, 0, 0, 0, 0, null, null),
         null,
         WorkerReport.Details.NONE);

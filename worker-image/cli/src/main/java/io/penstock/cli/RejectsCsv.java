@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.resolve.InvalidSpecException;
-import io.penstock.engine.connector.RejectStore;
+import io.penstock.engine.replay.Replay;
 import io.penstock.engine.rows.Undecodable;
-import io.penstock.engine.run.Replay;
+import io.penstock.engine.spi.RejectStore;
 import io.penstock.engine.value.Refusal;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -2,7 +2,7 @@ package io.penstock.cli;
 
 import io.penstock.cli.run.LocalJob;
 import io.penstock.engine.compare.Findings;
-import io.penstock.engine.run.Verification;
+import io.penstock.engine.verify.Verification;
 import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.concurrent.Callable;

@@ -1,12 +1,12 @@
 package io.penstock.databases;
 
-import io.penstock.databases.destination.SqlDestination;
-import io.penstock.databases.jdbc.Dialect;
-import io.penstock.databases.source.SqlSource;
-import io.penstock.engine.connector.Connector;
-import io.penstock.engine.connector.Destination;
-import io.penstock.engine.connector.Source;
-import io.penstock.engine.connector.WorkerContext;
+import io.penstock.databases.dialect.Dialect;
+import io.penstock.databases.read.SqlSource;
+import io.penstock.databases.write.SqlDestination;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.spi.Connector;
+import io.penstock.engine.spi.Destination;
+import io.penstock.engine.spi.Source;
 import io.penstock.job.Input;
 import io.penstock.job.Output;
 

@@ -3,11 +3,11 @@ package io.penstock.databases;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.penstock.engine.connector.RowReader;
-import io.penstock.engine.connector.Source;
-import io.penstock.engine.plan.Slice;
-import io.penstock.engine.plan.SliceSizing;
 import io.penstock.engine.rows.Batch;
+import io.penstock.engine.slice.Slice;
+import io.penstock.engine.slice.SliceSizing;
+import io.penstock.engine.spi.RowReader;
+import io.penstock.engine.spi.Source;
 import io.penstock.job.RateLimits;
 import io.penstock.testing.Database;
 import io.penstock.testing.Product;

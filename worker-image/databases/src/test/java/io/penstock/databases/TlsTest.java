@@ -3,7 +3,7 @@ package io.penstock.databases;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.connector.Source;
+import io.penstock.engine.spi.Source;
 import io.penstock.job.TlsMode;
 import io.penstock.testing.Database;
 import io.penstock.testing.LocalServer;

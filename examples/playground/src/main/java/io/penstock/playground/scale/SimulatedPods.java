@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.penstock.api.resolve.Wire;
 import io.penstock.api.worker.WorkerReport;
+import io.penstock.job.Counts;
 import io.penstock.job.Reason;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ public record SimulatedPods(KubernetesClient client) {
 
   /** Ends a pod as a worker does that has finished its run. */
   public void succeed(Pod pod) {
-    WorkerReport.Counts none = new WorkerReport.Counts(0, 0, 0, 0, 0, 0, 0);
+    Counts none = new Counts(0, 0, 0, 0, 0, 0, 0);
     WorkerReport result =
         new WorkerReport(
             WorkerReport.State.SUCCEEDED,

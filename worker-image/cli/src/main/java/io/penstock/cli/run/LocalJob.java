@@ -1,10 +1,10 @@
 package io.penstock.cli.run;
 
 import io.penstock.api.SyncJobSpec;
-import io.penstock.engine.connector.Attempt;
-import io.penstock.engine.connector.Destination;
-import io.penstock.engine.connector.Source;
-import io.penstock.engine.connector.WorkerContext;
+import io.penstock.engine.run.Attempt;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.spi.Destination;
+import io.penstock.engine.spi.Source;
 import io.penstock.engine.throttle.Threads;
 import io.penstock.job.Job;
 import java.util.UUID;

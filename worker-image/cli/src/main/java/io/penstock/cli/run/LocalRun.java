@@ -9,7 +9,7 @@ import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.Resolver;
 import io.penstock.api.worker.StatusFigures;
 import io.penstock.api.worker.WorkerReport;
-import io.penstock.engine.connector.Attempt;
+import io.penstock.engine.run.Attempt;
 import io.penstock.engine.throttle.Threads;
 import io.penstock.job.Reason;
 import java.time.Duration;

@@ -5,13 +5,12 @@ import io.penstock.api.TableProgress;
 import io.penstock.api.TablesStatus;
 import io.penstock.api.worker.WorkerReport;
 import io.penstock.engine.Failure;
-import io.penstock.engine.connector.Counts;
-import io.penstock.engine.connector.RunPlan;
-import io.penstock.engine.connector.RunRecord;
-import io.penstock.engine.connector.TableCounts;
-import io.penstock.engine.run.Outcome;
-import io.penstock.engine.run.WorkerProgress;
-import io.penstock.engine.value.Conversions;
+import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.run.RunRecord;
+import io.penstock.engine.run.TableCounts;
+import io.penstock.engine.runtime.WorkerProgress;
+import io.penstock.engine.worker.Outcome;
+import io.penstock.job.Counts;
 import io.penstock.job.Reason;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -45,7 +44,7 @@ final class Reports {
       committed =
           record
               .counts()
-              .plus(Counts.ofDirty(record.failure() == null ? 0 : record.failure().dirty()));
+              .plus(Counts.ofRows(0, record.failure() == null ? 0 : record.failure().dirty(), 0));
     }
     Instant lastProgress = progress.lastProgress();
     List<Mark> marks =
@@ -61,8 +60,8 @@ final class Reports {
         message,
         record == null ? null : record.runKey(),
         plan,
-        counts(committed),
-        counts(progress.uncommitted()),
+        committed,
+        progress.uncommitted(),
         load,
         lastProgress == null ? null : lastProgress.truncatedTo(ChronoUnit.SECONDS).toString(),
         new WorkerReport.Details(
@@ -107,17 +106,5 @@ final class Reports {
                         counts.get(table).written(),
                         counts.get(table).dirty()))
             .toList());
-  }
-
-  private static WorkerReport.Counts counts(Counts counts) {
-    Conversions conversions = counts.conversions();
-    return new WorkerReport.Counts(
-        counts.written(),
-        counts.dirty(),
-        counts.skipped(),
-        counts.bytes(),
-        conversions.zeroDates(),
-        conversions.nulCharacters(),
-        conversions.excessPrecision());
   }
 }

@@ -1,15 +1,15 @@
 package io.penstock.cli.run;
 
 import io.penstock.api.worker.WorkerReport;
-import io.penstock.engine.connector.Attempt;
-import io.penstock.engine.connector.Counts;
-import io.penstock.engine.connector.Destination;
-import io.penstock.engine.connector.Source;
-import io.penstock.engine.connector.WorkerContext;
-import io.penstock.engine.run.Outcome;
-import io.penstock.engine.run.Worker;
-import io.penstock.engine.run.WorkerProgress;
+import io.penstock.engine.run.Attempt;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.runtime.WorkerProgress;
+import io.penstock.engine.spi.Destination;
+import io.penstock.engine.spi.Source;
 import io.penstock.engine.throttle.Threads;
+import io.penstock.engine.worker.Outcome;
+import io.penstock.engine.worker.Worker;
+import io.penstock.job.Counts;
 import io.penstock.job.RateLimits;
 import io.penstock.job.Reason;
 import java.time.Instant;

@@ -1,9 +1,9 @@
 package io.penstock.databases.mysql;
 
-import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.SqlSupplier;
-import io.penstock.databases.jdbc.Syntax;
-import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.session.Session;
+import io.penstock.databases.session.SqlSupplier;
 import java.sql.SQLException;
 import java.util.List;
 

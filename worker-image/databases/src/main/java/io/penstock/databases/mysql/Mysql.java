@@ -1,7 +1,7 @@
 package io.penstock.databases.mysql;
 
-import io.penstock.databases.jdbc.Dialect;
-import io.penstock.databases.jdbc.Syntax;
+import io.penstock.databases.dialect.Dialect;
+import io.penstock.databases.dialect.Syntax;
 import java.sql.Connection;
 import java.sql.SQLException;
 

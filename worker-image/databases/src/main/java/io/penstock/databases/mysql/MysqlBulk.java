@@ -8,10 +8,10 @@ import com.mysql.cj.conf.RuntimeProperty;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.JdbcStatement;
 import com.mysql.cj.protocol.a.NativeProtocol;
-import io.penstock.databases.jdbc.Bulk;
-import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.Syntax;
-import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.databases.dialect.Bulk;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.session.Session;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
@@ -132,12 +132,6 @@ final class MysqlBulk implements Bulk {
   @Override
   public boolean savepointsAreCostly() {
     return false;
-  }
-
-  /** The default level would also lock the gaps between slices, and block other runs. */
-  @Override
-  public String begin() {
-    return "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; START TRANSACTION";
   }
 
   private long loadData(Session session, Into into, Batch rows, int from, int to)

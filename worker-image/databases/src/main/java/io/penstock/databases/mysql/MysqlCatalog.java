@@ -5,15 +5,15 @@ import static java.util.stream.Collectors.joining;
 
 import com.mysql.cj.jdbc.result.ResultSetMetaData;
 import com.mysql.cj.result.Field;
-import io.penstock.databases.jdbc.Catalog;
-import io.penstock.databases.jdbc.ColumnInfo;
-import io.penstock.databases.jdbc.Errors;
-import io.penstock.databases.jdbc.Hooks;
-import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.Syntax;
-import io.penstock.databases.jdbc.TableInfo;
-import io.penstock.databases.jdbc.TableName;
-import io.penstock.engine.plan.Reference;
+import io.penstock.databases.dialect.Catalog;
+import io.penstock.databases.dialect.ColumnInfo;
+import io.penstock.databases.dialect.Hooks;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.session.Errors;
+import io.penstock.databases.session.Session;
+import io.penstock.engine.run.Reference;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import java.sql.ResultSet;
@@ -377,5 +377,10 @@ final class MysqlCatalog implements Catalog {
         fill,
         requireNonNullElse(row.getString("COLLATION_NAME"), ""),
         sequence.matches() ? sequence.group(1) : null);
+  }
+
+  @Override
+  public boolean hasPrefixIndexes() {
+    return true;
   }
 }

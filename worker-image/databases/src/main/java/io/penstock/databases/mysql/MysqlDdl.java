@@ -3,11 +3,11 @@ package io.penstock.databases.mysql;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.penstock.databases.jdbc.NewDefinition;
-import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.Syntax;
-import io.penstock.engine.plan.TableDdl;
-import io.penstock.engine.plan.TableDefinition;
+import io.penstock.databases.dialect.NewDefinition;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.session.Session;
+import io.penstock.engine.schema.TableDdl;
+import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import io.penstock.engine.value.ValueType.Binary;

@@ -2,10 +2,10 @@ package io.penstock.databases.mysql;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.penstock.databases.jdbc.Catalog;
-import io.penstock.databases.jdbc.ColumnInfo;
-import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.TableName;
+import io.penstock.databases.dialect.Catalog;
+import io.penstock.databases.dialect.ColumnInfo;
+import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.session.Session;
 import io.penstock.engine.value.Column;
 import java.sql.SQLException;
 import java.util.ArrayList;

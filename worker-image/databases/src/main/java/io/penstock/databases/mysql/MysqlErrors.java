@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.mysql.cj.exceptions.UnableToConnectException;
 import com.mysql.cj.jdbc.exceptions.PacketTooBigException;
-import io.penstock.databases.jdbc.Errors;
+import io.penstock.databases.session.Errors;
 import io.penstock.engine.value.Cause;
 import java.sql.SQLException;
 import java.util.List;

@@ -2,9 +2,9 @@ package io.penstock.databases.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.TableInfo;
-import io.penstock.databases.jdbc.TableName;
+import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.session.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,14 +1,14 @@
 package io.penstock.databases.mysql;
 
-import io.penstock.databases.jdbc.ColumnInfo;
-import io.penstock.databases.jdbc.Errors;
-import io.penstock.databases.jdbc.NewDefinition;
-import io.penstock.databases.jdbc.Schema;
-import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.Syntax;
-import io.penstock.databases.jdbc.TableInfo;
-import io.penstock.databases.jdbc.TableName;
-import io.penstock.engine.plan.TableDdl;
+import io.penstock.databases.dialect.ColumnInfo;
+import io.penstock.databases.dialect.NewDefinition;
+import io.penstock.databases.dialect.Schema;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.session.Errors;
+import io.penstock.databases.session.Session;
+import io.penstock.engine.schema.TableDdl;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.List;

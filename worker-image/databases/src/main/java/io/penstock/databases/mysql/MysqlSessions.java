@@ -5,14 +5,14 @@ import static java.util.stream.Collectors.joining;
 
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
-import io.penstock.databases.Server;
-import io.penstock.databases.jdbc.Role;
-import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.Sessions;
-import io.penstock.databases.jdbc.SqlSupplier;
-import io.penstock.engine.connector.Certificates;
-import io.penstock.engine.connector.Remarks;
-import io.penstock.engine.connector.WorkerContext;
+import io.penstock.databases.session.Role;
+import io.penstock.databases.session.Server;
+import io.penstock.databases.session.Session;
+import io.penstock.databases.session.Sessions;
+import io.penstock.databases.session.SqlSupplier;
+import io.penstock.engine.Certificates;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.schema.Remarks;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -254,5 +254,11 @@ final class MysqlSessions implements Sessions {
     } catch (GeneralSecurityException e) {
       throw new IOException(e);
     }
+  }
+
+  /** The default level would also lock the gaps between slices, and block other runs. */
+  @Override
+  public String begin() {
+    return "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; START TRANSACTION";
   }
 }

@@ -2,7 +2,7 @@ package io.penstock.databases.mysql;
 
 import com.mysql.cj.conf.PropertySet;
 import com.mysql.cj.protocol.StandardSocketFactory;
-import io.penstock.databases.jdbc.KeepAliveSockets;
+import io.penstock.databases.session.KeepAliveSockets;
 import java.net.Socket;
 import org.apache.commons.io.function.Uncheck;
 

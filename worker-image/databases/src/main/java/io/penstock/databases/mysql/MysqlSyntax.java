@@ -1,6 +1,6 @@
 package io.penstock.databases.mysql;
 
-import io.penstock.databases.jdbc.Syntax;
+import io.penstock.databases.dialect.Syntax;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import java.math.BigDecimal;

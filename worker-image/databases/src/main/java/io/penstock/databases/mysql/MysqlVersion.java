@@ -2,8 +2,8 @@ package io.penstock.databases.mysql;
 
 import com.mysql.cj.ServerVersion;
 import com.mysql.cj.jdbc.JdbcConnection;
-import io.penstock.databases.jdbc.Role;
-import io.penstock.databases.jdbc.UnsuitableServer;
+import io.penstock.databases.session.Role;
+import io.penstock.databases.session.UnsuitableServer;
 import java.sql.Connection;
 import java.sql.SQLException;
 

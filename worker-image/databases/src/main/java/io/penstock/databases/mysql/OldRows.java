@@ -2,13 +2,13 @@ package io.penstock.databases.mysql;
 
 import static java.util.stream.Collectors.joining;
 
-import io.penstock.databases.jdbc.ColumnInfo;
-import io.penstock.databases.jdbc.Errors;
-import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.SqlSupplier;
-import io.penstock.databases.jdbc.Syntax;
-import io.penstock.databases.jdbc.TableInfo;
-import io.penstock.databases.jdbc.TableName;
+import io.penstock.databases.dialect.ColumnInfo;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.session.Errors;
+import io.penstock.databases.session.Session;
+import io.penstock.databases.session.SqlSupplier;
 import io.penstock.engine.Failure;
 import io.penstock.job.Reason;
 import java.sql.SQLException;
@@ -54,7 +54,7 @@ record OldRows(Session session, Syntax syntax, TableInfo table, String where) {
                 .collect(joining(" OR ", " AND (", ")"));
     if (!keys.isEmpty()
         && !seesAllOf(table.name().schema())
-        && session.hasRows("SELECT 1 FROM " + name() + where + leaving)) {
+        && session.isTrue(syntax.limit("SELECT TRUE FROM " + name() + where + leaving, 1))) {
       throw Failure.permanent(
           Reason.PermissionDenied,
           "Overwrite would remove rows of "

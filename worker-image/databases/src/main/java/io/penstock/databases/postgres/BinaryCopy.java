@@ -2,11 +2,11 @@ package io.penstock.databases.postgres;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.penstock.databases.jdbc.Bulk;
-import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.Syntax;
-import io.penstock.engine.connector.RowReader;
+import io.penstock.databases.dialect.Bulk;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.session.Session;
 import io.penstock.engine.rows.Batch;
+import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import java.sql.SQLException;

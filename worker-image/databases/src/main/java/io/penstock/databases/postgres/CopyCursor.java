@@ -1,10 +1,10 @@
 package io.penstock.databases.postgres;
 
-import io.penstock.databases.jdbc.Bulk;
-import io.penstock.engine.connector.RowReader;
+import io.penstock.databases.dialect.Bulk;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.RowText;
+import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import java.sql.SQLException;

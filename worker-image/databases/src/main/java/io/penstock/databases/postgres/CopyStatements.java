@@ -1,8 +1,8 @@
 package io.penstock.databases.postgres;
 
-import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.SqlConsumer;
-import io.penstock.databases.jdbc.Syntax;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.session.Session;
+import io.penstock.databases.session.SqlConsumer;
 import io.penstock.engine.value.Column;
 import java.sql.SQLException;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.penstock.databases.postgres;
 
-import io.penstock.databases.jdbc.Catalog;
-import io.penstock.databases.jdbc.Dialect;
-import io.penstock.databases.jdbc.Syntax;
+import io.penstock.databases.dialect.Catalog;
+import io.penstock.databases.dialect.Dialect;
+import io.penstock.databases.dialect.Syntax;
 
 /** The PostgreSQL dialect. */
 public final class Postgres {

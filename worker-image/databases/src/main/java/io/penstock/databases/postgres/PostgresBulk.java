@@ -2,10 +2,10 @@ package io.penstock.databases.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import io.penstock.databases.jdbc.Bulk;
-import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.Syntax;
-import io.penstock.databases.jdbc.TableInfo;
+import io.penstock.databases.dialect.Bulk;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.session.Session;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import java.sql.SQLException;
@@ -95,12 +95,6 @@ final class PostgresBulk implements Bulk {
   @Override
   public boolean savepointsAreCostly() {
     return true;
-  }
-
-  /** A deferred constraint would fail the commit without naming a row. */
-  @Override
-  public String begin() {
-    return "BEGIN; SET CONSTRAINTS ALL IMMEDIATE";
   }
 
   private String insert(String table, List<String> columns, String from) {

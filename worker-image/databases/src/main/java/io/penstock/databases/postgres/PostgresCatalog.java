@@ -2,14 +2,14 @@ package io.penstock.databases.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import io.penstock.databases.jdbc.Catalog;
-import io.penstock.databases.jdbc.ColumnInfo;
-import io.penstock.databases.jdbc.Hooks;
-import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.Syntax;
-import io.penstock.databases.jdbc.TableInfo;
-import io.penstock.databases.jdbc.TableName;
-import io.penstock.engine.plan.Reference;
+import io.penstock.databases.dialect.Catalog;
+import io.penstock.databases.dialect.ColumnInfo;
+import io.penstock.databases.dialect.Hooks;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.session.Session;
+import io.penstock.engine.run.Reference;
 import io.penstock.engine.value.Column;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -313,5 +313,15 @@ final class PostgresCatalog implements Catalog {
               each.sequence));
     }
     return columns;
+  }
+
+  @Override
+  public boolean heirsHaveRows(Session session, TableName table) throws SQLException {
+    return session.isTrue(
+        "SELECT true FROM "
+            + syntax.quote(table)
+            + " WHERE tableoid <> "
+            + syntax.textLiteral(syntax.quote(table))
+            + "::regclass LIMIT 1");
   }
 }

@@ -2,14 +2,14 @@ package io.penstock.databases.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.databases.jdbc.NewDefinition;
-import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.Syntax;
-import io.penstock.databases.jdbc.TableName;
+import io.penstock.databases.dialect.NewDefinition;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.session.Session;
+import io.penstock.engine.Digests;
 import io.penstock.engine.Failure;
-import io.penstock.engine.connector.Digests;
-import io.penstock.engine.plan.TableDdl;
-import io.penstock.engine.plan.TableDefinition;
+import io.penstock.engine.schema.TableDdl;
+import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import io.penstock.engine.value.ValueType.Binary;

@@ -1,7 +1,7 @@
 package io.penstock.databases.postgres;
 
-import io.penstock.databases.jdbc.Catalog;
-import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.dialect.Catalog;
+import io.penstock.databases.session.Session;
 import java.sql.SQLException;
 
 /** Finds what a table has besides columns and plain indexes. */

@@ -2,7 +2,7 @@ package io.penstock.databases.postgres;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.penstock.databases.jdbc.Errors;
+import io.penstock.databases.session.Errors;
 import io.penstock.engine.value.Cause;
 import java.io.IOException;
 import java.sql.SQLException;

@@ -2,8 +2,8 @@ package io.penstock.databases.postgres;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.penstock.databases.jdbc.Hooks;
-import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.dialect.Hooks;
+import io.penstock.databases.session.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.penstock.databases.postgres;
 
-import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.TableInfo;
-import io.penstock.databases.jdbc.TableName;
+import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.session.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;

@@ -4,16 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.penstock.databases.Server;
-import io.penstock.databases.jdbc.KeepAliveSockets;
-import io.penstock.databases.jdbc.Role;
-import io.penstock.databases.jdbc.Session;
-import io.penstock.databases.jdbc.Sessions;
-import io.penstock.databases.jdbc.SqlSupplier;
-import io.penstock.databases.jdbc.UnsuitableServer;
-import io.penstock.engine.connector.Certificates;
-import io.penstock.engine.connector.Remarks;
-import io.penstock.engine.connector.WorkerContext;
+import io.penstock.databases.session.KeepAliveSockets;
+import io.penstock.databases.session.Role;
+import io.penstock.databases.session.Server;
+import io.penstock.databases.session.Session;
+import io.penstock.databases.session.Sessions;
+import io.penstock.databases.session.SqlSupplier;
+import io.penstock.databases.session.UnsuitableServer;
+import io.penstock.engine.Certificates;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.schema.Remarks;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
@@ -210,5 +210,11 @@ final class PostgresSessions implements Sessions {
   @Override
   public void unlock(Session session, UUID name) throws SQLException {
     session.isTrue("SELECT pg_advisory_unlock(?)", name.getMostSignificantBits());
+  }
+
+  /** A deferred constraint would fail the commit without naming a row. */
+  @Override
+  public String begin() {
+    return "BEGIN; SET CONSTRAINTS ALL IMMEDIATE";
   }
 }

@@ -1,6 +1,7 @@
 package io.penstock.databases.postgres;
 
-import io.penstock.databases.jdbc.Syntax;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.TableInfo;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import java.math.BigDecimal;
@@ -100,5 +101,10 @@ final class PostgresSyntax implements Syntax {
   @Override
   public String ledgerTableOptions() {
     return "";
+  }
+
+  @Override
+  public String ownRows(TableInfo table) {
+    return (table.hasHeirs() ? "ONLY " : "") + quote(table.name());
   }
 }

@@ -2,7 +2,7 @@ package io.penstock.databases.postgres;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.penstock.databases.jdbc.Session;
+import io.penstock.databases.session.Session;
 import io.penstock.engine.value.ValueType;
 import io.penstock.engine.value.ValueType.Binary;
 import io.penstock.engine.value.ValueType.Bits;

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
+import io.penstock.engine.schema.SourceSchema;
+import io.penstock.engine.schema.TargetSchema;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import java.util.LinkedHashMap;

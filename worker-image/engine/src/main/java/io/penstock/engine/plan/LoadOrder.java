@@ -3,6 +3,7 @@ package io.penstock.engine.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.penstock.engine.Failure;
+import io.penstock.engine.schema.TargetSchema;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,4 +1,4 @@
-/** Pure decisions about a run: which columns go where, and how the rows are sliced. */
+/** Checks both ends of a job and cuts its tables into slices. */
 @NullMarked
 package io.penstock.engine.plan;
 

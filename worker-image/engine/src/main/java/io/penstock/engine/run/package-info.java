@@ -1,4 +1,4 @@
-/** Runs one worker's part of an attempt: prepare, copy, finish. */
+/** What is known of a run: whose it is, its plan, and how far it has come. */
 @NullMarked
 package io.penstock.engine.run;
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.RowText;
+import io.penstock.job.Counts;
 import io.penstock.job.ValueRules;
 import java.util.List;
 import java.util.Map;
@@ -92,14 +93,14 @@ public final class RowMapper {
   }
 
   /** The lossy changes in the mapped batch. */
-  public Conversions conversions() {
+  public Counts conversions() {
     long[] totals = new long[3];
     for (int row = 0; row < output.rows(); row++) {
       for (int field = 0; lossesByRow[row] != 0 && field < totals.length; field++) {
         totals[field] += Losses.unpack(lossesByRow[row], field);
       }
     }
-    return new Conversions(totals[0], totals[1], totals[2]);
+    return new Counts(0, 0, 0, 0, totals[0], totals[1], totals[2]);
   }
 
   public void clear() {

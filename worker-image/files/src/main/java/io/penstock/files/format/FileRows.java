@@ -3,8 +3,8 @@ package io.penstock.files.format;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.connector.RowReader;
 import io.penstock.engine.rows.Batch;
+import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.value.Refusal;
 import io.penstock.files.store.StoredFile;
 import io.penstock.job.Reason;

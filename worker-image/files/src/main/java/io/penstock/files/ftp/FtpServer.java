@@ -2,7 +2,7 @@ package io.penstock.files.ftp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.engine.connector.Logins;
+import io.penstock.engine.Logins;
 import io.penstock.files.store.Refused;
 import io.penstock.files.store.Stores;
 import io.penstock.files.store.Trust;

@@ -1,6 +1,6 @@
 package io.penstock.files.s3;
 
-import io.penstock.engine.connector.Logins;
+import io.penstock.engine.Logins;
 import io.penstock.files.store.Refused;
 import io.penstock.files.store.Stores;
 import io.penstock.files.store.Trust;

@@ -7,7 +7,7 @@ import com.jcraft.jsch.JSch;
 import com.jcraft.jsch.JSchException;
 import com.jcraft.jsch.JSchHostKeyException;
 import com.jcraft.jsch.Session;
-import io.penstock.engine.connector.Logins;
+import io.penstock.engine.Logins;
 import io.penstock.files.store.Refused;
 import io.penstock.files.store.Stores;
 import io.penstock.job.Location;

@@ -1,6 +1,6 @@
 package io.penstock.files.store;
 
-import io.penstock.engine.connector.Certificates;
+import io.penstock.engine.Certificates;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import javax.net.ssl.TrustManager;

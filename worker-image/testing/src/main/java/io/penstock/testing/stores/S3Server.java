@@ -1,6 +1,6 @@
 package io.penstock.testing.stores;
 
-import io.penstock.engine.connector.Logins;
+import io.penstock.engine.Logins;
 import io.penstock.files.s3.S3Bucket;
 import io.penstock.files.s3.S3Store;
 import io.penstock.job.Location;

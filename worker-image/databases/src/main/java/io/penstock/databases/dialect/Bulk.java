@@ -1,0 +1,86 @@
+package io.penstock.databases.dialect;
+
+import io.penstock.databases.session.Session;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Column;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A database's fastest ways to move rows of {@link io.penstock.engine.rows.RowText}. */
+public interface Bulk {
+
+  Cursor read(Session session, String query, List<Column> columns) throws SQLException;
+
+  /**
+   * Adds rows to a table and returns how many it took. A warning about data is thrown as an error.
+   */
+  long load(Session session, Into into, Batch rows, int from, int to) throws SQLException;
+
+  /**
+   * Updates the rows that have the staged rows' keys, and no others, and returns how many there
+   * were.
+   */
+  long update(Session session, Update update) throws SQLException;
+
+  /** Whether {@link #update} also adds, and counts, the staged rows whose keys are not there. */
+  boolean updateAddsMissingRows();
+
+  /**
+   * Adds some columns of another table's rows, which may refer to each other, and returns how many
+   * it added.
+   */
+  long insertFrom(Session session, TableInfo table, List<String> columns, String from)
+      throws SQLException;
+
+  /**
+   * As {@link #insertFrom} from a shadow table, in place of the table's own rows that a WHERE
+   * clause selects. It changes no row of another table.
+   */
+  long replaceRows(
+      Session session, TableInfo table, String where, List<String> columns, String from)
+      throws SQLException;
+
+  /** Whether each savepoint burdens the server's other sessions until its transaction ends. */
+  boolean savepointsAreCostly();
+
+  /** The database's own row format, if it has one that is cheaper than text. */
+  Optional<Raw> raw();
+
+  /** Rows that pass from one server to another of its kind unread, each as one value of a batch. */
+  interface Raw {
+    Optional<String> format(List<Column> columns);
+
+    Cursor read(Session session, String query, List<Column> columns) throws SQLException;
+
+    long load(Session session, String table, List<Column> columns, Batch rows) throws SQLException;
+  }
+
+  /**
+   * Some columns of a table, whose name is quoted.
+   *
+   * @param numbered those among them that the server would number if they had no value
+   */
+  record Into(String table, List<Column> columns, Set<String> numbered) {}
+
+  /** A query's rows, streamed. */
+  interface Cursor {
+    /** As {@link io.penstock.engine.spi.RowReader#appendRow}. */
+    long appendRow(Batch batch) throws SQLException;
+  }
+
+  /**
+   * What {@link #update} does.
+   *
+   * @param columns the staged columns, with the key
+   * @param reset columns that go back to their defaults
+   */
+  record Update(
+      String table, String temp, List<String> columns, List<String> key, List<String> reset) {
+
+    public List<String> changed() {
+      return columns.stream().filter(column -> !key.contains(column)).toList();
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package io.penstock.databases.dialect;
+
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.databases.session.Session;
+import io.penstock.engine.Failure;
+import io.penstock.engine.Names;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what a database knows about its tables. */
+public interface Catalog {
+
+  /** The schemas in which an unqualified name is looked for, in order. */
+  List<String> searchPath(Session session) throws SQLException;
+
+  List<String> schemaNames(Session session) throws SQLException;
+
+  List<String> tableNames(Session session, String schema) throws SQLException;
+
+  /** A schema's tables, without its views and without the partitions of others. */
+  List<BaseTable> baseTables(Session session, String schema) throws SQLException;
+
+  /** With {@code hasHeirs}, reading it also reads other tables. */
+  record BaseTable(String name, boolean hasHeirs) {}
+
+  OtherDefinitions otherDefinitions(Session session, TableName table) throws SQLException;
+
+  /**
+   * What a table has that {@link TableInfo} does not say.
+   *
+   * @param others its foreign keys, defaults and the like, in words
+   */
+  record OtherDefinitions(String product, List<String> others, List<String> allIndexes) {}
+
+  /** The table or view of exactly this name. */
+  Optional<TableInfo> table(Session session, TableName name) throws SQLException;
+
+  /** A query's columns, with types no narrower than their values. */
+  List<ColumnInfo> columnsOf(Session session, String query) throws SQLException;
+
+  /** How many rows the server expects of a query, without running it. */
+  long estimateRows(Session session, String query) throws SQLException;
+
+  /**
+   * The same for several ranges of one index at once, or null where the server does not look into
+   * the index.
+   */
+  @Nullable List<Long> measureRanges(Session session, List<String> queries) throws SQLException;
+
+  /** The columns of each constraint and unique index, by its name. */
+  Map<String, List<String>> constraintColumns(Session session, TableInfo table) throws SQLException;
+
+  default boolean heirsHaveRows(Session session, TableName table) throws SQLException {
+    return false;
+  }
+
+  /** Whether an index that is not exact holds only the beginnings of values. */
+  default boolean hasPrefixIndexes() {
+    return false;
+  }
+
+  Hooks hooks(Session session, TableName table) throws SQLException;
+
+  /** The publications that would send a new table of a schema to subscribers which lack it. */
+  List<String> publicationsOfNewTables(Session session, String schema) throws SQLException;
+
+  /** The foreign keys that refer to a table, as far as the login can see them. */
+  List<Reference> referencesTo(Session session, TableName table) throws SQLException;
+
+  /** A foreign key of a child table, and what deleting its parent rows does. */
+  record Reference(TableName child, OnDelete onDelete) {}
+
+  enum OnDelete {
+    CHANGES_CHILDREN,
+    REFUSED,
+    /** Allowed if the same statement puts the rows back. */
+    CHECKED_AT_END
+  }
+
+  /** Whether the login may read and set a sequence. */
+  boolean permitsAdvancing(Session session, String sequence) throws SQLException;
+
+  /** Whether the login has a privilege on the columns of a table, or for CREATE on its schema. */
+  boolean permits(Session session, Privilege privilege, TableName table, List<String> columns)
+      throws SQLException;
+
+  enum Privilege {
+    SELECT,
+    INSERT,
+    UPDATE,
+    DELETE,
+    CREATE,
+    TEMPORARY
+  }
+
+  /** Finds a table as a user wrote its name, or fails naming the nearest. */
+  default TableInfo find(
+      Session session, List<String> searchPath, @Nullable String schema, String table, String place)
+      throws SQLException {
+    for (String each : schema == null ? searchPath : List.of(schema)) {
+      Optional<TableInfo> exact = table(session, new TableName(each, table));
+      if (exact.isPresent()) {
+        return exact.get();
+      }
+    }
+    List<String> schemas =
+        schema == null
+            ? searchPath
+            : List.of(Names.find("schema", schema, schemaNames(session), place));
+    Map<String, String> schemaByTable = new HashMap<>();
+    for (String each : schemas) {
+      tableNames(session, each).stream()
+          .filter(name -> name.equalsIgnoreCase(table) || !TableName.isOfALedger(name))
+          .forEach(name -> schemaByTable.putIfAbsent(name, each));
+    }
+    String hint =
+        table.contains(".") && schema == null ? " (a schema goes into the field schema)" : "";
+    String name =
+        Names.find(
+            "table",
+            table,
+            schemaByTable.keySet(),
+            "schema " + String.join(" or ", schemas) + " of " + place + hint);
+    return table(session, new TableName(requireNonNull(schemaByTable.get(name)), name))
+        .orElseThrow(
+            () ->
+                Failure.mismatch(
+                    "table \""
+                        + name
+                        + "\" of "
+                        + place
+                        + " has no column that the login may see; grant it access"));
+  }
+}

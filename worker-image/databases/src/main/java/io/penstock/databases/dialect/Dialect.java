@@ -1,0 +1,11 @@
+package io.penstock.databases.dialect;
+
+import io.penstock.databases.session.Errors;
+import io.penstock.databases.session.Sessions;
+
+/**
+ * All that differs between databases. Source, destination and ledger are written once, against
+ * this.
+ */
+public record Dialect(
+    Sessions sessions, Errors errors, Syntax syntax, Catalog catalog, Schema schema, Bulk bulk) {}

@@ -1,0 +1,37 @@
+package io.penstock.databases.dialect;
+
+import io.penstock.databases.session.Session;
+import io.penstock.engine.schema.TableDdl;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The changes that a run makes to a destination besides its rows. */
+public interface Schema {
+
+  /** The statements that make a table for a source's rows. It writes nothing. */
+  TableDdl ddl(Session session, NewDefinition table) throws SQLException;
+
+  /**
+   * Creates an empty table that refuses the rows which another would. It is the login's alone,
+   * stands in the way of no other table's changes, and goes to no subscriber.
+   */
+  void createLike(Session session, TableName shadow, TableInfo table) throws SQLException;
+
+  /** Takes back the rights that the server's defaults have given others on a new table. */
+  void makePrivate(Session session, TableName table) throws SQLException;
+
+  /** Whether a transaction goes on past a change to the schema, and can undo it. */
+  boolean rollsBackChanges();
+
+  /**
+   * Gives the session an empty temporary table of any row number and some of a table's columns, and
+   * returns its quoted name.
+   */
+  String emptyTempTable(
+      Session session, TableName table, @Nullable String rowNumber, List<String> columns)
+      throws SQLException;
+
+  /** Moves a column's sequence past the column's values, and never back. */
+  void advanceSequence(Session session, TableName table, ColumnInfo column) throws SQLException;
+}

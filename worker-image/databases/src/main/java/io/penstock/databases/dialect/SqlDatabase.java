@@ -1,0 +1,62 @@
+package io.penstock.databases.dialect;
+
+import io.penstock.databases.session.Pool;
+import io.penstock.databases.session.Role;
+import io.penstock.databases.session.Server;
+import io.penstock.databases.session.Session;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.job.Location;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** One end's connections, and the dialect that they speak. */
+public final class SqlDatabase extends Pool {
+  private final Dialect dialect;
+
+  public SqlDatabase(
+      Dialect dialect,
+      Location.Database location,
+      Role role,
+      WorkerContext context,
+      @Nullable Semaphore shared) {
+    super(
+        dialect.sessions(),
+        dialect.errors(),
+        new Server(location, context.logins()),
+        role,
+        context,
+        shared);
+    this.dialect = dialect;
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  public Syntax syntax() {
+    return dialect.syntax();
+  }
+
+  public Catalog catalog() {
+    return dialect.catalog();
+  }
+
+  public Bulk bulk() {
+    return dialect.bulk();
+  }
+
+  /** Where a table is. Its name says its database only where a schema is one. */
+  public String addressOf(String qualifiedTable) {
+    Location.Database location = server().location();
+    return location.address().toString().toLowerCase(Locale.ROOT)
+        + "/"
+        + (syntax().schemasAreDatabases() ? "" : location.database() + ".")
+        + qualifiedTable;
+  }
+
+  public boolean hasRows(Session session, String query, Object... parameters) throws SQLException {
+    return !session.list(syntax().limit(query, 1), row -> true, parameters).isEmpty();
+  }
+}

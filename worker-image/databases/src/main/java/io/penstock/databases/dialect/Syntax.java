@@ -1,0 +1,134 @@
+package io.penstock.databases.dialect;
+
+import static java.util.stream.Collectors.joining;
+
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ValueType;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The pieces of SQL that databases spell differently. */
+public interface Syntax {
+
+  String quote(String name);
+
+  default String quote(TableName table) {
+    return quote(table.schema()) + "." + quote(table.name());
+  }
+
+  /** A table without those that inherit from it. */
+  default String ownRows(TableInfo table) {
+    return quote(table.name());
+  }
+
+  default String limit(String query, int rows) {
+    return query + " LIMIT " + rows;
+  }
+
+  default String lock(String query) {
+    return query + " FOR UPDATE";
+  }
+
+  /** Locks the first of a query's rows that no other transaction has locked. */
+  default String lockFirstFree(String query) {
+    return lock(limit(query, 1)) + " SKIP LOCKED";
+  }
+
+  default String savepoint(String name, boolean exists) {
+    return (exists ? "RELEASE SAVEPOINT " + name + "; " : "") + "SAVEPOINT " + name;
+  }
+
+  default String rollBackTo(String savepoint) {
+    return "ROLLBACK TO SAVEPOINT " + savepoint;
+  }
+
+  /** It does nothing if the schema exists. */
+  default String createSchema(String name) {
+    return "CREATE SCHEMA IF NOT EXISTS " + quote(name);
+  }
+
+  /** It does nothing if the table exists. */
+  default String createLedgerTable(TableName table, String columns) {
+    return "CREATE TABLE IF NOT EXISTS " + quote(table) + " (" + columns + ")";
+  }
+
+  /** It does nothing if the table is gone. */
+  default String dropTable(TableName table) {
+    return "DROP TABLE IF EXISTS " + quote(table);
+  }
+
+  default String quoteAll(List<String> names) {
+    return names.stream().map(this::quote).collect(joining(", "));
+  }
+
+  /** A condition that some columns of one table, by its alias, equal as many of another. */
+  default String equal(String table, List<String> columns, String other, List<String> others) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(
+            index ->
+                table
+                    + "."
+                    + quote(columns.get(index))
+                    + " = "
+                    + other
+                    + "."
+                    + quote(others.get(index)))
+        .collect(joining(" AND "));
+  }
+
+  default String noneNull(String table, List<String> columns) {
+    return columns.stream()
+        .map(column -> table + "." + quote(column) + " IS NOT NULL")
+        .collect(joining(" AND "));
+  }
+
+  boolean schemasAreDatabases();
+
+  String textLiteral(String text);
+
+  /** A literal that compares with a key column in that column's own order. */
+  String keyLiteral(String canonical, ValueType type);
+
+  /** Whether comparisons with the type's values agree with its sort order. */
+  boolean hasTrustedOrder(ValueType type, boolean indexed);
+
+  /** Whether {@code (a, b) >= (1, 2)} is an index range. */
+  boolean comparesRowsByIndex();
+
+  String isNull(String expression);
+
+  /** An expression whose text is the exact value of another. */
+  String forReading(String expression, Column column);
+
+  default String listForReading(List<Column> columns) {
+    return columns.stream()
+        .map(column -> forReading(quote(column.name()), column))
+        .collect(joining(", "));
+  }
+
+  /** A number from 0 up to 1, drawn for each row. */
+  String random();
+
+  /** A clause that reads only some of a table's pages, or null where there is none. */
+  @Nullable String pageSample(double fraction);
+
+  /** A clause after a table's name that makes the server use an index. */
+  String indexHint(String index);
+
+  /** A statement that makes later queries use an index if they can, or null where hints do that. */
+  @Nullable String preferIndexes(boolean prefer);
+
+  /** A condition that two texts are the same character by character, whatever their collation. */
+  String sameText(String left, String right);
+
+  /** A join that looks up each row on its left in the table, as {@code t}, by index. */
+  String lookUp(String table, String columns, String condition);
+
+  String longTextType();
+
+  String zonelessTimeType();
+
+  /** What follows the column list of a ledger table. */
+  String ledgerTableOptions();
+}

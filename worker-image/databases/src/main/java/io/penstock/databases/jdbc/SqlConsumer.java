@@ -1,9 +1,0 @@
-package io.penstock.databases.jdbc;
-
-import java.sql.SQLException;
-
-/** An action that talks to a database. */
-@FunctionalInterface
-public interface SqlConsumer<A> {
-  void accept(A argument) throws SQLException;
-}

@@ -1,9 +1,0 @@
-package io.penstock.databases.jdbc;
-
-import java.sql.SQLException;
-
-/** A function that talks to a database. */
-@FunctionalInterface
-public interface SqlFunction<A, T> {
-  T apply(A argument) throws SQLException;
-}

@@ -1,9 +1,0 @@
-package io.penstock.databases.jdbc;
-
-import java.sql.SQLException;
-
-/** A supplier that talks to a database. */
-@FunctionalInterface
-public interface SqlSupplier<T> {
-  T get() throws SQLException;
-}

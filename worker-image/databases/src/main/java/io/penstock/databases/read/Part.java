@@ -1,0 +1,147 @@
+package io.penstock.databases.read;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.penstock.databases.dialect.ColumnInfo;
+import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.session.Session;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.schema.TableDefinition;
+import io.penstock.engine.slice.KeyRange;
+import io.penstock.engine.slice.SliceSizing;
+import io.penstock.engine.spi.RowReader;
+import io.penstock.engine.value.Column;
+import io.penstock.job.Output;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table or query of a source table, which is checked against its server when it is first
+ * needed.
+ */
+final class Part {
+  private final SqlDatabase database;
+  private final Selection selection;
+
+  private volatile @Nullable SourceQuery query;
+
+  Part(SqlDatabase database, Selection selection) {
+    this.database = database;
+    this.selection = selection;
+  }
+
+  SqlDatabase database() {
+    return database;
+  }
+
+  Selection selection() {
+    return selection;
+  }
+
+  String datastore() {
+    return database.server().datastore();
+  }
+
+  boolean readsHeirs() {
+    return !selection.only() && query().storedTable().filter(TableInfo::hasHeirs).isPresent();
+  }
+
+  long bytes() {
+    return query().storedTable().map(TableInfo::bytes).orElse(0L);
+  }
+
+  SourceQuery query() {
+    SourceQuery known = query;
+    if (known == null) {
+      try (Session session = database.borrow()) {
+        known =
+            SourceQuery.describe(
+                session, database.dialect(), selection, "the source, " + database.server());
+      } catch (SQLException e) {
+        throw database.failureWithoutRows(
+            "checking the source's table, query, where and columns", e);
+      }
+      query = known;
+    }
+    return known;
+  }
+
+  TableDefinition definition() {
+    return query()
+        .storedTable()
+        .map(
+            table ->
+                database.with(
+                    "reading the catalog",
+                    session ->
+                        Definitions.of(
+                            table,
+                            database.catalog().otherDefinitions(session, table.name()),
+                            database.catalog().hasPrefixIndexes(),
+                            query().origins())))
+        .orElse(TableDefinition.NONE);
+  }
+
+  /** Cuts its query's rows, or some of them. */
+  Splitter.Cut cut(SourceQuery rows, SliceSizing sizing, boolean inKeyOrder) {
+    return database.with(
+        "planning slices",
+        session ->
+            session.patiently(
+                () ->
+                    new Splitter(session, database.dialect(), rows, sizing)
+                        .cut(
+                            selection.splitKey(),
+                            inKeyOrder,
+                            database.context().job().destination() instanceof Output.Files)));
+  }
+
+  /** A column's highest value, up to a limit if there is one; empty if it has none. */
+  String highest(ColumnInfo column, @Nullable String limit) {
+    Syntax syntax = database.syntax();
+    String name = syntax.quote(column.name());
+    String sql =
+        query()
+            .filtered(
+                syntax.forReading("max(" + name + ")", column.column()),
+                "",
+                limit == null
+                    ? List.of()
+                    : List.of(name + " <= " + syntax.keyLiteral(limit, column.type())));
+    Batch row = new Batch(1);
+    try (RowReader reader =
+        database.with(
+            "finding the incremental bound",
+            session ->
+                SliceReader.open(database, sql, List.of(column.column()), database.bulk()::read))) {
+      // The second call reaches the end, which keeps the connection.
+      reader.appendRow(row);
+      reader.appendRow(row);
+    }
+    return requireNonNullElse(row.value(0, 0), "");
+  }
+
+  /** Opens a range of its query's rows, or of some of them. */
+  RowReader read(SourceQuery rows, KeyRange range, List<Column> wanted, SliceReader.Opener opener) {
+    Map<String, Column> own = rows.columnsByName();
+    List<Column> columns =
+        wanted.stream().map(column -> requireNonNull(own.get(column.name()))).toList();
+    SplitKey key = SplitKey.stored(database.syntax(), rows, range);
+    return database.with(
+        SliceReader.DOING,
+        session -> {
+          key.preferIndex(session);
+          return SliceReader.open(
+              database,
+              rows.select(columns, key, key.conditions().within(range))
+                  + (range.wholeInOrder() ? " ORDER BY " + key.list() : ""),
+              columns,
+              opener);
+        });
+  }
+}

@@ -1,0 +1,185 @@
+package io.penstock.databases.read;
+
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.databases.dialect.Dialect;
+import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.databases.session.Role;
+import io.penstock.engine.Failure;
+import io.penstock.engine.ledger.format.LedgerJson;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.spi.JobState;
+import io.penstock.engine.spi.Source;
+import io.penstock.engine.spi.SourceTable;
+import io.penstock.job.Input;
+import io.penstock.job.Job;
+import io.penstock.job.Location;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** One database, or those of several shards, as a source. Its sessions are read-only. */
+public final class SqlSource implements Source {
+  private static final int MOST_TABLES = 5000;
+
+  /**
+   * What the ledger keeps of a source table. It holds no SQL, since the source must not run what
+   * the destination stores.
+   */
+  record Memo(String name, List<Origin> origins, int override) {}
+
+  private final Map<String, SqlDatabase> databases = new LinkedHashMap<>();
+  private final Input.Sql input;
+  private final Job job;
+  private volatile @Nullable SqlSourceTable lone;
+
+  public SqlSource(Dialect dialect, Input.Sql input, WorkerContext context) {
+    this.input = input;
+    this.job = context.job();
+    Semaphore shared = input.locations().size() > 1 ? new Semaphore(context.threads().own()) : null;
+    for (Location.Database location : input.locations()) {
+      databases.put(
+          location.common().datastore(),
+          new SqlDatabase(dialect, location, Role.SOURCE, context, shared));
+    }
+  }
+
+  @Override
+  public void connect() {
+    if (input.scope() instanceof Input.Relation) {
+      loneFeed().check();
+    }
+  }
+
+  @Override
+  public Discovery discover(JobState state, boolean alreadyCopied) {
+    List<SqlSourceTable> feeds =
+        input.scope() instanceof Input.Tables tables
+            ? tableFeeds(tables)
+            : List.of(
+                input.scope() instanceof Input.Shards all ? shardFeed(all.shards()) : loneFeed());
+    return new Discovery(
+        feeds.stream().<SourceTable>map(feed -> feed.remembering(state, alreadyCopied)).toList(),
+        "");
+  }
+
+  @Override
+  public SourceTable reopen(String memo) {
+    return input.scope() instanceof Input.Relation
+        ? loneFeed()
+        : feed(LedgerJson.read(memo, Memo.class));
+  }
+
+  @Override
+  public void endSessions(List<String> tags) {
+    databases.values().forEach(database -> database.endSessions(tags));
+  }
+
+  @Override
+  public void abort() {
+    databases.values().forEach(SqlDatabase::abort);
+  }
+
+  @Override
+  public void close() {
+    databases.values().forEach(SqlDatabase::close);
+  }
+
+  private SqlSourceTable loneFeed() {
+    SqlSourceTable feed = lone;
+    if (feed == null) {
+      feed =
+          feed(
+              new Memo(
+                  job.tableName(),
+                  List.of(new Origin(databases.keySet().iterator().next(), null, null, false)),
+                  -1));
+      lone = feed;
+    }
+    return feed;
+  }
+
+  private List<SqlSourceTable> tableFeeds(Input.Tables tables) {
+    TablePatterns patterns =
+        new TablePatterns(databases.values().iterator().next(), input.schema());
+    List<Origin> origins = withinLimit(patterns.choose(tables.include(), tables.exclude()));
+    List<String> overridden =
+        tables.overrides().stream().map(override -> patterns.named(override.table())).toList();
+    return origins.stream()
+        .map(
+            origin -> {
+              int override = overridden.indexOf(origin.table());
+              String name = override < 0 ? null : tables.overrides().get(override).name();
+              return feed(
+                  new Memo(
+                      name == null ? requireNonNull(origin.table()) : name,
+                      List.of(origin),
+                      override));
+            })
+        .toList();
+  }
+
+  private SqlSourceTable shardFeed(List<Input.Shard> shards) {
+    return feed(
+        new Memo(
+            job.tableName(),
+            withinLimit(
+                shards.stream()
+                    .flatMap(
+                        shard ->
+                            new TablePatterns(
+                                    requireNonNull(databases.get(shard.datastore())),
+                                    shard.schema())
+                                .choose(shard.tables(), List.of()).stream())
+                    .distinct()
+                    .toList()),
+            -1));
+  }
+
+  private static List<Origin> withinLimit(List<Origin> origins) {
+    if (origins.size() > MOST_TABLES) {
+      throw Failure.mismatch(
+          "the job selects "
+              + origins.size()
+              + " tables, and the most is "
+              + MOST_TABLES
+              + "; share them among several jobs");
+    }
+    return origins;
+  }
+
+  private SqlSourceTable feed(Memo memo) {
+    Input.TableOverride own =
+        memo.override < 0
+            ? new Input.TableOverride("", null, null, null, List.of(), null)
+            : input.overrides().get(memo.override);
+    List<Part> parts =
+        memo.origins.stream()
+            .map(
+                origin ->
+                    new Part(
+                        requireNonNull(databases.get(origin.datastore())),
+                        new Selection(
+                            origin.table() == null ? input.schema() : origin.schema(),
+                            origin.table() == null
+                                ? (Input.Relation) input.scope()
+                                : new Input.Table(origin.table()),
+                            origin.only(),
+                            own.where() == null ? input.where() : own.where(),
+                            own.splitKey() == null ? input.splitKey() : own.splitKey(),
+                            input.columns())))
+            .toList();
+    Input.Incremental incremental = input.incremental();
+    String column = own.incrementalColumn();
+    return new SqlSourceTable(
+        memo,
+        parts,
+        incremental == null || "".equals(column)
+            ? null
+            : new MarkRanges(incremental, column, job.rules().sourceZone()),
+        JobState.NONE,
+        false);
+  }
+}

@@ -1,0 +1,190 @@
+package io.penstock.databases.read;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.penstock.databases.dialect.Bulk;
+import io.penstock.engine.ledger.format.LedgerJson;
+import io.penstock.engine.schema.SourceSchema;
+import io.penstock.engine.schema.TableDefinition;
+import io.penstock.engine.slice.Checkpoint;
+import io.penstock.engine.slice.KeyRange;
+import io.penstock.engine.slice.Slice;
+import io.penstock.engine.slice.SliceSizing;
+import io.penstock.engine.slice.Split;
+import io.penstock.engine.spi.JobState;
+import io.penstock.engine.spi.RowReader;
+import io.penstock.engine.spi.SourceTable;
+import io.penstock.engine.value.Column;
+import io.penstock.job.Input;
+import io.penstock.job.Selected;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of one table or query, or of the shards of one table.
+ *
+ * @param windows null unless it is incremental
+ * @param alreadyCopied whether its rows are those up to its marks instead of those past them
+ */
+record SqlSourceTable(
+    SqlSource.Memo stored,
+    List<Part> parts,
+    @Nullable MarkRanges windows,
+    JobState state,
+    boolean alreadyCopied)
+    implements SourceTable {
+  SqlSourceTable remembering(JobState newState, boolean copied) {
+    return new SqlSourceTable(stored, parts, windows, newState, copied);
+  }
+
+  @Override
+  public String name() {
+    return stored.name();
+  }
+
+  @Override
+  public SourceTable check() {
+    describe(List.of());
+    return this;
+  }
+
+  @Override
+  public SourceSchema describe(List<Column> wanted) {
+    Part first = parts.get(0);
+    Set<String> addresses = Shards.check(parts);
+    if (windows != null) {
+      parts.forEach(part -> windows.columnOf(part.query()));
+    }
+    SourceQuery query = first.query();
+    Selection selection = first.selection();
+    return new SourceSchema(
+        query.name() + (parts.size() > 1 ? " and " + (parts.size() - 1) + " more shards" : ""),
+        addresses,
+        Shards.columns(parts),
+        query.origins(),
+        query.generated(),
+        !selection.columns().isEmpty(),
+        windows == null
+            && selection.relation() instanceof Input.Table
+            && selection.where() == null
+            && selection.columns().stream().noneMatch(Selected.Constant.class::isInstance),
+        first.readsHeirs());
+  }
+
+  @Override
+  public TableDefinition definition() {
+    TableDefinition first = parts.get(0).definition();
+    return parts.size() > 1 ? Definitions.ofShards(first) : first;
+  }
+
+  @Override
+  public long bytes() {
+    return parts.stream().mapToLong(Part::bytes).sum();
+  }
+
+  @Override
+  public Split split(SliceSizing sizing, boolean inKeyOrder, boolean afresh) {
+    List<Slice> slices = new ArrayList<>();
+    List<Checkpoint> marks = new ArrayList<>();
+    List<Splitter.Cut> cuts = new ArrayList<>();
+    boolean fromMarks = false;
+    long bytes = bytes();
+    for (Part part : parts) {
+      SourceQuery query = part.query();
+      MarkRanges.Planned window =
+          windows == null
+              ? MarkRanges.Planned.EVERYTHING
+              : windows.plan(part, name(), afresh ? JobState.NONE : state, alreadyCopied);
+      Splitter.Cut cut =
+          part.cut(
+              narrow(query, window.extent()),
+              sizing.forPart(part.bytes(), bytes, parts.size()),
+              inKeyOrder);
+      cut.ranges()
+          .forEach(
+              range ->
+                  slices.add(
+                      Slice.of(part.datastore(), query.name(), range, window.extent(), null)));
+      marks.addAll(window.marks());
+      fromMarks |= window.isFromMark();
+      cuts.add(cut);
+    }
+    return new Split(
+        slices,
+        cuts.stream().mapToLong(Splitter.Cut::rows).sum(),
+        cuts.get(0).limit(),
+        cuts.get(0).note(),
+        marks,
+        fromMarks);
+  }
+
+  @Override
+  public String memo() {
+    return LedgerJson.write(stored);
+  }
+
+  @Override
+  public Optional<Raw> raw(List<Column> columns) {
+    boolean declaredAlike =
+        parts.stream()
+                .map(
+                    part ->
+                        part.query().columns().stream()
+                            .map(column -> column.name() + column.declaredType())
+                            .collect(toSet()))
+                .distinct()
+                .count()
+            == 1;
+    return bulk()
+        .raw()
+        .filter(raw -> declaredAlike)
+        .flatMap(
+            raw ->
+                raw.format(columns)
+                    .map(format -> new Raw(format, slice -> read(slice, columns, raw::read))));
+  }
+
+  @Override
+  public RowReader read(Slice slice, List<Column> wanted) {
+    return read(slice, wanted, bulk()::read);
+  }
+
+  @Override
+  public RowReader lookUp(List<Column> key, List<List<String>> values, List<Column> wanted) {
+    Part part = parts.get(0);
+    return part.query()
+        .withKeys(key, values)
+        .map(rows -> part.read(rows, KeyRange.EVERYTHING, wanted, bulk()::read))
+        .orElse(RowReader.EMPTY);
+  }
+
+  private RowReader read(Slice slice, List<Column> wanted, SliceReader.Opener opener) {
+    Part part = partOf(slice);
+    return part.read(narrow(part.query(), slice.extent()), slice.range(), wanted, opener);
+  }
+
+  private Bulk bulk() {
+    return parts.get(0).database().bulk();
+  }
+
+  private SourceQuery narrow(SourceQuery query, List<String> extent) {
+    return extent.isEmpty()
+        ? query
+        : query.narrowed(MarkRange.of(extent).condition(parts.get(0).database().syntax(), query));
+  }
+
+  private Part partOf(Slice slice) {
+    return parts.size() == 1
+        ? parts.get(0)
+        : parts.stream()
+            .filter(
+                part ->
+                    part.datastore().equals(slice.datastore())
+                        && part.query().name().equals(slice.origin()))
+            .findFirst()
+            .orElseThrow();
+  }
+}

@@ -1,0 +1,292 @@
+package io.penstock.databases.session;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import io.penstock.engine.Failure;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.job.Reason;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One end's connections. A thread that borrows again gets the session it already has, so it never
+ * holds two.
+ */
+public class Pool implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
+  private static final long POLL_MILLIS = 250;
+  private static final long CLOSE_WAIT_SECONDS = 3;
+
+  private final Sessions sessions;
+  private final Errors errors;
+  private final Server server;
+  private final Role role;
+  private final WorkerContext context;
+  private final boolean keepsIdle;
+  private final PrivateFolder folder = new PrivateFolder();
+  private final ReplyTimeout replyTimeout;
+  private final ConnectionFactory factory;
+  private final HikariDataSource hikari;
+  private final AtomicInteger borrowers = new AtomicInteger();
+  private final Map<Thread, Session> borrowed = new ConcurrentHashMap<>();
+
+  /** Sessions whose sockets were dropped. A query that sends nothing runs on until it is ended. */
+  private final Set<Long> abandoned = ConcurrentHashMap.newKeySet();
+
+  /**
+   * Pools that share permits hold no more connections together than there are of those, and so keep
+   * none idle.
+   */
+  protected Pool(
+      Sessions sessions,
+      Errors errors,
+      Server server,
+      Role role,
+      WorkerContext context,
+      @Nullable Semaphore shared) {
+    this.keepsIdle = shared == null;
+    this.sessions = sessions;
+    this.errors = errors;
+    this.server = server;
+    this.role = role;
+    this.context = context;
+    this.replyTimeout = new ReplyTimeout(Duration.ofMillis(Session.replyTimeoutMillis(context)));
+    try {
+      this.factory =
+          new ConnectionFactory(
+              sessions,
+              errors,
+              server,
+              role,
+              context,
+              sessions.connector(server, role, folder.path()),
+              borrowers::get,
+              requireNonNullElse(shared, new Semaphore(Integer.MAX_VALUE)));
+    } catch (IOException e) {
+      folder.close();
+      throw Failure.permanent(
+          Reason.ConnectionFailed,
+          "cannot prepare to connect to " + server + ": " + e.getMessage());
+    }
+    HikariConfig config = new HikariConfig();
+    config.setPoolName(role.toString());
+    config.setDataSource(factory);
+    config.setMaximumPoolSize(context.threads().own());
+    config.setMinimumIdle(0);
+    config.setMaxLifetime(0);
+    config.setIdleTimeout(0);
+    config.setKeepaliveTime(0);
+    config.setInitializationFailTimeout(-1);
+    config.setConnectionTimeout(POLL_MILLIS);
+    this.hikari = new HikariDataSource(config);
+    if (role == Role.DESTINATION) {
+      Background.after(heartbeat(), this::keepAlive);
+    }
+  }
+
+  public Server server() {
+    return server;
+  }
+
+  public WorkerContext context() {
+    return context;
+  }
+
+  /**
+   * Does something with the thread's session. {@code doing} names it in a failure, as in "reading
+   * the table".
+   */
+  public <T> T with(String doing, SqlFunction<Session, T> work) {
+    try (Session session = borrow()) {
+      return work.apply(session);
+    } catch (SQLException e) {
+      throw failure(doing, e);
+    }
+  }
+
+  public void run(String doing, SqlConsumer<Session> work) {
+    with(
+        doing,
+        session -> {
+          work.accept(session);
+          return true;
+        });
+  }
+
+  public Failure failure(String doing, SQLException error) {
+    return failure(doing, quoted -> false, error);
+  }
+
+  /** The failure of a user's statement, whose own words may be shown. */
+  public Failure failureOfStatement(String doing, String sql, SQLException error) {
+    return failure(
+        doing,
+        quoted -> sql.toLowerCase(Locale.ROOT).contains(quoted.toLowerCase(Locale.ROOT)),
+        error);
+  }
+
+  /** The failure of a statement that read no row, so that all the server says may be shown. */
+  public Failure failureWithoutRows(String doing, SQLException error) {
+    return failure(doing, quoted -> true, error);
+  }
+
+  private Failure failure(String doing, Predicate<String> known, SQLException error) {
+    if (ExceptionUtils.indexOfType(error, SocketTimeoutException.class) >= 0) {
+      replyTimeout.expired();
+    }
+    return Failures.of(errors, server, role, doing, known, error);
+  }
+
+  public Session borrow() throws SQLException {
+    Session held = borrowed.get(Thread.currentThread());
+    if (held != null) {
+      return held.reenter();
+    }
+    borrowers.incrementAndGet();
+    Session session;
+    try {
+      Connection pooled = awaitConnection();
+      session =
+          new Session(
+              pooled.unwrap(Link.class),
+              sessions,
+              errors,
+              role,
+              context,
+              replyTimeout,
+              returned -> giveBack(pooled, returned));
+    } catch (SQLException | RuntimeException e) {
+      borrowers.decrementAndGet();
+      throw e;
+    }
+    borrowed.put(Thread.currentThread(), session);
+    try {
+      factory.check();
+      endAbandoned(session);
+      return session;
+    } catch (SQLException | RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  public void endSessions(List<String> tags) {
+    if (!tags.isEmpty()) {
+      run(
+          "ending earlier sessions",
+          session -> sessions.end(session, tags.stream().map(role::mark).toList(), List.of()));
+    }
+  }
+
+  /** Breaks off every call in progress and refuses new ones. */
+  public void abort() {
+    factory.shutOut();
+    borrowed.values().forEach(Session::abort);
+  }
+
+  @Override
+  public void close() {
+    factory.shutOut();
+    CompletableFuture.runAsync(this::shutDown, Background.EXECUTOR)
+        .completeOnTimeout(null, CLOSE_WAIT_SECONDS, TimeUnit.SECONDS)
+        .join();
+    folder.close();
+  }
+
+  private Connection awaitConnection() throws SQLException {
+    while (true) {
+      factory.check();
+      try {
+        return hikari.getConnection();
+      } catch (SQLTransientConnectionException e) {
+        // A lock's holder keeps its connection until the other threads are done.
+        if (factory.isHeldToOne() && borrowed.values().stream().anyMatch(Session::holdsALock)) {
+          throw new Failure(
+              Reason.ConnectionFailed,
+              Failure.Kind.INTERRUPTED,
+              server + " allows only one connection");
+        }
+      }
+    }
+  }
+
+  private void giveBack(Connection pooled, Session session) {
+    borrowed.remove(Thread.currentThread());
+    borrowers.decrementAndGet();
+    if (session.wasAborted()) {
+      abandoned.add(session.link().pinned().id());
+    }
+    try {
+      if (keepsIdle && session.isReusable()) {
+        pooled.close();
+        return;
+      }
+    } catch (SQLException e) {
+      LOG.debug("a connection to {} broke on its way back", server);
+    }
+    hikari.evictConnection(pooled);
+  }
+
+  private void endAbandoned(Session session) throws SQLException {
+    List<Long> ids = List.copyOf(abandoned);
+    if (!ids.isEmpty()) {
+      sessions.end(session, List.of(role.mark(context.attempt().tag())), ids);
+      ids.forEach(abandoned::remove);
+    }
+  }
+
+  private void shutDown() {
+    hikari.close();
+    factory.closeAll();
+    if (abandoned.isEmpty()) {
+      return;
+    }
+    // Most of them end by themselves, and should be gone before one more connection is opened.
+    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
+    try {
+      Link link = factory.connect(closed -> {});
+      try (Connection unused = link.physical()) {
+        endAbandoned(
+            new Session(link, sessions, errors, role, context, replyTimeout, returned -> {}));
+      }
+    } catch (SQLException e) {
+      LOG.warn("could not end the abandoned sessions on {}; the next attempt will", server);
+    }
+  }
+
+  /**
+   * Tells a healthy worker that is waiting for its source from a frozen one, which the server
+   * drops.
+   */
+  private void keepAlive() {
+    if (!hikari.isClosed()) {
+      borrowed.values().forEach(session -> Background.EXECUTOR.execute(session::ping));
+      Background.after(heartbeat(), this::keepAlive);
+    }
+  }
+
+  private Duration heartbeat() {
+    return context.stallTimeout().dividedBy(4);
+  }
+}

@@ -1,0 +1,369 @@
+package io.penstock.databases.session;
+
+import io.penstock.engine.run.WorkerContext;
+import java.net.SocketTimeoutException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A borrowed connection. Statements commit by themselves, except between {@link #begin} and {@link
+ * #commit}.
+ */
+public final class Session implements AutoCloseable {
+  private static final String CONNECTION_FAILURE = "08006";
+
+  private final Link link;
+  private final Sessions sessions;
+  private final Errors errors;
+  private final Role role;
+  private final WorkerContext context;
+  private final ReplyTimeout replyTimeout;
+  private final Consumer<Session> giveBack;
+
+  /** Held during each exchange, to keep the heartbeat out of it. */
+  private final ReentrantLock talking = new ReentrantLock();
+
+  private int depth = 1;
+  private boolean inTransaction;
+  private final AtomicInteger locksHeld = new AtomicInteger();
+  private volatile boolean spoiled;
+  private volatile @Nullable CompletableFuture<?> aborting;
+
+  Session(
+      Link link,
+      Sessions sessions,
+      Errors errors,
+      Role role,
+      WorkerContext context,
+      ReplyTimeout replyTimeout,
+      Consumer<Session> giveBack)
+      throws SQLException {
+    this.link = link;
+    this.sessions = sessions;
+    this.errors = errors;
+    this.role = role;
+    this.context = context;
+    this.replyTimeout = replyTimeout;
+    this.giveBack = giveBack;
+    link.physical().setNetworkTimeout(Runnable::run, replyTimeoutMillis(context));
+  }
+
+  /** Long enough for a stalled peer to lose the locks that a statement waits for. */
+  static int replyTimeoutMillis(WorkerContext context) {
+    return (int) context.stallTimeout().multipliedBy(3).toMillis();
+  }
+
+  /**
+   * Talks to the driver. A reply that takes minutes counts as a lost connection, except within
+   * {@link #patiently}.
+   */
+  public <T> T call(SqlFunction<Connection, T> exchange) throws SQLException {
+    talking.lock();
+    try {
+      if (link.pinned().pooled() && !inTransaction) {
+        inTransaction = true;
+        sessions.beginPinned(link.physical(), context);
+      }
+      return exchange.apply(link.physical());
+    } catch (SQLException e) {
+      if (errors.kindOf(e) == Errors.Kind.CONNECTION_LOST) {
+        abort();
+      } else if (link.pinned().pooled()) {
+        rollBack();
+      }
+      throw e;
+    } finally {
+      talking.unlock();
+    }
+  }
+
+  /** Does work that may rightly take long. */
+  public <T> T patiently(SqlSupplier<T> work) throws SQLException {
+    int before = setTimeout(0);
+    try {
+      return work.get();
+    } finally {
+      if (!link.physical().isClosed()) {
+        setTimeout(before);
+      }
+    }
+  }
+
+  /** Waits for each reply as long as moving rows may take, until the session is given back. */
+  public void expectRows() throws SQLException {
+    setTimeout((int) replyTimeout.current().toMillis());
+  }
+
+  /** Sends rows. If that takes too long, the connection counts as lost. */
+  public <T> T sending(SqlSupplier<T> work) throws SQLException {
+    Duration limit = replyTimeout.current();
+    try {
+      return within(limit, work);
+    } catch (SQLTimeoutException e) {
+      throw new SQLException(
+          "no reply for " + limit.toSeconds() + " seconds",
+          CONNECTION_FAILURE,
+          new SocketTimeoutException());
+    }
+  }
+
+  /** Does work, and drops the connection if it takes too long. */
+  public <T> T within(Duration limit, SqlSupplier<T> work) throws SQLException {
+    CompletableFuture<Boolean> inTime =
+        new CompletableFuture<Boolean>()
+            .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS);
+    CompletableFuture<?> unused =
+        inTime.thenAccept(
+            done -> {
+              if (!done) {
+                abort();
+              }
+            });
+    try {
+      return patiently(work);
+    } catch (SQLException e) {
+      throw inTime.getNow(true) ? e : new SQLTimeoutException(e);
+    } finally {
+      inTime.complete(true);
+    }
+  }
+
+  /** Takes a named lock, which outlives transactions, if it is free. */
+  public boolean tryLock(UUID name) throws SQLException {
+    boolean taken = sessions.tryLock(this, name);
+    locksHeld.addAndGet(taken ? 1 : 0);
+    return taken;
+  }
+
+  /** If it cannot be released, the connection is dropped, which does the same. */
+  public void unlock(UUID name) {
+    locksHeld.decrementAndGet();
+    try {
+      sessions.unlock(this, name);
+    } catch (SQLException e) {
+      abort();
+    }
+  }
+
+  /** Runs SQL as it is, and returns its first update count. */
+  public long execute(String sql) throws SQLException {
+    return call(
+        connection -> {
+          try (Statement statement = plainStatement(connection)) {
+            boolean isQuery = statement.execute(sql);
+            long count = statement.getLargeUpdateCount();
+            while (isQuery || statement.getUpdateCount() != -1) {
+              isQuery = statement.getMoreResults();
+            }
+            return count;
+          }
+        });
+  }
+
+  public long update(String sql, @Nullable Object... parameters) throws SQLException {
+    return call(
+        connection -> {
+          try (PreparedStatement statement = prepare(connection, sql, parameters)) {
+            return statement.executeLargeUpdate();
+          }
+        });
+  }
+
+  /**
+   * Visits a query's rows. Without parameters the SQL is sent as it is, question marks and braces
+   * included.
+   */
+  public void forEach(String sql, SqlConsumer<ResultSet> visit, Object... parameters)
+      throws SQLException {
+    call(
+        connection -> {
+          try (Statement statement =
+                  parameters.length == 0
+                      ? plainStatement(connection)
+                      : prepare(connection, sql, parameters);
+              ResultSet rows =
+                  statement instanceof PreparedStatement prepared && parameters.length > 0
+                      ? prepared.executeQuery()
+                      : statement.executeQuery(sql)) {
+            while (rows.next()) {
+              visit.accept(rows);
+            }
+            return true;
+          }
+        });
+  }
+
+  public <T> List<T> list(String sql, SqlFunction<ResultSet, T> read, Object... parameters)
+      throws SQLException {
+    List<T> all = new ArrayList<>();
+    forEach(sql, row -> all.add(read.apply(row)), parameters);
+    return all;
+  }
+
+  public List<String> strings(String sql, Object... parameters) throws SQLException {
+    return list(sql, row -> row.getString(1), parameters);
+  }
+
+  public long number(String sql, Object... parameters) throws SQLException {
+    return list(sql, row -> row.getLong(1), parameters).get(0);
+  }
+
+  public boolean isTrue(String sql, Object... parameters) throws SQLException {
+    return list(sql, row -> row.getBoolean(1), parameters).contains(true);
+  }
+
+  public void begin() throws SQLException {
+    inTransaction = true;
+    execute(sessions.begin());
+  }
+
+  public void commit() throws SQLException {
+    execute("COMMIT");
+    inTransaction = false;
+  }
+
+  /**
+   * Rolls back any open transaction. If that fails the connection is dropped, which does the same.
+   */
+  public void rollBack() {
+    if (inTransaction && aborting == null) {
+      inTransaction = false;
+      talking.lock();
+      try (Statement statement = plainStatement(link.physical())) {
+        statement.execute("ROLLBACK");
+      } catch (SQLException e) {
+        abort();
+      } finally {
+        talking.unlock();
+      }
+    }
+  }
+
+  /** Does work in the open transaction, or else in one of its own. */
+  public <T> T transaction(SqlSupplier<T> work) throws SQLException {
+    if (isInTransaction()) {
+      return work.get();
+    }
+    try {
+      begin();
+      T result = work.get();
+      commit();
+      return result;
+    } finally {
+      rollBack();
+    }
+  }
+
+  /** Whether the server has a transaction open, which a user's statement may have ended. */
+  public boolean isInTransaction() throws SQLException {
+    return call(sessions::isInTransaction);
+  }
+
+  /** To be called before a user's SQL, which may change the session in any way. */
+  public void doNotLendAgain() {
+    spoiled = true;
+  }
+
+  /** Restores the settings that results depend on. */
+  public void pinAgain() throws SQLException {
+    call(connection -> sessions.pin(connection, role, context));
+  }
+
+  public void abort() {
+    if (aborting == null) {
+      aborting = link.abort();
+    }
+  }
+
+  @Override
+  public void close() {
+    if (--depth == 0) {
+      rollBack();
+      CompletableFuture<?> dropped = aborting;
+      if (dropped != null) {
+        dropped.exceptionally(error -> null).completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+      }
+      // A heartbeat that is under way must end before another thread gets the connection.
+      talking.lock();
+      try {
+        giveBack.accept(this);
+      } finally {
+        spoiled = true;
+        talking.unlock();
+      }
+    }
+  }
+
+  Session reenter() {
+    depth++;
+    return this;
+  }
+
+  Link link() {
+    return link;
+  }
+
+  boolean holdsALock() {
+    return locksHeld.get() > 0;
+  }
+
+  boolean wasAborted() {
+    return aborting != null;
+  }
+
+  boolean isReusable() throws SQLException {
+    return !spoiled && aborting == null && !link.physical().isClosed();
+  }
+
+  void ping() {
+    if (talking.tryLock()) {
+      try {
+        if (depth > 0 && !link.physical().isValid((int) context.stallTimeout().toSeconds())) {
+          abort();
+        }
+      } catch (SQLException e) {
+        abort();
+      } finally {
+        talking.unlock();
+      }
+    }
+  }
+
+  public static Statement plainStatement(Connection connection) throws SQLException {
+    Statement statement = connection.createStatement();
+    statement.setEscapeProcessing(false);
+    return statement;
+  }
+
+  private int setTimeout(int millis) throws SQLException {
+    return call(
+        connection -> {
+          int before = connection.getNetworkTimeout();
+          connection.setNetworkTimeout(Runnable::run, millis);
+          return before;
+        });
+  }
+
+  private static PreparedStatement prepare(
+      Connection connection, String sql, @Nullable Object[] parameters) throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql);
+    for (int index = 0; index < parameters.length; index++) {
+      statement.setObject(index + 1, parameters[index]);
+    }
+    return statement;
+  }
+}

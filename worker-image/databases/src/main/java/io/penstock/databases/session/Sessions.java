@@ -1,0 +1,68 @@
+package io.penstock.databases.session;
+
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.schema.Remarks;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+
+/** Opens, pins, locks and ends a database's sessions. */
+public interface Sessions {
+
+  /**
+   * Returns a way to connect. Any files that it needs go into the folder, which is private and
+   * empty.
+   */
+  SqlSupplier<Connection> connector(Server server, Role role, Path folder) throws IOException;
+
+  /**
+   * Tags the session and sets all that results depend on, whatever the server's defaults.
+   *
+   * @throws UnsuitableServer if the server is too old for the role
+   */
+  Pinned pin(Connection connection, Role role, WorkerContext context) throws SQLException;
+
+  /**
+   * A session as it was pinned.
+   *
+   * @param pooled whether a pooler may lend it to others between transactions. Then nothing is left
+   *     in it, and only a transaction that starts with {@link Sessions#beginPinned} has the
+   *     settings.
+   */
+  record Pinned(long id, boolean pooled) {}
+
+  /** Starts a read-only transaction that has the settings for as long as it lasts. */
+  default void beginPinned(Connection connection, WorkerContext context) throws SQLException {}
+
+  /** Whether a transaction is open. A user's statement may have ended it. */
+  boolean isInTransaction(Connection connection) throws SQLException;
+
+  /** What in the server's settings bears on a destination's writes. */
+  Remarks remarksOnWriting(Session session) throws SQLException;
+
+  /** Whether one of the login's sessions carries a mark. */
+  boolean exist(Session session, String mark) throws SQLException;
+
+  boolean isReadOnly(Session session) throws SQLException;
+
+  /**
+   * Ends the login's other sessions that carry one of the marks; if ids are given, only those among
+   * them.
+   */
+  void end(Session session, List<String> marks, List<Long> ids) throws SQLException;
+
+  /** Ends marked sessions that wait for a silent client, where no timeout of the server does. */
+  void endStalled(Session session, String mark, Duration timeout) throws SQLException;
+
+  /** Takes a named lock, which outlives transactions, if it is free. */
+  boolean tryLock(Session session, UUID name) throws SQLException;
+
+  void unlock(Session session, UUID name) throws SQLException;
+
+  /** Starts a transaction in which each statement checks all constraints. */
+  String begin();
+}

@@ -1,0 +1,23 @@
+package io.penstock.databases.session;
+
+import java.sql.SQLException;
+
+/** A server that answers, and that Penstock cannot work with. The message names the remedy. */
+public final class UnsuitableServer extends SQLException {
+  private static final long serialVersionUID = 1L;
+
+  public UnsuitableServer(String message) {
+    super(message);
+  }
+
+  public static UnsuitableServer tooOld(String found, String lowest, Role role) {
+    return new UnsuitableServer(
+        "the server is "
+            + found
+            + ", which is too old: a "
+            + role
+            + " needs "
+            + lowest
+            + " or later; upgrade it");
+  }
+}

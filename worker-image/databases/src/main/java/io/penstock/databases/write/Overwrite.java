@@ -1,0 +1,189 @@
+package io.penstock.databases.write;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.penstock.databases.dialect.Catalog;
+import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.session.Errors;
+import io.penstock.databases.session.Session;
+import io.penstock.engine.Failure;
+import io.penstock.engine.value.Cause;
+import io.penstock.engine.value.ColumnPair;
+import io.penstock.job.Output;
+import io.penstock.job.Reason;
+import java.sql.SQLException;
+import java.util.List;
+
+/**
+ * Mode Overwrite: slices fill a shadow table, whose rows replace the destination's in one
+ * transaction.
+ */
+final class Overwrite {
+  private final SqlDatabase database;
+  private final Output.Tables target;
+  private final TargetTables tables;
+  private final String name;
+  private final Syntax syntax;
+
+  Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables, String name) {
+    this.name = name;
+    this.database = database;
+    this.target = target;
+    this.tables = tables;
+    this.syntax = database.syntax();
+  }
+
+  void check() {
+    TableName table = tables.target(name).name();
+    try (Session session = database.borrow()) {
+      boolean whole = target.overwriteWhere() == null;
+      for (Catalog.Reference reference : database.catalog().referencesTo(session, table)) {
+        boolean inTheWay =
+            switch (reference.onDelete()) {
+              // Even within the table: PostgreSQL cascades last, and so into the new rows.
+              case CHANGES_CHILDREN -> true;
+              case REFUSED ->
+                  whole
+                      && !reference.child().equals(table)
+                      && database.hasRows(
+                          session, "SELECT 1 FROM " + syntax.quote(reference.child()));
+              case CHECKED_AT_END -> false;
+            };
+        if (inTheWay) {
+          throw inTheWay(table, reference.child());
+        }
+      }
+      session.execute(
+          syntax.limit("SELECT 1 FROM " + syntax.ownRows(tables.target(name)) + condition(), 0));
+    } catch (SQLException e) {
+      throw database.failureWithoutRows("checking destination.overwriteWhere", e);
+    }
+  }
+
+  /** A foreign key that is checked at each row would meet an old parent before its children. */
+  void checkOldRows() {
+    TableInfo table = tables.target(name);
+    String quoted = syntax.quote(table.name());
+    List<String> hasParent =
+        table.keysToItself().stream().map(key -> syntax.noneNull(quoted, key.columns())).toList();
+    Catalog.Reference restricting = new Catalog.Reference(table.name(), Catalog.OnDelete.REFUSED);
+    if (!hasParent.isEmpty()
+        && database.with(
+            "looking into the table",
+            session ->
+                database.catalog().referencesTo(session, table.name()).contains(restricting)
+                    && session.patiently(
+                        () ->
+                            database.hasRows(
+                                session,
+                                "SELECT 1 FROM "
+                                    + syntax.ownRows(table)
+                                    + condition()
+                                    + " AND ("
+                                    + String.join(" OR ", hasParent)
+                                    + ")")))) {
+      throw inTheWay(table.name(), table.name());
+    }
+  }
+
+  void createShadow(Session session, TableName shadow) throws SQLException {
+    dropShadow(session, shadow);
+    database.dialect().schema().createLike(session, shadow, tables.target(name));
+  }
+
+  /**
+   * The caller provides the transaction. Deleting, unlike truncating, lets readers see the old rows
+   * until it commits.
+   */
+  void swap(Session session, TableName shadow, List<String> columns, long rows)
+      throws SQLException {
+    TableInfo table = tables.target(name);
+    SkippedTriggers triggers = new SkippedTriggers(session);
+    triggers.skip(tables.triggers(name));
+    long moved = replaceRows(session, table, shadow, columns);
+    triggers.restore();
+    if (moved != rows) {
+      throw Failure.permanent(
+          Reason.DestinationChanged,
+          "the destination took "
+              + moved
+              + " of the "
+              + rows
+              + " copied rows, so it keeps its old ones; look for a trigger that drops rows, or a"
+              + " parent row that was deleted meanwhile, and set a new runKey");
+    }
+    if (target.overwriteWhere() != null) {
+      checkAllAreSelected(session, table, rows);
+    }
+    if (tables.triggers(name).checksValues()) {
+      List<ColumnPair> same =
+          columns.stream()
+              .map(each -> table.column(each).column())
+              .map(each -> new ColumnPair(each, each))
+              .toList();
+      ReadBack readBack = new ReadBack(session, database.dialect(), tables.writePlan(name, same));
+      if (!session.patiently(() -> readBack.findsAllOf(syntax.quote(shadow), condition()))) {
+        throw tables.triggers(name).changedAValue();
+      }
+    }
+  }
+
+  private long replaceRows(Session session, TableInfo table, TableName shadow, List<String> columns)
+      throws SQLException {
+    try {
+      return session.patiently(
+          () ->
+              database
+                  .bulk()
+                  .replaceRows(session, table, condition(), columns, syntax.quote(shadow)));
+    } catch (SQLException e) {
+      Errors.Complaint complaint = database.dialect().errors().complaint(e, columns);
+      if (target.overwriteWhere() != null
+          && complaint != null
+          && complaint.cause() == Cause.DuplicateKey) {
+        throw outside("a new row has the key of a row that lies");
+      }
+      throw e;
+    }
+  }
+
+  /** The next run would not replace a row that the condition does not select, but add it again. */
+  private void checkAllAreSelected(Session session, TableInfo table, long rows)
+      throws SQLException {
+    long selected =
+        session.patiently(
+            () -> session.number("SELECT count(*) FROM " + syntax.ownRows(table) + condition()));
+    if (selected < rows) {
+      throw outside((rows - selected) + " of the " + rows + " new rows lie");
+    }
+  }
+
+  private Failure outside(String finding) {
+    return Failure.mismatch(
+        finding
+            + " outside destination.overwriteWhere, so "
+            + tables.target(name).name()
+            + " keeps its old rows; make it select all that the source gives, and set a new"
+            + " runKey");
+  }
+
+  void dropShadow(Session session, TableName shadow) throws SQLException {
+    session.patiently(() -> session.execute("DROP TABLE IF EXISTS " + syntax.quote(shadow)));
+  }
+
+  private static Failure inTheWay(TableName table, TableName child) {
+    return Failure.mismatch(
+        "Overwrite would delete rows of "
+            + table
+            + " that a foreign key of "
+            + child
+            + " depends on; use mode Upsert");
+  }
+
+  private String condition() {
+    return " WHERE (" + requireNonNullElse(target.overwriteWhere(), "1 = 1") + "\n)";
+  }
+}

@@ -1,0 +1,70 @@
+package io.penstock.databases.write;
+
+import io.penstock.databases.dialect.Catalog;
+import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.session.Session;
+import io.penstock.job.Mode;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** Says, in words, what a login lacks for a job. */
+record Privileges(SqlDatabase database, Mode mode, LedgerTables ledger) {
+  private static final String DOING = "checking privileges";
+
+  List<String> missingToCreate(TableName table) {
+    return database.with(
+        DOING, session -> missing(session, Map.of(Catalog.Privilege.CREATE, table), List.of()));
+  }
+
+  List<String> missingToLoad(TableInfo table, List<String> columns) {
+    Map<Catalog.Privilege, TableName> needed =
+        new EnumMap<>(
+            Map.of(Catalog.Privilege.INSERT, table.name(), Catalog.Privilege.SELECT, table.name()));
+    if (mode.usesConflictKey()) {
+      needed.put(Catalog.Privilege.TEMPORARY, table.name());
+    }
+    if (mode.updates()) {
+      needed.put(Catalog.Privilege.UPDATE, table.name());
+    }
+    if (mode == Mode.Overwrite) {
+      needed.put(Catalog.Privilege.DELETE, table.name());
+    }
+    return database.with(
+        DOING,
+        session -> {
+          if (mode == Mode.Overwrite || !ledger.exist(session)) {
+            needed.put(Catalog.Privilege.CREATE, new TableName(ledger.schema(), "penstock_probe"));
+          }
+          List<String> missing = missing(session, needed, columns);
+          for (String name : columns) {
+            String sequence = table.column(name).sequence();
+            if (sequence != null && !database.catalog().permitsAdvancing(session, sequence)) {
+              missing.add("the right to read and set the sequence " + sequence);
+            }
+          }
+          return missing;
+        });
+  }
+
+  private List<String> missing(
+      Session session, Map<Catalog.Privilege, TableName> needed, List<String> columns)
+      throws SQLException {
+    List<String> missing = new ArrayList<>();
+    for (Map.Entry<Catalog.Privilege, TableName> need : needed.entrySet()) {
+      if (!database.catalog().permits(session, need.getKey(), need.getValue(), columns)) {
+        missing.add(
+            switch (need.getKey()) {
+              case CREATE -> "CREATE on schema " + need.getValue().schema();
+              case TEMPORARY -> "the right to create temporary tables";
+              default -> need.getKey() + " on " + need.getValue();
+            });
+      }
+    }
+    return missing;
+  }
+}

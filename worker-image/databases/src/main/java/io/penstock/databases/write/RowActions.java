@@ -1,0 +1,96 @@
+package io.penstock.databases.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.spi.RowWriter;
+import io.penstock.engine.value.Refusal;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** What is to become of each row of one write. */
+final class RowActions {
+  enum Action {
+    INSERT,
+    UPDATE,
+    SKIP,
+    /** A later row has the same key, so this one counts as written and then replaced. */
+    OUTDATED,
+    REJECT
+  }
+
+  private final Batch batch;
+  private final int from;
+  private final int to;
+  private final Action[] actions;
+  private final Map<Integer, Refusal> refusals = new HashMap<>();
+  private boolean screening;
+
+  RowActions(Batch batch, int from, int to) {
+    this.batch = batch;
+    this.from = from;
+    this.to = to;
+    this.actions = new Action[to - from];
+    Arrays.fill(actions, Action.INSERT);
+  }
+
+  Batch batch() {
+    return batch;
+  }
+
+  int from() {
+    return from;
+  }
+
+  int to() {
+    return to;
+  }
+
+  Action action(int row) {
+    return actions[row - from];
+  }
+
+  void assign(int row, Action action) {
+    actions[row - from] = action;
+  }
+
+  void reject(int row, Refusal refusal) {
+    assign(row, Action.REJECT);
+    refusals.put(row, refusal);
+  }
+
+  IntStream rows(Action action) {
+    return IntStream.range(from, to).filter(row -> action(row) == action);
+  }
+
+  int count(Action action) {
+    int count = 0;
+    for (Action each : actions) {
+      if (each == action) {
+        count++;
+      }
+    }
+    return count;
+  }
+
+  /** Whether the write has got as far as the optional check for duplicates, and no further. */
+  boolean isScreening() {
+    return screening;
+  }
+
+  void setScreening(boolean now) {
+    screening = now;
+  }
+
+  void report(RowWriter.Exceptions exceptions) {
+    for (int row = from; row < to; row++) {
+      if (action(row) == Action.SKIP) {
+        exceptions.skipped(row);
+      } else if (action(row) == Action.REJECT) {
+        exceptions.rejected(row, requireNonNull(refusals.get(row)));
+      }
+    }
+  }
+}

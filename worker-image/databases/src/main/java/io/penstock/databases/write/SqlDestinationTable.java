@@ -1,0 +1,262 @@
+package io.penstock.databases.write;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.penstock.databases.dialect.Bulk;
+import io.penstock.databases.dialect.ColumnInfo;
+import io.penstock.databases.dialect.NewDefinition;
+import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.session.Session;
+import io.penstock.engine.Failure;
+import io.penstock.engine.Names;
+import io.penstock.engine.run.RunIdentity;
+import io.penstock.engine.schema.ForeignKey;
+import io.penstock.engine.schema.Remarks;
+import io.penstock.engine.schema.SourceSchema;
+import io.penstock.engine.schema.TableDdl;
+import io.penstock.engine.schema.TableDefinition;
+import io.penstock.engine.schema.TargetSchema;
+import io.penstock.engine.spi.DestinationTable;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
+import io.penstock.job.Mode;
+import io.penstock.job.Output;
+import io.penstock.job.Reason;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** One destination table, under the name that the job has for it. */
+record SqlDestinationTable(
+    SqlDatabase database, Output.Tables target, TargetTables tables, String name)
+    implements DestinationTable {
+  private static final Pattern ADDS_KEY = Pattern.compile("(?is)\\bCREATE\\s+UNIQUE\\s+INDEX\\b");
+  private static final Pattern DROPS_HOOK = Pattern.compile("(?is)\\bDROP\\s+(TRIGGER|RULE)\\b");
+
+  @Override
+  public List<Column> columns() {
+    if (!target.columnOrder().isEmpty() || isToBeCreated()) {
+      return List.of();
+    }
+    return existing().columns().stream()
+        .filter(
+            column ->
+                column.fill() != ColumnInfo.Fill.GENERATED
+                    && column.fill() != ColumnInfo.Fill.SURROGATE)
+        .map(ColumnInfo::column)
+        .toList();
+  }
+
+  @Override
+  public Optional<Creation> creation(SourceSchema source, Supplier<TableDefinition> ofSource) {
+    boolean absent = isToBeCreated();
+    if (!absent
+        && !(target.has(Output.Option.CREATE_TABLE)
+            && tables.target(name).comment().equals(NewDefinition.UNFINISHED))) {
+      return Optional.empty();
+    }
+    if (absent && name.contains(".") && target.schema() == null && !target.takesManyTables()) {
+      throw Failure.mismatch(
+          "the table to create, \""
+              + name
+              + "\", has a dot in its name; put its schema into destination.schema, also if the dot"
+              + " is meant");
+    }
+    TableDefinition definition = ofSource.get();
+    List<String> names = source.columns().stream().map(Column::name).toList();
+    List<String> keys =
+        target.keys().of(name).stream()
+            .map(key -> Names.find("key column", key, names, "the source"))
+            .toList();
+    if (absent
+        && target.mode().usesConflictKey()
+        && keys.isEmpty()
+        && definition.primaryKey().isEmpty()) {
+      throw Failure.mismatch(
+          "mode "
+              + target.mode()
+              + " needs a key, and the source has no primary key among its copied columns; name the"
+              + " key's columns in destination.keys");
+    }
+    NewDefinition table =
+        new NewDefinition(
+            absent ? tables.newName(name) : tables.target(name).name(),
+            source.columns(),
+            definition,
+            Set.copyOf(keys).equals(Set.copyOf(definition.primaryKey())) ? List.of() : keys);
+    TableDdl whole =
+        database.with(
+            "designing " + table.name(),
+            session -> database.dialect().schema().ddl(session, table));
+    List<String> create =
+        absent
+            ? Stream.concat(tables.schemaCreation().stream(), whole.create().stream()).toList()
+            : List.of();
+    TableDdl left = new TableDdl(whole.table(), create, whole.afterLoad(), whole.notes());
+    return Optional.of(new Creation(left, () -> create(left)));
+  }
+
+  @Override
+  public TargetSchema describe(SourceSchema source) {
+    TableInfo table = tables.target(name);
+    return new TargetSchema(
+        table.name().toString(),
+        database.addressOf(table.name().toString()),
+        table.columns().stream().map(ColumnInfo::column).toList(),
+        named(table, ColumnInfo.Fill.GENERATED),
+        named(table, ColumnInfo.Fill.REQUIRED),
+        table.foreignKeys().stream()
+            .map(key -> new ForeignKey(key.columns(), key.parent().toString(), key.parentColumns()))
+            .toList(),
+        target.mode() == Mode.Overwrite,
+        target.has(Output.Option.IGNORE_NEW_COLUMNS),
+        target.columnOrder().equals(List.of("*"))
+            ? table.columns().stream()
+                .filter(column -> column.fill() != ColumnInfo.Fill.SURROGATE)
+                .map(ColumnInfo::name)
+                .toList()
+            : target.columnOrder());
+  }
+
+  @Override
+  public void check(List<ColumnPair> columns) {
+    TableInfo table = tables.target(name);
+    if (table.storage() == TableInfo.Storage.READ_ONLY
+        || table.storage() == TableInfo.Storage.VIRTUAL) {
+      throw Failure.mismatch(
+          "the destination "
+              + table.name()
+              + " is not a table with transactions, so a crash could leave rows twice; write to an"
+              + " ordinary table (InnoDB on MySQL)");
+    }
+    if (!tables.awaits(ADDS_KEY)) {
+      tables.writePlan(name, columns);
+    }
+    if (target.mode() == Mode.Overwrite) {
+      new Overwrite(database, target, tables, name).check();
+    }
+  }
+
+  @Override
+  public void checkOldRows(SourceSchema source) {
+    TableInfo table = tables.target(name);
+    if (source.withHeirs()
+        && table.hasHeirs()
+        && target.mode() != Mode.Insert
+        && database.with(
+            "looking into the table",
+            session -> database.catalog().heirsHaveRows(session, table.name()))) {
+      throw Failure.mismatch(
+          "the source includes the rows of tables that inherit from it, and those that inherit from"
+              + " "
+              + table.name()
+              + " have rows, which mode "
+              + target.mode()
+              + " leaves alone; they would be there twice. Copy each table to its own with"
+              + " source.tables");
+    }
+    if (target.mode() == Mode.Overwrite) {
+      new Overwrite(database, target, tables, name).checkOldRows();
+    }
+  }
+
+  @Override
+  public List<String> missingPrivileges(List<ColumnPair> columns) {
+    Privileges privileges = new Privileges(database, target.mode(), tables.ledger());
+    return isToBeCreated()
+        ? privileges.missingToCreate(tables.newName(name))
+        : privileges.missingToLoad(
+            tables.target(name), targets(columns).stream().map(Column::name).toList());
+  }
+
+  @Override
+  public Remarks remarks() {
+    if (!isToBeCreated()) {
+      Remarks remarks = tables.triggers(name).remarks();
+      return tables.awaits(DROPS_HOOK) ? new Remarks(List.of(), remarks.notes()) : remarks;
+    }
+    TableName table = tables.newName(name);
+    return new Remarks(
+        database
+            .with(
+                "reading the catalog",
+                session -> database.catalog().publicationsOfNewTables(session, table.schema()))
+            .stream()
+            .map(
+                publication ->
+                    "creating "
+                        + table
+                        + " would stop the subscribers of publication "
+                        + publication
+                        + "; run the statements that `penstock plan` prints on each subscriber and"
+                        + " then here, and refresh the subscriptions")
+            .toList(),
+        List.of());
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return !database.with("looking into the table", session -> tables.hasRows(session, name));
+  }
+
+  @Override
+  public Optional<String> rawFormat(List<ColumnPair> columns) {
+    Bulk bulk = database.bulk();
+    WritePlan plan = tables.writePlan(name, columns);
+    // Rows that are read back must be text.
+    boolean unread =
+        target.mode() == Mode.Overwrite
+            || !(plan.triggers().checksValues() || plan.triggers().routesRows());
+    return bulk.raw()
+        .filter(raw -> unread && (!target.mode().usesConflictKey() || plan.needsNoLookUp(bulk)))
+        .flatMap(raw -> raw.format(plan.columns()));
+  }
+
+  @Override
+  public Written written(List<ColumnPair> columns, RunIdentity run) {
+    return new WrittenRows(database, tables.writePlan(name, columns), target.overwriteWhere());
+  }
+
+  private void create(TableDdl ddl) {
+    try (Session session = database.borrow()) {
+
+      session.transaction(() -> session.execute(String.join(";\n", ddl.create())));
+    } catch (SQLException e) {
+      throw database.failureWithoutRows("creating " + ddl.table(), e);
+    }
+    tables.noteCreated(name);
+  }
+
+  private TableInfo existing() {
+    try {
+      return tables.target(name);
+    } catch (Failure e) {
+      throw e.reason() == Reason.SchemaMismatch && !tables.exists(name)
+          ? Failure.mismatch(
+              e.getMessage()
+                  + ". Correct the name, or have the table made with destination.createTable")
+          : e;
+    }
+  }
+
+  private boolean isToBeCreated() {
+    return target.has(Output.Option.CREATE_TABLE) && !tables.exists(name);
+  }
+
+  private static List<Column> targets(List<ColumnPair> columns) {
+    return columns.stream().map(ColumnPair::target).toList();
+  }
+
+  private static Set<String> named(TableInfo table, ColumnInfo.Fill fill) {
+    return table.columns().stream()
+        .filter(column -> column.fill() == fill)
+        .map(ColumnInfo::name)
+        .collect(toSet());
+  }
+}

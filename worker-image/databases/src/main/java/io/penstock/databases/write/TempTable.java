@@ -1,0 +1,215 @@
+package io.penstock.databases.write;
+
+import io.penstock.databases.dialect.Bulk;
+import io.penstock.databases.dialect.Dialect;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.session.Session;
+import io.penstock.engine.Failure;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ValueType;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Brings rows to the server in a temporary table, where they can be joined with the destination.
+ */
+final class TempTable {
+  private static final Column ROW_NUMBER =
+      new Column("penstock_row", ValueType.Int.of(32, false), "integer", false);
+
+  /** With a row number, more columns than this might be more than a table may have. */
+  private static final int MOST_BESIDE_A_NUMBER = 1000;
+
+  /** Told of each row whose key is in the table. */
+  @FunctionalInterface
+  interface Matches {
+    /** {@code identical} is false where only the collation makes the keys equal. */
+    void found(int row, boolean identical);
+  }
+
+  private final Session session;
+  private final Dialect dialect;
+  private final WritePlan plan;
+  private final String table;
+  private final String relation;
+
+  TempTable(Session session, Dialect dialect, WritePlan plan) {
+    this.session = session;
+    this.dialect = dialect;
+    this.plan = plan;
+    this.table = dialect.syntax().quote(plan.table().name());
+    this.relation = plan.triggers().relation(dialect.syntax());
+  }
+
+  /** Looks up the keys of the rows that are still to be inserted. */
+  void lookUp(RowActions actions, List<Integer> key, Matches matches) throws SQLException {
+    if (actions.count(RowActions.Action.INSERT) == 0) {
+      return;
+    }
+    String temp = fill(actions, RowActions.Action.INSERT, key);
+    Syntax syntax = dialect.syntax();
+
+    List<String> identical = new ArrayList<>(List.of("1 = 1"));
+    for (int position : key) {
+      String name = syntax.quote(plan.columns().get(position).name());
+
+      if (plan.columns().get(position).type() instanceof ValueType.Text) {
+        identical.add(syntax.sameText("t." + name, "s." + name));
+      }
+    }
+    session.forEach(
+        "SELECT s.penstock_row, CASE WHEN "
+            + String.join(" AND ", identical)
+            + " THEN 1 ELSE 0 END FROM "
+            + temp
+            + " s "
+            + joinByKey(plan.names(key)),
+        row -> matches.found(row.getInt(1), row.getInt(2) == 1));
+  }
+
+  /** Updates the rows sorted for that, and returns whether the server found them all. */
+  boolean update(RowActions actions) throws SQLException {
+    int count = actions.count(RowActions.Action.UPDATE);
+    if (count == 0 || !plan.changesRows()) {
+      return true;
+    }
+    return updateFrom(fill(actions, RowActions.Action.UPDATE, allColumns())) == count;
+  }
+
+  /**
+   * As {@link io.penstock.engine.spi.RowWriter#writeTogether}, but a refusal may also be thrown.
+   */
+  Optional<BitSet> insertNew(Iterable<Batch> batches) throws SQLException {
+    if (!isNumbered(allColumns())) {
+      throw Failure.mismatch(
+          "rows of "
+              + plan.table().name()
+              + " refer to each other, which works for up to "
+              + MOST_BESIDE_A_NUMBER
+              + " columns; drop that foreign key in preSql and add it again in postSql");
+    }
+    String temp = empty(allColumns());
+    int staged = 0;
+    for (Batch batch : batches) {
+      append(
+          temp,
+          new RowActions(batch, 0, batch.rows()),
+          RowActions.Action.INSERT,
+          allColumns(),
+          staged);
+      staged += batch.rows();
+    }
+    BitSet added = new BitSet();
+    added.set(0, staged);
+    for (List<String> key : plan.uniqueKeys().map(plan::names).toList()) {
+      int before = added.cardinality();
+      session.forEach(
+          "SELECT s.penstock_row FROM " + temp + " s " + joinByKey(key),
+          row -> added.clear(row.getInt(1)));
+      if (added.cardinality() < before) {
+        session.execute(
+            "DELETE FROM "
+                + temp
+                + " WHERE EXISTS (SELECT 1 FROM "
+                + relation
+                + " t WHERE "
+                + dialect.syntax().equal("t", key, temp, key)
+                + ")");
+      }
+    }
+    long stored = dialect.bulk().insertFrom(session, plan.table(), plan.names(), temp);
+    return stored == added.cardinality() ? Optional.of(added) : Optional.empty();
+  }
+
+  /**
+   * Updates or adds rows in the raw format, and returns how many. A key that is there twice is
+   * refused.
+   */
+  long updateRaw(Bulk.Raw raw, Batch rows) throws SQLException {
+    String temp = empty(allColumns());
+    raw.load(session, temp, plan.columns(), rows);
+    return updateFrom(temp);
+  }
+
+  private long updateFrom(String temp) throws SQLException {
+    return dialect
+        .bulk()
+        .update(
+            session,
+            new Bulk.Update(
+                table, temp, plan.names(), plan.names(plan.conflictKey()), plan.reset()));
+  }
+
+  private String joinByKey(List<String> key) {
+    Syntax syntax = dialect.syntax();
+    return syntax.lookUp(relation, syntax.quoteAll(key), syntax.equal("t", key, "s", key));
+  }
+
+  private List<Integer> allColumns() {
+    return IntStream.range(0, plan.columns().size()).boxed().toList();
+  }
+
+  private String fill(RowActions actions, RowActions.Action action, List<Integer> positions)
+      throws SQLException {
+    String temp = empty(positions);
+    append(temp, actions, action, positions, 0);
+    return temp;
+  }
+
+  private String empty(List<Integer> positions) throws SQLException {
+    return dialect
+        .schema()
+        .emptyTempTable(
+            session,
+            plan.table().name(),
+            isNumbered(positions) ? ROW_NUMBER.name() : null,
+            plan.names(positions));
+  }
+
+  private static boolean isNumbered(List<Integer> positions) {
+    return positions.size() <= MOST_BESIDE_A_NUMBER;
+  }
+
+  /** Each row's number is its index in its batch, plus the first. */
+  private void append(
+      String temp, RowActions actions, RowActions.Action action, List<Integer> positions, int first)
+      throws SQLException {
+    List<Column> columns =
+        Stream.concat(
+                Stream.of(ROW_NUMBER).filter(number -> isNumbered(positions)),
+                positions.stream().map(plan.columns()::get))
+            .toList();
+    int[] picked = positions.stream().mapToInt(Integer::intValue).toArray();
+    Batch rows = new Batch(columns.size());
+    if (picked.length == plan.columns().size()) {
+      rows.text()
+          .reserve(
+              actions.batch().start(actions.to(), 0)
+                  - actions.batch().start(actions.from(), 0)
+                  + 8 * (actions.to() - actions.from()));
+    }
+    actions
+        .rows(action)
+        .forEach(
+            row -> {
+              if (isNumbered(positions)) {
+                rows.text().appendDigits((long) first + row, 1);
+                rows.endValue();
+              }
+              for (int position : picked) {
+                rows.copyValue(actions.batch(), row, position);
+              }
+            });
+    if (dialect.bulk().load(session, new Bulk.Into(temp, columns, Set.of()), rows, 0, rows.rows())
+        != rows.rows()) {
+      throw new SQLException("the temporary table did not take every row");
+    }
+  }
+}

@@ -1,0 +1,203 @@
+package io.penstock.databases.write;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.penstock.databases.dialect.Bulk;
+import io.penstock.databases.dialect.ColumnInfo;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.TableInfo;
+import io.penstock.engine.Failure;
+import io.penstock.engine.Names;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
+import io.penstock.engine.value.ValueType;
+import io.penstock.job.Mode;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+
+/**
+ * How rows go into one table. All threads share it.
+ *
+ * @param conflictKey positions among the columns; none in a mode that has no conflict key
+ * @param otherUniqueKeys the other unique keys whose columns are all copied
+ * @param reset the columns that Replace sets back to their defaults
+ * @param screening whether rows are checked against the unique keys before they are sent
+ * @param scannedBytes how much of the table {@link ReadBack} has read for want of a key
+ */
+record WritePlan(
+    TriggerPolicy triggers,
+    List<ColumnPair> pairs,
+    List<Column> columns,
+    Mode mode,
+    List<Integer> conflictKey,
+    List<List<Integer>> otherUniqueKeys,
+    List<String> reset,
+    AtomicReference<Screening> screening,
+    AtomicBoolean hasMetRefusal,
+    AtomicLong scannedBytes) {
+
+  enum Screening {
+    /** No duplicate has been seen, so a check would be wasted. */
+    NOT_YET,
+    ON,
+    /** The login may not create temporary tables. */
+    IMPOSSIBLE
+  }
+
+  static WritePlan of(
+      TriggerPolicy triggers, List<ColumnPair> pairs, Mode mode, List<String> keys) {
+    TableInfo table = triggers.table();
+    List<Column> columns = pairs.stream().map(ColumnPair::target).toList();
+    List<String> names = columns.stream().map(Column::name).toList();
+    List<String> conflictKey =
+        mode.usesConflictKey() ? conflictKey(table, names, mode, keys) : List.of();
+    List<List<Integer>> others =
+        table.indexes().stream()
+            .filter(
+                index ->
+                    index.unique()
+                        && index.exact()
+                        && names.containsAll(index.columns())
+                        && !Set.copyOf(index.columns()).equals(Set.copyOf(conflictKey)))
+            .map(index -> index.columns().stream().map(names::indexOf).toList())
+            .toList();
+    List<String> reset =
+        table.columns().stream()
+            .filter(
+                column ->
+                    mode == Mode.Replace
+                        && column.fill() == ColumnInfo.Fill.DEFAULT
+                        && !names.contains(column.name()))
+            .map(ColumnInfo::name)
+            .toList();
+    return new WritePlan(
+        triggers,
+        pairs,
+        columns,
+        mode,
+        conflictKey.stream().map(names::indexOf).toList(),
+        others,
+        reset,
+        new AtomicReference<>(Screening.NOT_YET),
+        new AtomicBoolean(),
+        new AtomicLong());
+  }
+
+  TableInfo table() {
+    return triggers.table();
+  }
+
+  Bulk.Into into(Syntax syntax) {
+    return new Bulk.Into(
+        syntax.quote(table().name()),
+        columns,
+        table().columns().stream()
+            .filter(
+                column ->
+                    column.fill() == ColumnInfo.Fill.NUMBERED
+                        || column.fill() == ColumnInfo.Fill.SURROGATE)
+            .map(ColumnInfo::name)
+            .collect(toSet()));
+  }
+
+  /** Whether a row whose key is there has anything to change. */
+  boolean changesRows() {
+    return mode.updates() && (conflictKey.size() < columns.size() || !reset.isEmpty());
+  }
+
+  /**
+   * Whether one statement can serve old and new keys alike. Not where a collation may take two keys
+   * for one.
+   */
+  boolean needsNoLookUp(Bulk bulk) {
+    return changesRows()
+        && bulk.updateAddsMissingRows()
+        && conflictKey.stream()
+            .noneMatch(position -> columns.get(position).type() instanceof ValueType.Text);
+  }
+
+  /** Its unique keys whose columns are all copied. */
+  Stream<List<Integer>> uniqueKeys() {
+    return Stream.concat(Stream.of(conflictKey), otherUniqueKeys.stream())
+        .filter(key -> !key.isEmpty());
+  }
+
+  List<String> names() {
+    return columns.stream().map(Column::name).toList();
+  }
+
+  List<String> names(List<Integer> positions) {
+    return positions.stream().map(position -> columns.get(position).name()).toList();
+  }
+
+  private static List<String> conflictKey(
+      TableInfo table, List<String> copied, Mode mode, List<String> keys) {
+    String place = "the destination table " + table.name();
+    List<String> key =
+        keys.isEmpty()
+            ? table
+                .primaryKey()
+                .map(TableInfo.Index::columns)
+                .filter(
+                    primary ->
+                        copied.containsAll(primary)
+                            || table.column(primary.get(0)).fill() != ColumnInfo.Fill.SURROGATE)
+                .orElseThrow(
+                    () ->
+                        Failure.mismatch(
+                            "mode "
+                                + mode
+                                + " needs a key, and "
+                                + place
+                                + " has no primary key of its own; add one, or name a unique"
+                                + " index's columns in destination.keys"))
+            : keys.stream()
+                .map(name -> Names.find("key column", name, table.columnNames(), place))
+                .distinct()
+                .toList();
+    if (table.indexes().stream()
+        .noneMatch(
+            index ->
+                index.unique()
+                    && index.exact()
+                    && Set.copyOf(index.columns()).equals(Set.copyOf(key)))) {
+      throw Failure.mismatch(
+          "mode "
+              + mode
+              + " needs a unique index on exactly "
+              + key
+              + " in "
+              + place
+              + ", of whole values and not deferrable; create one, or change destination.keys");
+    }
+    if (!copied.containsAll(key)) {
+      throw Failure.mismatch(
+          "mode "
+              + mode
+              + " needs the key "
+              + key
+              + " of "
+              + place
+              + " among the copied columns; copy it, or change destination.keys");
+    }
+    for (String name : copied) {
+      if (mode.updates()
+          && !key.contains(name)
+          && table.column(name).fill() == ColumnInfo.Fill.ALWAYS_NUMBERED) {
+        throw Failure.mismatch(
+            "mode "
+                + mode
+                + " cannot update the identity column \""
+                + name
+                + "\" of "
+                + place
+                + "; make it the key, or leave it out of spec.columns");
+      }
+    }
+    return key;
+  }
+}

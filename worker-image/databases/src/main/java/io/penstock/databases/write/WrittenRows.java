@@ -1,0 +1,93 @@
+package io.penstock.databases.write;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.penstock.databases.dialect.Bulk;
+import io.penstock.databases.dialect.KeyConditions;
+import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.databases.dialect.Syntax;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.slice.KeyRange;
+import io.penstock.engine.spi.DestinationTable;
+import io.penstock.engine.spi.RowReader;
+import io.penstock.engine.value.Column;
+import io.penstock.job.Mode;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table back, on the destination's own connections. */
+record WrittenRows(SqlDatabase database, WritePlan plan, @Nullable String condition)
+    implements DestinationTable.Written {
+  private static final String DOING = "reading rows back";
+
+  @Override
+  public List<String> uniqueKey() {
+    return plan.names(
+        plan.uniqueKeys()
+            .filter(
+                key -> key.stream().noneMatch(position -> plan.columns().get(position).nullable()))
+            .findFirst()
+            .orElse(plan.conflictKey()));
+  }
+
+  @Override
+  public boolean keepsOldValues() {
+    return plan.mode() == Mode.Ignore;
+  }
+
+  @Override
+  public boolean holdsNoOthers() {
+    return plan.mode() == Mode.Overwrite;
+  }
+
+  @Override
+  public boolean findsRangesOf(List<String> key) {
+    return key.isEmpty()
+        || plan.table().indexes().stream()
+            .anyMatch(index -> index.columns().get(0).equals(key.get(0)));
+  }
+
+  @Override
+  public void read(KeyRange range, List<Column> columns, Consumer<RowReader> visit) {
+    Syntax syntax = database.syntax();
+    List<String> conditions =
+        new ArrayList<>(
+            new KeyConditions(syntax, range.key().stream().map(plan.table()::column).toList())
+                .within(range));
+    conditions.add("(" + requireNonNullElse(condition, "1 = 1") + "\n)");
+    String sql =
+        "SELECT "
+            + syntax.listForReading(columns)
+            + " FROM "
+            + plan.triggers().relation(syntax)
+            + " WHERE "
+            + String.join(" AND ", conditions);
+    // As one exchange, so that no heartbeat comes between the rows.
+    database.run(
+        DOING,
+        session ->
+            session.call(
+                connection -> {
+                  try {
+                    session.expectRows();
+                    Bulk.Cursor cursor = database.bulk().read(session, sql, columns);
+                    visit.accept(batch -> appendRow(cursor, batch));
+                    return true;
+                  } catch (RuntimeException e) {
+                    session.abort();
+                    throw e;
+                  }
+                }));
+  }
+
+  private long appendRow(Bulk.Cursor cursor, Batch batch) {
+    try {
+      return cursor.appendRow(batch);
+    } catch (SQLException e) {
+      throw database.failure(DOING, e);
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package io.penstock.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.util.Collection;
+
+/** The certificates that a Datastore says to trust. */
+public final class Certificates {
+  private Certificates() {}
+
+  public static KeyStore trustStore(String pem) throws IOException, GeneralSecurityException {
+    KeyStore store = KeyStore.getInstance("JKS");
+    store.load(null, null);
+    for (Certificate certificate : parse(pem)) {
+      store.setCertificateEntry("ca" + store.size(), certificate);
+    }
+    return store;
+  }
+
+  public static Collection<? extends Certificate> parse(String pem) throws IOException {
+    try {
+      Collection<? extends Certificate> all =
+          CertificateFactory.getInstance("X.509")
+              .generateCertificates(new ByteArrayInputStream(pem.getBytes(UTF_8)));
+      if (all.isEmpty()) {
+        throw new CertificateException();
+      }
+      return all;
+    } catch (CertificateException e) {
+      throw new IOException(
+          "tls.ca holds no PEM certificate; it should begin with -----BEGIN CERTIFICATE-----", e);
+    }
+  }
+}

@@ -1,0 +1,199 @@
+package io.penstock.engine.parents;
+
+import io.penstock.engine.copy.BatchLoader;
+import io.penstock.engine.copy.Crew;
+import io.penstock.engine.copy.WatchedWriter;
+import io.penstock.engine.plan.TableCopy;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.rows.Bytes;
+import io.penstock.engine.run.Reference;
+import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.runtime.ThrottledReader;
+import io.penstock.engine.spi.RowReader;
+import io.penstock.engine.spi.SliceWriter;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
+import io.penstock.engine.value.RowMapper;
+import io.penstock.job.Counts;
+import io.penstock.job.ValueRules;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Adds, in a slice's transaction, the parents that the source has gained or changed since their
+ * table was read or bounded. One that the destination refuses is left out, since its own table's
+ * run has counted it, or the next will.
+ */
+public final class LateParents {
+  private static final int KEYS_A_QUERY = 200;
+  private static final int MOST_GENERATIONS = 10_000;
+  private static final int MOST_REMEMBERED = 20_000;
+
+  /** The row of a table that has some values in a key. */
+  private record Wanted(int table, List<Integer> key, List<String> values) {}
+
+  private final Crew crew;
+  private final ThrottledReader throttled;
+  private final SliceWriter transaction;
+  private final Set<Wanted> asked = new HashSet<>();
+  private Counts counts = Counts.ZERO;
+  private long rowsFound;
+
+  public LateParents(Crew crew, ThrottledReader throttled, SliceWriter transaction) {
+    this.crew = crew;
+    this.throttled = throttled;
+    this.transaction = transaction;
+  }
+
+  public Counts counts() {
+    return counts;
+  }
+
+  /**
+   * For the slice's own rows. One read of a whole table has all parents of its own kind, and an
+   * increment may not.
+   */
+  public TableLoader.Parents ofTheSlice() {
+    int table = transaction.slice().table();
+    return of(table, !planned(table).marks().isEmpty());
+  }
+
+  private TableLoader.Parents of(int child, boolean ownTableToo) {
+    List<Reference> references =
+        planned(child).references().stream()
+            .filter(reference -> ownTableToo || reference.table() != child)
+            .toList();
+    if (references.isEmpty()) {
+      return TableLoader.Parents.NONE;
+    }
+    return orphans -> {
+      if (asked.size() > MOST_REMEMBERED) {
+        asked.clear();
+      }
+      long before = rowsFound;
+      for (Reference reference : references) {
+        Set<Wanted> parents = parentsOf(child, reference, orphans);
+        if (reference.table() == child) {
+          parents.removeAll(
+              parentsOf(child, new Reference(reference.key(), child, reference.key()), orphans));
+        }
+        crew.watchdog()
+            .watch(
+                () ->
+                    transaction.parentWriter(
+                        reference.table(), copy(reference.table()).columns(), reference.key()))
+            .ifPresent(writer -> add(reference.table(), parents, writer));
+      }
+      return rowsFound > before;
+    };
+  }
+
+  /** Goes on with the parents' own ancestors in their table, for as long as any of them wait. */
+  private void add(int table, Set<Wanted> parents, SliceWriter.ParentWriter writer) {
+    try (TableLoader loader =
+        new TableLoader(
+            new BatchLoader(copy(table).columns(), crew.context().job().rules(), Bytes::new),
+            crew.lineage(table),
+            new WatchedWriter(writer, crew.runtime()),
+            crew.memory(),
+            refused -> {})) {
+      Set<Wanted> next = parents;
+      for (int generation = 1; !next.isEmpty(); generation++) {
+        next = read(table, next, loader);
+        boolean last = next.isEmpty() || generation == MOST_GENERATIONS;
+        // Each settling tries all of them again, so it comes ever more rarely.
+        if (last || Integer.bitCount(generation) == 1) {
+          loader.settle(of(table, false));
+        }
+        if (last || !loader.hasWaitingRows()) {
+          break;
+        }
+      }
+      writer.credit(loader.counts().written());
+      counts =
+          counts.plus(
+              loader
+                  .counts()
+                  .minus(Counts.ofRows(0, loader.counts().dirty(), loader.counts().skipped())));
+    }
+  }
+
+  /** Loads the rows that were not asked for before, and returns their parents in the same table. */
+  private Set<Wanted> read(int table, Set<Wanted> wanted, TableLoader loader) {
+    TableCopy copy = copy(table);
+    List<Reference> toItself = crew.lineage(table).toItself();
+    Set<Wanted> parents = new LinkedHashSet<>();
+    Batch batch = new Batch(copy.columns().size());
+    for (List<Wanted> some : queries(wanted)) {
+      List<Column> key = some.get(0).key.stream().map(copy.sourceColumns()::get).toList();
+      try (RowReader reader =
+          crew.watchdog()
+              .watch(
+                  () ->
+                      copy.feed()
+                          .lookUp(
+                              key,
+                              some.stream().map(Wanted::values).toList(),
+                              copy.sourceColumns()))) {
+        for (boolean more = true; more; batch.clear()) {
+          more =
+              throttled.fill(reader, batch, bytes -> counts = counts.plus(Counts.ofBytes(bytes)));
+          rowsFound += batch.rows();
+          toItself.forEach(reference -> parents.addAll(parentsOf(table, reference, batch)));
+          loader.load(batch, Map.of(), row -> null);
+        }
+      }
+    }
+    return parents;
+  }
+
+  private List<List<Wanted>> queries(Set<Wanted> wanted) {
+    List<List<Wanted>> queries = new ArrayList<>();
+    for (List<Wanted> ofOneKey :
+        wanted.stream().filter(asked::add).collect(Collectors.groupingBy(Wanted::key)).values()) {
+      for (int from = 0; from < ofOneKey.size(); from += KEYS_A_QUERY) {
+        queries.add(ofOneKey.subList(from, Math.min(ofOneKey.size(), from + KEYS_A_QUERY)));
+      }
+    }
+    return queries;
+  }
+
+  /** What some rows refer to, as the source's parent table would hold it. */
+  private Set<Wanted> parentsOf(int child, Reference reference, Batch rows) {
+    List<Column> from = copy(child).sourceColumns();
+    List<Column> to = copy(reference.table()).sourceColumns();
+    List<ColumnPair> pairs =
+        IntStream.range(0, reference.key().size())
+            .mapToObj(
+                part ->
+                    new ColumnPair(
+                        from.get(reference.columns().get(part)), to.get(reference.key().get(part))))
+            .toList();
+    Set<Wanted> parents = new LinkedHashSet<>();
+    if (pairs.stream().allMatch(ColumnPair::canCross)) {
+      Batch held =
+          new RowMapper(pairs, ValueRules.EXACT, new Bytes())
+              .map(rows.only(reference.columns()), Map.of(), (row, unfit) -> {});
+      IntStream.range(0, held.rows())
+          .mapToObj(row -> held.values(row).stream().filter(Objects::nonNull).toList())
+          .filter(values -> values.size() == pairs.size())
+          .forEach(values -> parents.add(new Wanted(reference.table(), reference.key(), values)));
+    }
+    return parents;
+  }
+
+  private TableCopy copy(int table) {
+    return crew.watchdog().watch(() -> crew.copies().get(table));
+  }
+
+  private RunPlan.Table planned(int table) {
+    return crew.copies().plan().tables().get(table);
+  }
+}

@@ -1,0 +1,120 @@
+package io.penstock.engine.plan;
+
+import io.penstock.engine.Failure;
+import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.spi.Destination;
+import io.penstock.engine.spi.Source;
+import io.penstock.engine.spi.SourceTable;
+import io.penstock.job.Reason;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A stored plan's tables. One that was planned elsewhere is checked when it is first needed. */
+public final class PlannedTables {
+  private final RunPlan plan;
+  private final WorkerContext context;
+  private final Source source;
+  private final Destination destination;
+  private final AtomicReferenceArray<@Nullable TableCopy> known;
+
+  /** The tables of which the destination has refused a raw row. */
+  private final Set<Integer> textOnly = ConcurrentHashMap.newKeySet();
+
+  public PlannedTables(
+      RunPlan plan,
+      List<TableCopy> plannedHere,
+      WorkerContext context,
+      Source source,
+      Destination destination) {
+    this.plan = plan;
+    this.context = context;
+    this.source = source;
+    this.destination = destination;
+    this.known =
+        new AtomicReferenceArray<>(
+            Arrays.copyOf(plannedHere.toArray(TableCopy[]::new), plan.tables().size()));
+  }
+
+  public static Failure specChanged(String what) {
+    return Failure.permanent(
+        Reason.SpecChanged,
+        what
+            + " has changed since this run was planned; undo the edit to carry on, or set a new"
+            + " runKey (on the command line, --run-key) to start a new run");
+  }
+
+  public RunPlan plan() {
+    return plan;
+  }
+
+  public TableCopy get(int table) {
+    TableCopy copy = known.get(table);
+    if (copy == null) {
+      copy = naming(table, () -> resume(plan.tables().get(table)));
+      known.set(table, copy);
+    }
+    return copy;
+  }
+
+  /** Takes a step whose failure says which of several tables it is about. */
+  public <T> T naming(int table, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (Failure e) {
+      boolean aboutIt =
+          plan.tables().size() > 1
+              && e.tables().isEmpty()
+              && e.reason() != Reason.Stopped
+              && e.reason() != Reason.Superseded;
+      throw aboutIt ? Failure.ofTables(Map.of(plan.tables().get(table).name(), e)) : e;
+    }
+  }
+
+  /**
+   * The format that both ends share, if rows may pass in it. A refusal costs the slices in hand,
+   * which must be small, and a byte limit is defined on text.
+   */
+  public Optional<SourceTable.Raw> raw(int table) {
+    if (plan.tables().get(table).slices() < 2
+        || context.job().channel().dirtyLimit() > 0
+        || context.job().channel().rates().limitsBytes()
+        || textOnly.contains(table)) {
+      return Optional.empty();
+    }
+    TableCopy copy = get(table);
+    return copy.feed()
+        .raw(copy.sourceColumns())
+        .filter(raw -> copy.sink().rawFormat(copy.columns()).equals(Optional.of(raw.format())));
+  }
+
+  public void copyAsText(int table) {
+    textOnly.add(table);
+  }
+
+  private TableCopy resume(RunPlan.Table table) {
+    TableCopy copy =
+        TableCopy.existing(source.reopen(table.memo()), destination.sink(table.name()));
+    copy.checkAccess();
+    if (!copy.columnNames().equals(table.columns())) {
+      throw Failure.mismatch(
+          "the run was planned for the columns "
+              + table.columns()
+              + " and the tables now give "
+              + copy.columnNames()
+              + "; restore the columns, or set a new runKey");
+    }
+    String zones = copy.zones(context.job().rules());
+    if (!table.zones().isEmpty() && !zones.isEmpty() && !table.zones().equals(zones)) {
+      throw specChanged("the time zone of its values");
+    }
+    return copy;
+  }
+}

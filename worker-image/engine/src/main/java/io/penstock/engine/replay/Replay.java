@@ -1,0 +1,245 @@
+package io.penstock.engine.replay;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.penstock.engine.copy.BatchLoader;
+import io.penstock.engine.parents.Lineage;
+import io.penstock.engine.parents.TableLoader;
+import io.penstock.engine.plan.ColumnMatching;
+import io.penstock.engine.rejects.Reject;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.rows.Bytes;
+import io.penstock.engine.rows.Undecodable;
+import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.runtime.MemoryBudget;
+import io.penstock.engine.schema.SourceSchema;
+import io.penstock.engine.spi.Destination;
+import io.penstock.engine.spi.DestinationTable;
+import io.penstock.engine.spi.RejectStore;
+import io.penstock.engine.value.Cause;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ColumnPair;
+import io.penstock.engine.value.ValueType;
+import io.penstock.engine.value.ValueType.Calendar;
+import io.penstock.job.ValueRules;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Loads corrected rejects through the same checks and mode as the run, each at most once. */
+public final class Replay {
+  private static final int ROWS_AT_A_TIME = 500;
+
+  /** A corrected row, with its values in the order of the plan's columns. */
+  public record Correction(long line, String id, List<@Nullable String> values) {}
+
+  /** What became of the corrections. */
+  public record Result(long loaded, long loadedBefore, long refused) {}
+
+  private final RunPlan.Table plan;
+  private final List<ColumnPair> columns;
+  private final ObjLongConsumer<String> onRefusal;
+  private final Set<String> seen = new HashSet<>();
+
+  /** The line of each correction that has not been refused. */
+  private final Map<String, Long> lineById = new LinkedHashMap<>();
+
+  private long loadedBefore;
+  private long refused;
+
+  private Replay(RunPlan.Table plan, DestinationTable sink, ObjLongConsumer<String> onRefusal) {
+    List<Column> typed =
+        IntStream.range(0, plan.columns().size())
+            .mapToObj(
+                index ->
+                    new Column(
+                        plan.columns().get(index),
+                        loosestType(plan.forms().get(index)),
+                        "text",
+                        true))
+            .toList();
+    SourceSchema corrections =
+        new SourceSchema(
+            "the corrected rows", Set.of(), typed, Map.of(), Set.of(), true, false, false);
+    this.plan = plan;
+    this.columns = ColumnMatching.match(corrections, sink.describe(corrections));
+    this.onRefusal = onRefusal;
+  }
+
+  /**
+   * Loads the corrections in one transaction. Those that are still bad are reported, with their
+   * line, and stay rejects.
+   */
+  public static Result load(
+      Destination destination,
+      RejectStore store,
+      int table,
+      ValueRules rules,
+      Iterator<Correction> corrections,
+      ObjLongConsumer<String> onRefusal) {
+    RunPlan.Table plan = store.plan().tables().get(table);
+    Replay replay = new Replay(plan, destination.sink(plan.name()), onRefusal);
+    try (RejectStore.Replacements replacements = store.replace(table, replay.columns);
+        TableLoader loader =
+            new TableLoader(
+                new BatchLoader(replay.columns, rules, Bytes::new),
+                new Lineage(replay.columns, plan.references(), table, rules),
+                replacements,
+                new MemoryBudget(Runtime.getRuntime().maxMemory(), 1),
+                replay::refuse)) {
+      List<Correction> some = new ArrayList<>();
+      while (corrections.hasNext()) {
+        some.add(corrections.next());
+        if (some.size() == ROWS_AT_A_TIME || !corrections.hasNext()) {
+          replay.load(some, replacements, loader);
+          some.clear();
+        }
+      }
+      loader.finish(TableLoader.Parents.NONE);
+      replacements.commit(List.copyOf(replay.lineById.keySet()), loader.counts().skipped());
+    }
+    return new Result(replay.lineById.size(), replay.loadedBefore, replay.refused);
+  }
+
+  public static RunPlan.Form formOf(ValueType type) {
+    if (type instanceof ValueType.Spelled) {
+      return RunPlan.Form.SPELLED;
+    }
+    if (type instanceof ValueType.Bool) {
+      return RunPlan.Form.BOOLEAN;
+    }
+    if (type instanceof ValueType.Binary) {
+      return RunPlan.Form.BINARY;
+    }
+    if (type instanceof ValueType.Bits) {
+      return RunPlan.Form.BITS;
+    }
+    return type instanceof ValueType.Timestamp timestamp && timestamp.zoned()
+        ? RunPlan.Form.INSTANT
+        : RunPlan.Form.TEXT;
+  }
+
+  /** People typed these values, so no type may promise enough for a check to be skipped. */
+  private static ValueType loosestType(RunPlan.Form form) {
+    return switch (form) {
+      case TEXT -> ValueType.ANY_TEXT;
+      case SPELLED -> new ValueType.Spelled();
+      case BOOLEAN -> new ValueType.Bool();
+      case BINARY -> new ValueType.Binary(ValueType.UNLIMITED, false, false);
+      case BITS -> new ValueType.Bits(ValueType.UNLIMITED, false, true);
+      case INSTANT -> new ValueType.Timestamp(9, true, Calendar.PROLEPTIC);
+    };
+  }
+
+  private void load(
+      List<Correction> corrections, RejectStore.Replacements replacements, TableLoader loader) {
+    Map<String, RejectStore.Saved> saved =
+        replacements.lock(corrections.stream().map(Correction::id).toList());
+    Batch batch = new Batch(columns.size());
+    List<String> ids = new ArrayList<>();
+    for (Correction correction : corrections) {
+      RejectStore.Saved original = saved.get(correction.id());
+      if (!seen.add(correction.id())) {
+        refuse(correction, "an earlier line has the same id");
+      } else if (original == null) {
+        refuse(correction, "this run has no reject with that id for this table");
+      } else if (original.state() == RejectStore.State.Replayed) {
+        loadedBefore++;
+      } else if (original.state() == RejectStore.State.RolledBack) {
+        refuse(
+            correction,
+            "its slice was rolled back and is read again on resume; mend the row in the source, or"
+                + " raise channel.errorLimit and finish the run first");
+      } else if (append(correction, original.reject(), batch)) {
+        ids.add(correction.id());
+        lineById.put(correction.id(), correction.line());
+      }
+    }
+    loader.load(batch, Map.of(), ids::get);
+  }
+
+  /** What is printed of a record or of bytes that could not be read would pass for a good row. */
+  private Optional<String> unmended(Correction correction, Reject original) {
+    boolean edited = false;
+    for (int index = 0; index < columns.size(); index++) {
+      String name = plan.columns().get(index);
+      String before = requireNonNullElse(original.values().get(index), "");
+      String now = requireNonNullElse(correction.values().get(index), "");
+      boolean atFault =
+          name.equals(original.refusal().column())
+              && original.refusal().cause() == Cause.InvalidValue;
+      // Format 1 saved U+FFFD in place of such bytes.
+      if (Undecodable.remainIn(now, before)
+          || (atFault && before.contains("\uFFFD") && now.contains("\uFFFD"))) {
+        return Optional.of(
+            "column "
+                + name
+                + " still holds bytes that are no text; write the characters that they stand for");
+      }
+      edited |= !now.equals(before);
+    }
+    return edited || original.refusal().cause() != Cause.BadRecord
+        ? Optional.empty()
+        : Optional.of(
+            "it is as it was printed, and its record could not be read whole; correct it from the"
+                + " file");
+  }
+
+  private boolean append(Correction correction, Reject original, Batch batch) {
+    Optional<String> unmended = unmended(correction, original);
+    if (unmended.isPresent()) {
+      refuse(correction, unmended.get());
+      return false;
+    }
+    for (int index = 0; index < columns.size(); index++) {
+      String name = plan.columns().get(index);
+      String value = correction.values().get(index);
+      // A spreadsheet saves "" as an empty cell. That is taken for NULL only in the column that was
+      // at fault.
+      if (value == null
+          && "".equals(original.values().get(index))
+          && !name.equals(original.refusal().column())) {
+        value = "";
+      }
+      String spelling =
+          switch (plan.forms().get(index)) {
+            case BOOLEAN -> "[tf]";
+            case BINARY -> "\\\\x(\\p{XDigit}{2})*+";
+            case BITS -> "[01]*";
+            case TEXT, INSTANT, SPELLED -> null;
+          };
+      if (value != null && spelling != null && !value.matches(spelling)) {
+        batch.dropUnfinishedRow();
+        refuse(
+            correction,
+            "column "
+                + name
+                + " must be written as it was printed: t or f, \\x and hex digits, or 0s and 1s");
+        return false;
+      }
+      batch.add(value);
+    }
+    return true;
+  }
+
+  private void refuse(Correction correction, String why) {
+    refused++;
+    onRefusal.accept(why, correction.line());
+  }
+
+  /** The row's origin is its id. */
+  private void refuse(Reject row) {
+    refused++;
+    onRefusal.accept(
+        row.refusal().at(null).summary(), requireNonNull(lineById.remove(row.refusal().origin())));
+  }
+}

@@ -1,0 +1,86 @@
+package io.penstock.engine.run;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.penstock.engine.slice.Checkpoint;
+import io.penstock.engine.slice.Split;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is fixed when a run is planned. The ledger stores it as JSON, so its names are a stored
+ * format.
+ *
+ * @param tables in the order of their slices
+ * @param note what the source left out
+ */
+public record RunPlan(
+    String fingerprint, List<Table> tables, Split.@Nullable Limit limit, String note) {
+  /**
+   * One destination table.
+   *
+   * @param memo how to reopen its source table
+   * @param wave its slices start once those of every earlier wave are done
+   * @param columns the destination columns that are filled
+   * @param forms how each of them is spelled in a saved reject
+   * @param zones the zones in force, if any value crosses between zoned and zoneless types
+   * @param afterLoad the statements that complete a table which Penstock has created
+   * @param marks what is remembered if the run succeeds
+   * @param fromMarks whether it goes on from earlier marks, which are otherwise void
+   */
+  public record Table(
+      String name,
+      String memo,
+      int firstSlice,
+      int slices,
+      @JsonProperty("stage") int wave,
+      List<String> columns,
+      List<Form> forms,
+      String zones,
+      long rowsEstimated,
+      List<Reference> references,
+      boolean wasEmpty,
+      List<String> afterLoad,
+      List<Checkpoint> marks,
+      boolean fromMarks) {
+    public int endSlice() {
+      return firstSlice + slices;
+    }
+  }
+
+  /** The spellings that do not explain themselves as text. */
+  public enum Form {
+    TEXT,
+    BOOLEAN,
+    BINARY,
+    BITS,
+    INSTANT,
+    SPELLED
+  }
+
+  public long rowsEstimated() {
+    return tables.stream().mapToLong(Table::rowsEstimated).sum();
+  }
+
+  /** Whether each slice waits for the one before it. */
+  public boolean loadsInOrder() {
+    return limit == Split.Limit.FileOrder;
+  }
+
+  public boolean hasWaves() {
+    return loadsInOrder() || (!tables.isEmpty() && tables.get(tables.size() - 1).wave > 0);
+  }
+
+  /** The first slice that must wait for a slice which is not done. */
+  public int endOfWave(int slice) {
+    if (loadsInOrder()) {
+      return slice + 1;
+    }
+    int wave =
+        tables.stream().filter(table -> slice < table.endSlice()).findFirst().orElseThrow().wave;
+    return tables.stream()
+        .filter(table -> table.wave == wave)
+        .mapToInt(Table::endSlice)
+        .max()
+        .orElseThrow();
+  }
+}

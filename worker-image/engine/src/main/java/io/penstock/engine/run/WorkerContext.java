@@ -1,0 +1,38 @@
+package io.penstock.engine.run;
+
+import io.penstock.engine.Digests;
+import io.penstock.engine.Logins;
+import io.penstock.engine.throttle.Threads;
+import io.penstock.job.Job;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one worker is to do, and with what.
+ *
+ * @param runKey null for the job's latest run if that can go on, and otherwise a new one
+ * @param stallTimeout how long a silent worker may hold a slice or a lock
+ */
+public record WorkerContext(
+    Job job,
+    Logins logins,
+    @Nullable String runKey,
+    Attempt attempt,
+    Threads threads,
+    Duration stallTimeout) {
+  public static final Duration STALL_TIMEOUT = Duration.ofSeconds(45);
+
+  public RunIdentity run() {
+    return new RunIdentity(job.namespace(), job.name(), runKey);
+  }
+
+  /** The id under which the job keeps its marks or loaded files, if it has any. */
+  public @Nullable String stateId() {
+    return job.source().stateKey().map(key -> Digests.of(job.namespace() + "/" + key)).orElse(null);
+  }
+
+  /** Names the job to an administrator who lists sessions. */
+  public String label() {
+    return job.namespace() + "/" + job.name();
+  }
+}

@@ -1,0 +1,110 @@
+package io.penstock.engine.runtime;
+
+import io.penstock.engine.run.RunRecord;
+import io.penstock.engine.run.TableCounts;
+import io.penstock.job.Counts;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the figures of a worker's threads. */
+public final class ProgressCounter {
+  private static final long RATE_SPAN_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  private record Sample(long nanoTime, long rows, long bytes) {}
+
+  private final Map<Integer, Counts> openSlices = new HashMap<>();
+  private final Deque<Sample> samples = new ArrayDeque<>();
+  private final Set<String> failedTables = new LinkedHashSet<>();
+  private List<TableCounts> tables = List.of();
+  private long tablesDue = System.nanoTime();
+  private @Nullable RunRecord record;
+  private @Nullable Instant lastProgress;
+  private long rows;
+  private long bytes;
+  private long throttledNanos;
+
+  /** Threads report records out of order, so an older one is ignored. */
+  public synchronized void observe(RunRecord seen) {
+    if (record == null
+        || (seen.slicesDone() >= record.slicesDone()
+            && record.finishedBy() == null
+            && record.failure() == null)) {
+      record = seen;
+    }
+  }
+
+  public synchronized void observe(List<TableCounts> seen) {
+    tables = seen;
+  }
+
+  /** True for one caller every two seconds. */
+  public synchronized boolean tablesAreDue() {
+    boolean due = System.nanoTime() - tablesDue >= 0;
+    tablesDue = due ? System.nanoTime() + TimeUnit.SECONDS.toNanos(2) : tablesDue;
+    return due;
+  }
+
+  public synchronized void noteFailed(String table) {
+    failedTables.add(table);
+  }
+
+  public synchronized int slicesDone() {
+    return record == null ? 0 : record.slicesDone();
+  }
+
+  public synchronized void update(int slice, Counts counts) {
+    openSlices.put(slice, counts);
+  }
+
+  public synchronized void close(int slice, @Nullable RunRecord afterCommit) {
+    openSlices.remove(slice);
+    if (afterCommit != null) {
+      observe(afterCommit);
+    }
+  }
+
+  public synchronized void passed(long moreRows, long moreBytes, long waitedNanos) {
+    rows += moreRows;
+    bytes += moreBytes;
+    throttledNanos += waitedNanos;
+    if (moreRows > 0) {
+      lastProgress = Instant.now();
+    }
+  }
+
+  public synchronized void sample() {
+    long now = System.nanoTime();
+    samples.addLast(new Sample(now, rows, bytes));
+    while (now - samples.getFirst().nanoTime > RATE_SPAN_NANOS) {
+      samples.removeFirst();
+    }
+  }
+
+  public synchronized WorkerProgress progress() {
+    Counts uncommitted = openSlices.values().stream().reduce(Counts.ZERO, Counts::plus);
+    if (record != null && record.failure() != null) {
+      uncommitted = Counts.ZERO;
+    }
+    Sample oldest =
+        samples.isEmpty() ? new Sample(System.nanoTime(), rows, bytes) : samples.getFirst();
+    double seconds = Math.max(1, (double) (System.nanoTime() - oldest.nanoTime) / 1e9);
+    return new WorkerProgress(
+        record,
+        uncommitted,
+        openSlices.size(),
+        new WorkerProgress.Moved(rows, bytes, throttledNanos),
+        (long) ((double) (bytes - oldest.bytes) / seconds),
+        (long) ((double) (rows - oldest.rows) / seconds),
+        lastProgress,
+        tables,
+        List.copyOf(failedTables));
+  }
+}

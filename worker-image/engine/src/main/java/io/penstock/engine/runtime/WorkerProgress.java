@@ -1,0 +1,29 @@
+package io.penstock.engine.runtime;
+
+import io.penstock.engine.run.RunRecord;
+import io.penstock.engine.run.TableCounts;
+import io.penstock.job.Counts;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A worker's figures at one moment.
+ *
+ * @param uncommitted its own counts that the record does not have
+ * @param moved all that it has read, committed or not, which only grows
+ * @param tables the counts of the plan's tables as it last read them; none before that
+ */
+public record WorkerProgress(
+    @Nullable RunRecord record,
+    Counts uncommitted,
+    int threadsRunning,
+    Moved moved,
+    long bytesPerSecond,
+    long rowsPerSecond,
+    @Nullable Instant lastProgress,
+    List<TableCounts> tables,
+    List<String> failedTables) {
+
+  public record Moved(long rows, long bytes, long throttledNanos) {}
+}

@@ -1,0 +1,93 @@
+package io.penstock.engine.runtime;
+
+import io.penstock.engine.Failure;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.spi.Destination;
+import io.penstock.engine.spi.Source;
+import io.penstock.engine.throttle.Throttle;
+import io.penstock.job.Reason;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** What measures, limits and stops all the threads of one worker. */
+public record WorkerRuntime(
+    ProgressCounter progress,
+    Watchdog watchdog,
+    Cancellation cancellation,
+    MemoryBudget memory,
+    Duration noTrafficTimeout) {
+  public WorkerRuntime(WorkerContext context, Source source, Destination destination) {
+    this(
+        new ProgressCounter(),
+        new Watchdog(context.job().channel().noTrafficTimeout()),
+        new Cancellation(
+            () -> {
+              source.abort();
+              destination.abort();
+            },
+            Duration.ofMinutes(1)),
+        new MemoryBudget(Runtime.getRuntime().maxMemory(), context.threads().own()),
+        context.job().channel().noTrafficTimeout());
+  }
+
+  /** Does work while the rate is sampled and the watchdog counts. */
+  public <T> T whileTicking(Supplier<T> work) {
+    ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor();
+    ScheduledFuture<?> ticking = ticker.scheduleAtFixedRate(this::tick, 1, 1, TimeUnit.SECONDS);
+    try {
+      return work.get();
+    } finally {
+      ticking.cancel(false);
+      ticker.shutdown();
+    }
+  }
+
+  public ThrottledReader throttled(Throttle throttle) {
+    return new ThrottledReader(throttle, memory, watchdog, cancellation, progress);
+  }
+
+  /** Runs a task on so many threads. This is one of them, since it may hold a connection. */
+  public void inParallel(int threads, Runnable task, Consumer<Failure> onFailure) {
+    Runnable guarded =
+        () -> {
+          try {
+            task.run();
+          } catch (OutOfMemoryError e) {
+            onFailure.accept(memory.tooLarge("the rows in hand do not fit in memory"));
+          } catch (RuntimeException | Error e) {
+            onFailure.accept(Failure.of(e));
+          }
+        };
+    List<CompletableFuture<Void>> others =
+        IntStream.range(1, threads)
+            .mapToObj(
+                index ->
+                    CompletableFuture.runAsync(
+                        guarded, lane -> new Thread(lane, "lane-" + index).start()))
+            .toList();
+    guarded.run();
+    others.forEach(CompletableFuture::join);
+    cancellation.check();
+  }
+
+  private void tick() {
+    progress.sample();
+    if (watchdog.tick()) {
+      cancellation.raise(
+          Failure.permanent(
+              Reason.NoTraffic,
+              "no row has moved for "
+                  + noTrafficTimeout.toMinutes()
+                  + " minutes; look for a lock or a slow query on either server, or raise"
+                  + " channel.noTrafficTimeoutMinutes"));
+    }
+  }
+}

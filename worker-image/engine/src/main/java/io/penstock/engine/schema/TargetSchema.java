@@ -1,0 +1,40 @@
+package io.penstock.engine.schema;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.penstock.engine.value.Column;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A table that a job writes.
+ *
+ * @param generated the columns that the server computes
+ * @param required the columns that allow no NULL and have no default
+ * @param swapped whether its rows take the place of the old ones only at the end
+ * @param ignoresNewColumns whether source columns that it lacks are left out
+ * @param order the columns that take the source's by position; none if they pair by name
+ */
+public record TargetSchema(
+    String name,
+    String address,
+    List<Column> columns,
+    Set<String> generated,
+    Set<String> required,
+    List<ForeignKey> foreignKeys,
+    boolean swapped,
+    boolean ignoresNewColumns,
+    List<String> order) {
+  /** The tables whose rows must be there before its own, which may include itself. */
+  public Set<String> parents() {
+    return foreignKeys.stream().map(ForeignKey::parent).collect(toSet());
+  }
+
+  /**
+   * Whether a row is refused until its parent row is there. A shadow table has no reference to
+   * itself.
+   */
+  public boolean refersToItself() {
+    return parents().contains(name) && !swapped;
+  }
+}

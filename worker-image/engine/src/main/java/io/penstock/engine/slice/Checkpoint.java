@@ -1,0 +1,18 @@
+package io.penstock.engine.slice;
+
+import io.penstock.engine.Digests;
+import io.penstock.engine.ledger.format.LedgerJson;
+import java.util.List;
+
+/**
+ * What a job keeps from run to run: a table's incremental mark, or the version of a file that it
+ * has loaded.
+ *
+ * @param subject the table or file
+ * @param column empty for a file
+ */
+public record Checkpoint(String id, String subject, String column, String value) {
+  public static String id(String datastore, String subject, String column, String target) {
+    return Digests.of(LedgerJson.write(List.of(datastore, subject, column, target)));
+  }
+}

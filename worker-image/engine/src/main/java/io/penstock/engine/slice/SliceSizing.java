@@ -1,0 +1,44 @@
+package io.penstock.engine.slice;
+
+import io.penstock.job.RateLimits;
+
+/**
+ * How many slices a table gets. A slice is what a crash loses, so it is kept small in bytes and in
+ * time.
+ *
+ * @param bytesPerSecond the slowest rate that one of the threads may be held to
+ * @param share the table's part of all that the run copies
+ */
+public record SliceSizing(int threads, double bytesPerSecond, double rowsPerSecond, double share) {
+  /** One more slice may be added, for NULL keys. */
+  public static final int MOST_SLICES = 9_999;
+
+  private static final int SLICES_PER_THREAD = 4;
+  private static final double MOST_BYTES = 64 << 20;
+  private static final double MOST_SECONDS = 10;
+
+  public static SliceSizing of(RateLimits rates, int threads) {
+    return new SliceSizing(threads, rates.slowestThread(threads), rates.rows() / threads, 1);
+  }
+
+  /** The sizing of one among some tables or shards. Where no size is known, all count alike. */
+  public SliceSizing forPart(long bytes, long allBytes, int parts) {
+    return new SliceSizing(
+        threads,
+        bytesPerSecond,
+        rowsPerSecond,
+        share * (allBytes == 0 ? 1.0 / parts : (double) bytes / (double) allBytes));
+  }
+
+  /** The fewest slices that keep all threads busy to the end. */
+  public int fewest() {
+    return (int) Math.max(1, Math.round(SLICES_PER_THREAD * threads * share));
+  }
+
+  public int slices(long rows, long bytes) {
+    double bySize = (double) bytes / Math.min(MOST_BYTES, MOST_SECONDS * bytesPerSecond);
+    double byRows = (double) rows / (MOST_SECONDS * rowsPerSecond);
+    long wanted = Math.max(fewest(), (long) Math.ceil(Math.max(bySize, byRows)));
+    return (int) Math.max(1, Math.min(Math.min(wanted, rows), MOST_SLICES));
+  }
+}

@@ -1,0 +1,31 @@
+package io.penstock.engine.slice;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a source table is cut.
+ *
+ * @param limit what kept it to few slices, if the rows would have allowed more
+ * @param note what a user should know about the choice of key
+ * @param marks the incremental marks that hold once these slices are copied
+ * @param fromMarks whether it leaves out the rows before earlier marks
+ */
+public record Split(
+    List<Slice> slices,
+    long rowsEstimated,
+    @Nullable Limit limit,
+    String note,
+    List<Checkpoint> marks,
+    boolean fromMarks) {
+  /** The names are API: they appear as status.concurrency.limitedBy. */
+  public enum Limit {
+    NoSplitKey,
+    UnorderedSplitKey,
+    SelfReference,
+    Aggregate,
+    KeyNotExported,
+    FewFiles,
+    FileOrder
+  }
+}

@@ -1,0 +1,32 @@
+package io.penstock.engine.spi;
+
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.value.Refusal;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one slice. Closing it before its end abandons the read. */
+public interface RowReader extends AutoCloseable {
+  long END = -1;
+
+  /** The reader of no rows. */
+  RowReader EMPTY = batch -> END;
+
+  /** Appends one row and returns the sum of the lengths of its values, or returns {@link #END}. */
+  long appendRow(Batch batch);
+
+  /**
+   * The rows of the batch in hand that stand for records which could not be read, by their index.
+   */
+  default Map<Integer, Refusal> badRecords() {
+    return Map.of();
+  }
+
+  /** Where a row of the batch in hand came from, such as a file and line. */
+  default @Nullable String origin(int row) {
+    return null;
+  }
+
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,257 @@
+package io.penstock.engine.verify;
+
+import io.penstock.engine.compare.Findings;
+import io.penstock.engine.compare.Matching;
+import io.penstock.engine.compare.RowDigester;
+import io.penstock.engine.plan.TableCopy;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.runtime.ThrottledReader;
+import io.penstock.engine.runtime.WorkerRuntime;
+import io.penstock.engine.slice.KeyRange;
+import io.penstock.engine.slice.Slice;
+import io.penstock.engine.spi.DestinationTable;
+import io.penstock.engine.spi.RejectStore;
+import io.penstock.engine.spi.RowReader;
+import io.penstock.engine.value.ColumnPair;
+import io.penstock.engine.value.NormalForm;
+import io.penstock.engine.value.ValueType;
+import io.penstock.job.ValueRules;
+import io.penstock.job.Verify;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares one table with its source: it reads both, digests each row, and has the digests matched.
+ */
+final class Comparison {
+  private static final Pattern WALL_CLOCK = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[ \\d:.]*");
+
+  /** Some slices, and the range of the destination's own columns in which their rows are. */
+  record Section(List<Slice> slices, KeyRange range) {}
+
+  private final TableCopy copy;
+  private final DestinationTable.Written written;
+  private final ValueRules rules;
+  private final WorkerRuntime runtime;
+  private final List<ColumnPair> compared;
+  private final List<Integer> key;
+  private final Findings findings;
+  private final Matching matching;
+  private final RowDigester excuser;
+
+  Comparison(
+      TableCopy copy,
+      DestinationTable.Written written,
+      boolean exact,
+      boolean wasEmpty,
+      Verify level,
+      ValueRules rules,
+      WorkerRuntime runtime) {
+    this.copy = copy;
+    this.written = written;
+    this.rules = rules;
+    this.runtime = runtime;
+    List<String> keyNames =
+        written.uniqueKey().isEmpty()
+            ? targetNames(copy.feed().definition().primaryKey())
+            : written.uniqueKey();
+    List<ColumnPair> keyPairs =
+        keyNames.stream()
+            .map(name -> copy.columns().get(copy.columnNames().indexOf(name)))
+            .toList();
+    boolean values = level == Verify.Checksum && (wasEmpty || !written.keepsOldValues());
+    // A count needs only the key, or with none any one column.
+    List<ColumnPair> counted = keyPairs.isEmpty() ? copy.columns().subList(0, 1) : keyPairs;
+    this.compared = values ? copy.columns() : counted;
+    this.key =
+        keyPairs.isEmpty() && values
+            ? IntStream.range(0, compared.size()).boxed().toList()
+            : keyPairs.stream().map(compared::indexOf).toList();
+    this.findings =
+        new Findings(
+            copy.feed().name(),
+            copy.name(),
+            keyNames,
+            exact || written.holdsNoOthers(),
+            copy.columns().stream()
+                .filter(
+                    pair ->
+                        level == Verify.Checksum
+                            && !(compared.contains(pair) && NormalForm.isKnown(pair)))
+                .map(pair -> pair.target().name())
+                .toList());
+    this.matching =
+        new Matching(
+            findings,
+            !written.uniqueKey().isEmpty()
+                && keyPairs.stream()
+                    .allMatch(pair -> NormalForm.isKnown(pair) && !pair.target().nullable()));
+    this.excuser = digester();
+  }
+
+  Findings findings() {
+    return findings;
+  }
+
+  /**
+   * A row that the run rejected need not be there. One that was corrected and replayed may be,
+   * under any key.
+   */
+  void excuse(RejectStore.Saved saved) {
+    Batch row = new Batch(compared.size());
+    compared.forEach(
+        pair -> row.addExact(saved.reject().values().get(copy.columns().indexOf(pair))));
+    excuser.ofSource(row, Map.of(), 0, digest -> matching.excuse(digest.key()));
+    if (saved.state() == RejectStore.State.Replayed) {
+      findings.allowAnotherRow();
+    }
+  }
+
+  /**
+   * One section for each slice where its bounds mean the same in the destination, and otherwise one
+   * for all.
+   */
+  List<Section> sections(List<Slice> slices) {
+    List<Section> apart =
+        slices.stream()
+            .flatMap(
+                slice ->
+                    inDestination(slice.range())
+                        .filter(range -> written.findsRangesOf(range.key()))
+                        // Source rows of one unique key have become one row, so they must meet in
+                        // one section.
+                        .filter(
+                            range ->
+                                written.uniqueKey().isEmpty()
+                                    || written.uniqueKey().containsAll(range.key()))
+                        .map(range -> new Section(List.of(slice), range))
+                        .stream())
+            .toList();
+    boolean oneTable =
+        slices.stream().map(slice -> slice.datastore() + "/" + slice.origin()).distinct().count()
+            == 1;
+    return oneTable && apart.size() == slices.size()
+        ? apart
+        : List.of(new Section(slices, KeyRange.EVERYTHING));
+  }
+
+  void compare(Section section, ThrottledReader throttled) {
+    RowDigester digester = digester();
+    Batch batch = new Batch(compared.size());
+    try (Matching.Pile pile = matching.newPile()) {
+      for (Slice slice : section.slices) {
+        try (RowReader reader =
+            runtime
+                .watchdog()
+                .watch(
+                    () ->
+                        copy.feed()
+                            .read(slice, compared.stream().map(ColumnPair::source).toList()))) {
+          int place = pile.placeOf(slice.describe());
+          for (boolean more = true; more; batch.clear()) {
+            more = throttled.fill(reader, batch, bytes -> {});
+            digester.ofSource(batch, reader.badRecords(), place, pile::add);
+          }
+        }
+      }
+      String place =
+          section.range.key().isEmpty()
+              ? copy.name()
+              : copy.name() + " " + section.range.describe();
+      written.read(
+          section.range,
+          compared.stream().map(ColumnPair::target).toList(),
+          reader -> {
+            for (boolean more = true; more; batch.clear()) {
+              more = runtime.watchdog().watch(() -> fill(reader, batch));
+              runtime.cancellation().check();
+              digester.ofDestination(batch, pile.placeOf(place), pile::add);
+            }
+          });
+      pile.match();
+    }
+  }
+
+  private boolean fill(RowReader reader, Batch batch) {
+    while (batch.size() < runtime.memory().batchBytes()) {
+      if (reader.appendRow(batch) == RowReader.END) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private RowDigester digester() {
+    return new RowDigester(compared, key, findings.key().size(), rules);
+  }
+
+  /** None unless all of these source columns are copied. */
+  private List<String> targetNames(List<String> sourceNames) {
+    List<String> names =
+        sourceNames.stream()
+            .flatMap(name -> pairOf(name).stream())
+            .map(pair -> pair.target().name())
+            .toList();
+    return names.size() == sourceNames.size() ? names : List.of();
+  }
+
+  private Optional<ColumnPair> pairOf(@Nullable String name) {
+    return copy.columns().stream().filter(pair -> pair.source().name().equals(name)).findFirst();
+  }
+
+  private Optional<KeyRange> inDestination(KeyRange range) {
+    List<String> names = new ArrayList<>();
+    for (int part = 0; part < range.key().size(); part++) {
+      int index = part;
+      List<String> bounds =
+          Stream.of(range.from(), range.to())
+              .filter(bound -> bound.size() > index)
+              .map(bound -> bound.get(index))
+              .toList();
+      Optional<ColumnPair> pair =
+          pairOf(copy.source().origins().get(range.key().get(part)))
+              .filter(each -> sortsAlike(each, bounds));
+      if (pair.isEmpty()) {
+        return Optional.empty();
+      }
+      names.add(pair.get().target().name());
+    }
+    return Optional.of(new KeyRange(names, "", range.from(), range.to(), range.nulls()));
+  }
+
+  /**
+   * Texts and UUIDs sort differently from server to server, and a conversion could move a value
+   * across a bound.
+   */
+  private boolean sortsAlike(ColumnPair pair, List<String> bounds) {
+    ValueType from = pair.source().type();
+    ValueType to = pair.target().type();
+    if (from instanceof ValueType.Int) {
+      return to instanceof ValueType.Decimal decimal
+          ? decimal.scale() >= 0
+          : to instanceof ValueType.Int type
+              && bounds.stream()
+                  .map(BigInteger::new)
+                  .allMatch(
+                      bound ->
+                          bound.compareTo(type.min()) >= 0 && bound.compareTo(type.max()) <= 0);
+    }
+    boolean wallClock =
+        (from instanceof ValueType.Date && to instanceof ValueType.Date)
+            || (from instanceof ValueType.Timestamp one
+                && to instanceof ValueType.Timestamp other
+                && !one.zoned()
+                && !other.zoned()
+                && one.precision() <= other.precision());
+    return wallClock
+        && !rules.zeroDatesToNull()
+        && bounds.stream().allMatch(WALL_CLOCK.asMatchPredicate());
+  }
+}

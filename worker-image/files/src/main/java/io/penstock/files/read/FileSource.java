@@ -1,0 +1,280 @@
+package io.penstock.files.read;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import io.penstock.engine.Digests;
+import io.penstock.engine.Failure;
+import io.penstock.engine.ledger.format.LedgerJson;
+import io.penstock.engine.slice.Checkpoint;
+import io.penstock.engine.slice.KeyRange;
+import io.penstock.engine.slice.Slice;
+import io.penstock.engine.spi.JobState;
+import io.penstock.engine.spi.Source;
+import io.penstock.engine.spi.SourceTable;
+import io.penstock.files.store.Store;
+import io.penstock.files.store.Stores;
+import io.penstock.files.write.Exports;
+import io.penstock.job.Reason;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Files as a source. */
+public record FileSource(Stores stores, FileSelection selection) implements Source {
+  private static final int MOST_FILES = 100_000;
+
+  /** The files that match, but for so many of exports that have not finished. */
+  private record Listing(
+      SortedMap<String, Store.Stat> files, int unfinished, Set<String> withJsonAsText) {}
+
+  @Override
+  public void connect() {
+    stores.borrow().close();
+  }
+
+  @Override
+  public Discovery discover(JobState state, boolean alreadyCopied) {
+    Listing listing = list();
+    // A drop folder that has had files may well be empty.
+    if (listing.files.isEmpty()
+        && !(selection.takesOnlyNew() && (listing.unfinished > 0 || state.exist()))) {
+      throw nothingIn(listing);
+    }
+    SortedMap<String, Store.Stat> wanted = new TreeMap<>(listing.files);
+    Map<String, String> loaded =
+        selection.takesOnlyNew()
+            ? state.recall(wanted.keySet().stream().map(this::idOf).toList())
+            : Map.of();
+    wanted
+        .entrySet()
+        .removeIf(
+            file ->
+                selection.takesOnlyNew()
+                    && checkpointOf(file.getKey(), file.getValue())
+                            .value()
+                            .equals(loaded.get(idOf(file.getKey())))
+                        != alreadyCopied);
+    if (wanted.size() > MOST_FILES) {
+      throw Failure.permanent(
+          Reason.FileUnreadable,
+          wanted.size()
+              + " files match, and the most for one run is "
+              + MOST_FILES
+              + "; narrow the path");
+    }
+
+    Set<String> waiting =
+        alreadyCopied && selection.takesOnlyNew()
+            ? Set.of()
+            : new Uploads(stores, selection).among(wanted);
+    // A file must not beat later ones, so those wait with it, or are loaded again after it.
+
+    Stream<String> ready =
+        selection.isKeyed()
+            ? FileOrder.of(listing.files).stream()
+                .dropWhile(path -> !wanted.containsKey(path))
+                .takeWhile(path -> !waiting.contains(path))
+                .filter(path -> wanted.containsKey(path) || !alreadyCopied)
+            : wanted.keySet().stream()
+                .filter(path -> !waiting.contains(path))
+                .sorted(Comparator.comparingLong(path -> -requireNonNull(wanted.get(path)).size()));
+    List<Slice> slices =
+        ready
+            .map(
+                path ->
+                    sliceOf(path, listing, selection.takesOnlyNew() && wanted.containsKey(path)))
+            .toList();
+    int again = (int) slices.stream().filter(slice -> !wanted.containsKey(slice.origin())).count();
+    if (!selection.isKeyed() && !alreadyCopied) {
+      slices.forEach(slice -> checkNeverLoaded(slice.origin(), loaded));
+    }
+    checkOneFormat(slices);
+
+    String note =
+        Stream.of(
+                counted(listing.files.size() - wanted.size() - again, "were loaded before"),
+                counted(
+                    waiting.size(),
+                    selection.minAge().isZero()
+                        ? "may still be uploading"
+                        : "are younger than minAge"),
+                counted(wanted.size() - waiting.size() - slices.size() + again, "come after those"),
+                counted(listing.unfinished, "belong to an export that has not finished"))
+            .flatMap(Optional::stream)
+            .collect(joining(" and "));
+    return new Discovery(
+        slices.isEmpty() ? List.of() : List.of(new FileTable(stores, selection, slices, null)),
+        note.isEmpty()
+            ? ""
+            : "of " + (listing.files.size() + listing.unfinished) + " files, " + note);
+  }
+
+  @Override
+  public SourceTable reopen(String memo) {
+    return new FileTable(stores, selection, List.of(), LedgerJson.read(memo, FileColumns.class));
+  }
+
+  @Override
+  public boolean renewsSlices() {
+    return true;
+  }
+
+  /**
+   * A file that has not been loaded may have been mended, as long as those that have are as they
+   * were.
+   */
+  @Override
+  public List<Slice> renew(List<Slice> slices, Set<Integer> done) {
+    Listing listing = list();
+    Map<Boolean, List<Slice>> changed =
+        slices.stream()
+            .filter(
+                slice ->
+                    (!FileVersion.of(slice).equals(FileVersion.GONE)
+                            && listing.files.containsKey(slice.origin()))
+                        ? !requireNonNull(listing.files.get(slice.origin()))
+                            .version()
+                            .equals(FileVersion.of(slice).version())
+                        : selection.takesOnlyNew() && !done.contains(slice.number()))
+            .collect(Collectors.partitioningBy(slice -> done.contains(slice.number())));
+    List<Slice> mended = requireNonNull(changed.get(false));
+    List<Slice> loaded = requireNonNull(changed.get(true));
+    if (!mended.isEmpty() && !loaded.isEmpty() && !selection.takesOnlyNew()) {
+      throw Failure.permanent(
+          Reason.SourceChanged,
+          "the file "
+              + loaded.get(0).origin()
+              + " has changed since this run loaded it, so going on would mix two deliveries. Set a"
+              + " new runKey, which loads all files again; under Insert, remove this run's rows"
+              + " first");
+    }
+    Map<String, Store.Stat> there = new TreeMap<>(listing.files);
+    there.keySet().retainAll(mended.stream().map(Slice::origin).collect(toSet()));
+    for (String path : new Uploads(stores, selection).among(there)) {
+      throw new Failure(
+          Reason.SourceChanged,
+          Failure.Kind.TRANSIENT,
+          "the file "
+              + path
+              + " has changed, and may still be uploading or is younger than minAge; retry later");
+    }
+    return mended.stream()
+        .map(
+            slice ->
+                (there.containsKey(slice.origin())
+                        ? sliceOf(slice.origin(), listing, selection.takesOnlyNew())
+                        : Slice.of(
+                            slice.datastore(),
+                            slice.origin(),
+                            slice.range(),
+                            FileVersion.GONE.extent(),
+                            null))
+                    .numbered(slice.number(), slice.table()))
+        .toList();
+  }
+
+  /** A store ends a dead worker's connections by itself, and they hold nothing. */
+  @Override
+  public void endSessions(List<String> tags) {}
+
+  @Override
+  public void abort() {
+    stores.abort();
+  }
+
+  @Override
+  public void close() {
+    stores.close();
+  }
+
+  private Listing list() {
+    return stores.with(
+        "listing " + selection.path(),
+        store -> {
+          SortedMap<String, Store.Stat> files = Glob.find(store, selection.path());
+          Exports exports = new Exports(store, files.keySet());
+          // An export may have finished since the first listing, which then has only some of its
+          // files.
+          if (exports.areAny()) {
+            files = Glob.find(store, selection.path());
+          }
+          int all = files.size();
+          files.keySet().removeIf(exports::isUnfinished);
+          return new Listing(
+              files,
+              all - files.size(),
+              files.keySet().stream().filter(exports::hasJsonAsText).collect(toSet()));
+        });
+  }
+
+  private Failure nothingIn(Listing listing) {
+    String place = "\"" + selection.path() + "\" in Datastore \"" + stores.datastore() + "\"";
+    return Failure.permanent(
+        Reason.FileNotFound,
+        listing.unfinished > 0
+            ? "the files of "
+                + place
+                + " belong to an export that has not finished; finish it, then retry"
+            : "no file matches "
+                + place
+                + "; check the path, which starts at the Datastore's root, and its letter case."
+                + " Wildcards pass over names that begin with _ or ., and those of uploads, such as"
+                + " *.part");
+  }
+
+  private Slice sliceOf(String path, Listing listing, boolean once) {
+    Store.Stat stat = requireNonNull(listing.files.get(path));
+    return Slice.of(
+        stores.datastore(),
+        path,
+        KeyRange.EVERYTHING,
+        new FileVersion(stat.size(), stat.version(), listing.withJsonAsText.contains(path))
+            .extent(),
+        once ? checkpointOf(path, stat) : null);
+  }
+
+  private void checkNeverLoaded(String path, Map<String, String> loaded) {
+    if (loaded.containsKey(idOf(path))) {
+      throw Failure.permanent(
+          Reason.SourceChanged,
+          "the file "
+              + path
+              + " has changed since an earlier run loaded it, so some of its rows might arrive"
+              + " twice. Give it a new name to load it, or remove it; mode Upsert or Ignore loads"
+              + " changed files again");
+    }
+  }
+
+  private void checkOneFormat(List<Slice> files) {
+    Map<String, String> fileByFormat = new TreeMap<>();
+    files.forEach(
+        file -> fileByFormat.putIfAbsent(selection.formatOf(file.origin()).name(), file.origin()));
+    if (fileByFormat.size() > 1) {
+      throw Failure.permanent(
+          Reason.FileUnreadable,
+          "the files are of several formats ("
+              + String.join(", ", fileByFormat.values())
+              + "); end the path in one kind, as in *.csv, or set source.files.format");
+    }
+  }
+
+  private Checkpoint checkpointOf(String path, Store.Stat stat) {
+    return new Checkpoint(idOf(path), path, "", Digests.of(stat.version()));
+  }
+
+  private String idOf(String path) {
+    return Checkpoint.id(stores.datastore(), path, "", selection.job().tableName());
+  }
+
+  private static Optional<String> counted(int files, String words) {
+    return files == 0 ? Optional.empty() : Optional.of(files + " " + words);
+  }
+}

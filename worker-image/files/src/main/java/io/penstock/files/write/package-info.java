@@ -1,0 +1,5 @@
+/** A folder as a destination. */
+@NullMarked
+package io.penstock.files.write;
+
+import org.jspecify.annotations.NullMarked;

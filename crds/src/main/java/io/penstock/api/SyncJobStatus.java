@@ -48,7 +48,7 @@ public record SyncJobStatus(
           -1, null, null, null, null, null, null, null, null, null, null, null, null, 0, null, null,
           null, null, null);
 
-  private static final int LONGEST_MESSAGE = 2000;
+  private static final int LONGEST_MESSAGE = 3000;
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Concurrency(

@@ -10,6 +10,6 @@ public record TablesStatus(
     @JsonPropertyDescription("Tables that are copied.") int done,
     @JsonPropertyDescription("Tables that are planned.") int total,
     @JsonPropertyDescription(
-            "At most 20 of them: first those under way, then those with dirty rows. The ledger's"
-                + " penstock_tables has all.")
+            "At most 20 of them: first those under way, then those with dirty rows. `penstock run"
+                + " -o json` lists all, also for a run that has finished.")
         List<TableProgress> list) {}

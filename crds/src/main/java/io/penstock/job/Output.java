@@ -17,6 +17,10 @@ public sealed interface Output {
 
   Set<Option> options();
 
+  default UserSql sql() {
+    return UserSql.NONE;
+  }
+
   default boolean has(Option option) {
     return options().contains(option);
   }
@@ -73,5 +77,7 @@ public sealed interface Output {
   }
 
   /** The user's statements before and after the copy, and the time that each may take. */
-  record UserSql(List<String> before, List<String> after, Duration timeout) {}
+  record UserSql(List<Statement> before, List<Statement> after, Duration timeout) {
+    public static final UserSql NONE = new UserSql(List.of(), List.of(), Duration.ZERO);
+  }
 }

@@ -46,7 +46,7 @@ final class Fingerprint {
           to.overwriteWhere(),
           to.keys().usual().size());
       to.keys().usual().forEach(print::add);
-      to.sql().before().forEach(print::add);
+      to.sql().before().forEach(statement -> print.add(statement.sql()));
     } else {
       print.add(null, null, null, destination.mode(), null, 0);
     }

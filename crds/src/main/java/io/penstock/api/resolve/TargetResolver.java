@@ -11,6 +11,7 @@ import io.penstock.job.Input;
 import io.penstock.job.Location;
 import io.penstock.job.Mode;
 import io.penstock.job.Output;
+import io.penstock.job.Statement;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
@@ -179,10 +180,14 @@ record TargetResolver(
     return order;
   }
 
-  private List<String> statements(
+  private List<Statement> statements(
       String path, @Nullable List<String> statements, Location.Database database) {
     return Fields.list(path, statements, DestinationSpec.MOST_STATEMENTS).stream()
         .map(sql -> parameters.inStatement(path, sql, database.product()))
+        .map(
+            sql ->
+                Statements.read(
+                    path, sql, database.product(), Boolean.TRUE.equals(spec.createTable())))
         .toList();
   }
 }

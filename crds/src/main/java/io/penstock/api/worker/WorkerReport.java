@@ -74,23 +74,23 @@ public record WorkerReport(
     public static final Load NONE = new Load(0, 0, 0, 0, 0, null, null);
   }
 
-  /** The same in so many bytes of JSON, with shorter lists and a shorter message if need be. */
+  /**
+   * What a pod reports: the same in so many bytes of JSON, with short lists, and a shorter message
+   * if need be.
+   */
   public WorkerReport fittedInto(int bytes) {
     WorkerReport fitted = this;
-    for (int entries = Details.MOST_LISTED;
-        Wire.write(fitted).getBytes(UTF_8).length > bytes;
-        entries = entries * 3 / 4) {
-      String shorter =
-          fitted.message.substring(
-              0,
-              entries > 5
-                  ? Math.min(1500, fitted.message.length())
-                  : fitted.message.length() * 3 / 4);
+    for (int entries = Details.MOST_LISTED; ; entries = entries * 3 / 4) {
+      int length = fitted.message.length();
       fitted =
           new WorkerReport(
               state,
               reason,
-              shorter,
+              fitted.message.substring(
+                  0,
+                  entries == Details.MOST_LISTED
+                      ? length
+                      : entries > 5 ? Math.min(1500, length) : length * 3 / 4),
               runKey,
               plan,
               committed,
@@ -98,7 +98,9 @@ public record WorkerReport(
               load,
               lastProgressTime,
               details.limitedTo(entries));
+      if (Wire.write(fitted).getBytes(UTF_8).length <= bytes) {
+        return fitted;
+      }
     }
-    return fitted;
   }
 }

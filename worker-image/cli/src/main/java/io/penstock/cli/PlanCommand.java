@@ -4,25 +4,23 @@ import static java.util.stream.Collectors.joining;
 
 import io.penstock.api.SyncJobStatus;
 import io.penstock.cli.run.LocalJob;
-import io.penstock.engine.Failure;
-import io.penstock.engine.plan.CheckedTables;
+import io.penstock.engine.plan.Planner;
 import io.penstock.engine.plan.TableCopy;
 import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.schema.Remarks;
 import io.penstock.engine.slice.Slice;
-import io.penstock.engine.slice.SliceSizing;
 import io.penstock.engine.slice.Split;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.Source;
-import io.penstock.engine.spi.SourceTable;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.job.Job;
 import io.penstock.job.RateLimits;
-import io.penstock.job.Reason;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import picocli.CommandLine;
@@ -48,47 +46,35 @@ final class PlanCommand implements Callable<Integer> {
       Job resolved = job.connectors().job();
       line("SyncJob", resolved.namespace() + "/" + resolved.name());
       explainThreads(
-          resolved.channel().rates(),
-          resolved.channel().concurrency(),
-          job.look(
-              1,
-              (context, source, destination) -> explain(resolved, context, source, destination)));
+          resolved.channel().rates(), resolved.channel().concurrency(), job.look(1, this::explain));
     }
     return runnable ? Penstock.SUCCESS : Penstock.FAILED;
   }
 
-  private List<Split> explain(
-      Job job, WorkerContext context, Source source, Destination destination) {
-    Source.Discovery found = source.discover(destination.state(), false);
-    if (!found.note().isEmpty()) {
-      line("Left out", found.note());
-    }
+  private List<Split> explain(WorkerContext context, Source source, Destination destination) {
+    Job job = context.job();
     explainRemarks(destination.remarks());
-    SliceSizing sizing =
-        SliceSizing.of(context.job().channel().rates(), context.threads().requested());
-    CheckedTables survey;
-    try {
-      survey =
-          new CheckedTables(
-              CheckedTables.forEach(
-                  found.feeds(),
-                  SourceTable::name,
-                  feed -> TableCopy.planned(feed, destination.sink(feed.name()))));
-    } catch (Failure e) {
-      if (e.reason() != Reason.SchemaMismatch || !destination.mayChangeBeforeCopy()) {
-        throw e;
-      }
-      line("Columns", "known only after preSql has run, which must mend this: " + e.getMessage());
-      return found.feeds().stream()
-          .map(
-              feed -> {
-                line("Destination", feed.name());
-                return explainSlices(feed.check().split(sizing, false, false));
-              })
-          .toList();
+    Planner.Preview preview =
+        new Planner(context, source, destination, new WorkerRuntime(context, source, destination))
+            .preview();
+    if (!preview.leftOut().isEmpty()) {
+      line("Left out", preview.leftOut());
+    }
+    if (preview.mismatch() != null) {
+      line(
+          "Columns",
+          "known only after preSql has run, which must mend this: " + preview.mismatch());
     }
     List<Split> splits = new ArrayList<>();
-    for (TableCopy copy : survey.copies()) {
+    preview
+        .sourceSplits()
+        .forEach(
+            (name, split) -> {
+              line("Destination", name);
+              splits.add(explainSlices(split));
+            });
+    for (Planner.Cut cut : preview.tables()) {
+      TableCopy copy = cut.checked().copy();
       line(
           "Source",
           copy.source().name()
@@ -103,16 +89,14 @@ final class PlanCommand implements Callable<Integer> {
               + job.destination().location().common().datastore()
               + ", mode "
               + job.destination().mode());
-      explainTable(copy);
-      splits.add(
-          explainSlices(
-              survey.split(copy, sizing, copy.startsAfresh(copy.isEmpty(), destination))));
+      explainTable(copy, cut.checked().remarks());
+      splits.add(explainSlices(cut.split()));
     }
     return splits;
   }
 
-  private void explainTable(TableCopy copy) {
-    copy.ddl()
+  private void explainTable(TableCopy copy, Remarks remarks) {
+    Optional.ofNullable(copy.ddl())
         .ifPresent(
             ddl -> {
               lines("Creates", ddl.create().stream().flatMap(sql -> (sql + ";").lines()).toList());
@@ -137,11 +121,11 @@ final class PlanCommand implements Callable<Integer> {
               + pair.target().declaredType()
               + (pair.mayReject() ? "  (may reject rows)" : ""));
     }
-    List<String> missing = copy.sink().missingPrivileges(columns);
+    List<String> missing = remarks.privileges();
     line(
         "Privileges", missing.isEmpty() ? "none missing" : "missing " + String.join("; ", missing));
     runnable &= missing.isEmpty();
-    explainRemarks(copy.sink().remarks());
+    explainRemarks(remarks);
   }
 
   private void explainRemarks(Remarks remarks) {
@@ -157,26 +141,26 @@ final class PlanCommand implements Callable<Integer> {
         split.marks().stream()
             .map(mark -> mark.subject() + "." + mark.column() + " = " + mark.value())
             .toList());
-    line("Slices", split.slices().size() + " (" + split.note() + ")");
+    line("Slices", split.extents().size() + " (" + split.note() + ")");
     boolean oneOrigin =
-        split.slices().stream().map(Slice::origin).distinct().count() == 1
+        split.extents().stream().map(Slice.Extent::origin).distinct().count() == 1
             && split.limit() != Split.Limit.FewFiles;
-    split.slices().stream()
+    split.extents().stream()
         .limit(SLICES_SHOWN)
         .forEach(slice -> line("", oneOrigin ? slice.range().describe() : slice.describe()));
-    if (split.slices().size() > SLICES_SHOWN) {
-      line("", "and " + (split.slices().size() - SLICES_SHOWN) + " more");
+    if (split.extents().size() > SLICES_SHOWN) {
+      line("", "and " + (split.extents().size() - SLICES_SHOWN) + " more");
     }
     return split;
   }
 
   private void explainThreads(RateLimits rates, int requested, List<Split> splits) {
-    Split.Limit limit = CheckedTables.limitOf(splits);
+    Split.Limit limit = Split.limitOf(splits);
     SyncJobStatus.Concurrency threads =
         SyncJobStatus.Concurrency.of(
             requested,
             requested,
-            splits.stream().mapToInt(split -> split.slices().size()).sum(),
+            splits.stream().mapToInt(split -> split.extents().size()).sum(),
             limit == null ? null : limit.name());
     line(
         "Threads",

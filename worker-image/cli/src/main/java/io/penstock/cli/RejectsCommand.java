@@ -7,14 +7,14 @@ import io.penstock.cli.run.Connectors;
 import io.penstock.cli.run.LocalJob;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
+import io.penstock.engine.ledger.Ledger;
+import io.penstock.engine.ledger.Registration;
 import io.penstock.engine.replay.Replay;
-import io.penstock.engine.run.RunIdentity;
 import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.spi.Destination;
-import io.penstock.engine.spi.RejectStore;
 import io.penstock.job.Job;
 import io.penstock.job.Reason;
-import io.penstock.job.ValueRules;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
@@ -76,10 +76,11 @@ final class RejectsCommand implements Callable<Integer> {
     }
     Connectors connectors = jobs.get(0).connectors();
     Job job = connectors.job();
-    try (Destination destination = connectors.destination(jobs.get(0).onlooker(1))) {
-      RejectStore store =
-          destination
-              .rejects(new RunIdentity(job.namespace(), job.name(), job.runKey()))
+    WorkerContext context = jobs.get(0).onlooker(1);
+    try (Destination destination = connectors.destination(context)) {
+      Ledger ledger =
+          new Registration(context, destination)
+              .find()
               .orElseThrow(
                   () ->
                       Failure.permanent(
@@ -92,7 +93,7 @@ final class RejectsCommand implements Callable<Integer> {
                                   ? ""
                                   : " with runKey \"" + job.runKey() + "\"")
                               + "; check --namespace and --run-key"));
-      RunPlan plan = store.plan();
+      RunPlan plan = ledger.plan();
       if (plan.tables().isEmpty()) {
         command
             .commandLine()
@@ -100,10 +101,10 @@ final class RejectsCommand implements Callable<Integer> {
             .println("note: the run had no files to load; --run-key names an earlier one");
         return replay == null ? Penstock.SUCCESS : Penstock.FAILED;
       }
-      int chosen = chooseTable(store);
+      int chosen = chooseTable(ledger);
       RejectsCsv csv = new RejectsCsv(plan.tables().get(chosen).columns(), delimiter);
       if (replay == null) {
-        csv.print(store, chosen, command.commandLine().getOut());
+        csv.print(ledger, chosen, command.commandLine().getOut());
         return Penstock.SUCCESS;
       }
       if (!plan.fingerprint().equals(job.fingerprint())) {
@@ -112,17 +113,17 @@ final class RejectsCommand implements Callable<Integer> {
             "the run was planned for another source, destination or parameters; replay with the"
                 + " manifest and -p values that ran");
       }
-      return replay(csv, replay, destination, store, chosen, job.rules());
+      return replay(csv, replay, destination, ledger, chosen, context);
     }
   }
 
-  private int chooseTable(RejectStore store) {
-    List<RunPlan.Table> tables = store.plan().tables();
-    List<String> names = tables.stream().map(RunPlan.Table::name).toList();
+  private int chooseTable(Ledger ledger) {
+    List<RunPlan.Table> tables = ledger.plan().tables();
+    List<String> names = ledger.plan().names();
     if (table != null) {
       return names.indexOf(Names.find("table", table, names, "the run"));
     }
-    NavigableSet<Integer> slices = new TreeSet<>(store.slices());
+    NavigableSet<Integer> slices = new TreeSet<>(ledger.rejects().slices());
     List<String> dirty =
         tables.stream()
             .filter(each -> !slices.subSet(each.firstSlice(), each.endSlice()).isEmpty())
@@ -141,9 +142,9 @@ final class RejectsCommand implements Callable<Integer> {
       RejectsCsv csv,
       Path file,
       Destination destination,
-      RejectStore store,
+      Ledger ledger,
       int chosen,
-      ValueRules rules) {
+      WorkerContext context) {
     PrintWriter err = command.commandLine().getErr();
     Replay.Result result =
         csv.read(
@@ -151,10 +152,10 @@ final class RejectsCommand implements Callable<Integer> {
             encoding,
             corrections ->
                 Replay.load(
+                    context,
                     destination,
-                    store,
+                    ledger,
                     chosen,
-                    rules,
                     corrections,
                     (why, line) -> err.println(file + " line " + line + ": " + why)));
     command

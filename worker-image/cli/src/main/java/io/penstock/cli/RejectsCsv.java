@@ -1,12 +1,19 @@
 package io.penstock.cli;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
 import io.penstock.api.resolve.InvalidSpecException;
+import io.penstock.engine.ledger.Ledger;
+import io.penstock.engine.rejects.SavedReject;
 import io.penstock.engine.replay.Replay;
 import io.penstock.engine.rows.Undecodable;
-import io.penstock.engine.spi.RejectStore;
 import io.penstock.engine.value.Refusal;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -24,12 +31,9 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVPrinter;
-import org.apache.commons.csv.CSVRecord;
-import org.apache.commons.csv.QuoteMode;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.stream.Streams;
 import org.jspecify.annotations.Nullable;
 
@@ -47,44 +51,41 @@ final class RejectsCsv {
   private static final Pattern NEGATIVE_NUMBER = Pattern.compile("-\\d+(\\.\\d+)?");
 
   private final List<String> columns;
-  private final CSVFormat format;
+  private final char delimiter;
 
   RejectsCsv(List<String> columns, char delimiter) {
     this.columns = columns;
-    this.format =
-        CSVFormat.DEFAULT
-            .builder()
-            .setDelimiter(delimiter)
-            .setRecordSeparator('\n')
-            .setQuoteMode(QuoteMode.ALL_NON_NULL)
-            .get();
+    this.delimiter = delimiter;
   }
 
-  void print(RejectStore store, int table, PrintWriter out) throws IOException {
-    CSVPrinter printer = new CSVPrinter(out, format);
-    printer.printRecord(
-        Stream.concat(OWN_COLUMNS.stream(), columns.stream()).map(RejectsCsv::guard));
-    store.forEach(
+  void print(Ledger ledger, int table, PrintWriter out) throws IOException {
+    CsvWriter printer =
+        CsvWriter.builder()
+            .fieldSeparator(delimiter)
+            .lineDelimiter(LineDelimiter.LF)
+            .quoteStrategy(new AllButNull())
+            .build(out);
+    printer.writeRecord(
+        Stream.concat(OWN_COLUMNS.stream(), columns.stream()).map(RejectsCsv::guard).toList());
+    ledger.forEachReject(
         table,
         saved -> {
           Refusal refusal = saved.reject().refusal();
-          try {
-            if (saved.state() != RejectStore.State.Replayed) {
-              printer.printRecord(
-                  Stream.concat(
-                          Stream.of(
-                              saved.id(),
-                              refusal.column(),
-                              refusal.cause().name(),
-                              refusal.detail()),
-                          saved.reject().values().stream()
-                              .map(value -> value == null ? null : Undecodable.spell(value)))
-                      .map(RejectsCsv::guard));
-            }
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
+          if (saved.state() != SavedReject.State.Replayed) {
+            printer.writeRecord(
+                Stream.concat(
+                        Stream.of(
+                            saved.id().toString(),
+                            refusal.column(),
+                            refusal.cause().name(),
+                            refusal.detail()),
+                        saved.reject().values().stream()
+                            .map(value -> value == null ? null : Undecodable.spell(value)))
+                    .map(RejectsCsv::guard)
+                    .toList());
           }
         });
+    printer.flush();
   }
 
   /**
@@ -92,39 +93,40 @@ final class RejectsCsv {
    * an exception.
    */
   <T> T read(Path file, Charset encoding, Function<Iterator<Replay.Correction>, T> loader) {
-    try (CSVParser parser =
-        format.parse(
-            new InputStreamReader(
-                BOMInputStream.builder().setPath(file).get(), encoding.newDecoder()))) {
-      Stream<CSVRecord> records =
+    try (CsvReader<Line> parser =
+        CsvReader.builder()
+            .fieldSeparator(delimiter)
+            .allowUnclosedQuote(false)
+            .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+            .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+            .maxBufferSize(Integer.MAX_VALUE - 8)
+            .build(
+                new Lines(),
+                new InputStreamReader(
+                    BOMInputStream.builder().setPath(file).get(), encoding.newDecoder()))) {
+      Iterator<Line> lines =
           parser.stream()
-              .filter(
-                  record -> record.stream().anyMatch(field -> field != null && !field.isBlank()));
-      Iterator<CSVRecord> lines = records.iterator();
+              .filter(line -> !line.fields.stream().allMatch(StringUtils::isBlank))
+              .iterator();
       if (!lines.hasNext()) {
         throw new InvalidSpecException(
             file + " is empty; start from the output of `penstock rejects`");
       }
-      CSVRecord header = lines.next();
+      Line header = lines.next();
       int[] places = places(file, header);
       return loader.apply(
           Streams.of(lines)
-              .map(
-                  record ->
-                      correction(
-                          file, parser.getCurrentLineNumber(), record, header.size(), places))
+              .map(line -> correction(file, line, header.fields.size(), places))
               .iterator());
-    } catch (UncheckedIOException e) {
-      throw unreadable(file, encoding, requireNonNull(e.getCause()));
-    } catch (IOException e) {
-      throw unreadable(file, encoding, e);
+    } catch (IOException | UncheckedIOException | CsvParseException e) {
+      throw unreadable(file, encoding, ExceptionUtils.getRootCause(e));
     }
   }
 
   /** Where the id and then each column stand in the file. */
-  private int[] places(Path file, CSVRecord header) {
+  private int[] places(Path file, Line header) {
     List<String> names =
-        header.stream().map(name -> requireNonNullElse(unguard(name), "")).toList();
+        header.fields.stream().map(name -> requireNonNullElse(unguard(name), "")).toList();
     return Stream.concat(Stream.of(ID), columns.stream())
         .mapToInt(
             wanted -> {
@@ -144,7 +146,7 @@ final class RejectsCsv {
                         + wanted
                         + " once. Keep the header that `penstock rejects` printed, with no title"
                         + " above it; if the fields are not separated by \""
-                        + format.getDelimiterString()
+                        + delimiter
                         + "\", set --delimiter");
               }
               return found[0];
@@ -152,26 +154,25 @@ final class RejectsCsv {
         .toArray();
   }
 
-  private static Replay.Correction correction(
-      Path file, long line, CSVRecord record, int fields, int[] places) {
-    if (record.size() != fields) {
+  private static Replay.Correction correction(Path file, Line line, int fields, int[] places) {
+    if (line.fields.size() != fields) {
       throw new InvalidSpecException(
           file
               + " line "
-              + line
+              + line.number
               + " has "
-              + record.size()
+              + line.fields.size()
               + " fields and the header has "
               + fields
               + "; put quotes around a value that holds the separator. Nothing was loaded");
     }
     List<@Nullable String> values = new ArrayList<>();
-    Arrays.stream(places).skip(1).forEach(place -> values.add(unguard(record.get(place))));
+    Arrays.stream(places).skip(1).forEach(place -> values.add(unguard(line.fields.get(place))));
     return new Replay.Correction(
-        line, requireNonNullElse(record.get(places[0]), "").strip(), values);
+        line.number, requireNonNullElse(line.fields.get(places[0]), "").strip(), values);
   }
 
-  private static InvalidSpecException unreadable(Path file, Charset encoding, IOException cause) {
+  private static InvalidSpecException unreadable(Path file, Charset encoding, Throwable cause) {
     String why =
         "set --delimiter if its fields have another separator, or else check its quotes ("
             + cause.getMessage()
@@ -196,5 +197,35 @@ final class RejectsCsv {
     return value != null && value.startsWith("'") && FORMULA.matcher(value).lookingAt()
         ? value.substring(1)
         : value;
+  }
+
+  private record Line(long number, List<@Nullable String> fields) {}
+
+  private static final class Lines extends AbstractBaseCsvCallbackHandler<Line> {
+    private final List<@Nullable String> fields = new ArrayList<>();
+
+    @Override
+    protected void handleField(int index, char[] chars, int offset, int length, boolean quoted) {
+      fields.add(length == 0 && !quoted ? null : new String(chars, offset, length));
+    }
+
+    @Override
+    protected Line buildRecord() {
+      Line line = new Line(getStartingLineNumber(), new ArrayList<>(fields));
+      fields.clear();
+      return line;
+    }
+  }
+
+  private static final class AllButNull implements QuoteStrategy {
+    @Override
+    public boolean quoteEmpty(int line, int field) {
+      return true;
+    }
+
+    @Override
+    public boolean quoteValue(int line, int field, String value) {
+      return true;
+    }
   }
 }

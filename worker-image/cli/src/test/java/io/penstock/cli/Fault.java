@@ -19,7 +19,7 @@ enum Fault {
   FREEZE_BEFORE_COMMIT(Effect.FREEZE, "slices_done = slices_done", Moment.COPY),
   SECOND_ATTEMPT_AT_ONCE(Effect.RIVAL, "-payload-", Moment.COPY),
   KILL_IN_POST_SQL(Effect.KILL, "INSERT INTO audit SELECT", Moment.FINISH),
-  KILL_RECORDING_SUCCESS(Effect.KILL, "SET finished_by", Moment.FINISH);
+  KILL_RECORDING_SUCCESS(Effect.KILL, "finished_at = CURRENT", Moment.FINISH);
 
   enum Effect {
     KILL,

@@ -202,7 +202,7 @@ final class FaultyRun implements AutoCloseable {
           destination.either(
               "SET deadlock_timeout = '1min'; BEGIN",
               "START TRANSACTION; INSERT INTO ballast SELECT seq FROM seq_1_to_20000"));
-      statement.execute("UPDATE penstock_runs SET rows_remain = 1 - rows_remain");
+      statement.execute("UPDATE penstock_runs SET job = concat(job, '.')");
       blocker =
           CompletableFuture.runAsync(
               () -> {

@@ -6,7 +6,6 @@ import io.penstock.engine.Logins;
 import io.penstock.engine.run.Attempt;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.spi.Connector;
-import io.penstock.engine.spi.JobState;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.spi.SourceTable;
 import io.penstock.engine.throttle.Threads;
@@ -16,6 +15,7 @@ import io.penstock.job.Location;
 import io.penstock.job.Mode;
 import io.penstock.job.Output;
 import io.penstock.job.RateLimits;
+import io.penstock.job.Statement;
 import io.penstock.job.TlsMode;
 import io.penstock.job.ValueRules;
 import io.penstock.job.Verify;
@@ -81,7 +81,12 @@ final class Ends {
                 List.of(),
                 null,
                 Set.of(),
-                new Output.UserSql(preSql, List.of(), sqlTimeout)),
+                new Output.UserSql(
+                    preSql.stream()
+                        .map(sql -> new Statement(sql, Statement.Kind.OTHER, true))
+                        .toList(),
+                    List.of(),
+                    sqlTimeout)),
             ValueRules.EXACT,
             Verify.None,
             new Job.Channel(granted, granted, 1, rates, 0, noTraffic),
@@ -112,8 +117,8 @@ final class Ends {
     return connector().source(context());
   }
 
-  static SourceTable feed(Source source) {
-    return source.discover(JobState.NONE, false).feeds().get(0);
+  static SourceTable table(Source source) {
+    return source.discover(null, false).tables().get(0);
   }
 
   private Location.Database location(Database database, int port) {

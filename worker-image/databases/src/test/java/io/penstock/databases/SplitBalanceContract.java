@@ -56,13 +56,13 @@ abstract class SplitBalanceContract {
           database.either("ANALYZE a", "ANALYZE TABLE a"));
       List<Long> sizes = new ArrayList<>();
       long before = rowsScanned(database);
-      List<Slice> slices;
+      List<Slice.Extent> slices;
       try (Source source = open(database, null)) {
         slices =
-            Ends.feed(source)
+            Ends.table(source)
                 .split(
                     new SliceSizing(4, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT, 1), false, false)
-                .slices();
+                .extents();
       }
       long planned = rowsScanned(database);
       try (Source source = open(database, null)) {
@@ -86,12 +86,12 @@ abstract class SplitBalanceContract {
           database.either("ANALYZE a", "ANALYZE TABLE a"));
       try (Source source = open(database, "day = 7")) {
         assertThat(
-                Ends.feed(source)
+                Ends.table(source)
                     .split(
                         new SliceSizing(2, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT, 1),
                         false,
                         false)
-                    .slices()
+                    .extents()
                     .stream()
                     .map(slice -> count(source, slice)))
             .hasSize(8)
@@ -106,12 +106,12 @@ abstract class SplitBalanceContract {
     return ends.source();
   }
 
-  private static long count(Source source, Slice slice) {
+  private static long count(Source source, Slice.Extent slice) {
     Batch batch = new Batch(1);
     long rows = 0;
     try (RowReader reader =
-        Ends.feed(source)
-            .read(slice, Ends.feed(source).describe(List.of()).columns().subList(0, 1))) {
+        Ends.table(source)
+            .read(slice, Ends.table(source).describe(List.of()).columns().subList(0, 1), false)) {
       for (; reader.appendRow(batch) != RowReader.END; rows++) {
         batch.clear();
       }

@@ -110,10 +110,11 @@ class TimeLimitsTest {
     }
     try (Source source = ends.source();
         RowReader reader =
-            Ends.feed(source)
+            Ends.table(source)
                 .read(
-                    Slice.of("", "", KeyRange.EVERYTHING, List.of(), null),
-                    Ends.feed(source).describe(List.of()).columns())) {
+                    new Slice.Rows("", "", KeyRange.EVERYTHING, null),
+                    Ends.table(source).describe(List.of()).columns(),
+                    false)) {
       LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(3));
       Batch batch = new Batch(2);
       int rows = 0;

@@ -80,7 +80,7 @@ class TlsTest {
     ends.tls = mode;
     ends.trusted = trusted;
     try (Source source = ends.source()) {
-      Ends.feed(source).describe(List.of());
+      Ends.table(source).describe(List.of());
       return "connected";
     } catch (Failure e) {
       return e.kind() + ": " + e.getMessage();

@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.job.Reason;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -121,5 +124,39 @@ public final class Failure extends RuntimeException {
   @Override
   public String getMessage() {
     return requireNonNull(super.getMessage());
+  }
+
+  /**
+   * Takes a step for each table. Where there are several, it goes on past a failure so as to name
+   * all that fail.
+   */
+  public static <A, T> List<T> forEach(
+      List<A> tables, Function<A, String> name, Function<A, T> step) {
+    List<T> results = new ArrayList<>();
+    Map<String, Failure> failures = new LinkedHashMap<>();
+    for (A table : tables) {
+      try {
+        results.add(step.apply(table));
+      } catch (Failure e) {
+        if (tables.size() == 1
+            || e.kind() != Kind.PERMANENT
+            || e.reason() == Reason.ConnectionFailed) {
+          throw e;
+        }
+        failures.put(name.apply(table), e);
+      }
+    }
+    if (!failures.isEmpty()) {
+      throw ofTables(failures);
+    }
+    return results;
+  }
+
+  public static Failure specChanged(String what) {
+    return permanent(
+        Reason.SpecChanged,
+        what
+            + " has changed since this run was planned; undo the edit to carry on, or set a new"
+            + " runKey (on the command line, --run-key) to start a new run");
   }
 }

@@ -14,6 +14,7 @@ import io.penstock.files.ftp.FtpServer;
 import io.penstock.files.ftp.FtpStore;
 import io.penstock.files.hdfs.WebHdfsStore;
 import io.penstock.files.json.JsonLinesFormat;
+import io.penstock.files.ledger.FolderLedger;
 import io.penstock.files.parquet.ParquetFormat;
 import io.penstock.files.read.FileSelection;
 import io.penstock.files.read.FileSource;
@@ -56,11 +57,14 @@ public record FileConnector(@Nullable Path claims) implements Connector {
   @Override
   public Destination destination(WorkerContext context) {
     Output.Files files = (Output.Files) context.job().destination();
+    Stores stores = stores(files.location(), context.logins());
     return new FolderDestination(
-        stores(files.location(), context.logins()),
-        new FileTarget(context, files, format(files.format(), files.compression(), context)),
-        context.threads(),
-        context.stallTimeout());
+        new FileTarget(
+            stores,
+            context,
+            files,
+            format(files.format(), files.compression(), context),
+            new FolderLedger(stores, files.path(), context)));
   }
 
   private static Format format(

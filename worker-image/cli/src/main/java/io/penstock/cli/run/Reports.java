@@ -5,9 +5,9 @@ import io.penstock.api.TableProgress;
 import io.penstock.api.TablesStatus;
 import io.penstock.api.worker.WorkerReport;
 import io.penstock.engine.Failure;
+import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
-import io.penstock.engine.run.TableCounts;
 import io.penstock.engine.runtime.WorkerProgress;
 import io.penstock.engine.worker.Outcome;
 import io.penstock.job.Counts;
@@ -31,18 +31,19 @@ final class Reports {
       WorkerProgress progress,
       WorkerReport.Load load) {
     RunRecord record = progress.record();
-    RunPlan planned = record == null ? null : record.plan();
+    RunPlan planned = progress.plan();
     Counts committed = Counts.ZERO;
     WorkerReport.Plan plan = null;
     if (record != null && planned != null) {
       plan =
           new WorkerReport.Plan(
-              record.slices(),
-              record.slicesDone(),
+              Math.max(planned.slices(), record.committed().slices()),
+              record.committed().slices(),
               planned.rowsEstimated(),
               planned.limit() == null ? null : planned.limit().name());
       committed =
           record
+              .committed()
               .counts()
               .plus(Counts.ofRows(0, record.failure() == null ? 0 : record.failure().dirty(), 0));
     }
@@ -58,17 +59,16 @@ final class Reports {
         state,
         reason,
         message,
-        record == null ? null : record.runKey(),
+        record == null ? null : record.key(),
         plan,
         committed,
         progress.uncommitted(),
         load,
         lastProgress == null ? null : lastProgress.truncatedTo(ChronoUnit.SECONDS).toString(),
         new WorkerReport.Details(
-                planned == null ? null : tables(planned.tables(), progress.tables()),
-                progress.failedTables(),
-                marks)
-            .limitedTo(WorkerReport.Details.MOST_LISTED));
+            planned == null ? null : tables(planned.tables(), progress.tables()),
+            progress.failedTables(),
+            marks));
   }
 
   static WorkerReport.State stateOf(Outcome outcome) {
@@ -85,11 +85,11 @@ final class Reports {
 
   /** Slices are taken in the plan's order, so the first unfinished tables are those under way. */
   private static @Nullable TablesStatus tables(
-      List<RunPlan.Table> planned, List<TableCounts> counts) {
+      List<RunPlan.Table> planned, List<Committed> counts) {
     if (planned.size() < 2 || counts.isEmpty()) {
       return null;
     }
-    IntPredicate done = table -> counts.get(table).slicesDone() == planned.get(table).slices();
+    IntPredicate done = table -> counts.get(table).slices() == planned.get(table).slices();
     return new TablesStatus(
         (int) IntStream.range(0, planned.size()).filter(done).count(),
         planned.size(),
@@ -97,14 +97,14 @@ final class Reports {
             .boxed()
             .sorted(
                 Comparator.comparing((Integer table) -> done.test(table))
-                    .thenComparing(table -> counts.get(table).dirty() == 0))
+                    .thenComparing(table -> counts.get(table).counts().dirty() == 0))
             .map(
                 table ->
                     new TableProgress(
                         planned.get(table).name(),
-                        counts.get(table).slicesDone() + "/" + planned.get(table).slices(),
-                        counts.get(table).written(),
-                        counts.get(table).dirty()))
+                        counts.get(table).slices() + "/" + planned.get(table).slices(),
+                        counts.get(table).counts().written(),
+                        counts.get(table).counts().dirty()))
             .toList());
   }
 }

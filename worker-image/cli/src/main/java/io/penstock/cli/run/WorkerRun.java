@@ -21,6 +21,7 @@ public final class WorkerRun {
   private static final WorkerProgress NOTHING =
       new WorkerProgress(
           null,
+          null,
           Counts.ZERO,
           0,
           new WorkerProgress.Moved(0, 0, 0),
@@ -90,9 +91,9 @@ public final class WorkerRun {
   private WorkerReport.Load load(WorkerProgress progress, int cpuPercent, int memoryPercent) {
     Threads threads = context.threads();
     int actual =
-        progress.record() == null
+        progress.plan() == null
             ? threads.granted()
-            : Math.min(threads.granted(), Math.max(1, progress.record().slices()));
+            : Math.min(threads.granted(), Math.max(1, progress.plan().slices()));
     return new WorkerReport.Load(
         progress.threadsRunning(),
         cpuPercent,

@@ -37,7 +37,9 @@ public final class WorkerServer implements AutoCloseable {
     serve(
         "/progress",
         "application/json",
-        () -> Wire.write(run.liveReport(cpuPercent(), memoryPercent())));
+        () ->
+            Wire.write(
+                run.liveReport(cpuPercent(), memoryPercent()).fittedInto(Integer.MAX_VALUE)));
     serve("/metrics", "text/plain; version=0.0.4", () -> metrics().scrape());
     server.start();
   }

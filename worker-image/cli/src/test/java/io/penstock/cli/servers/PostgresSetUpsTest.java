@@ -108,8 +108,7 @@ class PostgresSetUpsTest extends RouteContract {
             "penstock_rej|f",
             "penstock_run|f",
             "penstock_sli|f",
-            "penstock_sta|f",
-            "penstock_tab|f");
+            "penstock_sta|f");
   }
 
   @Test

@@ -35,7 +35,7 @@ public interface Bulk {
       throws SQLException;
 
   /**
-   * As {@link #insertFrom} from a shadow table, in place of the table's own rows that a WHERE
+   * As {@link #insertFrom} from a staging table, in place of the table's own rows that a WHERE
    * clause selects. It changes no row of another table.
    */
   long replaceRows(
@@ -46,10 +46,12 @@ public interface Bulk {
   boolean savepointsAreCostly();
 
   /** The database's own row format, if it has one that is cheaper than text. */
-  Optional<Raw> raw();
+  default Optional<Binary> binary() {
+    return Optional.empty();
+  }
 
   /** Rows that pass from one server to another of its kind unread, each as one value of a batch. */
-  interface Raw {
+  interface Binary {
     Optional<String> format(List<Column> columns);
 
     Cursor read(Session session, String query, List<Column> columns) throws SQLException;

@@ -16,7 +16,7 @@ public interface Schema {
    * Creates an empty table that refuses the rows which another would. It is the login's alone,
    * stands in the way of no other table's changes, and goes to no subscriber.
    */
-  void createLike(Session session, TableName shadow, TableInfo table) throws SQLException;
+  void createLike(Session session, TableName staging, TableInfo table) throws SQLException;
 
   /** Takes back the rights that the server's defaults have given others on a new table. */
   void makePrivate(Session session, TableName table) throws SQLException;

@@ -128,7 +128,4 @@ public interface Syntax {
   String longTextType();
 
   String zonelessTimeType();
-
-  /** What follows the column list of a ledger table. */
-  String ledgerTableOptions();
 }

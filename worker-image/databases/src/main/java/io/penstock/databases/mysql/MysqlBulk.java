@@ -120,11 +120,6 @@ final class MysqlBulk implements Bulk {
   }
 
   @Override
-  public Optional<Raw> raw() {
-    return Optional.empty();
-  }
-
-  @Override
   public boolean updateAddsMissingRows() {
     return false;
   }

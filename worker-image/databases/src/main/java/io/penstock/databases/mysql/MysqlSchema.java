@@ -14,7 +14,7 @@ import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Shadow tables, temporary tables and MariaDB's sequences. */
+/** Staging tables, temporary tables and MariaDB's sequences. */
 final class MysqlSchema implements Schema {
 
   private final Syntax syntax;
@@ -30,13 +30,14 @@ final class MysqlSchema implements Schema {
   }
 
   @Override
-  public void createLike(Session session, TableName shadow, TableInfo table) throws SQLException {
-    session.execute("CREATE TABLE " + syntax.quote(shadow) + " LIKE " + syntax.quote(table.name()));
+  public void createLike(Session session, TableName staging, TableInfo table) throws SQLException {
+    session.execute(
+        "CREATE TABLE " + syntax.quote(staging) + " LIKE " + syntax.quote(table.name()));
     for (TableInfo.ForeignKey key : table.foreignKeys()) {
       if (!key.parent().equals(table.name())) {
         String add =
             "ALTER TABLE "
-                + syntax.quote(shadow)
+                + syntax.quote(staging)
                 + " ADD FOREIGN KEY ("
                 + syntax.quoteAll(key.columns())
                 + ") REFERENCES "

@@ -1,6 +1,7 @@
 package io.penstock.databases.mysql;
 
 import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.TableName;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import java.math.BigDecimal;
@@ -118,8 +119,9 @@ final class MysqlSyntax implements Syntax {
   }
 
   @Override
-  public String ledgerTableOptions() {
-    return " ENGINE=InnoDB CHARSET=utf8mb4 COLLATE=utf8mb4_bin";
+  public String createLedgerTable(TableName table, String columns) {
+    return Syntax.super.createLedgerTable(table, columns)
+        + " ENGINE=InnoDB CHARSET=utf8mb4 COLLATE=utf8mb4_bin";
   }
 
   private static boolean isExactNumber(ValueType type) {

@@ -21,8 +21,8 @@ import java.util.List;
 record OldRows(Session session, Syntax syntax, TableInfo table, String where) {
   private static final String NO_SUCH_NAME = "penstock_probe";
 
-  /** The shadow's name is quoted, and the columns are those that it will fill. */
-  void delete(List<String> columns, String shadow) throws SQLException {
+  /** The staging's name is quoted, and the columns are those that it will fill. */
+  void delete(List<String> columns, String staging) throws SQLException {
     String delete = "DELETE FROM " + name() + where;
     List<List<String>> keys =
         table.indexes().stream()
@@ -45,7 +45,7 @@ record OldRows(Session session, Syntax syntax, TableInfo table, String where) {
                             + syntax.noneNull(name(), key)
                             + (columns.containsAll(key)
                                 ? " AND NOT EXISTS (SELECT 1 FROM "
-                                    + shadow
+                                    + staging
                                     + " penstock_new WHERE "
                                     + syntax.equal("penstock_new", key, name(), key)
                                     + ")"

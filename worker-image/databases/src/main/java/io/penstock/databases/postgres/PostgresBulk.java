@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.parquet.io.api.Binary;
 
 /** COPY, in both directions. */
 final class PostgresBulk implements Bulk {
@@ -39,7 +40,7 @@ final class PostgresBulk implements Bulk {
   }
 
   @Override
-  public Optional<Raw> raw() {
+  public Optional<Binary> binary() {
     return Optional.of(new BinaryCopy(syntax));
   }
 

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Shadow tables, temporary tables and sequences. */
+/** Staging tables, temporary tables and sequences. */
 final class PostgresSchema implements Schema {
   /**
    * A table's foreign keys to others, made to give way, and that a row fits one of its partitions.
@@ -49,10 +49,10 @@ final class PostgresSchema implements Schema {
   }
 
   @Override
-  public void createLike(Session session, TableName shadow, TableInfo table) throws SQLException {
+  public void createLike(Session session, TableName staging, TableInfo table) throws SQLException {
     String model = syntax.quote(table.name());
-    String name = syntax.quote(shadow);
-    boolean published = !catalog.publicationsOfNewTables(session, shadow.schema()).isEmpty();
+    String name = syntax.quote(staging);
+    boolean published = !catalog.publicationsOfNewTables(session, staging.schema()).isEmpty();
     session.transaction(
         () -> {
           session.execute(
@@ -63,7 +63,7 @@ final class PostgresSchema implements Schema {
                   + " (LIKE "
                   + model
                   + " INCLUDING ALL EXCLUDING COMMENTS EXCLUDING STATISTICS)");
-          makePrivate(session, shadow);
+          makePrivate(session, staging);
           for (String constraint : session.strings(CONSTRAINTS_THAT_LIKE_MISSES, model)) {
             session.execute("ALTER TABLE " + name + " ADD " + constraint);
           }

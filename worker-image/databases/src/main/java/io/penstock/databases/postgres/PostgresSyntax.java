@@ -99,11 +99,6 @@ final class PostgresSyntax implements Syntax {
   }
 
   @Override
-  public String ledgerTableOptions() {
-    return "";
-  }
-
-  @Override
   public String ownRows(TableInfo table) {
     return (table.hasHeirs() ? "ONLY " : "") + quote(table.name());
   }

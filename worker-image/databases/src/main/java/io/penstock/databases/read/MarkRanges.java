@@ -3,8 +3,10 @@ package io.penstock.databases.read;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.databases.dialect.ColumnInfo;
+import io.penstock.databases.dialect.Syntax;
 import io.penstock.engine.Failure;
 import io.penstock.engine.slice.Checkpoint;
+import io.penstock.engine.slice.MarkRange;
 import io.penstock.engine.spi.JobState;
 import io.penstock.engine.value.ValueType;
 import io.penstock.job.Input;
@@ -27,16 +29,12 @@ import org.jspecify.annotations.Nullable;
 record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone) {
   private static final Duration USUAL_LOOKBACK = Duration.ofMinutes(5);
 
-  /** A window, unless all rows are read, and the mark that holds after it. */
-  record Planned(@Nullable MarkRange window, List<Checkpoint> marks) {
+  /** A range, unless all rows are read, and the mark that holds after it. */
+  record Planned(@Nullable MarkRange range, List<Checkpoint> marks) {
     static final Planned EVERYTHING = new Planned(null, List.of());
 
-    List<String> extent() {
-      return window == null ? List.of() : window.extent();
-    }
-
     boolean isFromMark() {
-      return window != null && window.isFromMark();
+      return range != null && range.isFromMark();
     }
   }
 
@@ -61,14 +59,14 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
     return column;
   }
 
-  Planned plan(Part part, String target, JobState state, boolean alreadyCopied) {
+  Planned plan(Part part, String target, @Nullable JobState state, boolean alreadyCopied) {
     if (job.backfill()) {
       return Planned.EVERYTHING;
     }
     SourceQuery query = part.query();
     ColumnInfo column = columnOf(query);
     String id = Checkpoint.id(part.datastore(), query.name(), column.name(), target);
-    String mark = state.recall(List.of(id)).get(id);
+    String mark = state == null ? null : state.recall(List.of(id)).get(id);
     if (alreadyCopied) {
       return mark == null
           ? Planned.EVERYTHING
@@ -120,5 +118,19 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
 
   private static boolean isTime(ColumnInfo column) {
     return column.type() instanceof ValueType.Date || column.type() instanceof ValueType.Timestamp;
+  }
+
+  static String condition(MarkRange range, Syntax syntax, SourceQuery query) {
+    String lower = range.lower();
+    String upper = range.upper();
+    ColumnInfo info = query.column("incremental column", range.column());
+    String name = syntax.quote(info.name());
+    String upTo = upper.isEmpty() ? "1 = 0" : name + " <= " + syntax.keyLiteral(upper, info.type());
+    return switch (range.start()) {
+      case FIRST_RUN -> "(" + upTo + " OR " + syntax.isNull(name) + ")";
+      case ANY_VALUE -> upTo;
+      case AT -> name + " >= " + syntax.keyLiteral(lower, info.type()) + " AND " + upTo;
+      case PAST -> name + " > " + syntax.keyLiteral(lower, info.type()) + " AND " + upTo;
+    };
   }
 }

@@ -6,7 +6,7 @@ import io.penstock.databases.dialect.Dialect;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.session.Role;
 import io.penstock.engine.Failure;
-import io.penstock.engine.ledger.format.LedgerJson;
+import io.penstock.engine.Json;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.spi.JobState;
 import io.penstock.engine.spi.Source;
@@ -23,12 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** One database, or those of several shards, as a source. Its sessions are read-only. */
 public final class SqlSource implements Source {
   private static final int MOST_TABLES = 5000;
-
-  /**
-   * What the ledger keeps of a source table. It holds no SQL, since the source must not run what
-   * the destination stores.
-   */
-  record Memo(String name, List<Origin> origins, int override) {}
 
   private final Map<String, SqlDatabase> databases = new LinkedHashMap<>();
   private final Input.Sql input;
@@ -49,27 +43,29 @@ public final class SqlSource implements Source {
   @Override
   public void connect() {
     if (input.scope() instanceof Input.Relation) {
-      loneFeed().check();
+      loneTable().check();
     }
   }
 
   @Override
   public Discovery discover(JobState state, boolean alreadyCopied) {
-    List<SqlSourceTable> feeds =
+    List<SqlSourceTable> found =
         input.scope() instanceof Input.Tables tables
-            ? tableFeeds(tables)
+            ? manyTables(tables)
             : List.of(
-                input.scope() instanceof Input.Shards all ? shardFeed(all.shards()) : loneFeed());
+                input.scope() instanceof Input.Shards all
+                    ? shardedTable(all.shards())
+                    : loneTable());
     return new Discovery(
-        feeds.stream().<SourceTable>map(feed -> feed.remembering(state, alreadyCopied)).toList(),
+        found.stream().<SourceTable>map(table -> table.remembering(state, alreadyCopied)).toList(),
         "");
   }
 
   @Override
   public SourceTable reopen(String memo) {
     return input.scope() instanceof Input.Relation
-        ? loneFeed()
-        : feed(LedgerJson.read(memo, Memo.class));
+        ? loneTable()
+        : table(Json.read(memo, Memo::read));
   }
 
   @Override
@@ -87,24 +83,24 @@ public final class SqlSource implements Source {
     databases.values().forEach(SqlDatabase::close);
   }
 
-  private SqlSourceTable loneFeed() {
-    SqlSourceTable feed = lone;
-    if (feed == null) {
-      feed =
-          feed(
+  private SqlSourceTable loneTable() {
+    SqlSourceTable table = lone;
+    if (table == null) {
+      table =
+          table(
               new Memo(
                   job.tableName(),
-                  List.of(new Origin(databases.keySet().iterator().next(), null, null, false)),
+                  List.of(new Memo.Origin(databases.keySet().iterator().next(), null, null, false)),
                   -1));
-      lone = feed;
+      lone = table;
     }
-    return feed;
+    return table;
   }
 
-  private List<SqlSourceTable> tableFeeds(Input.Tables tables) {
+  private List<SqlSourceTable> manyTables(Input.Tables tables) {
     TablePatterns patterns =
         new TablePatterns(databases.values().iterator().next(), input.schema());
-    List<Origin> origins = withinLimit(patterns.choose(tables.include(), tables.exclude()));
+    List<Memo.Origin> origins = withinLimit(patterns.choose(tables.include(), tables.exclude()));
     List<String> overridden =
         tables.overrides().stream().map(override -> patterns.named(override.table())).toList();
     return origins.stream()
@@ -112,7 +108,7 @@ public final class SqlSource implements Source {
             origin -> {
               int override = overridden.indexOf(origin.table());
               String name = override < 0 ? null : tables.overrides().get(override).name();
-              return feed(
+              return table(
                   new Memo(
                       name == null ? requireNonNull(origin.table()) : name,
                       List.of(origin),
@@ -121,8 +117,8 @@ public final class SqlSource implements Source {
         .toList();
   }
 
-  private SqlSourceTable shardFeed(List<Input.Shard> shards) {
-    return feed(
+  private SqlSourceTable shardedTable(List<Input.Shard> shards) {
+    return table(
         new Memo(
             job.tableName(),
             withinLimit(
@@ -138,7 +134,7 @@ public final class SqlSource implements Source {
             -1));
   }
 
-  private static List<Origin> withinLimit(List<Origin> origins) {
+  private static List<Memo.Origin> withinLimit(List<Memo.Origin> origins) {
     if (origins.size() > MOST_TABLES) {
       throw Failure.mismatch(
           "the job selects "
@@ -150,13 +146,13 @@ public final class SqlSource implements Source {
     return origins;
   }
 
-  private SqlSourceTable feed(Memo memo) {
+  private SqlSourceTable table(Memo memo) {
     Input.TableOverride own =
-        memo.override < 0
+        memo.override() < 0
             ? new Input.TableOverride("", null, null, null, List.of(), null)
-            : input.overrides().get(memo.override);
+            : input.overrides().get(memo.override());
     List<Part> parts =
-        memo.origins.stream()
+        memo.origins().stream()
             .map(
                 origin ->
                     new Part(
@@ -179,7 +175,7 @@ public final class SqlSource implements Source {
         incremental == null || "".equals(column)
             ? null
             : new MarkRanges(incremental, column, job.rules().sourceZone()),
-        JobState.NONE,
+        null,
         false);
   }
 }

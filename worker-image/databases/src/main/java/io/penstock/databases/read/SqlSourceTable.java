@@ -3,11 +3,11 @@ package io.penstock.databases.read;
 import static java.util.stream.Collectors.toSet;
 
 import io.penstock.databases.dialect.Bulk;
-import io.penstock.engine.ledger.format.LedgerJson;
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.slice.KeyRange;
+import io.penstock.engine.slice.MarkRange;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.slice.SliceSizing;
 import io.penstock.engine.slice.Split;
@@ -26,18 +26,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of one table or query, or of the shards of one table.
  *
- * @param windows null unless it is incremental
+ * @param ranges null unless it is incremental
  * @param alreadyCopied whether its rows are those up to its marks instead of those past them
  */
 record SqlSourceTable(
-    SqlSource.Memo stored,
+    Memo stored,
     List<Part> parts,
-    @Nullable MarkRanges windows,
-    JobState state,
+    @Nullable MarkRanges ranges,
+    @Nullable JobState state,
     boolean alreadyCopied)
     implements SourceTable {
   SqlSourceTable remembering(JobState newState, boolean copied) {
-    return new SqlSourceTable(stored, parts, windows, newState, copied);
+    return new SqlSourceTable(stored, parts, ranges, newState, copied);
   }
 
   @Override
@@ -55,8 +55,8 @@ record SqlSourceTable(
   public SourceSchema describe(List<Column> wanted) {
     Part first = parts.get(0);
     Set<String> addresses = Shards.check(parts);
-    if (windows != null) {
-      parts.forEach(part -> windows.columnOf(part.query()));
+    if (ranges != null) {
+      parts.forEach(part -> ranges.columnOf(part.query()));
     }
     SourceQuery query = first.query();
     Selection selection = first.selection();
@@ -67,7 +67,7 @@ record SqlSourceTable(
         query.origins(),
         query.generated(),
         !selection.columns().isEmpty(),
-        windows == null
+        ranges == null
             && selection.relation() instanceof Input.Table
             && selection.where() == null
             && selection.columns().stream().noneMatch(Selected.Constant.class::isInstance),
@@ -87,29 +87,29 @@ record SqlSourceTable(
 
   @Override
   public Split split(SliceSizing sizing, boolean inKeyOrder, boolean afresh) {
-    List<Slice> slices = new ArrayList<>();
+    List<Slice.Extent> slices = new ArrayList<>();
     List<Checkpoint> marks = new ArrayList<>();
     List<Splitter.Cut> cuts = new ArrayList<>();
     boolean fromMarks = false;
     long bytes = bytes();
     for (Part part : parts) {
       SourceQuery query = part.query();
-      MarkRanges.Planned window =
-          windows == null
+      MarkRanges.Planned marked =
+          ranges == null
               ? MarkRanges.Planned.EVERYTHING
-              : windows.plan(part, name(), afresh ? JobState.NONE : state, alreadyCopied);
+              : ranges.plan(part, name(), afresh ? null : state, alreadyCopied);
       Splitter.Cut cut =
           part.cut(
-              narrow(query, window.extent()),
+              narrow(query, marked.range()),
               sizing.forPart(part.bytes(), bytes, parts.size()),
               inKeyOrder);
       cut.ranges()
           .forEach(
               range ->
                   slices.add(
-                      Slice.of(part.datastore(), query.name(), range, window.extent(), null)));
-      marks.addAll(window.marks());
-      fromMarks |= window.isFromMark();
+                      new Slice.Rows(part.datastore(), query.name(), range, marked.range())));
+      marks.addAll(marked.marks());
+      fromMarks |= marked.isFromMark();
       cuts.add(cut);
     }
     return new Split(
@@ -123,11 +123,11 @@ record SqlSourceTable(
 
   @Override
   public String memo() {
-    return LedgerJson.write(stored);
+    return stored.write();
   }
 
   @Override
-  public Optional<Raw> raw(List<Column> columns) {
+  public Optional<String> binaryFormat(List<Column> columns) {
     boolean declaredAlike =
         parts.stream()
                 .map(
@@ -139,17 +139,20 @@ record SqlSourceTable(
                 .count()
             == 1;
     return bulk()
-        .raw()
-        .filter(raw -> declaredAlike)
-        .flatMap(
-            raw ->
-                raw.format(columns)
-                    .map(format -> new Raw(format, slice -> read(slice, columns, raw::read))));
+        .binary()
+        .filter(binary -> declaredAlike)
+        .flatMap(binary -> binary.format(columns));
   }
 
   @Override
-  public RowReader read(Slice slice, List<Column> wanted) {
-    return read(slice, wanted, bulk()::read);
+  public RowReader read(Slice.Extent extent, List<Column> wanted, boolean binary) {
+    Slice.Rows rows = (Slice.Rows) extent;
+    Part part = partOf(rows);
+    return part.read(
+        narrow(part.query(), rows.marks()),
+        rows.range(),
+        wanted,
+        binary ? bulk().binary().orElseThrow()::read : bulk()::read);
   }
 
   @Override
@@ -161,22 +164,17 @@ record SqlSourceTable(
         .orElse(RowReader.EMPTY);
   }
 
-  private RowReader read(Slice slice, List<Column> wanted, SliceReader.Opener opener) {
-    Part part = partOf(slice);
-    return part.read(narrow(part.query(), slice.extent()), slice.range(), wanted, opener);
-  }
-
   private Bulk bulk() {
     return parts.get(0).database().bulk();
   }
 
-  private SourceQuery narrow(SourceQuery query, List<String> extent) {
-    return extent.isEmpty()
+  private SourceQuery narrow(SourceQuery query, @Nullable MarkRange marks) {
+    return marks == null
         ? query
-        : query.narrowed(MarkRange.of(extent).condition(parts.get(0).database().syntax(), query));
+        : query.narrowed(MarkRanges.condition(marks, parts.get(0).database().syntax(), query));
   }
 
-  private Part partOf(Slice slice) {
+  private Part partOf(Slice.Rows slice) {
     return parts.size() == 1
         ? parts.get(0)
         : parts.stream()

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TablePatterns {
 
-  private final Map<String, Origin> tables = new TreeMap<>();
+  private final Map<String, Memo.Origin> tables = new TreeMap<>();
   private final String place;
 
   TablePatterns(SqlDatabase database, @Nullable String wantedSchema) {
@@ -49,7 +49,7 @@ final class TablePatterns {
                       table ->
                           tables.put(
                               table.name(),
-                              new Origin(
+                              new Memo.Origin(
                                   database.server().datastore(),
                                   schema,
                                   table.name(),
@@ -59,7 +59,7 @@ final class TablePatterns {
   }
 
   /** Each entry of {@code include} must match a table. */
-  List<Origin> choose(List<String> include, List<String> exclude) {
+  List<Memo.Origin> choose(List<String> include, List<String> exclude) {
     Set<String> chosen = new TreeSet<>();
     for (String pattern : include) {
       List<String> matches = isName(pattern) ? List.of(named(pattern)) : matching(pattern);

@@ -1,6 +1,8 @@
 package io.penstock.databases.session;
 
+import io.penstock.engine.Failure;
 import io.penstock.engine.run.WorkerContext;
+import io.penstock.job.Reason;
 import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -15,6 +17,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session implements AutoCloseable {
   private static final String CONNECTION_FAILURE = "08006";
+  private static final long LOCK_PAUSE_MILLIS = 50;
 
   private final Link link;
   private final Sessions sessions;
@@ -149,6 +153,21 @@ public final class Session implements AutoCloseable {
     return taken;
   }
 
+  /** Waits for a named lock. Polling, unlike blocking, cannot deadlock with the holder's SQL. */
+  public void lock(UUID name, Duration patience) throws SQLException {
+    for (long waited = 0; !tryLock(name); waited += LOCK_PAUSE_MILLIS) {
+      if (waited >= patience.toMillis()) {
+        throw new Failure(
+            Reason.LockConflict,
+            Failure.Kind.INTERRUPTED,
+            "another worker has held a lock of the ledger for "
+                + patience.toSeconds()
+                + " seconds");
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(LOCK_PAUSE_MILLIS));
+    }
+  }
+
   /** If it cannot be released, the connection is dropped, which does the same. */
   public void unlock(UUID name) {
     locksHeld.decrementAndGet();
@@ -170,6 +189,16 @@ public final class Session implements AutoCloseable {
               isQuery = statement.getMoreResults();
             }
             return count;
+          }
+        });
+  }
+
+  /** Runs statements in one transaction, however long they take. */
+  public void executeAll(List<String> statements) throws SQLException {
+    inTransaction(
+        same -> {
+          for (String sql : statements) {
+            patiently(() -> execute(sql));
           }
         });
   }
@@ -266,6 +295,14 @@ public final class Session implements AutoCloseable {
     } finally {
       rollBack();
     }
+  }
+
+  public void inTransaction(SqlConsumer<Session> work) throws SQLException {
+    transaction(
+        () -> {
+          work.accept(this);
+          return true;
+        });
   }
 
   /** Whether the server has a transaction open, which a user's statement may have ended. */

@@ -17,10 +17,7 @@ import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.List;
 
-/**
- * Mode Overwrite: slices fill a shadow table, whose rows replace the destination's in one
- * transaction.
- */
+/** Mode Overwrite for one table: whether its rows can be replaced, and their replacing. */
 final class Overwrite {
   private final SqlDatabase database;
   private final Output.Tables target;
@@ -89,22 +86,17 @@ final class Overwrite {
     }
   }
 
-  void createShadow(Session session, TableName shadow) throws SQLException {
-    dropShadow(session, shadow);
-    database.dialect().schema().createLike(session, shadow, tables.target(name));
-  }
-
   /**
    * The caller provides the transaction. Deleting, unlike truncating, lets readers see the old rows
    * until it commits.
    */
-  void swap(Session session, TableName shadow, List<String> columns, long rows)
+  void swap(WriteTransaction transaction, TableName staging, List<String> columns, long rows)
       throws SQLException {
     TableInfo table = tables.target(name);
-    SkippedTriggers triggers = new SkippedTriggers(session);
-    triggers.skip(tables.triggers(name));
-    long moved = replaceRows(session, table, shadow, columns);
-    triggers.restore();
+    Session session = transaction.session();
+    transaction.skip(tables.triggers(name));
+    long moved = replaceRows(session, table, staging, columns);
+    transaction.restoreTriggers();
     if (moved != rows) {
       throw Failure.permanent(
           Reason.DestinationChanged,
@@ -125,20 +117,21 @@ final class Overwrite {
               .map(each -> new ColumnPair(each, each))
               .toList();
       ReadBack readBack = new ReadBack(session, database.dialect(), tables.writePlan(name, same));
-      if (!session.patiently(() -> readBack.findsAllOf(syntax.quote(shadow), condition()))) {
+      if (!session.patiently(() -> readBack.findsAllOf(syntax.quote(staging), condition()))) {
         throw tables.triggers(name).changedAValue();
       }
     }
   }
 
-  private long replaceRows(Session session, TableInfo table, TableName shadow, List<String> columns)
+  private long replaceRows(
+      Session session, TableInfo table, TableName staging, List<String> columns)
       throws SQLException {
     try {
       return session.patiently(
           () ->
               database
                   .bulk()
-                  .replaceRows(session, table, condition(), columns, syntax.quote(shadow)));
+                  .replaceRows(session, table, condition(), columns, syntax.quote(staging)));
     } catch (SQLException e) {
       Errors.Complaint complaint = database.dialect().errors().complaint(e, columns);
       if (target.overwriteWhere() != null
@@ -168,10 +161,6 @@ final class Overwrite {
             + tables.target(name).name()
             + " keeps its old rows; make it select all that the source gives, and set a new"
             + " runKey");
-  }
-
-  void dropShadow(Session session, TableName shadow) throws SQLException {
-    session.patiently(() -> session.execute("DROP TABLE IF EXISTS " + syntax.quote(shadow)));
   }
 
   private static Failure inTheWay(TableName table, TableName child) {

@@ -4,6 +4,7 @@ import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.ledger.LedgerTables;
 import io.penstock.databases.session.Session;
 import io.penstock.job.Mode;
 import java.sql.SQLException;

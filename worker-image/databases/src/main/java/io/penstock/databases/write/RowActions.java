@@ -1,13 +1,12 @@
 package io.penstock.databases.write;
 
-import static java.util.Objects.requireNonNull;
-
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.spi.RowWriter;
 import io.penstock.engine.value.Refusal;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.BitSet;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** What is to become of each row of one write. */
@@ -25,7 +24,7 @@ final class RowActions {
   private final int from;
   private final int to;
   private final Action[] actions;
-  private final Map<Integer, Refusal> refusals = new HashMap<>();
+  private final SortedMap<Integer, Refusal> refusals = new TreeMap<>();
   private boolean screening;
 
   RowActions(Batch batch, int from, int to) {
@@ -84,13 +83,9 @@ final class RowActions {
     screening = now;
   }
 
-  void report(RowWriter.Exceptions exceptions) {
-    for (int row = from; row < to; row++) {
-      if (action(row) == Action.SKIP) {
-        exceptions.skipped(row);
-      } else if (action(row) == Action.REJECT) {
-        exceptions.rejected(row, requireNonNull(refusals.get(row)));
-      }
-    }
+  RowWriter.Written result() {
+    BitSet skipped = new BitSet();
+    rows(Action.SKIP).forEach(skipped::set);
+    return new RowWriter.Written(skipped, refusals);
   }
 }

@@ -1,8 +1,8 @@
 package io.penstock.databases.write;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.ColumnInfo;
 import io.penstock.databases.dialect.NewDefinition;
 import io.penstock.databases.dialect.SqlDatabase;
@@ -11,14 +11,17 @@ import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
-import io.penstock.engine.run.RunIdentity;
 import io.penstock.engine.schema.ForeignKey;
 import io.penstock.engine.schema.Remarks;
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TableDdl;
 import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.schema.TargetSchema;
+import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.DestinationTable;
+import io.penstock.engine.spi.Run;
+import io.penstock.engine.spi.StoredRows;
+import io.penstock.engine.spi.TableWriter;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.job.Mode;
@@ -28,16 +31,15 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One destination table, under the name that the job has for it. */
 record SqlDestinationTable(
     SqlDatabase database, Output.Tables target, TargetTables tables, String name)
     implements DestinationTable {
-  private static final Pattern ADDS_KEY = Pattern.compile("(?is)\\bCREATE\\s+UNIQUE\\s+INDEX\\b");
-  private static final Pattern DROPS_HOOK = Pattern.compile("(?is)\\bDROP\\s+(TRIGGER|RULE)\\b");
 
   @Override
   public List<Column> columns() {
@@ -54,7 +56,7 @@ record SqlDestinationTable(
   }
 
   @Override
-  public Optional<Creation> creation(SourceSchema source, Supplier<TableDefinition> ofSource) {
+  public Optional<TableDdl> ddl(SourceSchema source, Supplier<TableDefinition> ofSource) {
     boolean absent = isToBeCreated();
     if (!absent
         && !(target.has(Output.Option.CREATE_TABLE)
@@ -98,8 +100,7 @@ record SqlDestinationTable(
         absent
             ? Stream.concat(tables.schemaCreation().stream(), whole.create().stream()).toList()
             : List.of();
-    TableDdl left = new TableDdl(whole.table(), create, whole.afterLoad(), whole.notes());
-    return Optional.of(new Creation(left, () -> create(left)));
+    return Optional.of(new TableDdl(whole.table(), create, whole.afterLoad(), whole.notes()));
   }
 
   @Override
@@ -125,7 +126,12 @@ record SqlDestinationTable(
   }
 
   @Override
-  public void check(List<ColumnPair> columns) {
+  public Remarks check(SourceSchema source, List<ColumnPair> columns) {
+    Privileges privileges = new Privileges(database, target.mode(), tables.ledger());
+    if (isToBeCreated()) {
+      return new Remarks(
+          privileges.missingToCreate(tables.newName(name)), obstaclesToCreating(), List.of());
+    }
     TableInfo table = tables.target(name);
     if (table.storage() == TableInfo.Storage.READ_ONLY
         || table.storage() == TableInfo.Storage.VIRTUAL) {
@@ -135,17 +141,7 @@ record SqlDestinationTable(
               + " is not a table with transactions, so a crash could leave rows twice; write to an"
               + " ordinary table (InnoDB on MySQL)");
     }
-    if (!tables.awaits(ADDS_KEY)) {
-      tables.writePlan(name, columns);
-    }
-    if (target.mode() == Mode.Overwrite) {
-      new Overwrite(database, target, tables, name).check();
-    }
-  }
-
-  @Override
-  public void checkOldRows(SourceSchema source) {
-    TableInfo table = tables.target(name);
+    WritePlan plan = tables.writePlan(name, columns);
     if (source.withHeirs()
         && table.hasHeirs()
         && target.mode() != Mode.Insert
@@ -162,71 +158,87 @@ record SqlDestinationTable(
               + " source.tables");
     }
     if (target.mode() == Mode.Overwrite) {
-      new Overwrite(database, target, tables, name).checkOldRows();
+      Overwrite overwrite = new Overwrite(database, target, tables, name);
+      overwrite.check();
+      overwrite.checkOldRows();
     }
-  }
-
-  @Override
-  public List<String> missingPrivileges(List<ColumnPair> columns) {
-    Privileges privileges = new Privileges(database, target.mode(), tables.ledger());
-    return isToBeCreated()
-        ? privileges.missingToCreate(tables.newName(name))
-        : privileges.missingToLoad(
-            tables.target(name), targets(columns).stream().map(Column::name).toList());
-  }
-
-  @Override
-  public Remarks remarks() {
-    if (!isToBeCreated()) {
-      Remarks remarks = tables.triggers(name).remarks();
-      return tables.awaits(DROPS_HOOK) ? new Remarks(List.of(), remarks.notes()) : remarks;
-    }
-    TableName table = tables.newName(name);
+    Remarks triggers = plan.triggers().remarks();
     return new Remarks(
-        database
-            .with(
-                "reading the catalog",
-                session -> database.catalog().publicationsOfNewTables(session, table.schema()))
-            .stream()
-            .map(
-                publication ->
-                    "creating "
-                        + table
-                        + " would stop the subscribers of publication "
-                        + publication
-                        + "; run the statements that `penstock plan` prints on each subscriber and"
-                        + " then here, and refresh the subscriptions")
-            .toList(),
-        List.of());
+        privileges.missingToLoad(table, plan.names()), triggers.obstacles(), triggers.notes());
+  }
+
+  private List<String> obstaclesToCreating() {
+    TableName table = tables.newName(name);
+    return database
+        .with(
+            "reading the catalog",
+            session -> database.catalog().publicationsOfNewTables(session, table.schema()))
+        .stream()
+        .map(
+            publication ->
+                "creating "
+                    + table
+                    + " would stop the subscribers of publication "
+                    + publication
+                    + "; run the statements that `penstock plan` prints on each subscriber and"
+                    + " then here, and refresh the subscriptions")
+        .toList();
   }
 
   @Override
   public boolean isEmpty() {
-    return !database.with("looking into the table", session -> tables.hasRows(session, name));
+    return !tables.hasRows(name);
   }
 
   @Override
-  public Optional<String> rawFormat(List<ColumnPair> columns) {
-    Bulk bulk = database.bulk();
-    WritePlan plan = tables.writePlan(name, columns);
-    // Rows that are read back must be text.
-    boolean unread =
-        target.mode() == Mode.Overwrite
-            || !(plan.triggers().checksValues() || plan.triggers().routesRows());
-    return bulk.raw()
-        .filter(raw -> unread && (!target.mode().usesConflictKey() || plan.needsNoLookUp(bulk)))
-        .flatMap(raw -> raw.format(plan.columns()));
+  public TableWriter open(Run run, Slice slice, List<ColumnPair> columns) {
+    WritePlan plan = tables.loadPlan(run, name, columns);
+    // A crash of the server empties such a table, and leaves the ledger.
+    if (plan.table().storage() == TableInfo.Storage.UNLOGGED && !tables.hasRows(plan.table())) {
+      tables
+          .emptied(run, table -> table == slice.table())
+          .filter(finding -> !tables.hasRows(plan.table()))
+          .ifPresent(
+              finding -> {
+                throw Failure.destinationChanged(finding);
+              });
+    }
+    return writer(run, plan, plan.hasMetRefusal());
+  }
+
+  /** Its transaction cannot start again, so it has savepoints from the first. */
+  @Override
+  public TableWriter amend(List<ColumnPair> columns) {
+    return writer(null, tables.writePlan(name, columns), new AtomicBoolean(true));
   }
 
   @Override
-  public Written written(List<ColumnPair> columns, RunIdentity run) {
-    return new WrittenRows(database, tables.writePlan(name, columns), target.overwriteWhere());
+  public StoredRows readBack(@Nullable Run run, boolean justWritten, List<ColumnPair> columns) {
+    return justWritten && target.mode() == Mode.Overwrite
+        ? new WrittenRows(database, tables.loadPlan(requireNonNull(run), name, columns), null)
+        : new WrittenRows(database, tables.writePlan(name, columns), target.overwriteWhere());
   }
 
-  private void create(TableDdl ddl) {
+  private TableWriter writer(@Nullable Run run, WritePlan plan, AtomicBoolean hasMetRefusal) {
+    return database.with(
+        "writing rows",
+        session -> {
+          WriteTransaction transaction = new WriteTransaction(database, hasMetRefusal);
+          try {
+            transaction.skip(plan.triggers());
+          } catch (SQLException e) {
+            transaction.close();
+            throw e;
+          }
+          return new SqlTableWriter(database, tables, run, transaction, plan);
+        });
+  }
+
+  @Override
+  public void create(TableDdl ddl) {
     try (Session session = database.borrow()) {
 
-      session.transaction(() -> session.execute(String.join(";\n", ddl.create())));
+      session.executeAll(ddl.create());
     } catch (SQLException e) {
       throw database.failureWithoutRows("creating " + ddl.table(), e);
     }
@@ -247,10 +259,6 @@ record SqlDestinationTable(
 
   private boolean isToBeCreated() {
     return target.has(Output.Option.CREATE_TABLE) && !tables.exists(name);
-  }
-
-  private static List<Column> targets(List<ColumnPair> columns) {
-    return columns.stream().map(ColumnPair::target).toList();
   }
 
   private static Set<String> named(TableInfo table, ColumnInfo.Fill fill) {

@@ -1,24 +1,28 @@
 package io.penstock.databases.write;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.SqlDatabase;
-import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
-import io.penstock.databases.session.Session;
+import io.penstock.databases.ledger.LedgerTables;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
+import io.penstock.engine.run.Committed;
+import io.penstock.engine.spi.Run;
 import io.penstock.engine.value.ColumnPair;
+import io.penstock.job.Mode;
 import io.penstock.job.Output;
 import io.penstock.job.Reason;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +36,8 @@ final class TargetTables {
   private final Output.Tables target;
   private final Map<String, TableInfo> found = new ConcurrentHashMap<>();
   private final Map<String, TriggerPolicy> policies = new ConcurrentHashMap<>();
-  private volatile boolean prepared;
+  private final Map<String, WritePlan> loads = new ConcurrentHashMap<>();
+
   private volatile @Nullable List<String> searchPath;
   private volatile @Nullable Listing listing;
 
@@ -84,27 +89,75 @@ final class TargetTables {
     return WritePlan.of(triggers(name), columns, target.mode(), target.keys().of(name));
   }
 
+  /** How a run's slices of a table are written. Its threads share what they learn. */
+  WritePlan loadPlan(Run run, String name, List<ColumnPair> columns) {
+    WritePlan known = loads.get(name);
+    if (known != null) {
+      return known;
+    }
+    WritePlan plan =
+        target.mode() == Mode.Overwrite
+            ? stagingPlan(run, name, columns)
+            : writePlan(name, columns);
+    return requireNonNullElse(loads.putIfAbsent(name, plan), plan);
+  }
+
+  /** The table that holds an Overwrite's new rows for the table of an index in the plan. */
+  TableName staging(Run run, int table) {
+    return new TableName(
+        ledger().schema(), TableName.STAGING + run.id() + (table == 0 ? "" : "_" + table));
+  }
+
+  private WritePlan stagingPlan(Run run, String name, List<ColumnPair> columns) {
+    TableInfo staging =
+        lookUp(staging(run, run.plan().names().indexOf(name)))
+            .orElseThrow(
+                () ->
+                    Failure.destinationChanged("the table that holds this run's new rows is gone"));
+    return WritePlan.of(TriggerPolicy.none(target, staging), columns, target.mode(), List.of());
+  }
+
+  /** Says so if one of a run's tables has had rows from it, and has none now. */
+  Optional<String> emptied(Run run, IntPredicate among) {
+    boolean staged = target.mode() == Mode.Overwrite && !run.record().hasBegunFinishing();
+    List<Committed> counts = run.tables();
+    return IntStream.range(0, counts.size())
+        .filter(among)
+        .filter(
+            table ->
+                counts.get(table).counts().written() > 0
+                    && !(staged
+                        ? lookUp(staging(run, table)).filter(this::hasRows).isPresent()
+                        : hasRows(run.plan().tables().get(table).name())))
+        .mapToObj(
+            table ->
+                "this run has written "
+                    + counts.get(table).counts().written()
+                    + " rows, but their table "
+                    + run.plan().tables().get(table).name()
+                    + " is now empty or gone")
+        .findFirst();
+  }
+
+  boolean hasRows(TableInfo table) {
+    return hasRowsIn(database.syntax().quote(table.name()));
+  }
+
+  private boolean hasRowsIn(String relation) {
+    return database.with(
+        "looking into the table",
+        session -> database.hasRows(session, "SELECT 1 FROM " + relation));
+  }
+
   /** Whether the job's rows are in the table of a name, unless that is gone. */
-  boolean hasRows(Session session, String name) throws SQLException {
-    Optional<TableInfo> table = targetIfThere(name);
-    Syntax syntax = database.syntax();
-    return table.isPresent()
-        && database.hasRows(
-            session,
-            "SELECT 1 FROM "
-                + (table.get().hasHeirs()
-                    ? triggers(name).relation(syntax)
-                    : syntax.quote(table.get().name())));
-  }
-
-  /** Whether preSql, which has yet to run, may hold a statement of some kind. */
-  boolean awaits(Pattern statement) {
-    return !prepared
-        && target.sql().before().stream().anyMatch(sql -> statement.matcher(sql).find());
-  }
-
-  void notePrepared() {
-    prepared = true;
+  boolean hasRows(String name) {
+    return targetIfThere(name)
+        .filter(
+            table ->
+                table.hasHeirs()
+                    ? hasRowsIn(triggers(name).relation(database.syntax()))
+                    : hasRows(table))
+        .isPresent();
   }
 
   private Optional<TableInfo> targetIfThere(String name) {
@@ -154,12 +207,10 @@ final class TargetTables {
 
   LedgerTables ledger() {
     return new LedgerTables(
-        database.dialect(),
+        database,
         target.location().ledgerSchema() == null
             ? defaultSchema("the ledger; set ledgerSchema in the Datastore")
-            : target.location().ledgerSchema(),
-        target.takesManyTables(),
-        database.context().stateId() != null);
+            : target.location().ledgerSchema());
   }
 
   private Listing listing() {

@@ -129,12 +129,12 @@ final class TempTable {
   }
 
   /**
-   * Updates or adds rows in the raw format, and returns how many. A key that is there twice is
+   * Updates or adds rows in the binary format, and returns how many. A key that is there twice is
    * refused.
    */
-  long updateRaw(Bulk.Raw raw, Batch rows) throws SQLException {
+  long updateBinary(Bulk.Binary binary, Batch rows) throws SQLException {
     String temp = empty(allColumns());
-    raw.load(session, temp, plan.columns(), rows);
+    binary.load(session, temp, plan.columns(), rows);
     return updateFrom(temp);
   }
 

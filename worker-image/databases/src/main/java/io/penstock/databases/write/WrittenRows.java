@@ -8,8 +8,8 @@ import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.slice.KeyRange;
-import io.penstock.engine.spi.DestinationTable;
 import io.penstock.engine.spi.RowReader;
+import io.penstock.engine.spi.StoredRows;
 import io.penstock.engine.value.Column;
 import io.penstock.job.Mode;
 import java.sql.SQLException;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a table back, on the destination's own connections. */
 record WrittenRows(SqlDatabase database, WritePlan plan, @Nullable String condition)
-    implements DestinationTable.Written {
+    implements StoredRows {
   private static final String DOING = "reading rows back";
 
   @Override
@@ -31,11 +31,6 @@ record WrittenRows(SqlDatabase database, WritePlan plan, @Nullable String condit
                 key -> key.stream().noneMatch(position -> plan.columns().get(position).nullable()))
             .findFirst()
             .orElse(plan.conflictKey()));
-  }
-
-  @Override
-  public boolean keepsOldValues() {
-    return plan.mode() == Mode.Ignore;
   }
 
   @Override

@@ -41,14 +41,15 @@ public final class RowDigester {
 
   public void ofSource(
       Batch rows, Map<Integer, Refusal> badRecords, int place, Consumer<RowDigest> out) {
-    Batch mapped =
-        mapper.map(
-            rows,
-            badRecords,
-            (row, refusal) ->
+    RowMapper.Converted converted = mapper.convert(rows, badRecords);
+    converted
+        .rejected()
+        .keySet()
+        .forEach(
+            row ->
                 out.accept(
                     new RowDigest(true, keyOfUnfit(rows, row), 0, place, shownKey(rows, row))));
-    digest(true, mapped, place, out);
+    digest(true, converted.rows(), place, out);
     mapper.clear();
   }
 
@@ -72,7 +73,7 @@ public final class RowDigester {
   private long keyOfUnfit(Batch rows, int row) {
     Batch alone = new Batch(key.length);
     IntStream.of(key).forEach(column -> alone.copyValue(rows, row, column));
-    Batch mapped = keyMapper.map(alone, Map.of(), (index, refusal) -> {});
+    Batch mapped = keyMapper.convert(alone, Map.of()).rows();
     return hash(mapped.rows() == 1 ? mapped : alone, 0, Arrays.copyOf(all, key.length), key);
   }
 

@@ -1,7 +1,5 @@
 package io.penstock.engine.copy;
 
-import io.penstock.engine.parents.LateParents;
-import io.penstock.engine.parents.TableLoader;
 import io.penstock.engine.plan.TableCopy;
 import io.penstock.engine.rejects.Reject;
 import io.penstock.engine.rejects.RejectSpool;
@@ -9,137 +7,88 @@ import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.runtime.MemoryBudget;
 import io.penstock.engine.runtime.ThrottledReader;
+import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.RowReader;
-import io.penstock.engine.spi.SliceWriter;
-import io.penstock.engine.spi.SourceTable;
+import io.penstock.engine.spi.RowWriter;
+import io.penstock.engine.spi.TableWriter;
+import io.penstock.engine.value.Column;
+import io.penstock.engine.value.RowMapper;
 import io.penstock.job.Counts;
+import io.penstock.job.Job;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
-import java.util.function.LongConsumer;
-import java.util.function.Supplier;
 
-/** Moves the rows of one table's slices, one after another, for one thread. */
-final class SliceCopier {
-  private final Crew crew;
-  private final TableCopy copy;
+/** The way of a row: read, convert, write, reject. */
+public final class SliceCopier implements Copier {
+  private final TableCopy table;
+  private final boolean mayBeBinary;
   private final ThrottledReader throttled;
+  private final WorkerRuntime runtime;
   private final MemoryBudget.Allowance allowance;
-  private final Batch textRows;
-  private final Batch rawRows;
-  private final BatchLoader checks;
+  private final Bytes buffer;
+  private final RowMapper mapper;
 
   /** The reader outlives a table, since it holds the thread's own limit. */
-  SliceCopier(Crew crew, ThrottledReader throttled, TableCopy copy) {
-    this.crew = crew;
-    this.copy = copy;
+  public SliceCopier(
+      Job job, TableCopy table, int slices, ThrottledReader throttled, WorkerRuntime runtime) {
+    this.table = table;
+    // A refused binary row costs the slices in hand, which must be small, and a byte limit is
+    // defined on text.
+    this.mayBeBinary =
+        slices > 1 && job.channel().dirtyLimit() == 0 && !job.channel().rates().limitsBytes();
     this.throttled = throttled;
-    this.allowance = crew.memory().new Allowance();
-    Bytes input = allowance.newBuffer();
-    this.textRows = new Batch(copy.columns().size(), input);
-    this.rawRows = new Batch(1, input);
-    this.checks =
-        new BatchLoader(copy.columns(), crew.context().job().rules(), allowance::newBuffer);
+    this.runtime = runtime;
+    this.allowance = runtime.memory().new Allowance();
+    this.buffer = allowance.newBuffer();
+    this.mapper = new RowMapper(table.columns(), job.rules(), allowance.newBuffer());
   }
 
-  boolean serves(TableCopy other) {
-    return copy.equals(other);
-  }
-
-  /**
-   * Copies with every check. It gives up, and returns nothing, once the rejects are more than
-   * allowed.
-   */
-  Optional<Counts> copyChecked(SliceWriter writer, RejectSpool rejects, long dirtyAllowed) {
-    Slice slice = writer.slice();
-    Consumer<Reject> reject =
-        row -> {
-          rejects.add(row);
-          if (rejects.count() > dirtyAllowed) {
-            throw new GivenUp();
-          }
-        };
-    try (TableLoader loader =
-        new TableLoader(
-            checks,
-            crew.lineage(slice.table()),
-            new WatchedWriter(writer, crew.runtime()),
-            crew.memory(),
-            reject)) {
-      long bytes =
-          copy(
-              slice,
-              () -> copy.feed().read(slice, copy.sourceColumns()),
-              textRows,
-              loader::counts,
-              reader -> loader.load(textRows, reader.badRecords(), reader::origin));
-      LateParents parents = new LateParents(crew, throttled, writer);
-      loader.finish(parents.ofTheSlice());
-      return Optional.of(loader.counts().plus(parents.counts()).plus(Counts.ofBytes(bytes)));
-    } catch (GivenUp e) {
-      return Optional.empty();
-    } finally {
-      empty(textRows);
-    }
-  }
-
-  /**
-   * Copies rows that neither end needs to have looked at. It returns nothing if the destination
-   * refuses any.
-   */
-  Optional<Counts> copyRaw(SliceWriter writer, SourceTable.Raw raw) {
-    AtomicLong rows = new AtomicLong();
-    try {
-      long bytes =
-          copy(
-              writer.slice(),
-              () -> raw.read().apply(writer.slice()),
-              rawRows,
-              () -> Counts.ofRows(rows.get(), 0, 0),
-              reader -> {
-                if (rawRows.rows() > 0 && !crew.watchdog().watch(() -> writer.writeRaw(rawRows))) {
-                  throw new GivenUp();
-                }
-                rows.addAndGet(rawRows.rows());
-              });
-      return Optional.of(Counts.ofRows(rows.get(), 0, 0).plus(Counts.ofBytes(bytes)));
-    } catch (GivenUp e) {
-      return Optional.empty();
-    } finally {
-      empty(rawRows);
-    }
-  }
-
-  /** Returns the bytes that were read. */
-  private long copy(
-      Slice slice,
-      Supplier<RowReader> open,
-      Batch batch,
-      Supplier<Counts> loaded,
-      Consumer<RowReader> load) {
-    AtomicLong bytes = new AtomicLong();
-    LongConsumer report =
-        more ->
-            crew.progress()
-                .update(slice.number(), loaded.get().plus(Counts.ofBytes(bytes.addAndGet(more))));
-    report.accept(0);
-    try (RowReader reader = crew.watchdog().watch(open)) {
-      for (boolean more = true; more; empty(batch)) {
-        more = throttled.fill(reader, batch, report);
-        load.accept(reader);
-        report.accept(0);
+  @Override
+  public Slice.Result copy(Slice slice, TableWriter writer, RejectSpool rejects) {
+    List<Column> columns = table.sourceColumns();
+    boolean binary =
+        mayBeBinary
+            && writer
+                .binaryFormat()
+                .filter(format -> table.from().binaryFormat(columns).equals(Optional.of(format)))
+                .isPresent();
+    Batch batch = binary ? Batch.binary(buffer) : new Batch(columns.size(), buffer);
+    Counts counts = Counts.ZERO;
+    try (RowReader reader =
+        runtime.watch(() -> table.from().read(slice.extent(), columns, binary))) {
+      for (boolean more = true; more && rejects.room() >= 0; empty(batch)) {
+        more = throttled.read(reader, batch);
+        RowMapper.Converted converted = mapper.convert(batch, reader.badRecords());
+        RowWriter.Written written =
+            Bisection.write(
+                writer, converted.rows(), rejects.room() - converted.rejected().size(), runtime);
+        counts =
+            counts
+                .plus(reject(Loaded.of(mapper, converted, written), batch, reader, rejects))
+                .plus(throttled.bytes());
+        runtime.progress().update(slice.number(), counts);
       }
+    } finally {
+      empty(batch);
     }
-    return bytes.get();
+    return new Slice.Result(counts, Map.of());
+  }
+
+  /** Returns the counts of all the batch's rows. */
+  private static Counts reject(Loaded loaded, Batch batch, RowReader reader, RejectSpool rejects) {
+    loaded
+        .rejected()
+        .forEach(
+            (row, refusal) ->
+                rejects.add(new Reject(refusal.at(reader.origin(row)), batch.exactValues(row))));
+    return loaded.counts().plus(Counts.ofRows(0, loaded.rejected().size(), 0));
   }
 
   private void empty(Batch batch) {
     batch.clear();
+    mapper.clear();
     allowance.release();
-  }
-
-  private static final class GivenUp extends RuntimeException {
-    private static final long serialVersionUID = 1L;
   }
 }

@@ -1,52 +1,75 @@
 package io.penstock.engine.copy;
 
 import io.penstock.engine.Failure;
+import io.penstock.engine.ledger.Ledger;
 import io.penstock.engine.plan.PlannedTables;
 import io.penstock.engine.plan.TableCopy;
 import io.penstock.engine.rejects.RejectSpool;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
-import io.penstock.engine.runtime.ThrottledReader;
+import io.penstock.engine.runtime.ProgressCounter;
+import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.slice.Slice;
-import io.penstock.engine.spi.Ledger;
-import io.penstock.engine.spi.SliceWriter;
-import io.penstock.engine.spi.SourceTable;
+import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.StartAgain;
+import io.penstock.engine.spi.TableWriter;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Refusal;
 import io.penstock.job.Counts;
 import io.penstock.job.Reason;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One thread: it claims slices and copies each in one transaction, until all are done. */
-final class SliceLoop {
+/** One thread: it claims slices and copies each, until all are done here or elsewhere. */
+public final class SliceLoop {
   private static final long SHORTEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
   private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  private final Crew crew;
-  private final PlannedTables copies;
-  private final ThrottledReader throttled;
-  private @Nullable SliceCopier copier;
+  private final Ledger ledger;
+  private final PlannedTables tables;
+  private final long dirtyLimit;
+  private final WorkerRuntime runtime;
+  private final ProgressCounter progress;
+  private final IntFunction<Copier> copiers;
+  private final CompletableFuture<Boolean> copied;
+  private Map.@Nullable Entry<Integer, Copier> latest;
 
-  SliceLoop(Crew crew) {
-    this.crew = crew;
-    this.copies = crew.copies();
-    this.throttled = crew.runtime().throttled(crew.throttle());
+  /**
+   * Makes one of a worker's loops.
+   *
+   * @param copiers makes that of one of the plan's tables
+   * @param copied shared by the worker's threads, and completed when every slice is done
+   */
+  public SliceLoop(
+      Ledger ledger,
+      PlannedTables tables,
+      long dirtyLimit,
+      WorkerRuntime runtime,
+      IntFunction<Copier> copiers,
+      CompletableFuture<Boolean> copied) {
+    this.ledger = ledger;
+    this.tables = tables;
+    this.dirtyLimit = dirtyLimit;
+    this.runtime = runtime;
+    this.progress = runtime.progress();
+    this.copiers = copiers;
+    this.copied = copied;
   }
 
-  void run() {
-    CompletableFuture<?> over = crew.cancellation().or(crew.copied());
-    long shortest = copies.plan().hasWaves() ? SHORTEST_PAUSE_NANOS : LONGEST_PAUSE_NANOS;
+  public void run() {
+    CompletableFuture<?> over = runtime.cancellation().or(copied);
+    long shortest = ledger.plan().hasWaves() ? SHORTEST_PAUSE_NANOS : LONGEST_PAUSE_NANOS;
     long pause = shortest;
-    while (!crew.copied().isDone()) {
-      if (crew.cancellation().persist(crew.progress()::slicesDone, this::copyNextSlice)) {
+    while (!copied.isDone()) {
+      if (runtime.retries().get(this::copyNextSlice)) {
         pause = shortest;
       } else {
-        crew.cancellation().pauseUntil(over, pause);
+        runtime.cancellation().pauseUntil(over, pause);
         pause = Math.min(LONGEST_PAUSE_NANOS, 2 * pause);
       }
     }
@@ -54,65 +77,58 @@ final class SliceLoop {
 
   /** Returns false if no slice was free. */
   private boolean copyNextSlice() {
-    if (copies.plan().tables().size() > 1 && crew.progress().tablesAreDue()) {
-      crew.progress().observe(crew.ledger().tables());
+    if (ledger.plan().tables().size() > 1 && progress.tablesAreDue()) {
+      progress.observe(ledger.tables());
     }
-    Ledger.Claim claim =
-        crew.ledger().claim(table -> crew.watchdog().watch(() -> copies.get(table).columns()));
-    SliceWriter writer = claim.writer();
-    if (writer == null) {
-      heed(claim.record());
-      return false;
-    }
-    try {
-      heed(copies.naming(writer.slice().table(), () -> copy(writer, claim.record())));
+    try (LedgerStore.Claim claim = ledger.claim().orElse(null)) {
+      RunRecord before = ledger.record();
+      heed(before);
+      if (claim == null || copied.isDone()) {
+        return false;
+      }
+      heed(tables.naming(claim.slice().table(), () -> copy(claim, before)));
     } catch (StartAgain e) {
-      crew.cancellation().check();
+      runtime.cancellation().check();
     }
     return true;
   }
 
-  private RunRecord copy(SliceWriter writer, RunRecord before) {
-    Slice slice = writer.slice();
-    long limit = crew.context().job().channel().dirtyLimit();
-    try (RejectSpool rejects = new RejectSpool()) {
+  /**
+   * Only a held slice proves that no peer has finished the run and moved its tables, so they are
+   * not looked at before.
+   */
+  private RunRecord copy(LedgerStore.Claim claim, RunRecord before) {
+    Slice slice = claim.slice();
+    TableCopy table = runtime.watch(() -> tables.get(slice.table()));
+    try (RejectSpool rejects =
+        new RejectSpool(
+            table.columnNames(), Math.max(0, dirtyLimit - before.committed().counts().dirty()))) {
       Optional<RunRecord> committed = Optional.empty();
-      try (writer) {
-        crew.progress().observe(before);
-        if (before.failure() != null) {
-          return before;
-        }
-        Optional<SourceTable.Raw> raw = copies.raw(slice.table());
-        SliceCopier rows = copierOf(copies.get(slice.table()));
-        Optional<Counts> counts;
-        if (writer.isLoadedElsewhere()) {
-          counts = Optional.of(Counts.ZERO);
-        } else if (raw.isPresent()) {
-          counts = rows.copyRaw(writer, raw.get());
-        } else {
-          counts = rows.copyChecked(writer, rejects, limit - before.counts().dirty());
-        }
-        if (raw.isPresent() && counts.isEmpty()) {
-          // Only text can tell which row it was, and save it.
-          copies.copyAsText(slice.table());
-          return before;
-        }
+      try (claim;
+          TableWriter writer = table.to().open(ledger, slice, table.columns())) {
+        progress.update(slice.number(), Counts.ZERO);
+        Slice.Result result =
+            ledger.isLoadedElsewhere(slice)
+                ? Slice.Result.NONE
+                : copierOf(slice.table()).copy(slice, writer, rejects);
         committed =
-            counts.flatMap(all -> crew.watchdog().watch(() -> writer.commit(all, rejects, limit)));
+            rejects.room() < 0
+                ? committed
+                : runtime.watch(() -> ledger.commit(claim, writer, result, rejects));
       } finally {
-        crew.progress().close(slice.number(), committed.orElse(null));
+        progress.close(slice.number(), committed.orElse(null));
       }
       return committed.orElseGet(() -> exceedLimit(slice, rejects));
     }
   }
 
   private RunRecord exceedLimit(Slice slice, RejectSpool rejects) {
-    List<RunPlan.Table> tables = copies.plan().tables();
-    String table = tables.get(slice.table()).name();
+    List<RunPlan.Table> planned = ledger.plan().tables();
+    String table = planned.get(slice.table()).name();
     String message =
         "dirty rows exceed the limit of "
-            + crew.context().job().channel().dirtyLimit()
-            + (tables.size() > 1 ? " in table " + table : "")
+            + dirtyLimit
+            + (planned.size() > 1 ? " in table " + table : "")
             + rejects.last().map(refusal -> " (the last: " + refusal.summary() + ")").orElse("")
             + ". They are saved, and `penstock rejects` prints them; mend them or raise"
             + " channel.errorLimit, then retry"
@@ -120,28 +136,32 @@ final class SliceLoop {
                 ? ". If the table is meant to have rows already, take mode Upsert, Ignore or"
                     + " Overwrite, and a new runKey"
                 : "");
-    RunRecord record = crew.ledger().fail(Reason.DirtyLimitExceeded, message, slice, rejects);
-    if (tables.size() > 1 && rejects.count() > 0) {
-      crew.progress().noteFailed(table);
+    RunRecord record =
+        ledger.fail(
+            new RunRecord.Verdict(Reason.DirtyLimitExceeded, message, rejects.count()),
+            slice,
+            rejects);
+    if (planned.size() > 1 && rejects.count() > 0) {
+      progress.noteFailed(table);
     }
     return record;
   }
 
-  private SliceCopier copierOf(TableCopy copy) {
-    if (copier == null || !copier.serves(copy)) {
-      copier = new SliceCopier(crew, throttled, copy);
+  private Copier copierOf(int table) {
+    if (latest == null || latest.getKey() != table) {
+      latest = Map.entry(table, copiers.apply(table));
     }
-    return copier;
+    return latest.getValue();
   }
 
-  private void heed(RunRecord record) {
-    crew.progress().observe(record);
-    RunRecord.Verdict verdict = record.failure();
+  private void heed(RunRecord run) {
+    progress.observe(run);
+    RunRecord.Verdict verdict = run.failure();
     if (verdict != null) {
       throw Failure.permanent(verdict.reason(), verdict.message());
     }
-    if (record.copied()) {
-      crew.copied().complete(true);
+    if (ledger.isCopied(run)) {
+      copied.complete(true);
     }
   }
 }

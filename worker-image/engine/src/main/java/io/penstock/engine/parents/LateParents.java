@@ -1,22 +1,27 @@
 package io.penstock.engine.parents;
 
-import io.penstock.engine.copy.BatchLoader;
-import io.penstock.engine.copy.Crew;
-import io.penstock.engine.copy.WatchedWriter;
+import io.penstock.engine.copy.Copier;
+import io.penstock.engine.plan.PlannedTables;
 import io.penstock.engine.plan.TableCopy;
+import io.penstock.engine.rejects.RejectSpool;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.run.Reference;
 import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.runtime.MemoryBudget;
 import io.penstock.engine.runtime.ThrottledReader;
+import io.penstock.engine.runtime.WorkerRuntime;
+import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.RowReader;
-import io.penstock.engine.spi.SliceWriter;
+import io.penstock.engine.spi.RowWriter;
+import io.penstock.engine.spi.TableWriter;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.RowMapper;
 import io.penstock.job.Counts;
 import io.penstock.job.ValueRules;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,11 +32,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Adds, in a slice's transaction, the parents that the source has gained or changed since their
- * table was read or bounded. One that the destination refuses is left out, since its own table's
- * run has counted it, or the next will.
+ * Copies the slices of a table that refers to others of its run, or to itself. It adds, in a
+ * slice's transaction, the parents that the source has gained or changed since their table was read
+ * or bounded. One that the destination refuses is left out, since its own table's run has counted
+ * it, or the next will.
  */
-public final class LateParents {
+public final class LateParents implements Copier {
   private static final int KEYS_A_QUERY = 200;
   private static final int MOST_GENERATIONS = 10_000;
   private static final int MOST_REMEMBERED = 20_000;
@@ -39,33 +45,62 @@ public final class LateParents {
   /** The row of a table that has some values in a key. */
   private record Wanted(int table, List<Integer> key, List<String> values) {}
 
-  private final Crew crew;
+  private final PlannedTables tables;
+  private final ValueRules rules;
   private final ThrottledReader throttled;
-  private final SliceWriter transaction;
+  private final WorkerRuntime runtime;
   private final Set<Wanted> asked = new HashSet<>();
+  private final Map<Integer, Long> added = new HashMap<>();
   private Counts counts = Counts.ZERO;
   private long rowsFound;
 
-  public LateParents(Crew crew, ThrottledReader throttled, SliceWriter transaction) {
-    this.crew = crew;
+  public LateParents(
+      PlannedTables tables, ValueRules rules, ThrottledReader throttled, WorkerRuntime runtime) {
+    this.tables = tables;
+    this.rules = rules;
     this.throttled = throttled;
-    this.transaction = transaction;
+    this.runtime = runtime;
   }
 
-  public Counts counts() {
-    return counts;
+  @Override
+  public Slice.Result copy(Slice slice, TableWriter writer, RejectSpool rejects) {
+    asked.clear();
+    added.clear();
+    counts = Counts.ZERO;
+    TableCopy table = tables.get(slice.table());
+    MemoryBudget.Allowance allowance = runtime.memory().new Allowance();
+    Batch batch = new Batch(table.columns().size(), allowance.newBuffer());
+    try (TableLoader loader =
+        new TableLoader(
+            lineage(slice.table()),
+            writer,
+            runtime,
+            allowance::newBuffer,
+            rejects::add,
+            rejects::room)) {
+      try (RowReader reader =
+          runtime.watch(() -> table.from().read(slice.extent(), table.sourceColumns(), false))) {
+        for (boolean more = true; more && rejects.room() >= 0; allowance.release()) {
+          more = throttled.read(reader, batch);
+          loader.load(batch, reader.badRecords(), reader::origin);
+          batch.clear();
+          counts = counts.plus(throttled.bytes());
+          runtime.progress().update(slice.number(), counts.plus(loader.counts()));
+        }
+      }
+      // One read of a whole table has all parents of its own kind, and an increment may not.
+      loader.finish(of(writer, slice.table(), !planned(slice.table()).marks().isEmpty()));
+      return new Slice.Result(counts.plus(loader.counts()), Map.copyOf(added));
+    } finally {
+      allowance.release();
+    }
   }
 
-  /**
-   * For the slice's own rows. One read of a whole table has all parents of its own kind, and an
-   * increment may not.
-   */
-  public TableLoader.Parents ofTheSlice() {
-    int table = transaction.slice().table();
-    return of(table, !planned(table).marks().isEmpty());
+  private Lineage lineage(int table) {
+    return new Lineage(copy(table).columns(), planned(table).references(), table, rules);
   }
 
-  private TableLoader.Parents of(int child, boolean ownTableToo) {
+  private TableLoader.Parents of(TableWriter transaction, int child, boolean ownTableToo) {
     List<Reference> references =
         planned(child).references().stream()
             .filter(reference -> ownTableToo || reference.table() != child)
@@ -84,39 +119,36 @@ public final class LateParents {
           parents.removeAll(
               parentsOf(child, new Reference(reference.key(), child, reference.key()), orphans));
         }
-        crew.watchdog()
+        runtime
             .watch(
                 () ->
-                    transaction.parentWriter(
-                        reference.table(), copy(reference.table()).columns(), reference.key()))
-            .ifPresent(writer -> add(reference.table(), parents, writer));
+                    transaction.parents(
+                        planned(reference.table()).name(),
+                        copy(reference.table()).columns(),
+                        reference.key()))
+            .ifPresent(writer -> add(transaction, reference.table(), parents, writer));
       }
       return rowsFound > before;
     };
   }
 
   /** Goes on with the parents' own ancestors in their table, for as long as any of them wait. */
-  private void add(int table, Set<Wanted> parents, SliceWriter.ParentWriter writer) {
+  private void add(TableWriter transaction, int table, Set<Wanted> parents, RowWriter writer) {
     try (TableLoader loader =
-        new TableLoader(
-            new BatchLoader(copy(table).columns(), crew.context().job().rules(), Bytes::new),
-            crew.lineage(table),
-            new WatchedWriter(writer, crew.runtime()),
-            crew.memory(),
-            refused -> {})) {
+        new TableLoader(lineage(table), writer, runtime, Bytes::new, refused -> {}, () -> 0)) {
       Set<Wanted> next = parents;
       for (int generation = 1; !next.isEmpty(); generation++) {
         next = read(table, next, loader);
         boolean last = next.isEmpty() || generation == MOST_GENERATIONS;
         // Each settling tries all of them again, so it comes ever more rarely.
         if (last || Integer.bitCount(generation) == 1) {
-          loader.settle(of(table, false));
+          loader.settle(of(transaction, table, false));
         }
         if (last || !loader.hasWaitingRows()) {
           break;
         }
       }
-      writer.credit(loader.counts().written());
+      added.merge(table, loader.counts().written(), Long::sum);
       counts =
           counts.plus(
               loader
@@ -128,24 +160,21 @@ public final class LateParents {
   /** Loads the rows that were not asked for before, and returns their parents in the same table. */
   private Set<Wanted> read(int table, Set<Wanted> wanted, TableLoader loader) {
     TableCopy copy = copy(table);
-    List<Reference> toItself = crew.lineage(table).toItself();
+    List<Reference> toItself = lineage(table).toItself();
     Set<Wanted> parents = new LinkedHashSet<>();
     Batch batch = new Batch(copy.columns().size());
     for (List<Wanted> some : queries(wanted)) {
       List<Column> key = some.get(0).key.stream().map(copy.sourceColumns()::get).toList();
       try (RowReader reader =
-          crew.watchdog()
-              .watch(
-                  () ->
-                      copy.feed()
-                          .lookUp(
-                              key,
-                              some.stream().map(Wanted::values).toList(),
-                              copy.sourceColumns()))) {
+          runtime.watch(
+              () ->
+                  copy.from()
+                      .lookUp(
+                          key, some.stream().map(Wanted::values).toList(), copy.sourceColumns()))) {
         for (boolean more = true; more; batch.clear()) {
-          more =
-              throttled.fill(reader, batch, bytes -> counts = counts.plus(Counts.ofBytes(bytes)));
+          more = throttled.read(reader, batch);
           rowsFound += batch.rows();
+          counts = counts.plus(throttled.bytes());
           toItself.forEach(reference -> parents.addAll(parentsOf(table, reference, batch)));
           loader.load(batch, Map.of(), row -> null);
         }
@@ -180,7 +209,8 @@ public final class LateParents {
     if (pairs.stream().allMatch(ColumnPair::canCross)) {
       Batch held =
           new RowMapper(pairs, ValueRules.EXACT, new Bytes())
-              .map(rows.only(reference.columns()), Map.of(), (row, unfit) -> {});
+              .convert(rows.only(reference.columns()), Map.of())
+              .rows();
       IntStream.range(0, held.rows())
           .mapToObj(row -> held.values(row).stream().filter(Objects::nonNull).toList())
           .filter(values -> values.size() == pairs.size())
@@ -190,10 +220,10 @@ public final class LateParents {
   }
 
   private TableCopy copy(int table) {
-    return crew.watchdog().watch(() -> crew.copies().get(table));
+    return runtime.watch(() -> tables.get(table));
   }
 
   private RunPlan.Table planned(int table) {
-    return crew.copies().plan().tables().get(table);
+    return tables.plan().tables().get(table);
   }
 }

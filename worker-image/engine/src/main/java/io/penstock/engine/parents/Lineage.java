@@ -117,4 +117,12 @@ public final class Lineage {
     Arrays.fill(rows, RowOrder.NO_PARENT);
     return rows;
   }
+
+  List<ColumnPair> columns() {
+    return columns;
+  }
+
+  ValueRules rules() {
+    return rules;
+  }
 }

@@ -1,13 +1,17 @@
 package io.penstock.engine.parents;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.copy.BatchLoader;
+import io.penstock.engine.copy.Bisection;
+import io.penstock.engine.copy.Loaded;
 import io.penstock.engine.rejects.Reject;
 import io.penstock.engine.rows.Batch;
+import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.runtime.MemoryBudget;
+import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.spi.RowWriter;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Refusal;
+import io.penstock.engine.value.RowMapper;
 import io.penstock.job.Counts;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -15,6 +19,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,27 +44,38 @@ public final class TableLoader implements AutoCloseable {
     boolean add(Batch orphans);
   }
 
-  private final BatchLoader loader;
+  private final RowMapper mapper;
+  private final Supplier<Batch> batches;
+  private final WorkerRuntime runtime;
   private final Lineage lineage;
   private final RowWriter writer;
   private final MemoryBudget memory;
   private final Consumer<Reject> reject;
+  private final LongSupplier room;
   private Orphans waiting;
   private long triedBytes;
   private Counts counts = Counts.ZERO;
 
+  /**
+   * {@code room} says how many more rows may be rejected. Once it is negative, the loader stops
+   * writing.
+   */
   public TableLoader(
-      BatchLoader loader,
       Lineage lineage,
       RowWriter writer,
-      MemoryBudget memory,
-      Consumer<Reject> reject) {
-    this.loader = loader;
+      WorkerRuntime runtime,
+      Supplier<Bytes> buffers,
+      Consumer<Reject> reject,
+      LongSupplier room) {
+    this.mapper = new RowMapper(lineage.columns(), lineage.rules(), buffers.get());
+    this.batches = () -> new Batch(lineage.columns().size(), buffers.get());
     this.lineage = lineage;
     this.writer = writer;
-    this.memory = memory;
+    this.runtime = runtime;
+    this.memory = runtime.memory();
     this.reject = reject;
-    this.waiting = new Orphans(loader.newBatch(), memory.batchBytes());
+    this.room = room;
+    this.waiting = new Orphans(batches.get(), memory.batchBytes());
   }
 
   /** Of the rows that no longer wait. */
@@ -105,14 +122,15 @@ public final class TableLoader implements AutoCloseable {
   }
 
   /** Finding each orphan would cost a statement, so its neighbours wait with it. */
-  private @Nullable Refusal writeOrPutOff(
-      Batch rows, int from, int to, RowWriter.Exceptions exceptions) {
-    Refusal refusal = hasWaitingRows() ? UNTRIED : writer.write(rows, from, to, exceptions);
-    if (refusal == null || !lineage.mayMend(refusal)) {
-      return refusal;
+  private RowWriter.Result writeOrPutOff(Batch rows, int from, int to) {
+    RowWriter.Result result =
+        hasWaitingRows() ? new RowWriter.Refused(UNTRIED) : writer.write(rows, from, to);
+    if (!(result instanceof RowWriter.Refused refused && lineage.mayMend(refused.refusal()))) {
+      return result;
     }
-    IntStream.range(from, to).forEach(row -> exceptions.rejected(row, UNTRIED));
-    return null;
+    RowWriter.Written none = RowWriter.Written.all();
+    IntStream.range(from, to).forEach(row -> none.rejected().put(row, UNTRIED));
+    return none;
   }
 
   /** One is enough, unless the server takes keys for equal that are spelled differently. */
@@ -131,7 +149,7 @@ public final class TableLoader implements AutoCloseable {
       return;
     }
     try (Orphans tried = waiting) {
-      waiting = new Orphans(loader.newBatch(), memory.batchBytes());
+      waiting = new Orphans(batches.get(), memory.batchBytes());
       RowOrder order = lineage.order(tried);
       int size = MOST_IN_A_STRETCH;
       for (int from = 0; from < order.size(); ) {
@@ -152,13 +170,27 @@ public final class TableLoader implements AutoCloseable {
   /** Writes rows in one step, and returns those that it left out; nothing if they were refused. */
   private Optional<int[]> tie(Orphans orphans, int[] rows) {
     Optional<BitSet> written =
-        writer.writeTogether(
-            () -> orphans.chunks(rows).map(chunk -> loader.convert(chunk.rows())).iterator());
+        runtime.watch(
+            () ->
+                writer.writeTogether(
+                    () ->
+                        orphans
+                            .chunks(rows)
+                            .map(chunk -> mapper.convert(chunk.rows(), Map.of()).rows())
+                            .iterator()));
     written.ifPresent(
         places ->
             orphans
                 .chunks(places.stream().map(place -> rows[place]).toArray())
-                .forEach(chunk -> counts = counts.plus(loader.count(chunk.rows()))));
+                .forEach(
+                    chunk ->
+                        counts =
+                            counts.plus(
+                                Loaded.of(
+                                        mapper,
+                                        mapper.convert(chunk.rows(), Map.of()),
+                                        RowWriter.Written.all())
+                                    .counts())));
     return written.map(
         places ->
             IntStream.range(0, rows.length)
@@ -176,7 +208,7 @@ public final class TableLoader implements AutoCloseable {
   }
 
   private Orphans.Chunk refusedAmong(Orphans.Chunk chunk) {
-    Orphans.Chunk refused = new Orphans.Chunk(loader.newBatch(), new ArrayList<>());
+    Orphans.Chunk refused = new Orphans.Chunk(batches.get(), new ArrayList<>());
     attempt(
         chunk.rows(), Map.of(), row -> chunk.refusals().get(row).origin(), writer, refused::add);
     return refused;
@@ -188,16 +220,22 @@ public final class TableLoader implements AutoCloseable {
       IntFunction<@Nullable String> origins,
       RowWriter into,
       Orphans.Taker onOrphan) {
-    Counts loaded =
-        loader.load(
-            rows,
-            badRecords,
-            into,
+    RowMapper.Converted converted = mapper.convert(rows, badRecords);
+    // Rows that only wait are among the rejected, so a batch is never cut short.
+    Loaded loaded =
+        Loaded.of(
+            mapper,
+            converted,
+            Bisection.write(
+                into, converted.rows(), room.getAsLong() < 0 ? -1 : Long.MAX_VALUE, runtime));
+    loaded
+        .rejected()
+        .forEach(
             (row, refusal) -> {
               Orphans.Taker taker = lineage.mayMend(refusal) ? onOrphan : this::reject;
               taker.add(rows, row, refusal.at(origins.apply(row)));
             });
-    counts = counts.plus(loaded);
+    counts = counts.plus(loaded.counts());
   }
 
   private void keep(Batch rows, int row, Refusal refusal) {

@@ -5,14 +5,10 @@ import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.Source;
-import io.penstock.engine.spi.SourceTable;
 import io.penstock.job.Reason;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,9 +20,6 @@ public final class PlannedTables {
   private final Source source;
   private final Destination destination;
   private final AtomicReferenceArray<@Nullable TableCopy> known;
-
-  /** The tables of which the destination has refused a raw row. */
-  private final Set<Integer> textOnly = ConcurrentHashMap.newKeySet();
 
   public PlannedTables(
       RunPlan plan,
@@ -41,14 +34,6 @@ public final class PlannedTables {
     this.known =
         new AtomicReferenceArray<>(
             Arrays.copyOf(plannedHere.toArray(TableCopy[]::new), plan.tables().size()));
-  }
-
-  public static Failure specChanged(String what) {
-    return Failure.permanent(
-        Reason.SpecChanged,
-        what
-            + " has changed since this run was planned; undo the edit to carry on, or set a new"
-            + " runKey (on the command line, --run-key) to start a new run");
   }
 
   public RunPlan plan() {
@@ -78,31 +63,10 @@ public final class PlannedTables {
     }
   }
 
-  /**
-   * The format that both ends share, if rows may pass in it. A refusal costs the slices in hand,
-   * which must be small, and a byte limit is defined on text.
-   */
-  public Optional<SourceTable.Raw> raw(int table) {
-    if (plan.tables().get(table).slices() < 2
-        || context.job().channel().dirtyLimit() > 0
-        || context.job().channel().rates().limitsBytes()
-        || textOnly.contains(table)) {
-      return Optional.empty();
-    }
-    TableCopy copy = get(table);
-    return copy.feed()
-        .raw(copy.sourceColumns())
-        .filter(raw -> copy.sink().rawFormat(copy.columns()).equals(Optional.of(raw.format())));
-  }
-
-  public void copyAsText(int table) {
-    textOnly.add(table);
-  }
-
   private TableCopy resume(RunPlan.Table table) {
     TableCopy copy =
-        TableCopy.existing(source.reopen(table.memo()), destination.sink(table.name()));
-    copy.checkAccess();
+        TableCopy.existing(source.reopen(table.memo()), destination.table(table.name()));
+    copy.check().enforce();
     if (!copy.columnNames().equals(table.columns())) {
       throw Failure.mismatch(
           "the run was planned for the columns "
@@ -113,7 +77,7 @@ public final class PlannedTables {
     }
     String zones = copy.zones(context.job().rules());
     if (!table.zones().isEmpty() && !zones.isEmpty() && !table.zones().equals(zones)) {
-      throw specChanged("the time zone of its values");
+      throw Failure.specChanged("the time zone of its values");
     }
     return copy;
   }

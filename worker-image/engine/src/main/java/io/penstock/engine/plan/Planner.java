@@ -1,129 +1,268 @@
 package io.penstock.engine.plan;
 
-import io.penstock.engine.replay.Replay;
-import io.penstock.engine.run.Reference;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import io.penstock.engine.Failure;
+import io.penstock.engine.ledger.Finish;
+import io.penstock.engine.ledger.Ledger;
+import io.penstock.engine.ledger.format.StoredRecord;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.WorkerContext;
-import io.penstock.engine.runtime.Cancellation;
-import io.penstock.engine.runtime.Watchdog;
-import io.penstock.engine.schema.TableDdl;
+import io.penstock.engine.runtime.WorkerRuntime;
+import io.penstock.engine.schema.Remarks;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.slice.SliceSizing;
 import io.penstock.engine.slice.Split;
 import io.penstock.engine.spi.Destination;
-import io.penstock.engine.spi.Ledger;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.spi.SourceTable;
+import io.penstock.job.Reason;
+import io.penstock.job.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Checks both ends, creates what is missing, and stores a run's plan. The caller holds the run's
- * lock.
+ * Checks both ends, puts the tables in the order of loading, and cuts them. {@code penstock plan}
+ * takes the same steps as a run.
  */
 public record Planner(
-    WorkerContext context,
-    Source source,
-    Destination destination,
-    Watchdog watchdog,
-    Cancellation cancellation) {
-  /** Returns the tables in the plan's order. */
-  public List<TableCopy> plan(Ledger ledger) {
-    Source.Discovery found = watchdog.watch(() -> source.discover(destination.state(), false));
-    // A job that cannot work must fail before its preSql empties a table.
-    CheckedTables survey = destination.mayChangeBeforeCopy() ? null : survey(found.feeds());
-    if (survey == null) {
-      forEach(found.feeds(), SourceTable::name, SourceTable::check);
-    }
-    ledger.beforeCopy();
-    CheckedTables checked =
-        survey == null || destination.actsBeforeCopy() ? survey(found.feeds()) : survey;
+    WorkerContext context, Source source, Destination destination, WorkerRuntime runtime) {
+  /** A table that has passed its checks, but for its remarks. */
+  public record Checked(TableCopy copy, Remarks remarks) {}
 
-    List<Cut> cuts = cut(checked);
-    List<TableCopy> copies = forEach(checked.copies(), TableCopy::name, TableCopy::created);
+  /** A table with its slices. */
+  public record Cut(Checked checked, Split split, int wave, boolean wasEmpty) {}
+
+  /**
+   * What a run would do. With a {@code mismatch}, which preSql may mend, only the source's side is
+   * known.
+   */
+  public record Preview(
+      String leftOut,
+      List<Cut> tables,
+      @Nullable String mismatch,
+      Map<String, Split> sourceSplits) {}
+
+  /** It writes nothing. */
+  public Preview preview() {
+    Source.Discovery found = discover();
+    try {
+      List<Checked> checked = check(found.tables());
+      if (mayMend()) {
+        checked.forEach(table -> table.remarks.enforce());
+      }
+      return new Preview(found.note(), cut(checked), null, Map.of());
+    } catch (Failure e) {
+      rethrowUnlessMendable(e, found);
+      Map<String, Split> splits = new TreeMap<>();
+      Function<SourceTable, SliceSizing> sizing = sizing(found.tables());
+      found
+          .tables()
+          .forEach(
+              table -> splits.put(table.name(), table.split(sizing.apply(table), false, false)));
+      return new Preview(found.note(), List.of(), e.getMessage(), splits);
+    }
+  }
+
+  /**
+   * Prepares the destination, stores the run's plan, and returns its tables. The caller holds the
+   * run's lock.
+   */
+  public List<TableCopy> plan(Ledger ledger) {
+    Source.Discovery found = discover();
+    List<Cut> cuts = cut(prepare(ledger, found));
+    List<TableCopy> copies =
+        forEach(cuts, cut -> cut.checked.copy.name(), cut -> cut.checked.copy.created());
     List<RunPlan.Table> tables = new ArrayList<>();
     List<Slice> slices = new ArrayList<>();
-    for (int index = 0; index < copies.size(); index++) {
-      TableCopy copy = copies.get(index);
-      tables.add(tableOf(copy, cuts.get(index), slices.size(), copy.referencesAmong(copies)));
-      for (Slice slice : cuts.get(index).split.slices()) {
-        slices.add(slice.numbered(slices.size(), index));
+    for (int table = 0; table < copies.size(); table++) {
+      tables.add(tableOf(copies.get(table), cuts.get(table), slices.size(), copies));
+      for (Slice.Extent extent : cuts.get(table).split.extents()) {
+        slices.add(new Slice(slices.size(), table, extent, null));
       }
     }
-    Split.Limit limit = CheckedTables.limitOf(cuts.stream().map(Cut::split).toList());
-    ledger.storePlan(new RunPlan(context.job().fingerprint(), tables, limit, found.note()), slices);
+    ledger.storePlan(
+        new RunPlan(
+            StoredRecord.FORMAT,
+            context.job().fingerprint(),
+            tables,
+            Split.limitOf(cuts.stream().map(Cut::split).toList()),
+            found.note()),
+        slices);
     return copies;
   }
 
-  private record Cut(Split split, int wave, boolean wasEmpty) {}
-
-  private List<Cut> cut(CheckedTables survey) {
-    SliceSizing sizing =
+  /** Gives each of some tables its share of the slices that keep all threads busy. */
+  public Function<SourceTable, SliceSizing> sizing(List<SourceTable> all) {
+    SliceSizing whole =
         SliceSizing.of(context.job().channel().rates(), context.threads().requested());
+    long bytes = all.stream().mapToLong(SourceTable::bytes).sum();
+    return table -> whole.forPart(table.bytes(), bytes, all.size());
+  }
+
+  private Source.Discovery discover() {
+    return runtime.watch(() -> source.discover(destination.ledger().state(), false));
+  }
+
+  /**
+   * A job that cannot work must fail before its preSql empties a table. Where only preSql can make
+   * it work, it is checked afterwards, and preSql is undone as far as the database can.
+   */
+  private List<Checked> prepare(Ledger ledger, Source.Discovery found) {
+    List<Checked> checked = new ArrayList<>();
+    Runnable prepareAndCheck =
+        () -> {
+          destination.prepare(ledger);
+          checked.addAll(enforce(found));
+        };
+    try {
+      List<Checked> before = enforce(found);
+      if (context.job().destination().sql().before().isEmpty()) {
+        return before;
+      }
+    } catch (Failure e) {
+      rethrowUnlessMendable(e, found);
+      destination.ledger().atomically(prepareAndCheck);
+      return checked;
+    }
+    prepareAndCheck.run();
+    return checked;
+  }
+
+  private boolean mayMend() {
+    return context.job().destination().sql().before().stream()
+        .anyMatch(statement -> statement.kind() == Statement.Kind.DEFINITION);
+  }
+
+  private void rethrowUnlessMendable(Failure failure, Source.Discovery found) {
+    if ((failure.reason() != Reason.SchemaMismatch && failure.reason() != Reason.PermissionDenied)
+        || !mayMend()) {
+      throw failure;
+    }
+    forEach(found.tables(), SourceTable::name, SourceTable::check);
+  }
+
+  private List<Checked> enforce(Source.Discovery found) {
+    return forEach(
+        check(found.tables()),
+        table -> table.copy.from().name(),
+        table -> {
+          table.remarks.enforce();
+          return table;
+        });
+  }
+
+  private List<Checked> check(List<SourceTable> tables) {
+    List<Checked> checked =
+        forEach(
+            tables,
+            SourceTable::name,
+            table -> {
+              TableCopy copy = TableCopy.planned(table, destination.table(table.name()));
+              return new Checked(copy, copy.check());
+            });
+    Set<String> read =
+        checked.stream()
+            .flatMap(table -> table.copy.source().addresses().stream())
+            .collect(toSet());
+    Set<String> written = new HashSet<>();
+    for (Checked table : checked) {
+      String name = table.copy.name();
+      if (!written.add(name)) {
+        throw Failure.mismatch(
+                "two source tables go to "
+                    + name
+                    + "; exclude one, or give it another name in source.tables.overrides")
+            .inTables(List.of(name));
+      }
+      if (read.contains(table.copy.target().address())) {
+        throw Failure.mismatch(
+            "source and destination are the same table, "
+                + name
+                + "; set destination.table or another datastore");
+      }
+    }
+    waves(checked);
+    return checked;
+  }
+
+  private static Map<String, Integer> waves(List<Checked> tables) {
+    return LoadOrder.waves(tables.stream().map(table -> table.copy.target()).toList());
+  }
+
+  /** Parents load before their children, and large tables first. */
+  private List<Cut> cut(List<Checked> tables) {
+    Map<String, Integer> waves = waves(tables);
+    ToIntFunction<Checked> wave = table -> requireNonNull(waves.get(table.copy.name()));
+    Function<SourceTable, SliceSizing> sizing =
+        sizing(tables.stream().map(table -> table.copy.from()).toList());
+    List<Checked> order = new ArrayList<>(tables);
+    order.sort(
+        Comparator.comparingInt(wave).thenComparingLong(table -> -table.copy.from().bytes()));
     // Children get their incremental bounds first, so that their parents' include what they refer
     // to.
-    List<TableCopy> childrenFirst = new ArrayList<>(survey.copies());
-    Collections.reverse(childrenFirst);
+    Collections.reverse(order);
     List<Cut> cuts =
-        new ArrayList<>(
-            forEach(
-                childrenFirst,
-                TableCopy::name,
-                copy -> {
-                  boolean empty = copy.isEmpty();
-                  return new Cut(
-                      survey.split(copy, sizing, copy.startsAfresh(empty, destination)),
-                      survey.waveOf(copy),
-                      empty);
-                }));
+        forEach(
+            order,
+            table -> table.copy.name(),
+            table -> {
+              boolean empty = table.copy.mustBeCreated() || table.copy.to().isEmpty();
+              return new Cut(
+                  table,
+                  split(table.copy, sizing.apply(table.copy.from()), empty),
+                  wave.applyAsInt(table),
+                  empty);
+            });
     Collections.reverse(cuts);
     return cuts;
   }
 
-  private CheckedTables survey(List<SourceTable> feeds) {
-    return new CheckedTables(
-        forEach(
-            feeds,
-            SourceTable::name,
-            feed -> {
-              TableCopy copy = TableCopy.planned(feed, destination.sink(feed.name()));
-              copy.checkAccess();
-              return copy;
-            }));
+  /** Marks are no longer true of a table that someone has emptied. */
+  private Split split(TableCopy copy, SliceSizing sizing, boolean empty) {
+    boolean afresh =
+        copy.mustBeCreated()
+            || (empty && !Finish.drains(context, destination.ledger().state(), copy.from().name()));
+    Split split = copy.from().split(sizing, copy.target().refersToItself(), afresh);
+    if (copy.target().refersToItself() && split.extents().size() > 1) {
+      throw Failure.mismatch(
+          copy.name()
+              + " refers to itself, and rows from several shards or files cannot see each other"
+              + " while they load; drop that foreign key in preSql and add it again in postSql");
+    }
+    return split;
   }
 
-  private RunPlan.Table tableOf(
-      TableCopy copy, Cut cut, int firstSlice, List<Reference> references) {
+  private RunPlan.Table tableOf(TableCopy copy, Cut cut, int firstSlice, List<TableCopy> all) {
     Split split = cut.split;
     return new RunPlan.Table(
-        copy.feed().name(),
-        copy.feed().memo(),
+        copy.from().name(),
+        copy.from().memo(),
         firstSlice,
-        split.slices().size(),
+        split.extents().size(),
         cut.wave,
         copy.columnNames(),
-        copy.sourceColumns().stream().map(column -> Replay.formOf(column.type())).toList(),
+        copy.sourceColumns().stream().map(column -> RunPlan.Form.of(column.type())).toList(),
         copy.zones(context.job().rules()),
         split.rowsEstimated(),
-        references,
+        copy.referencesAmong(all),
         cut.wasEmpty,
-        copy.ddl().map(TableDdl::afterLoad).orElse(List.of()),
+        copy.ddl() == null ? List.of() : copy.ddl().afterLoad(),
         split.marks(),
         split.fromMarks());
   }
 
   private <A, T> List<T> forEach(List<A> tables, Function<A, String> name, Function<A, T> step) {
-    return CheckedTables.forEach(
-        tables,
-        name,
-        table -> {
-          try {
-            return watchdog.watch(() -> step.apply(table));
-          } finally {
-            cancellation.check();
-          }
-        });
+    return Failure.forEach(tables, name, table -> runtime.watch(() -> step.apply(table)));
   }
 }

@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A slice's dirty rows. */
-public final class RejectSpool implements Rejects, AutoCloseable {
+/** A slice's dirty rows, up to the first that is one too many. */
+public final class RejectSpool implements AutoCloseable {
   private static final Spool.Codec<Reject> CODEC =
       new Spool.Codec<>() {
         @Override
@@ -39,7 +39,23 @@ public final class RejectSpool implements Rejects, AutoCloseable {
       };
 
   private final Spool<Reject> spool = new Spool<>(CODEC);
+  private final List<String> columns;
+  private final long allowed;
   private @Nullable Refusal last;
+
+  public RejectSpool(List<String> columns, long allowed) {
+    this.columns = columns;
+    this.allowed = allowed;
+  }
+
+  public List<String> columns() {
+    return columns;
+  }
+
+  /** How many more rows may be dirty. It is negative once there are too many. */
+  public long room() {
+    return allowed - count();
+  }
 
   public static void writeRefusal(Refusal refusal, DataOutput out) throws IOException {
     for (String text :
@@ -58,20 +74,20 @@ public final class RejectSpool implements Rejects, AutoCloseable {
   }
 
   public void add(Reject reject) {
-    spool.add(reject);
-    last = reject.refusal();
+    if (room() >= 0) {
+      spool.add(reject);
+      last = reject.refusal();
+    }
   }
 
   public Optional<Refusal> last() {
     return Optional.ofNullable(last);
   }
 
-  @Override
   public long count() {
     return spool.count();
   }
 
-  @Override
   public Iterable<Reject> all() {
     return spool.read(0, spool.count());
   }

@@ -3,26 +3,29 @@ package io.penstock.engine.replay;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.penstock.engine.copy.BatchLoader;
+import io.penstock.engine.ledger.Ledger;
 import io.penstock.engine.parents.Lineage;
 import io.penstock.engine.parents.TableLoader;
 import io.penstock.engine.plan.ColumnMatching;
 import io.penstock.engine.rejects.Reject;
+import io.penstock.engine.rejects.SavedReject;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.Undecodable;
 import io.penstock.engine.run.RunPlan;
-import io.penstock.engine.runtime.MemoryBudget;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.DestinationTable;
 import io.penstock.engine.spi.RejectStore;
+import io.penstock.engine.spi.TableWriter;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.ValueType;
 import io.penstock.engine.value.ValueType.Calendar;
-import io.penstock.job.ValueRules;
+import io.penstock.job.Counts;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -32,7 +35,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Loads corrected rejects through the same checks and mode as the run, each at most once. */
@@ -56,7 +61,7 @@ public final class Replay {
   private long loadedBefore;
   private long refused;
 
-  private Replay(RunPlan.Table plan, DestinationTable sink, ObjLongConsumer<String> onRefusal) {
+  private Replay(RunPlan.Table plan, DestinationTable table, ObjLongConsumer<String> onRefusal) {
     List<Column> typed =
         IntStream.range(0, plan.columns().size())
             .mapToObj(
@@ -71,7 +76,7 @@ public final class Replay {
         new SourceSchema(
             "the corrected rows", Set.of(), typed, Map.of(), Set.of(), true, false, false);
     this.plan = plan;
-    this.columns = ColumnMatching.match(corrections, sink.describe(corrections));
+    this.columns = ColumnMatching.match(corrections, table.describe(corrections));
     this.onRefusal = onRefusal;
   }
 
@@ -80,52 +85,51 @@ public final class Replay {
    * line, and stay rejects.
    */
   public static Result load(
+      WorkerContext context,
       Destination destination,
-      RejectStore store,
+      Ledger ledger,
       int table,
-      ValueRules rules,
       Iterator<Correction> corrections,
       ObjLongConsumer<String> onRefusal) {
-    RunPlan.Table plan = store.plan().tables().get(table);
-    Replay replay = new Replay(plan, destination.sink(plan.name()), onRefusal);
-    try (RejectStore.Replacements replacements = store.replace(table, replay.columns);
-        TableLoader loader =
-            new TableLoader(
-                new BatchLoader(replay.columns, rules, Bytes::new),
-                new Lineage(replay.columns, plan.references(), table, rules),
-                replacements,
-                new MemoryBudget(Runtime.getRuntime().maxMemory(), 1),
-                replay::refuse)) {
-      List<Correction> some = new ArrayList<>();
-      while (corrections.hasNext()) {
-        some.add(corrections.next());
-        if (some.size() == ROWS_AT_A_TIME || !corrections.hasNext()) {
-          replay.load(some, replacements, loader);
-          some.clear();
-        }
-      }
-      loader.finish(TableLoader.Parents.NONE);
-      replacements.commit(List.copyOf(replay.lineById.keySet()), loader.counts().skipped());
-    }
+    RunPlan.Table plan = ledger.plan().tables().get(table);
+    DestinationTable into = destination.table(plan.name());
+    Replay replay = new Replay(plan, into, onRefusal);
+    ledger.amend(
+        table,
+        () -> {
+          try (TableWriter writer = into.amend(replay.columns);
+              TableLoader loader =
+                  new TableLoader(
+                      new Lineage(replay.columns, plan.references(), table, context.job().rules()),
+                      writer,
+                      new WorkerRuntime(context, destination),
+                      Bytes::new,
+                      replay::refuse,
+                      () -> 0)) {
+            List<Correction> some = new ArrayList<>();
+            while (corrections.hasNext()) {
+              some.add(corrections.next());
+              if (some.size() == ROWS_AT_A_TIME || !corrections.hasNext()) {
+                replay.load(some, ledger.rejects(), loader);
+                some.clear();
+              }
+            }
+            loader.finish(TableLoader.Parents.NONE);
+            writer.prepare();
+            ledger.rejects().markReplayed(replay.ids(replay.lineById.keySet().stream()));
+            long replayed = replay.lineById.size();
+            return Counts.ofRows(
+                replayed - loader.counts().skipped(), -replayed, loader.counts().skipped());
+          }
+        });
     return new Result(replay.lineById.size(), replay.loadedBefore, replay.refused);
   }
 
-  public static RunPlan.Form formOf(ValueType type) {
-    if (type instanceof ValueType.Spelled) {
-      return RunPlan.Form.SPELLED;
-    }
-    if (type instanceof ValueType.Bool) {
-      return RunPlan.Form.BOOLEAN;
-    }
-    if (type instanceof ValueType.Binary) {
-      return RunPlan.Form.BINARY;
-    }
-    if (type instanceof ValueType.Bits) {
-      return RunPlan.Form.BITS;
-    }
-    return type instanceof ValueType.Timestamp timestamp && timestamp.zoned()
-        ? RunPlan.Form.INSTANT
-        : RunPlan.Form.TEXT;
+  private List<SavedReject.Id> ids(Stream<String> spelled) {
+    return spelled
+        .flatMap(id -> SavedReject.Id.parse(id).stream())
+        .filter(id -> plan.holds(id.slice()))
+        .toList();
   }
 
   /** People typed these values, so no type may promise enough for a check to be skipped. */
@@ -140,21 +144,21 @@ public final class Replay {
     };
   }
 
-  private void load(
-      List<Correction> corrections, RejectStore.Replacements replacements, TableLoader loader) {
-    Map<String, RejectStore.Saved> saved =
-        replacements.lock(corrections.stream().map(Correction::id).toList());
+  private void load(List<Correction> corrections, RejectStore rejects, TableLoader loader) {
+    Map<String, SavedReject> saved =
+        rejects.find(ids(corrections.stream().map(Correction::id)), plan.columns()).stream()
+            .collect(Collectors.toMap(each -> each.id().toString(), each -> each));
     Batch batch = new Batch(columns.size());
     List<String> ids = new ArrayList<>();
     for (Correction correction : corrections) {
-      RejectStore.Saved original = saved.get(correction.id());
+      SavedReject original = saved.get(correction.id());
       if (!seen.add(correction.id())) {
         refuse(correction, "an earlier line has the same id");
       } else if (original == null) {
         refuse(correction, "this run has no reject with that id for this table");
-      } else if (original.state() == RejectStore.State.Replayed) {
+      } else if (original.state() == SavedReject.State.Replayed) {
         loadedBefore++;
-      } else if (original.state() == RejectStore.State.RolledBack) {
+      } else if (original.state() == SavedReject.State.RolledBack) {
         refuse(
             correction,
             "its slice was rolled back and is read again on resume; mend the row in the source, or"

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Batch {
   private final int columns;
   private final Bytes text;
+  private final boolean binary;
 
   /** For each value, where the tab or newline after it is. */
   private int[] ends = new int[64];
@@ -24,8 +25,22 @@ public final class Batch {
   }
 
   public Batch(int columns, Bytes text) {
+    this(columns, text, false);
+  }
+
+  private Batch(int columns, Bytes text, boolean binary) {
+    this.binary = binary;
     this.columns = columns;
     this.text = text;
+  }
+
+  /** For rows in a format that only their two ends read. Each is one value. */
+  public static Batch binary(Bytes buffer) {
+    return new Batch(1, buffer, true);
+  }
+
+  public boolean isBinary() {
+    return binary;
   }
 
   public int columns() {

@@ -3,7 +3,7 @@ package io.penstock.engine.run;
 import java.util.List;
 
 /**
- * A foreign key within a run. The ledger stores it as JSON.
+ * A foreign key within a run.
  *
  * @param columns positions among its own table's copied columns
  * @param table the parent's index in the plan

@@ -1,8 +1,8 @@
 package io.penstock.engine.run;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.slice.Split;
+import io.penstock.engine.value.ValueType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,11 +10,12 @@ import org.jspecify.annotations.Nullable;
  * What is fixed when a run is planned. The ledger stores it as JSON, so its names are a stored
  * format.
  *
+ * @param format that of the version which planned it, and which all its files keep to
  * @param tables in the order of their slices
  * @param note what the source left out
  */
 public record RunPlan(
-    String fingerprint, List<Table> tables, Split.@Nullable Limit limit, String note) {
+    int format, String fingerprint, List<Table> tables, Split.@Nullable Limit limit, String note) {
   /**
    * One destination table.
    *
@@ -32,7 +33,7 @@ public record RunPlan(
       String memo,
       int firstSlice,
       int slices,
-      @JsonProperty("stage") int wave,
+      int wave,
       List<String> columns,
       List<Form> forms,
       String zones,
@@ -42,6 +43,10 @@ public record RunPlan(
       List<String> afterLoad,
       List<Checkpoint> marks,
       boolean fromMarks) {
+    public boolean holds(int slice) {
+      return slice >= firstSlice && slice < endSlice();
+    }
+
     public int endSlice() {
       return firstSlice + slices;
     }
@@ -54,7 +59,31 @@ public record RunPlan(
     BINARY,
     BITS,
     INSTANT,
-    SPELLED
+    SPELLED;
+
+    public static Form of(ValueType type) {
+      if (type instanceof ValueType.Spelled) {
+        return SPELLED;
+      }
+      if (type instanceof ValueType.Bool) {
+        return BOOLEAN;
+      }
+      if (type instanceof ValueType.Binary) {
+        return BINARY;
+      }
+      if (type instanceof ValueType.Bits) {
+        return BITS;
+      }
+      return type instanceof ValueType.Timestamp timestamp && timestamp.zoned() ? INSTANT : TEXT;
+    }
+  }
+
+  public int slices() {
+    return tables.isEmpty() ? 0 : tables.get(tables.size() - 1).endSlice();
+  }
+
+  public List<String> names() {
+    return tables.stream().map(Table::name).toList();
   }
 
   public long rowsEstimated() {

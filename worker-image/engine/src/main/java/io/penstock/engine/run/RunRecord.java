@@ -1,29 +1,105 @@
 package io.penstock.engine.run;
 
-import io.penstock.job.Counts;
 import io.penstock.job.Reason;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run as its ledger has it.
+ * A run as its ledger has it, apart from its plan and slices.
  *
- * @param counts of committed slices only
- * @param finishedBy the owner of the attempt that completed the run
+ * @param attempts the latest that have registered. The last one owns the run.
+ * @param steps the names of the once-only steps that are done
+ * @param stepStarted a step that may have taken effect without its mark
  * @param failure what a worker of the current attempt recorded to stop its peers
+ * @param result null until the run has succeeded
+ * @param carried by table, the counts that none of its stored slices has
  */
 public record RunRecord(
-    String runKey,
-    @Nullable RunPlan plan,
-    int slices,
-    int slicesDone,
-    Counts counts,
-    @Nullable String finishedBy,
-    @Nullable Verdict failure) {
+    String key,
+    List<Attempt> attempts,
+    Set<String> steps,
+    @Nullable String stepStarted,
+    @Nullable Verdict failure,
+    @Nullable Result result,
+    Committed committed,
+    Map<Integer, Committed> carried) {
+  public static final String PLANNED = "planned";
+
+  /** Among the steps while what earlier attempts left has yet to be put in order. */
+  public static final String RECOVERING = "recovering";
+
+  /** Owns a run whose rows a later one has removed. If it may be taken up, it starts again. */
+  public static final Attempt DISCARDED = new Attempt("discarded", 0);
 
   /** A failure, with the dirty rows that caused it and were rolled back. */
   public record Verdict(Reason reason, String message, long dirty) {}
 
-  public boolean copied() {
-    return plan != null && slicesDone == slices;
+  /**
+   * A success.
+   *
+   * @param finishedBy the owner of the attempt that completed the run
+   * @param rowsRemain whether its rows should still be in the destination
+   */
+  public record Result(String finishedBy, boolean rowsRemain) {}
+
+  public static RunRecord of(String key, List<Attempt> attempts) {
+    return new RunRecord(key, attempts, Set.of(), null, null, null, Committed.NONE, Map.of());
+  }
+
+  public Attempt owner() {
+    return attempts.get(attempts.size() - 1);
+  }
+
+  public boolean isOwnedBy(Attempt attempt) {
+    return owner().tag().equals(attempt.tag());
+  }
+
+  public boolean isPlanned() {
+    return steps.contains(PLANNED);
+  }
+
+  public boolean isFinished() {
+    return result != null;
+  }
+
+  /** The names of the steps after the copy begin with "post". */
+  public boolean hasBegunFinishing() {
+    return isFinished()
+        || Stream.concat(steps.stream(), Stream.ofNullable(stepStarted))
+            .anyMatch(step -> step.startsWith("post"));
+  }
+
+  /** A copy with the given changes. */
+  public RunRecord with(Consumer<Draft> changes) {
+    Draft draft = new Draft();
+    changes.accept(draft);
+    return new RunRecord(
+        draft.key,
+        draft.attempts,
+        draft.steps,
+        draft.stepStarted,
+        draft.failure,
+        draft.result,
+        draft.committed,
+        draft.carried);
+  }
+
+  /** A record being edited. */
+  public final class Draft {
+    public String key = key();
+    public final List<Attempt> attempts = new ArrayList<>(attempts());
+    public final Set<String> steps = new TreeSet<>(steps());
+    public @Nullable String stepStarted = stepStarted();
+    public @Nullable Verdict failure = failure();
+    public @Nullable Result result = result();
+    public Committed committed = committed();
+    public final Map<Integer, Committed> carried = new TreeMap<>(carried());
   }
 }

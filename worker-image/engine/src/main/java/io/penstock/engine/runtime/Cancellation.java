@@ -9,7 +9,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,7 +16,6 @@ import org.slf4j.LoggerFactory;
 /** The first failure of a worker, and the pauses that it cuts short. */
 public final class Cancellation {
   private static final Logger LOG = LoggerFactory.getLogger(Cancellation.class);
-  private static final int MOST_INTERRUPTIONS = 4;
 
   private final Runnable breakOff;
   private final Duration patience;
@@ -89,28 +87,5 @@ public final class Cancellation {
       LOG.trace("the pause is over");
     }
     check();
-  }
-
-  /**
-   * Runs a transaction, starting it again after a lost connection or lock, a few times while the
-   * run gets no further.
-   */
-  public <T> T persist(IntSupplier progress, Supplier<T> transaction) {
-    int interruptions = 0;
-    while (true) {
-      int before = progress.getAsInt();
-      try {
-        check();
-        return transaction.get();
-      } catch (Failure cause) {
-        check();
-        interruptions = progress.getAsInt() > before ? 1 : interruptions + 1;
-        if (cause.kind() != Failure.Kind.INTERRUPTED || interruptions > MOST_INTERRUPTIONS) {
-          throw cause;
-        }
-        LOG.warn("starting the transaction again: {}", cause.getMessage());
-        pause(TimeUnit.MILLISECONDS.toNanos(100L << interruptions));
-      }
-    }
   }
 }

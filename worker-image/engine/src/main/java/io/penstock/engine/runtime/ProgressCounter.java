@@ -1,7 +1,10 @@
 package io.penstock.engine.runtime;
 
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.engine.run.Committed;
+import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
-import io.penstock.engine.run.TableCounts;
 import io.penstock.job.Counts;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -23,9 +26,10 @@ public final class ProgressCounter {
   private final Map<Integer, Counts> openSlices = new HashMap<>();
   private final Deque<Sample> samples = new ArrayDeque<>();
   private final Set<String> failedTables = new LinkedHashSet<>();
-  private List<TableCounts> tables = List.of();
+  private List<Committed> tables = List.of();
   private long tablesDue = System.nanoTime();
   private @Nullable RunRecord record;
+  private @Nullable RunPlan plan;
   private @Nullable Instant lastProgress;
   private long rows;
   private long bytes;
@@ -34,21 +38,30 @@ public final class ProgressCounter {
   /** Threads report records out of order, so an older one is ignored. */
   public synchronized void observe(RunRecord seen) {
     if (record == null
-        || (seen.slicesDone() >= record.slicesDone()
-            && record.finishedBy() == null
+        || (seen.committed().slices() >= record.committed().slices()
+            && !record.isFinished()
             && record.failure() == null)) {
       record = seen;
     }
   }
 
-  public synchronized void observe(List<TableCounts> seen) {
+  /** Counting starts once the run's plan is known, and what earlier attempts left is in order. */
+  public synchronized void start(RunPlan planned, RunRecord seen) {
+    plan = planned;
+    record = seen;
+  }
+
+  public synchronized void observe(List<Committed> seen) {
     tables = seen;
   }
 
-  /** True for one caller every two seconds. */
+  /** True for one caller every two seconds, or more rarely the more slices there are to count. */
   public synchronized boolean tablesAreDue() {
     boolean due = System.nanoTime() - tablesDue >= 0;
-    tablesDue = due ? System.nanoTime() + TimeUnit.SECONDS.toNanos(2) : tablesDue;
+    tablesDue =
+        due
+            ? System.nanoTime() + TimeUnit.SECONDS.toNanos(2 + requireNonNull(plan).slices() / 2000)
+            : tablesDue;
     return due;
   }
 
@@ -57,7 +70,7 @@ public final class ProgressCounter {
   }
 
   public synchronized int slicesDone() {
-    return record == null ? 0 : record.slicesDone();
+    return record == null ? 0 : record.committed().slices();
   }
 
   public synchronized void update(int slice, Counts counts) {
@@ -98,6 +111,7 @@ public final class ProgressCounter {
     double seconds = Math.max(1, (double) (System.nanoTime() - oldest.nanoTime) / 1e9);
     return new WorkerProgress(
         record,
+        plan,
         uncommitted,
         openSlices.size(),
         new WorkerProgress.Moved(rows, bytes, throttledNanos),

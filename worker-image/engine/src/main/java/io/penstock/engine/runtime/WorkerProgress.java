@@ -1,7 +1,8 @@
 package io.penstock.engine.runtime;
 
+import io.penstock.engine.run.Committed;
+import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
-import io.penstock.engine.run.TableCounts;
 import io.penstock.job.Counts;
 import java.time.Instant;
 import java.util.List;
@@ -16,13 +17,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record WorkerProgress(
     @Nullable RunRecord record,
+    @Nullable RunPlan plan,
     Counts uncommitted,
     int threadsRunning,
     Moved moved,
     long bytesPerSecond,
     long rowsPerSecond,
     @Nullable Instant lastProgress,
-    List<TableCounts> tables,
+    List<Committed> tables,
     List<String> failedTables) {
 
   public record Moved(long rows, long bytes, long throttledNanos) {}

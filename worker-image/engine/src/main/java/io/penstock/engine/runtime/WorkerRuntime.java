@@ -2,9 +2,7 @@ package io.penstock.engine.runtime;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.run.WorkerContext;
-import io.penstock.engine.spi.Destination;
-import io.penstock.engine.spi.Source;
-import io.penstock.engine.throttle.Throttle;
+import io.penstock.engine.spi.Endpoint;
 import io.penstock.job.Reason;
 import java.time.Duration;
 import java.util.List;
@@ -16,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What measures, limits and stops all the threads of one worker. */
 public record WorkerRuntime(
@@ -24,16 +23,11 @@ public record WorkerRuntime(
     Cancellation cancellation,
     MemoryBudget memory,
     Duration noTrafficTimeout) {
-  public WorkerRuntime(WorkerContext context, Source source, Destination destination) {
+  public WorkerRuntime(WorkerContext context, Endpoint... ends) {
     this(
         new ProgressCounter(),
         new Watchdog(context.job().channel().noTrafficTimeout()),
-        new Cancellation(
-            () -> {
-              source.abort();
-              destination.abort();
-            },
-            Duration.ofMinutes(1)),
+        new Cancellation(() -> Stream.of(ends).forEach(Endpoint::abort), Duration.ofMinutes(1)),
         new MemoryBudget(Runtime.getRuntime().maxMemory(), context.threads().own()),
         context.job().channel().noTrafficTimeout());
   }
@@ -50,8 +44,14 @@ public record WorkerRuntime(
     }
   }
 
-  public ThrottledReader throttled(Throttle throttle) {
-    return new ThrottledReader(throttle, memory, watchdog, cancellation, progress);
+  /** Makes a call to a server, unless the worker is cancelled, while the watchdog counts. */
+  public <T> T watch(Supplier<T> call) {
+    cancellation.check();
+    return watchdog.watch(call);
+  }
+
+  public RetryPolicy retries() {
+    return new RetryPolicy(cancellation, progress::slicesDone);
   }
 
   /** Runs a task on so many threads. This is one of them, since it may hold a connection. */
@@ -71,7 +71,7 @@ public record WorkerRuntime(
             .mapToObj(
                 index ->
                     CompletableFuture.runAsync(
-                        guarded, lane -> new Thread(lane, "lane-" + index).start()))
+                        guarded, work -> new Thread(work, "copy-" + index).start()))
             .toList();
     guarded.run();
     others.forEach(CompletableFuture::join);

@@ -25,13 +25,19 @@ public record TargetSchema(
     boolean swapped,
     boolean ignoresNewColumns,
     List<String> order) {
+  /** That of a table which is not there yet. */
+  public static TargetSchema toCreate(String name) {
+    return new TargetSchema(
+        name, "", List.of(), Set.of(), Set.of(), List.of(), false, false, List.of());
+  }
+
   /** The tables whose rows must be there before its own, which may include itself. */
   public Set<String> parents() {
     return foreignKeys.stream().map(ForeignKey::parent).collect(toSet());
   }
 
   /**
-   * Whether a row is refused until its parent row is there. A shadow table has no reference to
+   * Whether a row is refused until its parent row is there. A staging table has no reference to
    * itself.
    */
   public boolean refersToItself() {

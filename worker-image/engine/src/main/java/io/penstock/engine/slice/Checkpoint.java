@@ -1,7 +1,7 @@
 package io.penstock.engine.slice;
 
 import io.penstock.engine.Digests;
-import io.penstock.engine.ledger.format.LedgerJson;
+import io.penstock.engine.Json;
 import java.util.List;
 
 /**
@@ -13,6 +13,6 @@ import java.util.List;
  */
 public record Checkpoint(String id, String subject, String column, String value) {
   public static String id(String datastore, String subject, String column, String target) {
-    return Digests.of(LedgerJson.write(List.of(datastore, subject, column, target)));
+    return Digests.of(Json.write(List.of(datastore, subject, column, target)));
   }
 }

@@ -1,39 +1,64 @@
 package io.penstock.engine.slice;
 
-import java.util.List;
+import io.penstock.job.Counts;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A part of a source that is copied in one transaction. The ledger stores it as JSON.
+ * A part of a source that is copied in one go.
  *
  * @param table its table's index in the plan
- * @param origin the source table or file
- * @param extent what else the source needs to find its rows, such as incremental bounds or a file's
- *     version
- * @param loads what is remembered together with its rows, so that no run loads them again
+ * @param result null until it is done
  */
-public record Slice(
-    int number,
-    int table,
-    String datastore,
-    String origin,
-    KeyRange range,
-    List<String> extent,
-    @Nullable Checkpoint loads) {
-  public static Slice of(
-      String datastore,
-      String origin,
-      KeyRange range,
-      List<String> extent,
-      @Nullable Checkpoint loads) {
-    return new Slice(0, 0, datastore, origin, range, extent, loads);
+public record Slice(int number, int table, Extent extent, @Nullable Result result) {
+  /** What a slice reads. */
+  public sealed interface Extent {
+    /** The source table or file. */
+    String origin();
+
+    KeyRange range();
+
+    default String describe() {
+      return range().key().isEmpty() ? origin() : origin() + " " + range().describe();
+    }
   }
 
-  public String describe() {
-    return range.key().isEmpty() ? origin : origin + " " + range.describe();
+  /** A range of a table's keys, within the marks of an incremental run. */
+  public record Rows(String datastore, String origin, KeyRange range, @Nullable MarkRange marks)
+      implements Extent {}
+
+  /**
+   * One version of a file.
+   *
+   * @param jsonAsText whether it is an export of format 1, whose strings hold JSON documents
+   * @param loads what is stored together with its rows, so that no run loads them again
+   */
+  public record File(
+      String origin, long size, String version, boolean jsonAsText, @Nullable Checkpoint loads)
+      implements Extent {
+    @Override
+    public KeyRange range() {
+      return KeyRange.EVERYTHING;
+    }
   }
 
-  public Slice numbered(int newNumber, int newTable) {
-    return new Slice(newNumber, newTable, datastore, origin, range, extent, loads);
+  /**
+   * {@code parents} has, by table, those of its written rows that were fetched for their children.
+   */
+  public record Result(Counts counts, Map<Integer, Long> parents) {
+    public static final Result NONE = new Result(Counts.ZERO, Map.of());
+  }
+
+  public boolean isDone() {
+    return result != null;
+  }
+
+  public Optional<Checkpoint> loads() {
+    return extent instanceof File file ? Optional.ofNullable(file.loads) : Optional.empty();
+  }
+
+  public Slice with(@Nullable Result newResult) {
+    return new Slice(number, table, extent, newResult);
   }
 }

@@ -1,6 +1,7 @@
 package io.penstock.engine.slice;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param fromMarks whether it leaves out the rows before earlier marks
  */
 public record Split(
-    List<Slice> slices,
+    List<Slice.Extent> extents,
     long rowsEstimated,
     @Nullable Limit limit,
     String note,
@@ -27,5 +28,10 @@ public record Split(
     KeyNotExported,
     FewFiles,
     FileOrder
+  }
+
+  /** What keeps all of some splits together to few slices. */
+  public static @Nullable Limit limitOf(List<Split> splits) {
+    return splits.stream().map(Split::limit).filter(Objects::nonNull).findFirst().orElse(null);
   }
 }

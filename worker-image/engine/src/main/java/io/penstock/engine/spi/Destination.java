@@ -1,37 +1,44 @@
 package io.penstock.engine.spi;
 
-import io.penstock.engine.run.Attempt;
-import io.penstock.engine.run.RunIdentity;
+import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.schema.Remarks;
 import java.util.Optional;
 
-/** Where rows go, and where their run is recorded. */
+/** Where rows go. The engine decides when each step is taken, and may take any of them again. */
 public interface Destination extends Endpoint {
-  /** The place for the source table of a name. */
-  DestinationTable sink(String name);
+  Commit commit();
 
-  JobState state();
+  LedgerStore ledger();
+
+  /** The place for the source table of a name. */
+  DestinationTable table(String name);
+
+  /** Says which of the rows that a run has committed are gone, if any are. */
+  Optional<String> missingRows(Run run);
 
   /** What in the server bears on any run. It writes nothing. */
   default Remarks remarks() {
     return Remarks.NONE;
   }
 
-  /** Whether {@link Ledger#beforeCopy} does anything. */
-  boolean actsBeforeCopy();
+  /** Does what comes before planning, such as preSql. */
+  default void prepare(Run run) {}
 
-  /** Whether {@link Ledger#beforeCopy} may create, alter or drop a table. */
-  boolean mayChangeBeforeCopy();
+  /** Makes room for a plan's rows, before the plan is stored. */
+  default void stage(Run run, RunPlan plan) {}
 
-  /** Whether {@link Ledger#afterCopy} may take rows out of their table again. */
-  boolean mayMoveRowsOn();
-
-  /** Opens the run for an attempt, which supersedes all earlier ones for good. */
-  Ledger register(RunIdentity run, Attempt attempt);
+  /** Makes the writes that earlier attempts have under way fail, where no transaction does. */
+  default void discardUnfinished(Run run) {}
 
   /**
-   * The saved rejects of a planned run, or with no runKey those of the job's latest run. It
-   * registers nothing.
+   * Does what follows the last slice where rows are not staged, such as postSql. They are verified
+   * next.
    */
-  Optional<RejectStore> rejects(RunIdentity run);
+  default void complete(Run run) {}
+
+  /**
+   * Hands the verified rows to their readers, and returns what a user should know about that, if
+   * anything.
+   */
+  Optional<String> publish(Run run);
 }

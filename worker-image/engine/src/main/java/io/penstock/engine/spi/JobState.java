@@ -1,25 +1,18 @@
 package io.penstock.engine.spi;
 
+import io.penstock.engine.slice.Checkpoint;
 import java.util.List;
 import java.util.Map;
 
-/** What a job's earlier runs have left for it. Reading them writes nothing. */
+/** The checkpoints that a job's runs leave for the later ones. */
 public interface JobState {
-  JobState NONE =
-      new JobState() {
-        @Override
-        public Map<String, String> recall(List<String> ids) {
-          return Map.of();
-        }
-
-        @Override
-        public boolean exist() {
-          return false;
-        }
-      };
-
-  /** The values of those of some {@link Checkpoint checkpoints} that exist, by id. */
+  /** The values of some, by id, if they exist. It may give others too. */
   Map<String, String> recall(List<String> ids);
 
-  boolean exist();
+  boolean exists();
+
+  /** Stores one, or returns false if another run is known to have stored the same. */
+  boolean remember(String run, Checkpoint checkpoint);
+
+  void forget(Checkpoint checkpoint);
 }

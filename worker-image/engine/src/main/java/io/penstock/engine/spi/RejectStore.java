@@ -1,47 +1,27 @@
 package io.penstock.engine.spi;
 
-import io.penstock.engine.rejects.Reject;
-import io.penstock.engine.run.RunPlan;
-import io.penstock.engine.value.ColumnPair;
+import io.penstock.engine.rejects.RejectSpool;
+import io.penstock.engine.rejects.SavedReject;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
-/** The saved rejects of one run. */
+/** The saved rejects of one run. They are numbered from 1 within their slice. */
 public interface RejectStore {
-
-  enum State {
-    /** Its slice is committed without it. */
-    Rejected,
-    /** It broke the dirty limit, so its slice was rolled back and is read again on resume. */
-    RolledBack,
-    /** A corrected row was loaded in its place. */
-    Replayed
-  }
-
-  record Saved(String id, State state, Reject reject) {}
-
-  RunPlan plan();
-
-  /** The slices that have rejects, in order. */
+  /** The slices that have any, in order. */
   List<Integer> slices();
 
-  /** Visits those of one of the plan's tables, in the order of their slices. */
-  void forEach(int table, Consumer<Saved> action);
+  void save(int slice, RejectSpool rejects, SavedReject.State state);
 
-  /** Opens the one transaction of a replay. */
-  Replacements replace(int table, List<ColumnPair> columns);
+  void forEach(int slice, List<String> columns, Consumer<SavedReject> action);
 
-  /** Corrected rows, written together with the marks of the rejects that they replace. */
-  interface Replacements extends RowWriter, AutoCloseable {
+  void delete(int slice);
 
-    /** The rejects with these ids that exist, locked against another replay. */
-    Map<String, Saved> lock(List<String> ids);
+  /** Those of some that exist. Only an atomic destination is asked for this and the next. */
+  default List<SavedReject> find(List<SavedReject.Id> ids, List<String> columns) {
+    throw new UnsupportedOperationException();
+  }
 
-    /** Marks the rejects that were replaced, of which the mode skipped so many, and commits. */
-    void commit(List<String> ids, long skipped);
-
-    @Override
-    void close();
+  default void markReplayed(List<SavedReject.Id> ids) {
+    throw new UnsupportedOperationException();
   }
 }

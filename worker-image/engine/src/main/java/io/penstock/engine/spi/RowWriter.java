@@ -4,22 +4,26 @@ import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Refusal;
 import java.util.BitSet;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
-/** Writes rows inside an open transaction. */
+/** Writes rows that are not final yet. */
 public interface RowWriter {
-  /** What happened to rows that a write left out on purpose. */
-  interface Exceptions {
-    void skipped(int row);
+  /** What became of some rows. */
+  sealed interface Result {}
 
-    void rejected(int row, Refusal refusal);
+  /** They are stored, but for those that the mode skips and those that are known to be dirty. */
+  record Written(BitSet skipped, SortedMap<Integer, Refusal> rejected) implements Result {
+    public static Written all() {
+      return new Written(new BitSet(), new TreeMap<>());
+    }
   }
 
-  /**
-   * Writes rows from one index up to another, reporting those that it leaves out. If the
-   * destination refuses their data, it writes and reports nothing, and returns the first refusal.
-   */
-  @Nullable Refusal write(Batch batch, int from, int to, Exceptions exceptions);
+  /** None is stored, because of the data of one or more. */
+  record Refused(Refusal refusal) implements Result {}
+
+  /** Writes the rows from one index up to another. */
+  Result write(Batch batch, int from, int to);
 
   /**
    * Adds rows in one step, so that they may refer to each other, but for those with a key that is

@@ -2,7 +2,6 @@ package io.penstock.engine.spi;
 
 import io.penstock.engine.slice.Slice;
 import java.util.List;
-import java.util.Set;
 
 /** Where rows come from. */
 public interface Source extends Endpoint {
@@ -20,20 +19,13 @@ public interface Source extends Endpoint {
   SourceTable reopen(String memo);
 
   /**
-   * Whether what a slice reads can be replaced, so that a later attempt should {@link #renew} them.
+   * A run's slices for a later attempt. One that is not done may now read something else, such as a
+   * mended file.
    */
-  default boolean renewsSlices() {
-    return false;
-  }
-
-  /**
-   * Those of a plan's slices that are not done and that now read something else, as they should now
-   * be.
-   */
-  default List<Slice> renew(List<Slice> slices, Set<Integer> done) {
-    return List.of();
+  default List<Slice> renew(List<Slice> slices) {
+    return slices;
   }
 
   /** The note says what was left out, if anything was. */
-  record Discovery(List<SourceTable> feeds, String note) {}
+  record Discovery(List<SourceTable> tables, String note) {}
 }

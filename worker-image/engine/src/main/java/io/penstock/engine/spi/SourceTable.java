@@ -8,7 +8,6 @@ import io.penstock.engine.slice.Split;
 import io.penstock.engine.value.Column;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** The rows for one destination table: those of a table, a query, some shards or some files. */
 public interface SourceTable {
@@ -31,7 +30,7 @@ public interface SourceTable {
   long bytes();
 
   /**
-   * Cuts the rows into slices, which are not numbered yet.
+   * Cuts the rows into slices.
    *
    * @param inKeyOrder makes each table one slice that is read in the order of its key
    * @param afresh ignores incremental marks
@@ -41,8 +40,11 @@ public interface SourceTable {
   /** What {@link Source#reopen} needs. It is stored in the ledger. */
   String memo();
 
-  /** Starts reading some of the described columns of a slice. */
-  RowReader read(Slice slice, List<Column> columns);
+  /**
+   * Starts reading some of the described columns. In the binary format, each row is one value of a
+   * batch.
+   */
+  RowReader read(Slice.Extent extent, List<Column> columns, boolean binary);
 
   /**
    * Starts reading the rows that have some values in a key, whatever their slice or incremental
@@ -52,15 +54,11 @@ public interface SourceTable {
     return RowReader.EMPTY;
   }
 
-  /** This end's own row format for some columns, if it has one. */
-  default Optional<Raw> raw(List<Column> columns) {
+  /**
+   * This end's own row format for some columns, if it has one. Ends that name the same can pass
+   * rows unread.
+   */
+  default Optional<String> binaryFormat(List<Column> columns) {
     return Optional.empty();
   }
-
-  /**
-   * Ends that name the same format can pass rows unread.
-   *
-   * @param read gives each row of a slice as one value of a batch
-   */
-  record Raw(String format, Function<Slice, RowReader> read) {}
 }

@@ -1,7 +1,7 @@
 package io.penstock.engine.spi;
 
 /**
- * Thrown by a {@link SliceWriter} that needs its slice from the start. It is no failure, and must
+ * Thrown by a {@link TableWriter} that needs its slice from the start. It is no failure, and must
  * not go on for ever.
  */
 public final class StartAgain extends RuntimeException {

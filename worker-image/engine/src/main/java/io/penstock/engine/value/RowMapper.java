@@ -9,16 +9,18 @@ import io.penstock.job.Counts;
 import io.penstock.job.ValueRules;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** Checks and converts whole batches for one thread. A batch that needs no change is not copied. */
 public final class RowMapper {
 
-  /** Told of each row that cannot cross. */
-  @FunctionalInterface
-  public interface Rejections {
-    void reject(int row, Refusal refusal);
-  }
+  /**
+   * The rows to write, valid until {@link #clear}, and by their index in the input those that
+   * cannot cross.
+   */
+  public record Converted(Batch rows, SortedMap<Integer, Refusal> rejected) {}
 
   private final List<ColumnPair> pairs;
   private final Losses losses;
@@ -55,14 +57,17 @@ public final class RowMapper {
    * Returns the rows to write, valid until {@link #clear}. Rows that stand for bad records are
    * rejected unseen.
    */
-  public Batch map(Batch input, Map<Integer, Refusal> badRecords, Rejections rejections) {
+  public Converted convert(Batch input, Map<Integer, Refusal> badRecords) {
     clear();
+    SortedMap<Integer, Refusal> rejected = new TreeMap<>();
     boolean anyBad = !badRecords.isEmpty();
-    for (int row = 0; (checked.length > 0 || anyBad) && row < input.rows(); row++) {
+    for (int row = 0;
+        (checked.length > 0 || anyBad) && !input.isBinary() && row < input.rows();
+        row++) {
       Refusal unread = anyBad ? badRecords.get(row) : null;
       if (unread != null) {
         startCopying(input, row);
-        rejections.reject(row, unread);
+        rejected.put(row, unread);
         continue;
       }
       try {
@@ -72,12 +77,12 @@ public final class RowMapper {
         output.dropUnfinishedRow();
         value.clear();
         losses.take();
-        rejections.reject(
+        rejected.put(
             row,
             Refusal.inOwnWords(pairs.get(column).target().name(), bad.why(), bad.getMessage()));
       }
     }
-    return copying ? output : input;
+    return new Converted(copying ? output : input, rejected);
   }
 
   /** The input row that a mapped row came from. */

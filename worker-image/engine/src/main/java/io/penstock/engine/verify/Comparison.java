@@ -4,14 +4,14 @@ import io.penstock.engine.compare.Findings;
 import io.penstock.engine.compare.Matching;
 import io.penstock.engine.compare.RowDigester;
 import io.penstock.engine.plan.TableCopy;
+import io.penstock.engine.rejects.SavedReject;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.runtime.ThrottledReader;
 import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.slice.Slice;
-import io.penstock.engine.spi.DestinationTable;
-import io.penstock.engine.spi.RejectStore;
 import io.penstock.engine.spi.RowReader;
+import io.penstock.engine.spi.StoredRows;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.NormalForm;
 import io.penstock.engine.value.ValueType;
@@ -34,10 +34,10 @@ final class Comparison {
   private static final Pattern WALL_CLOCK = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[ \\d:.]*");
 
   /** Some slices, and the range of the destination's own columns in which their rows are. */
-  record Section(List<Slice> slices, KeyRange range) {}
+  record Section(List<Slice.Extent> slices, KeyRange range) {}
 
   private final TableCopy copy;
-  private final DestinationTable.Written written;
+  private final StoredRows written;
   private final ValueRules rules;
   private final WorkerRuntime runtime;
   private final List<ColumnPair> compared;
@@ -48,9 +48,9 @@ final class Comparison {
 
   Comparison(
       TableCopy copy,
-      DestinationTable.Written written,
+      StoredRows written,
       boolean exact,
-      boolean wasEmpty,
+      boolean hasOldValues,
       Verify level,
       ValueRules rules,
       WorkerRuntime runtime) {
@@ -60,13 +60,13 @@ final class Comparison {
     this.runtime = runtime;
     List<String> keyNames =
         written.uniqueKey().isEmpty()
-            ? targetNames(copy.feed().definition().primaryKey())
+            ? targetNames(copy.from().definition().primaryKey())
             : written.uniqueKey();
     List<ColumnPair> keyPairs =
         keyNames.stream()
             .map(name -> copy.columns().get(copy.columnNames().indexOf(name)))
             .toList();
-    boolean values = level == Verify.Checksum && (wasEmpty || !written.keepsOldValues());
+    boolean values = level == Verify.Checksum && !hasOldValues;
     // A count needs only the key, or with none any one column.
     List<ColumnPair> counted = keyPairs.isEmpty() ? copy.columns().subList(0, 1) : keyPairs;
     this.compared = values ? copy.columns() : counted;
@@ -76,7 +76,7 @@ final class Comparison {
             : keyPairs.stream().map(compared::indexOf).toList();
     this.findings =
         new Findings(
-            copy.feed().name(),
+            copy.from().name(),
             copy.name(),
             keyNames,
             exact || written.holdsNoOthers(),
@@ -104,12 +104,12 @@ final class Comparison {
    * A row that the run rejected need not be there. One that was corrected and replayed may be,
    * under any key.
    */
-  void excuse(RejectStore.Saved saved) {
+  void excuse(SavedReject saved) {
     Batch row = new Batch(compared.size());
     compared.forEach(
         pair -> row.addExact(saved.reject().values().get(copy.columns().indexOf(pair))));
     excuser.ofSource(row, Map.of(), 0, digest -> matching.excuse(digest.key()));
-    if (saved.state() == RejectStore.State.Replayed) {
+    if (saved.state() == SavedReject.State.Replayed) {
       findings.allowAnotherRow();
     }
   }
@@ -118,7 +118,7 @@ final class Comparison {
    * One section for each slice where its bounds mean the same in the destination, and otherwise one
    * for all.
    */
-  List<Section> sections(List<Slice> slices) {
+  List<Section> sections(List<Slice.Extent> slices) {
     List<Section> apart =
         slices.stream()
             .flatMap(
@@ -135,7 +135,14 @@ final class Comparison {
                         .stream())
             .toList();
     boolean oneTable =
-        slices.stream().map(slice -> slice.datastore() + "/" + slice.origin()).distinct().count()
+        slices.stream()
+                .map(
+                    slice ->
+                        (slice instanceof Slice.Rows rows ? rows.datastore() : "")
+                            + "/"
+                            + slice.origin())
+                .distinct()
+                .count()
             == 1;
     return oneTable && apart.size() == slices.size()
         ? apart
@@ -146,17 +153,15 @@ final class Comparison {
     RowDigester digester = digester();
     Batch batch = new Batch(compared.size());
     try (Matching.Pile pile = matching.newPile()) {
-      for (Slice slice : section.slices) {
+      for (Slice.Extent slice : section.slices) {
         try (RowReader reader =
-            runtime
-                .watchdog()
-                .watch(
-                    () ->
-                        copy.feed()
-                            .read(slice, compared.stream().map(ColumnPair::source).toList()))) {
+            runtime.watch(
+                () ->
+                    copy.from()
+                        .read(slice, compared.stream().map(ColumnPair::source).toList(), false))) {
           int place = pile.placeOf(slice.describe());
           for (boolean more = true; more; batch.clear()) {
-            more = throttled.fill(reader, batch, bytes -> {});
+            more = throttled.read(reader, batch);
             digester.ofSource(batch, reader.badRecords(), place, pile::add);
           }
         }
@@ -170,8 +175,8 @@ final class Comparison {
           compared.stream().map(ColumnPair::target).toList(),
           reader -> {
             for (boolean more = true; more; batch.clear()) {
-              more = runtime.watchdog().watch(() -> fill(reader, batch));
-              runtime.cancellation().check();
+              more = runtime.watch(() -> fill(reader, batch));
+
               digester.ofDestination(batch, pile.placeOf(place), pile::add);
             }
           });

@@ -4,34 +4,34 @@ import static java.util.stream.Collectors.joining;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.compare.Findings;
-import io.penstock.engine.plan.CheckedTables;
+import io.penstock.engine.ledger.Ledger;
+import io.penstock.engine.ledger.Registration;
 import io.penstock.engine.plan.PlannedTables;
+import io.penstock.engine.plan.Planner;
 import io.penstock.engine.plan.TableCopy;
+import io.penstock.engine.rejects.SavedReject;
 import io.penstock.engine.run.RunPlan;
-import io.penstock.engine.run.TableCounts;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.runtime.ThrottledReader;
 import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.slice.SliceSizing;
-import io.penstock.engine.slice.Split;
 import io.penstock.engine.spi.Destination;
-import io.penstock.engine.spi.DestinationTable;
-import io.penstock.engine.spi.Ledger;
-import io.penstock.engine.spi.RejectStore;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.spi.SourceTable;
+import io.penstock.engine.spi.StoredRows;
 import io.penstock.engine.throttle.Throttle;
+import io.penstock.job.Mode;
 import io.penstock.job.Reason;
 import io.penstock.job.Verify;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,11 +49,11 @@ public final class Verification {
    */
   private record Subject(
       TableCopy copy,
-      DestinationTable.Written written,
-      List<Slice> slices,
+      StoredRows written,
+      List<Slice.Extent> slices,
       boolean exact,
       boolean wasEmpty,
-      Consumer<Consumer<RejectStore.Saved>> rejects) {}
+      Consumer<Consumer<SavedReject>> rejects) {}
 
   private final WorkerContext context;
 
@@ -77,86 +77,61 @@ public final class Verification {
   }
 
   private List<Subject> currentSubjects(Source source, Destination destination) {
-    Optional<RejectStore> rejects = destination.rejects(context.run());
+    Ledger run = new Registration(context, destination).find().orElse(null);
+    List<SourceTable> tables = source.discover(destination.ledger().state(), true).tables();
     List<TableCopy> copies =
-        CheckedTables.forEach(
-            source.discover(destination.state(), true).feeds(),
+        Failure.forEach(
+            tables,
             SourceTable::name,
-            feed -> TableCopy.existing(feed, destination.sink(feed.name())));
-    long bytes = copies.stream().mapToLong(copy -> copy.feed().bytes()).sum();
-    SliceSizing sizing =
-        SliceSizing.of(context.job().channel().rates(), context.threads().requested());
-    return CheckedTables.forEach(
+            table -> TableCopy.existing(table, destination.table(table.name())));
+    Function<SourceTable, SliceSizing> sizing =
+        new Planner(context, source, destination, runtime).sizing(tables);
+    List<String> planned = run == null ? List.of() : run.plan().names();
+    return Failure.forEach(
         copies,
         TableCopy::name,
         copy -> {
-          Split split =
-              copy.feed()
-                  .split(sizing.forPart(copy.feed().bytes(), bytes, copies.size()), false, false);
-          DestinationTable.Written written = copy.sink().written(copy.columns(), context.run());
-          return rejects
-              .flatMap(store -> subjectOfRun(copy, written, split.slices(), store))
-              .orElseGet(
-                  () ->
-                      new Subject(
-                          copy,
-                          written,
-                          split.slices(),
-                          copy.source().whole(),
-                          false,
-                          action -> {}));
+          List<Slice.Extent> slices =
+              copy.from().split(sizing.apply(copy.from()), false, false).extents();
+          StoredRows rows = copy.to().readBack(run, false, copy.columns());
+          int table = planned.indexOf(copy.from().name());
+          return run == null || table < 0
+              ? new Subject(copy, rows, slices, copy.source().whole(), false, action -> {})
+              : subjectOfRun(copy, rows, slices, run, table);
         });
   }
 
-  /** Empty if the run did not have this table. */
-  private static Optional<Subject> subjectOfRun(
-      TableCopy copy, DestinationTable.Written written, List<Slice> slices, RejectStore rejects) {
-    List<RunPlan.Table> planned = rejects.plan().tables();
-    int index = planned.stream().map(RunPlan.Table::name).toList().indexOf(copy.feed().name());
-    if (index < 0) {
-      return Optional.empty();
-    }
-    RunPlan.Table table = planned.get(index);
-    return Optional.of(
-        new Subject(
-            copy,
-            written,
-            slices,
-            copy.source().whole() && table.wasEmpty(),
-            table.wasEmpty(),
-            action -> {
-              if (table.columns().equals(copy.columnNames())) {
-                rejects.forEach(index, action);
-              }
-            }));
+  private static Subject subjectOfRun(
+      TableCopy copy, StoredRows rows, List<Slice.Extent> slices, Ledger run, int table) {
+    RunPlan.Table planned = run.plan().tables().get(table);
+    return new Subject(
+        copy,
+        rows,
+        slices,
+        copy.source().whole() && planned.wasEmpty(),
+        planned.wasEmpty(),
+        action -> {
+          if (planned.columns().equals(copy.columnNames())) {
+            run.forEachReject(table, action);
+          }
+        });
   }
 
   /** Fails with {@code VerificationFailed} unless a run's slices are all in its destination. */
-  public void check(
-      PlannedTables copies,
-      Ledger.Rows rows,
-      List<Slice> slices,
-      List<TableCounts> counts,
-      RejectStore rejects) {
-    List<RunPlan.Table> tables = copies.plan().tables();
+  public void check(PlannedTables copies, Ledger ledger) {
+    List<Slice.Extent> slices = ledger.slices().stream().map(Slice::extent).toList();
     List<Subject> subjects = new ArrayList<>();
-    for (int index = 0; index < tables.size(); index++) {
-      int table = index;
-      TableCopy copy = copies.get(table);
+    for (RunPlan.Table table : ledger.plan().tables()) {
+      TableCopy copy = copies.get(subjects.size());
       subjects.add(
-          new Subject(
+          subjectOfRun(
               copy,
-              rows.of(table, copy.columns()),
-              slices.subList(tables.get(table).firstSlice(), tables.get(table).endSlice()),
-              copy.source().whole() && tables.get(table).wasEmpty(),
-              tables.get(table).wasEmpty(),
-              action -> {
-                if (counts.get(table).dirty() > 0) {
-                  rejects.forEach(table, action);
-                }
-              }));
+              copy.to().readBack(ledger, true, copy.columns()),
+              slices.subList(table.firstSlice(), table.endSlice()),
+              ledger,
+              subjects.size()));
     }
-    CheckedTables.forEach(
+    Failure.forEach(
         compare(subjects),
         Findings::name,
         findings -> {
@@ -186,7 +161,7 @@ public final class Verification {
               subject.copy,
               subject.written,
               subject.exact,
-              subject.wasEmpty,
+              !subject.wasEmpty && context.job().destination().mode() == Mode.Ignore,
               context.job().verify() == Verify.None ? Verify.Checksum : context.job().verify(),
               context.job().rules(),
               runtime);
@@ -202,7 +177,7 @@ public final class Verification {
     runtime.inParallel(
         Math.min(context.threads().own(), sections.size()),
         () -> {
-          ThrottledReader throttled = runtime.throttled(throttle);
+          ThrottledReader throttled = new ThrottledReader(throttle, runtime);
           for (Consumer<ThrottledReader> section = sections.poll();
               section != null && !failure.isDone();
               section = sections.poll()) {
@@ -222,7 +197,7 @@ public final class Verification {
     if (failure.isDone()) {
       throw failure.join();
     }
-    ThrottledReader throttled = runtime.throttled(throttle);
+    ThrottledReader throttled = new ThrottledReader(throttle, runtime);
     sections.forEach(section -> section.accept(throttled));
     return findings;
   }

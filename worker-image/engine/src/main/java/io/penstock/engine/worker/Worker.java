@@ -4,34 +4,41 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.copy.Crew;
-import io.penstock.engine.plan.CheckedTables;
+import io.penstock.engine.copy.Copier;
+import io.penstock.engine.copy.SliceCopier;
+import io.penstock.engine.copy.SliceLoop;
+import io.penstock.engine.ledger.Finish;
+import io.penstock.engine.ledger.Ledger;
+import io.penstock.engine.ledger.Registration;
+import io.penstock.engine.parents.LateParents;
 import io.penstock.engine.plan.PlannedTables;
 import io.penstock.engine.plan.Planner;
 import io.penstock.engine.plan.TableCopy;
-import io.penstock.engine.run.RunIdentity;
+import io.penstock.engine.run.Attempt;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
-import io.penstock.engine.run.TableCounts;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.runtime.ProgressCounter;
+import io.penstock.engine.runtime.RetryPolicy;
+import io.penstock.engine.runtime.ThrottledReader;
 import io.penstock.engine.runtime.WorkerProgress;
 import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.spi.Destination;
-import io.penstock.engine.spi.Ledger;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.throttle.Throttle;
 import io.penstock.engine.verify.Verification;
 import io.penstock.job.Counts;
+import io.penstock.job.Job;
 import io.penstock.job.Reason;
 import io.penstock.job.Verify;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,15 +48,16 @@ public final class Worker {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
   private static final long LOCK_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
-  /** Among many tables, fewer dirty rows than this are no sign that a whole table cannot cross. */
-  private static final int FEWEST_TO_FAIL_A_TABLE = 100;
+  private static final Duration LONGEST_REGISTRATION = Duration.ofMinutes(10);
 
   private final WorkerContext context;
   private final Source source;
   private final Destination destination;
   private final WorkerRuntime runtime;
   private final ProgressCounter progress;
+  private final RetryPolicy retries;
   private List<TableCopy> plannedHere = List.of();
+  private Optional<String> note = Optional.empty();
 
   /** The caller closes both ends. */
   public Worker(WorkerContext context, Source source, Destination destination) {
@@ -58,6 +66,7 @@ public final class Worker {
     this.destination = destination;
     this.runtime = new WorkerRuntime(context, source, destination);
     this.progress = runtime.progress();
+    this.retries = runtime.retries();
   }
 
   public WorkerProgress progress() {
@@ -85,124 +94,108 @@ public final class Worker {
         CompletableFuture.runAsync(
                 source::connect, task -> new Thread(task, "source-check").start())
             .handle((done, failure) -> true);
-    Ledger ledger = persist(() -> destination.register(context.run(), context.attempt()));
-    RunRecord record = persist(() -> current(ledger));
-    if (record.finishedBy() == null) {
-      runtime.watchdog().watch(sourceReached::join);
-      persistently(() -> source.endSessions(ledger.supersededTags()));
+    Ledger ledger = register();
+    RunRecord run = retries.get(ledger::record);
+    progress.observe(run);
+    if (!run.isFinished()) {
+      runtime.watch(sourceReached::join);
+      List<String> earlier =
+          run.attempts().stream()
+              .map(Attempt::tag)
+              .filter(tag -> !tag.equals(context.attempt().tag()))
+              .toList();
+      retries.run(() -> source.endSessions(earlier));
+      run =
+          reach(
+              ledger,
+              run,
+              seen -> !seen.steps().contains(RunRecord.RECOVERING),
+              () -> ledger.recover(source));
     }
-    boolean resumed = record.plan() != null;
-    if (!resumed) {
-      Planner planner =
-          new Planner(context, source, destination, runtime.watchdog(), runtime.cancellation());
-      record =
-          exclusively(
-              ledger, seen -> seen.plan() != null, () -> plannedHere = planner.plan(ledger));
+    if (run.isPlanned()) {
+      progress.start(ledger.plan(), run);
+      retries.run(ledger::checkRowsAreThere);
     } else {
-      persistently(ledger::checkRowsAreThere);
+      run =
+          reach(
+              ledger,
+              run,
+              RunRecord::isPlanned,
+              () -> plannedHere = new Planner(context, source, destination, runtime).plan(ledger));
+      progress.start(ledger.plan(), run);
     }
-    PlannedTables copies =
-        new PlannedTables(requireNonNull(record.plan()), plannedHere, context, source, destination);
-    if (!record.copied()) {
-      if (resumed && source.renewsSlices() && !ledger.supersededTags().isEmpty()) {
-        persistently(() -> ledger.renew(source.renew(ledger.slices(), ledger.slicesDone())));
-      }
-      copy(ledger, copies, record.slices());
+    PlannedTables tables =
+        new PlannedTables(ledger.plan(), plannedHere, context, source, destination);
+    if (!ledger.isCopied(run)) {
+      copy(ledger, tables);
     }
-    if (record.finishedBy() == null) {
-      String runKey = record.runKey();
-      record =
-          exclusively(
-              ledger, seen -> seen.finishedBy() != null, () -> finish(ledger, copies, runKey));
+    if (!run.isFinished()) {
+      run = reach(ledger, run, RunRecord::isFinished, () -> finish(ledger, tables));
       endStalledReads();
     }
-    progress.observe(persist(ledger::tables));
-    return success(record, ledger.note());
+    progress.start(ledger.plan(), run);
+    progress.observe(retries.get(ledger::tables));
+    return success(run, ledger.plan());
   }
 
-  private void copy(Ledger ledger, PlannedTables copies, int slices) {
-    int atOnce = copies.plan().loadsInOrder() ? 1 : slices;
-    int threads = Math.min(context.threads().own(), atOnce);
-    LOG.info("copying {} slices, {} at a time here", slices - progress.slicesDone(), threads);
-    new Crew(
-            context,
-            ledger,
-            copies,
-            new Throttle(
-                context.job().channel().rates(), context.threads(), atOnce, InstantSource.system()),
-            runtime,
-            new CompletableFuture<>())
-        .copy(threads);
-  }
-
-  private void finish(Ledger ledger, PlannedTables copies, String runKey) {
-    List<TableCounts> counts = ledger.tables();
-    progress.observe(counts);
-    RunPlan plan = copies.plan();
-    boolean nothingArrived =
-        counts.stream().allMatch(table -> table.written() + table.skipped() == 0);
-    CheckedTables.forEach(
-        IntStream.range(0, counts.size()).boxed().toList(),
-        table -> plan.tables().get(table).name(),
-        table -> {
-          // A quiet table's window may hold just one row, which an earlier run has tolerated.
-          if (counts.get(table).allDirty()
-              && !plan.tables().get(table).fromMarks()
-              && (nothingArrived || counts.get(table).dirty() >= FEWEST_TO_FAIL_A_TABLE)) {
-            throw Failure.permanent(
-                Reason.AllRowsDirty,
-                "all "
-                    + counts.get(table).dirty()
-                    + " rows were dirty and none was written; `penstock rejects` prints them. Mend"
-                    + " the cause, then retry");
-          }
-          return true;
-        });
-    // Where pods see each other's counts late, together they may have passed the limit.
-    long dirty = counts.stream().mapToLong(TableCounts::dirty).sum();
-    if (dirty > context.job().channel().dirtyLimit()) {
-      throw Failure.permanent(
-          Reason.DirtyLimitExceeded,
-          dirty
-              + " dirty rows exceed the limit of "
-              + context.job().channel().dirtyLimit()
-              + "; `penstock rejects` prints them. Raise channel.errorLimit, then retry");
-    }
-    ledger.afterCopy(rows -> verify(ledger, copies, rows, runKey));
-    progress.observe(ledger.succeed());
-  }
-
-  private void verify(Ledger ledger, PlannedTables copies, Ledger.Rows rows, String runKey) {
-    if (context.job().verify() == Verify.None) {
-      return;
-    }
-    RunIdentity run = new RunIdentity(context.run().namespace(), context.run().name(), runKey);
-    try {
-      new Verification(context, runtime)
-          .check(
-              copies,
-              rows,
-              ledger.slices(),
-              ledger.tables(),
-              destination.rejects(run).orElseThrow());
-    } catch (Failure e) {
-      if (e.reason() != Reason.VerificationFailed) {
-        throw e;
+  private Ledger register() {
+    Registration registration = new Registration(context, destination);
+    for (long waited = 0; waited < LONGEST_REGISTRATION.toNanos(); waited += LOCK_PAUSE_NANOS / 5) {
+      Optional<Ledger> ledger = retries.get(registration::attempt);
+      if (ledger.isPresent()) {
+        return ledger.get();
       }
-      ledger.failVerification(e.getMessage());
-      boolean swapped = requireNonNull(copies.get(0).target()).swapped();
-      throw Failure.permanent(
-              e.reason(),
-              e.getMessage()
-                  + (swapped
-                      ? ". The old rows are still in place. "
-                      : ". `penstock verify` lists the keys. ")
-                  + "A retry"
-                  + (runKey.isEmpty() ? "" : " with runKey " + runKey)
-                  + " compares again. A new runKey, or a command with none, copies again"
-                  + (swapped ? "" : ", which under Insert adds the rows to a table a second time"))
-          .inTables(e.tables());
+      runtime.cancellation().pause(LOCK_PAUSE_NANOS / 5);
     }
+    throw new Failure(
+        Reason.LedgerUnavailable,
+        Failure.Kind.TRANSIENT,
+        "no worker has registered the run in "
+            + LONGEST_REGISTRATION.toMinutes()
+            + " minutes; see that the job's first pod has started, and that all pods can mount any"
+            + " volume at once");
+  }
+
+  private void copy(Ledger ledger, PlannedTables tables) {
+    Job job = context.job();
+    RunPlan plan = ledger.plan();
+    int atOnce = plan.loadsInOrder() ? 1 : plan.slices();
+    int threads = Math.min(context.threads().own(), atOnce);
+    LOG.info(
+        "copying {} slices, {} at a time here", plan.slices() - progress.slicesDone(), threads);
+    Throttle throttle =
+        new Throttle(job.channel().rates(), context.threads(), atOnce, InstantSource.system());
+    CompletableFuture<Boolean> copied = new CompletableFuture<>();
+    progress.sample();
+    runtime.inParallel(
+        threads,
+        () -> {
+          ThrottledReader reader = new ThrottledReader(throttle, runtime);
+          IntFunction<Copier> copiers =
+              table ->
+                  plan.tables().get(table).references().isEmpty()
+                      ? new SliceCopier(
+                          job,
+                          tables.get(table),
+                          plan.tables().get(table).slices(),
+                          reader,
+                          runtime)
+                      : new LateParents(tables, job.rules(), reader, runtime);
+          new SliceLoop(ledger, tables, job.channel().dirtyLimit(), runtime, copiers, copied).run();
+        },
+        runtime.cancellation()::raise);
+  }
+
+  private void finish(Ledger ledger, PlannedTables tables) {
+    progress.observe(ledger.tables());
+    note =
+        new Finish(context, destination, ledger)
+            .run(
+                () -> {
+                  if (context.job().verify() != Verify.None) {
+                    new Verification(context, runtime).check(tables, ledger);
+                  }
+                });
   }
 
   /**
@@ -221,52 +214,29 @@ public final class Worker {
   /**
    * Waits until the run has reached a state, taking the step to it if this worker gets the lock.
    */
-  private RunRecord exclusively(Ledger ledger, Predicate<RunRecord> reached, Runnable step) {
-    while (true) {
-      RunRecord record =
-          persist(
+  private RunRecord reach(
+      Ledger ledger, RunRecord known, Predicate<RunRecord> reached, Runnable step) {
+    RunRecord run = known;
+    for (long pause = 0; !reached.test(run); pause = LOCK_PAUSE_NANOS) {
+      runtime.cancellation().pause(pause);
+      run =
+          retries.get(
               () -> {
                 ledger.tryExclusively(
                     () -> {
-                      if (!reached.test(current(ledger))) {
+                      if (!reached.test(ledger.record())) {
                         step.run();
                       }
                     });
-                return current(ledger);
+                return ledger.record();
               });
-      if (reached.test(record)) {
-        return record;
-      }
-      runtime.cancellation().pause(LOCK_PAUSE_NANOS);
     }
+    return run;
   }
 
-  private RunRecord current(Ledger ledger) {
-    RunRecord record = ledger.record();
-    // Checked first, so that another spec's plan is never reported as this one's.
-    if (record.plan() != null && !record.plan().fingerprint().equals(context.job().fingerprint())) {
-      throw PlannedTables.specChanged("what the job copies");
-    }
-    progress.observe(record);
-    return record;
-  }
-
-  private <T> T persist(Supplier<T> transaction) {
-    return runtime.cancellation().persist(progress::slicesDone, transaction);
-  }
-
-  private void persistently(Runnable transaction) {
-    persist(
-        () -> {
-          transaction.run();
-          return true;
-        });
-  }
-
-  private Outcome success(RunRecord record, String note) {
-    Counts counts = record.counts();
-    RunPlan plan = requireNonNull(record.plan());
-    String ofThisRun = record.runKey().isEmpty() ? "" : " --run-key " + record.runKey();
+  private Outcome success(RunRecord record, RunPlan plan) {
+    Counts counts = record.committed().counts();
+    String ofThisRun = record.key().isEmpty() ? "" : " --run-key " + record.key();
     String summary =
         "wrote "
             + counts.written()
@@ -276,13 +246,13 @@ public final class Worker {
                 ? ", rejected " + counts.dirty() + " (see `penstock rejects" + ofThisRun + "`)"
                 : "")
             + (counts.skipped() > 0 ? ", skipped " + counts.skipped() : "");
-    if (context.attempt().owner().equals(record.finishedBy())) {
+    if (context.attempt().owner().equals(requireNonNull(record.result()).finishedBy())) {
       return new Outcome(
           Reason.Completed,
           null,
           summary
               + (context.job().verify() == Verify.None ? "" : ", and verified them")
-              + Stream.of(plan.note(), note)
+              + Stream.of(plan.note(), note.orElse(""))
                   .filter(each -> !each.isEmpty())
                   .map(each -> "; " + each)
                   .collect(joining()));

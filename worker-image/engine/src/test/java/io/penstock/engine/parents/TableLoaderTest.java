@@ -3,12 +3,15 @@ package io.penstock.engine.parents;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.penstock.engine.copy.BatchLoader;
 import io.penstock.engine.rejects.Reject;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.run.Reference;
+import io.penstock.engine.runtime.Cancellation;
 import io.penstock.engine.runtime.MemoryBudget;
+import io.penstock.engine.runtime.ProgressCounter;
+import io.penstock.engine.runtime.Watchdog;
+import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.spi.RowWriter;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Column;
@@ -17,6 +20,7 @@ import io.penstock.engine.value.Refusal;
 import io.penstock.engine.value.ValueType;
 import io.penstock.job.Counts;
 import io.penstock.job.ValueRules;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -130,11 +134,17 @@ class TableLoaderTest {
   private Counts load(List<List<String>> rows, int rowsABatch, long heapBytes) {
     try (TableLoader loader =
         new TableLoader(
-            new BatchLoader(COLUMNS, ValueRules.EXACT, Bytes::new),
             new Lineage(COLUMNS, REFERENCES, 0, ValueRules.EXACT),
             table,
-            new MemoryBudget(heapBytes, 1),
-            rejects::add)) {
+            new WorkerRuntime(
+                new ProgressCounter(),
+                new Watchdog(Duration.ofMinutes(1)),
+                new Cancellation(() -> {}, Duration.ofMinutes(1)),
+                new MemoryBudget(heapBytes, 1),
+                Duration.ofMinutes(1)),
+            Bytes::new,
+            rejects::add,
+            () -> Long.MAX_VALUE)) {
       for (int first = 0; first < rows.size(); first += rowsABatch) {
         Batch batch = new Batch(3);
         rows.subList(first, Math.min(rows.size(), first + rowsABatch))
@@ -158,16 +168,16 @@ class TableLoaderTest {
     int writes;
 
     @Override
-    public Refusal write(Batch batch, int from, int to, Exceptions exceptions) {
+    public Result write(Batch batch, int from, int to) {
       writes++;
       for (int row = from; row < to; row++) {
         if (!hasParents(batch.values(row), ids)) {
           IntStream.range(from, row).forEach(earlier -> ids.remove(batch.value(earlier, 0)));
-          return new Refusal(null, Cause.ForeignKey, "no parent");
+          return new Refused(new Refusal(null, Cause.ForeignKey, "no parent"));
         }
         assertThat(ids.add(batch.value(row, 0))).isTrue();
       }
-      return null;
+      return Written.all();
     }
 
     @Override

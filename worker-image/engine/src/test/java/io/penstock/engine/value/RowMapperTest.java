@@ -15,7 +15,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -51,10 +50,9 @@ class RowMapperTest {
         }
         Stream.of(first, flagged ? "t" : null, last).forEach(batch::add);
       }
-      List<Integer> rejected = new ArrayList<>();
-      Batch mapped = mapper.map(batch, Map.of(), (row, refusal) -> rejected.add(row));
-
-      assertThat(rejected).isEqualTo(tooLong);
+      RowMapper.Converted converted = mapper.convert(batch, Map.of());
+      Batch mapped = converted.rows();
+      assertThat(converted.rejected().keySet()).containsExactlyElementsOf(tooLong);
       assertThat(IntStream.range(0, mapped.rows()).mapToObj(mapped::values))
           .containsExactlyElementsOf(expected);
       assertThat(
@@ -128,15 +126,16 @@ class RowMapperTest {
                         .mapToObj(index -> pieces[index])
                         .collect(joining())));
     for (ValueType type : types) {
-      AtomicInteger rejected = new AtomicInteger();
-      Batch mapped =
+      RowMapper.Converted converted =
           new RowMapper(
                   List.of(pair(ValueType.ANY_TEXT, type)),
                   new ValueRules(
                       true, true, true, ZoneId.of("Asia/Shanghai"), ZoneOffset.UTC, Spelling.PLAIN),
                   new Bytes())
-              .map(batch, Map.of(), (row, refusal) -> rejected.incrementAndGet());
-      assertThat(mapped.rows() + rejected.get()).as(type.toString()).isEqualTo(batch.rows());
+              .convert(batch, Map.of());
+      assertThat(converted.rows().rows() + converted.rejected().size())
+          .as(type.toString())
+          .isEqualTo(batch.rows());
     }
   }
 

@@ -4,7 +4,7 @@ import io.penstock.engine.value.ValueType;
 import java.util.Locale;
 import java.util.UUID;
 
-/** A field of a file. The ledger stores it as JSON. */
+/** A field of a file. The names of its kinds are stored in ledgers. */
 public record Field(String name, Kind kind, int precision, int scale) {
   public enum Kind {
     UNTYPED,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.value.Column;
 import io.penstock.files.format.Codecs;
 import io.penstock.files.format.Field;
@@ -88,5 +89,10 @@ public record JsonLinesFormat(@Nullable Compression compression) implements Form
       throws IOException {
     return new JsonRecordWriter(
         JSON.createGenerator(Codecs.wrap(requireNonNull(compression), out)), columns);
+  }
+
+  /** Whether a run's files hold each JSON document as a string, as those of format 1 do. */
+  public static boolean holdsJsonAsText(RunPlan plan) {
+    return plan.format() == 1;
   }
 }

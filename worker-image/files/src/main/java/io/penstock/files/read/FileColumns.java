@@ -2,7 +2,9 @@ package io.penstock.files.read;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.engine.Failure;
+import io.penstock.engine.Json;
 import io.penstock.engine.Names;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
@@ -22,8 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * How the files' fields become columns, as settled from the first file. The ledger stores it as
- * JSON.
+ * How the files' fields become columns, as settled from the first file.
  *
  * @param width how many fields a record has, where they have no names
  */
@@ -136,6 +137,57 @@ record FileColumns(List<Slot> slots, int width) {
                       + " the other columns in spec.columns");
             });
     return columns;
+  }
+
+  static FileColumns read(JsonNode memo) {
+    return new FileColumns(
+        Json.list(
+            memo,
+            "slots",
+            slot ->
+                new Slot(
+                    Json.text(slot, "column"),
+                    Json.optional(
+                        slot,
+                        "field",
+                        field ->
+                            new Field(
+                                Json.text(field, "name"),
+                                Field.Kind.valueOf(Json.text(field, "kind")),
+                                field.required("precision").asInt(),
+                                field.required("scale").asInt())),
+                    slot.path("constant").textValue())),
+        memo.required("width").asInt());
+  }
+
+  /** As the ledger stores them. */
+  String write() {
+    return Json.write(
+        Json.object(
+            "width",
+            width,
+            "slots",
+            slots.stream()
+                .map(
+                    slot ->
+                        Json.object(
+                            "column",
+                            slot.column,
+                            "constant",
+                            slot.constant,
+                            "field",
+                            slot.field == null
+                                ? null
+                                : Json.object(
+                                    "name",
+                                    slot.field.name(),
+                                    "kind",
+                                    slot.field.kind(),
+                                    "precision",
+                                    slot.field.precision(),
+                                    "scale",
+                                    slot.field.scale())))
+                .toList()));
   }
 
   List<Column> describe() {

@@ -6,17 +6,17 @@ import static java.util.stream.Collectors.toSet;
 
 import io.penstock.engine.Digests;
 import io.penstock.engine.Failure;
-import io.penstock.engine.ledger.format.LedgerJson;
+import io.penstock.engine.Json;
 import io.penstock.engine.slice.Checkpoint;
-import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.JobState;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.spi.SourceTable;
+import io.penstock.files.ledger.Exports;
 import io.penstock.files.store.Store;
 import io.penstock.files.store.Stores;
-import io.penstock.files.write.Exports;
 import io.penstock.job.Reason;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +29,9 @@ import java.util.stream.Stream;
 
 /** Files as a source. */
 public record FileSource(Stores stores, FileSelection selection) implements Source {
+  /** The version of a file that was taken out of a drop folder before it was loaded. */
+  static final String GONE = "gone";
+
   private static final int MOST_FILES = 100_000;
 
   /** The files that match, but for so many of exports that have not finished. */
@@ -45,7 +48,7 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
     Listing listing = list();
     // A drop folder that has had files may well be empty.
     if (listing.files.isEmpty()
-        && !(selection.takesOnlyNew() && (listing.unfinished > 0 || state.exist()))) {
+        && !(selection.takesOnlyNew() && (listing.unfinished > 0 || state.exists()))) {
       throw nothingIn(listing);
     }
     SortedMap<String, Store.Stat> wanted = new TreeMap<>(listing.files);
@@ -86,7 +89,7 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
             : wanted.keySet().stream()
                 .filter(path -> !waiting.contains(path))
                 .sorted(Comparator.comparingLong(path -> -requireNonNull(wanted.get(path)).size()));
-    List<Slice> slices =
+    List<Slice.File> slices =
         ready
             .map(
                 path ->
@@ -119,12 +122,7 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
 
   @Override
   public SourceTable reopen(String memo) {
-    return new FileTable(stores, selection, List.of(), LedgerJson.read(memo, FileColumns.class));
-  }
-
-  @Override
-  public boolean renewsSlices() {
-    return true;
+    return new FileTable(stores, selection, List.of(), Json.read(memo, FileColumns::read));
   }
 
   /**
@@ -132,32 +130,27 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
    * were.
    */
   @Override
-  public List<Slice> renew(List<Slice> slices, Set<Integer> done) {
+  public List<Slice> renew(List<Slice> slices) {
     Listing listing = list();
     Map<Boolean, List<Slice>> changed =
         slices.stream()
-            .filter(
-                slice ->
-                    (!FileVersion.of(slice).equals(FileVersion.GONE)
-                            && listing.files.containsKey(slice.origin()))
-                        ? !requireNonNull(listing.files.get(slice.origin()))
-                            .version()
-                            .equals(FileVersion.of(slice).version())
-                        : selection.takesOnlyNew() && !done.contains(slice.number()))
-            .collect(Collectors.partitioningBy(slice -> done.contains(slice.number())));
+            .filter(slice -> hasChanged(slice, listing))
+            .collect(Collectors.partitioningBy(Slice::isDone));
     List<Slice> mended = requireNonNull(changed.get(false));
     List<Slice> loaded = requireNonNull(changed.get(true));
     if (!mended.isEmpty() && !loaded.isEmpty() && !selection.takesOnlyNew()) {
       throw Failure.permanent(
           Reason.SourceChanged,
           "the file "
-              + loaded.get(0).origin()
+              + loaded.get(0).extent().origin()
               + " has changed since this run loaded it, so going on would mix two deliveries. Set a"
               + " new runKey, which loads all files again; under Insert, remove this run's rows"
               + " first");
     }
     Map<String, Store.Stat> there = new TreeMap<>(listing.files);
-    there.keySet().retainAll(mended.stream().map(Slice::origin).collect(toSet()));
+    there
+        .keySet()
+        .retainAll(mended.stream().map(slice -> slice.extent().origin()).collect(toSet()));
     for (String path : new Uploads(stores, selection).among(there)) {
       throw new Failure(
           Reason.SourceChanged,
@@ -166,24 +159,30 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
               + path
               + " has changed, and may still be uploading or is younger than minAge; retry later");
     }
-    return mended.stream()
-        .map(
-            slice ->
-                (there.containsKey(slice.origin())
-                        ? sliceOf(slice.origin(), listing, selection.takesOnlyNew())
-                        : Slice.of(
-                            slice.datastore(),
-                            slice.origin(),
-                            slice.range(),
-                            FileVersion.GONE.extent(),
-                            null))
-                    .numbered(slice.number(), slice.table()))
-        .toList();
+    List<Slice> renewed = new ArrayList<>(slices);
+    for (Slice slice : mended) {
+      String path = slice.extent().origin();
+      renewed.set(
+          slice.number(),
+          new Slice(
+              slice.number(),
+              slice.table(),
+              there.containsKey(path)
+                  ? sliceOf(path, listing, selection.takesOnlyNew())
+                  : new Slice.File(path, 0, GONE, false, null),
+              null));
+    }
+    return renewed;
   }
 
-  /** A store ends a dead worker's connections by itself, and they hold nothing. */
-  @Override
-  public void endSessions(List<String> tags) {}
+  /** A file that has left a drop folder before it was loaded counts as changed. */
+  private boolean hasChanged(Slice slice, Listing listing) {
+    Slice.File file = (Slice.File) slice.extent();
+    Store.Stat now = listing.files.get(file.origin());
+    return now == null || file.version().equals(GONE)
+        ? selection.takesOnlyNew() && !slice.isDone()
+        : !now.version().equals(file.version());
+  }
 
   @Override
   public void abort() {
@@ -230,14 +229,13 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
                 + " *.part");
   }
 
-  private Slice sliceOf(String path, Listing listing, boolean once) {
+  private Slice.File sliceOf(String path, Listing listing, boolean once) {
     Store.Stat stat = requireNonNull(listing.files.get(path));
-    return Slice.of(
-        stores.datastore(),
+    return new Slice.File(
         path,
-        KeyRange.EVERYTHING,
-        new FileVersion(stat.size(), stat.version(), listing.withJsonAsText.contains(path))
-            .extent(),
+        stat.size(),
+        stat.version(),
+        listing.withJsonAsText.contains(path),
         once ? checkpointOf(path, stat) : null);
   }
 
@@ -253,7 +251,7 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
     }
   }
 
-  private void checkOneFormat(List<Slice> files) {
+  private void checkOneFormat(List<Slice.File> files) {
     Map<String, String> fileByFormat = new TreeMap<>();
     files.forEach(
         file -> fileByFormat.putIfAbsent(selection.formatOf(file.origin()).name(), file.origin()));

@@ -2,7 +2,6 @@ package io.penstock.files.read;
 
 import static java.util.Objects.requireNonNull;
 
-import io.penstock.engine.ledger.format.LedgerJson;
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.slice.Slice;
@@ -38,11 +37,14 @@ final class FileTable implements SourceTable {
 
   private final Stores stores;
   private final FileSelection selection;
-  private final List<Slice> files;
+  private final List<Slice.File> files;
   private volatile @Nullable FileColumns columns;
 
   FileTable(
-      Stores stores, FileSelection selection, List<Slice> files, @Nullable FileColumns planned) {
+      Stores stores,
+      FileSelection selection,
+      List<Slice.File> files,
+      @Nullable FileColumns planned) {
     this.stores = stores;
     this.selection = selection;
     this.files = files;
@@ -64,7 +66,7 @@ final class FileTable implements SourceTable {
   public SourceSchema describe(List<Column> wanted) {
     FileColumns known = columns;
     if (known == null) {
-      Slice first = firstWithFields();
+      Slice.File first = firstWithFields();
       List<Field> fields = fieldsOf(first);
       known = FileColumns.of(selection, first.origin(), fields, wanted);
       columns = known;
@@ -72,7 +74,7 @@ final class FileTable implements SourceTable {
       files.stream()
           .limit(FILES_CHECKED)
           .filter(file -> !file.equals(first))
-          .forEach(file -> read(file, all).close());
+          .forEach(file -> read(file, all, false).close());
     }
     return new SourceSchema(
         selection.path(),
@@ -93,14 +95,14 @@ final class FileTable implements SourceTable {
 
   @Override
   public long bytes() {
-    return files.stream().mapToLong(FileTable::sizeOf).sum();
+    return files.stream().mapToLong(Slice.File::size).sum();
   }
 
   @Override
   public Split split(SliceSizing sizing, boolean inKeyOrder, boolean afresh) {
     boolean inOrder = selection.isKeyed() && files.size() > 1;
     return new Split(
-        files,
+        List.copyOf(files),
         bytes() / ASSUMED_ROW_BYTES,
         inOrder ? Split.Limit.FileOrder : Split.Limit.FewFiles,
         inOrder ? "one for each file, loaded in this order" : "one for each file",
@@ -110,13 +112,13 @@ final class FileTable implements SourceTable {
 
   @Override
   public String memo() {
-    return LedgerJson.write(requireNonNull(columns));
+    return requireNonNull(columns).write();
   }
 
   @Override
-  public RowReader read(Slice slice, List<Column> wanted) {
-    FileVersion file = FileVersion.of(slice);
-    if (file.equals(FileVersion.GONE)) {
+  public RowReader read(Slice.Extent extent, List<Column> wanted, boolean binary) {
+    Slice.File slice = (Slice.File) extent;
+    if (slice.version().equals(FileSource.GONE)) {
       return RowReader.EMPTY;
     }
     FileColumns all = requireNonNull(columns);
@@ -130,7 +132,7 @@ final class FileTable implements SourceTable {
                 field == null ? slot.constant() : Partitions.valueOf(field.name(), slice.origin()),
                 -1));
       } else {
-        Field read = file.jsonAsText() ? Field.untyped(field.name()) : field;
+        Field read = slice.jsonAsText() ? Field.untyped(field.name()) : field;
         if (!fields.contains(read)) {
           fields.add(read);
         }
@@ -153,30 +155,26 @@ final class FileTable implements SourceTable {
   }
 
   /** The first by name that is not empty, which a file without a header may rightly be. */
-  private Slice firstWithFields() {
+  private Slice.File firstWithFields() {
     return files.stream()
-        .sorted(Comparator.comparing(Slice::origin))
+        .sorted(Comparator.comparing(Slice.File::origin))
         .filter(
             file ->
-                sizeOf(file) > 0
+                file.size() > 0
                     && (selection.formatOf(file.origin()).kind() != Format.Kind.KEYED
                         || !fieldsOf(file).isEmpty()))
         .findFirst()
         .orElse(files.get(0));
   }
 
-  private List<Field> fieldsOf(Slice slice) {
+  private List<Field> fieldsOf(Slice.File slice) {
     try (StoredFile file = open(slice)) {
       Format format = selection.formatOf(file.path());
       return FileRows.reading(format, file, () -> format.fields(file));
     }
   }
 
-  private StoredFile open(Slice slice) {
-    return new StoredFile(stores, slice.origin(), sizeOf(slice), FileVersion.of(slice).version());
-  }
-
-  private static long sizeOf(Slice slice) {
-    return FileVersion.of(slice).size();
+  private StoredFile open(Slice.File slice) {
+    return new StoredFile(stores, slice.origin(), slice.size(), slice.version());
   }
 }

@@ -1,98 +1,91 @@
 package io.penstock.files.write;
 
-import io.penstock.engine.run.Attempt;
-import io.penstock.engine.run.RunIdentity;
+import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.run.RunRecord;
+import io.penstock.engine.slice.Slice;
+import io.penstock.engine.spi.Commit;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.DestinationTable;
-import io.penstock.engine.spi.JobState;
-import io.penstock.engine.spi.Ledger;
-import io.penstock.engine.spi.RejectStore;
-import io.penstock.engine.throttle.Threads;
-import io.penstock.files.store.Stores;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
+import io.penstock.engine.spi.LedgerStore;
+import io.penstock.engine.spi.Run;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
-/**
- * A folder as a destination.
- *
- * @param patience how long a worker that has not shown up is waited for before others take its
- *     slices
- */
-public record FolderDestination(
-    Stores stores, FileTarget target, Threads threads, Duration patience) implements Destination {
-  static final String READING = "reading the ledger";
-  static final String WRITING = "writing the ledger";
+/** A folder as a destination. A slice's file has a fixed name, so writing it again replaces it. */
+public record FolderDestination(FileTarget target) implements Destination {
+  private static final int MOST_UNDER_WAY = 256;
 
   @Override
-  public DestinationTable sink(String name) {
-    return new FolderTable(stores, target, name);
+  public Commit commit() {
+    return new Commit(false, target.overwrites());
   }
 
   @Override
-  public JobState state() {
-    Map<String, String> values =
-        target.context().stateId() == null
-            ? Map.of()
-            : stores.with(READING, store -> store.fileNames(target.stateFolder())).stream()
-                .map(name -> name.substring(1).split("\\.", 2))
-                .collect(
-                    Collectors.toMap(parts -> parts[0], parts -> parts[1], (one, other) -> other));
-    return new JobState() {
-      @Override
-      public Map<String, String> recall(List<String> ids) {
-        return values;
-      }
-
-      @Override
-      public boolean exist() {
-        return !values.isEmpty();
-      }
-    };
+  public LedgerStore ledger() {
+    return target.ledger();
   }
 
   @Override
-  public boolean actsBeforeCopy() {
-    return false;
+  public DestinationTable table(String name) {
+    return new FolderTable(target, name);
+  }
+
+  /** Whoever reads a finished run's files may have taken some away. */
+  @Override
+  public Optional<String> missingRows(Run run) {
+    RunRecord record = run.record();
+    if (!record.isFinished()) {
+      return target.firstMissing(
+          run.slices().stream()
+              .filter(Slice::isDone)
+              .map(slice -> target.firstPlace(run, slice))
+              .toList());
+    }
+    return Optional.of(
+            "this run has written " + record.committed().slices() + " files, but they are all gone")
+        .filter(
+            finding ->
+                run.plan().slices() > 0
+                    && target.published(run, target.dataFolders(run.plan())).isEmpty());
   }
 
   @Override
-  public boolean mayChangeBeforeCopy() {
-    return false;
+  public void stage(Run run, RunPlan plan) {
+    new Publication(target, run, plan).prepare();
+  }
+
+  /**
+   * A writer's upload begins before the ledger checks its attempt, so none gets past this. Slices
+   * are taken in order.
+   */
+  @Override
+  public void discardUnfinished(Run run) {
+    target.discardUploads(run.id());
+    if (run.record().isPlanned()) {
+      run.slices().stream()
+          .filter(slice -> !slice.isDone())
+          .limit(MOST_UNDER_WAY)
+          .forEach(
+              slice ->
+                  target
+                      .stores()
+                      .run(
+                          "discarding uploads",
+                          store -> store.discardUploadsOf(target.firstPlace(run, slice))));
+    }
   }
 
   @Override
-  public boolean mayMoveRowsOn() {
-    return false;
+  public Optional<String> publish(Run run) {
+    return new Publication(target, run, run.plan()).publish();
   }
-
-  @Override
-  public Ledger register(RunIdentity run, Attempt attempt) {
-    return new FileLedger(
-        stores,
-        new FileRegistration(stores, target, attempt, threads.worker()).register(run),
-        threads,
-        patience);
-  }
-
-  @Override
-  public Optional<RejectStore> rejects(RunIdentity run) {
-    return StoredRun.find(stores, target, run).map(stored -> new FileRejectStore(stores, stored));
-  }
-
-  /** Registering has already shut earlier attempts out. */
-  @Override
-  public void endSessions(List<String> tags) {}
 
   @Override
   public void abort() {
-    stores.abort();
+    target.stores().abort();
   }
 
   @Override
   public void close() {
-    stores.close();
+    target.stores().close();
   }
 }

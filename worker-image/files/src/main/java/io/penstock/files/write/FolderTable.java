@@ -1,25 +1,25 @@
 package io.penstock.files.write;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.run.RunIdentity;
+import io.penstock.engine.Json;
+import io.penstock.engine.schema.Remarks;
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TargetSchema;
+import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.DestinationTable;
+import io.penstock.engine.spi.Run;
+import io.penstock.engine.spi.StoredRows;
+import io.penstock.engine.spi.TableWriter;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.ValueType;
-import io.penstock.files.store.Stores;
 import io.penstock.job.Reason;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The folder for one table's files, which have whatever columns their source has. */
-record FolderTable(Stores stores, FileTarget target, String name) implements DestinationTable {
-  @Override
-  public List<Column> columns() {
-    return List.of();
-  }
-
+record FolderTable(FileTarget target, String name) implements DestinationTable {
   @Override
   public TargetSchema describe(SourceSchema source) {
     String folder = target.folderOf(name) + "/";
@@ -42,40 +42,74 @@ record FolderTable(Stores stores, FileTarget target, String name) implements Des
         Set.of(),
         Set.of(),
         List.of(),
-        target.overwrite(),
+        target.overwrites(),
         false,
         target.files().columnOrder());
   }
 
   /** Listing shows a wrong login or address. Only writing shows a missing right. */
   @Override
-  public void check(List<ColumnPair> columns) {
-    stores.run(
-        "listing " + target.folder(),
-        store -> store.list(target.folder(), FileTarget.SUCCESS_MARKER));
+  public Remarks check(SourceSchema source, List<ColumnPair> columns) {
+    target
+        .stores()
+        .run(
+            "listing " + target.files().path(),
+            store -> store.list(target.files().path(), FileTarget.SUCCESS_MARKER));
+    return Remarks.NONE;
   }
 
-  @Override
-  public List<String> missingPrivileges(List<ColumnPair> columns) {
-    return List.of();
-  }
-
-  /** Each run has files of its own. */
+  /**
+   * Each run has files of its own, so earlier ones count only where an Overwrite of many tables
+   * would remove their rows.
+   */
   @Override
   public boolean isEmpty() {
-    return true;
+    return !target.overwrites()
+        || !target.context().job().copiesManyTables()
+        || target.filesIn(List.of(target.folderOf(name))).stream()
+            .flatMap(path -> target.originOf(path).stream())
+            .distinct()
+            .noneMatch(this::hasRowsOf);
   }
 
   @Override
-  public Written written(List<ColumnPair> columns, RunIdentity run) {
-    StoredRun stored =
-        StoredRun.find(stores, target, run)
-            .orElseThrow(
-                () ->
-                    Failure.permanent(
-                        Reason.LedgerUnavailable,
-                        "the folder has no run of this job to compare; check --namespace and"
-                            + " --run-key"));
-    return new RunFiles(stores, stored, name, columns, stored::file);
+  public TableWriter open(Run run, Slice slice, List<ColumnPair> columns) {
+    return new FileWriter(target, run, slice, columns);
+  }
+
+  @Override
+  public StoredRows readBack(@Nullable Run run, boolean justWritten, List<ColumnPair> columns) {
+    if (run == null) {
+      throw Failure.permanent(
+          Reason.LedgerUnavailable,
+          "the folder has no run of this job to compare; check --namespace and --run-key");
+    }
+    int table = run.plan().names().indexOf(name);
+    return new RunFiles(
+        target,
+        run,
+        columns,
+        justWritten
+            ? run.slices().stream()
+                .filter(slice -> slice.table() == table)
+                .map(slice -> target.firstPlace(run, slice))
+                .toList()
+            : target.published(run, List.of(target.folderOf(name))));
+  }
+
+  private boolean hasRowsOf(String other) {
+    return Json.unlessDamaged(
+            () ->
+                target
+                    .ledger()
+                    .plan(other)
+                    .flatMap(
+                        plan ->
+                            target
+                                .ledger()
+                                .read(other)
+                                .map(run -> run.carried().get(plan.names().indexOf(name)))))
+        .filter(table -> table.counts().written() > 0)
+        .isPresent();
   }
 }

@@ -1,158 +1,181 @@
 package io.penstock.files.write;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import io.penstock.engine.Failure;
-import io.penstock.engine.run.RunIdentity;
+import io.penstock.engine.Json;
 import io.penstock.engine.run.RunPlan;
-import io.penstock.engine.run.TableCounts;
+import io.penstock.engine.run.RunRecord;
+import io.penstock.engine.slice.Slice;
+import io.penstock.engine.spi.Run;
+import io.penstock.files.ledger.RunFolder;
 import io.penstock.files.store.Store;
-import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.SortedMap;
 import java.util.stream.Stream;
 
 /**
  * What a run does to its folder besides writing slices. Each step may be taken again after a crash.
  */
-record Publication(Store store, StoredRun run) {
-  /** Before the plan is stored. */
-  void prepare() throws IOException {
-    List<String> ownNames =
-        run.files().stream().filter(path -> path.contains(run.folder().id())).toList();
-    StoredRun.existing(store, ownNames).stream()
-        .sorted()
-        .findFirst()
+final class Publication {
+  private final FileTarget target;
+  private final Run run;
+  private final RunPlan plan;
+  private final RunFolder own;
+  private Optional<String> note = Optional.empty();
+
+  Publication(FileTarget target, Run run, RunPlan plan) {
+    this.target = target;
+    this.run = run;
+    this.plan = plan;
+    this.own = target.ledger().folder(run.id());
+  }
+
+  void prepare() {
+    for (String path : filesOf(own.id(), dataFiles())) {
+      throw Failure.permanent(
+          Reason.FileExists,
+          "the file "
+              + path
+              + " is there already, and this run's ledger does not know it; remove it, or set a new"
+              + " runKey");
+    }
+    if (!target.overwrites() && plan.slices() > 0) {
+      delete(markers());
+    }
+  }
+
+  /** Returns why the folder is not marked as whole, if it is not. */
+  Optional<String> publish() {
+    run.once(
+        RunFolder.PUBLISH,
+        () ->
+            target
+                .stores()
+                .run(
+                    RunFolder.PUBLISH.name(),
+                    store -> {
+                      target.discardUploads(own.id());
+                      if (target.overwrites()) {
+                        moveIn(store);
+                      }
+                      SortedMap<String, Boolean> others = RunFolder.all(store, own.ledger());
+                      others.remove(own.id());
+                      if (target.overwrites()) {
+                        removeReplaced(others.keySet());
+                      }
+                      note =
+                          removeAbandoned(store, others)
+                              .map(
+                                  file ->
+                                      "no _SUCCESS was written, since "
+                                          + file
+                                          + " belongs to a run that has not finished; finish that"
+                                          + " run, or remove its files");
+                      for (String marker : note.isEmpty() ? markers() : List.<String>of()) {
+                        store.put(marker, new byte[0], own.scratch());
+                      }
+                    }));
+    return note;
+  }
+
+  private void moveIn(Store store) throws IOException {
+    delete(markers());
+    List<Slice> slices = run.slices();
+    for (String name : store.fileNames(own.staging())) {
+      store.move(
+          Store.join(own.staging(), name),
+          target.file(run, slices.get(Integer.parseInt(name.substring(1)))));
+    }
+    target
+        .firstMissing(slices.stream().map(slice -> target.file(run, slice)).toList())
         .ifPresent(
-            path -> {
-              throw Failure.permanent(
-                  Reason.FileExists,
-                  "the file "
-                      + path
-                      + " is there already, and this run's ledger does not know it; remove it, or"
-                      + " set a new runKey");
+            finding -> {
+              throw Failure.destinationChanged(finding);
             });
-    if (!target().overwrite() && !run.plan().slices().isEmpty()) {
-      removeMarkers();
-    }
-  }
-
-  /** Another run may have finished in the folder since this one began. */
-  void beforePublishing(int slice) throws IOException {
-    if (!target().overwrite()) {
-      for (String folder :
-          Set.copyOf(List.of(Store.parentOf(run.file(slice)), target().folder()))) {
-        store.delete(Store.join(folder, FileTarget.SUCCESS_MARKER));
-      }
-    }
-  }
-
-  void checkFilesAreThere(RunState state, List<SliceMark> done) throws IOException {
-    if (state.isFinished()) {
-      // Whoever reads the files may have taken some away.
-      if (!state.has(RunFolder.REPLACED)
-          && !run.files().isEmpty()
-          && StoredRun.existing(store, run.files()).isEmpty()) {
-        throw Failure.destinationChanged(
-            "this run has written " + run.files().size() + " files, but they are all gone");
-      }
-      return;
-    }
-    EarlierRuns.checkNotReplaced(state);
-    if (!state.has(RunFolder.FINISHING)) {
-      requireAll(done.stream().map(mark -> run.firstPlace(mark.slice())).toList());
-    }
-  }
-
-  /** For Overwrite: moves the new files into place, and then removes those of earlier runs. */
-  void replaceOldFiles(RunState state, List<TableCounts> counts) throws IOException {
-    if (!target().overwrite()) {
-      return;
-    }
-    EarlierRuns earlier = new EarlierRuns(store, run, dataFolders());
-    if (!target().files().has(Output.Option.ALLOW_EMPTY)) {
-      checkNotEmpty(counts, target().folderForEachTable() ? earlier.tablesWithRows() : Set.of());
-    }
-    if (!state.has(RunFolder.FINISHING)) {
-      run.folder().touch(store, run.folder().path(RunFolder.FINISHING));
-    }
-    run.folder().discardUploads(store);
-    removeMarkers();
-    for (String name : store.fileNames(run.folder().staging())) {
-      int slice = Integer.parseInt(name.substring(1));
-      store.move(run.folder().staged(slice), run.file(slice));
-    }
-    requireAll(run.files());
-    earlier.remove();
   }
 
   /**
-   * After the result is stored. Returns a file of another job's unfinished run, which keeps the
-   * markers away.
+   * Removes the files with this prefix that the ledger knows as Penstock's. Of two Overwrites at
+   * once, at least one sees that it is replaced before it deletes, so they never delete each
+   * other's files.
    */
-  Optional<String> conclude(RunIdentity job) throws IOException {
-    RunFolder folder = run.folder();
-    folder.discardUploads(store);
-    for (String name : store.fileNames(folder.marks())) {
-      store.delete(Store.join(folder.marks(), name));
+  private void removeReplaced(Set<String> runs) {
+    Set<String> replaced =
+        dataFiles().stream()
+            .flatMap(path -> target.originOf(path).stream())
+            .filter(runs::contains)
+            .collect(toSet());
+    replaced.forEach(
+        other ->
+            Json.unlessDamaged(() -> target.ledger().read(other))
+                .ifPresent(record -> run.replace(other)));
+    run.record();
+    replaced.forEach(this::removeStaged);
+    Set<String> loadedOnce = target.ledger().state().names(true);
+    delete(
+        dataFiles().stream()
+            .filter(
+                path ->
+                    target
+                        .originOf(path)
+                        .filter(origin -> replaced.contains(origin) || loadedOnce.contains(origin))
+                        .isPresent())
+            .toList());
+  }
+
+  /**
+   * Removes the files of the job's own abandoned runs, and returns one of those that other jobs
+   * have left.
+   */
+  private Optional<String> removeAbandoned(Store store, Map<String, Boolean> others)
+      throws IOException {
+    List<String> left = new ArrayList<>();
+    List<String> files = others.containsValue(false) ? dataFiles() : List.of();
+    for (String other :
+        others.keySet().stream().filter(id -> !requireNonNull(others.get(id))).toList()) {
+      Optional<RunRecord> record = Json.unlessDamaged(() -> target.ledger().read(other));
+      if (record.filter(RunRecord::isFinished).isPresent()) {
+        target.ledger().folder(other).noteFinished(store);
+      } else if (record.isPresent()
+          && (record.get().isOwnedBy(RunRecord.DISCARDED) || run.abandon(other, false))) {
+        removeStaged(other);
+        delete(filesOf(other, files));
+      } else if (record.filter(each -> each.steps().contains(RunFolder.PUBLISH.id())).isEmpty()) {
+        left.addAll(filesOf(other, files));
+      }
     }
-    Optional<String> unfinished = new OtherRuns(store, run, job).clear(dataFolders());
-    for (String each : unfinished.isEmpty() ? markedFolders() : List.<String>of()) {
-      folder.touch(store, Store.join(each, FileTarget.SUCCESS_MARKER));
-    }
-    store.delete(folder.path(RunFolder.FINISHING));
-    return unfinished;
+    return left.stream().findFirst();
   }
 
-  /** Among many tables some are always empty, which is no loss where they were before. */
-  private void checkNotEmpty(List<TableCounts> counts, Set<String> hadRows) {
-    List<RunPlan.Table> tables = run.plan().plan().tables();
-    List<String> empty =
-        IntStream.range(0, tables.size())
-            .filter(table -> counts.get(table).written() == 0)
-            .mapToObj(table -> tables.get(table).name())
-            .toList();
-    Optional<String> emptied = empty.stream().filter(hadRows::contains).findFirst();
-    if (empty.size() == tables.size() || emptied.isPresent()) {
-      throw Failure.permanent(
-          Reason.SourceEmpty,
-          "the source has no rows"
-              + emptied.map(name -> " for " + name).orElse("")
-              + ", so Overwrite left the folder as it was; set destination.allowEmpty to empty it");
-    }
+  private void removeStaged(String other) {
+    target.discardUploads(other);
+    delete(target.filesIn(List.of(target.ledger().folder(other).staging())));
   }
 
-  private void requireAll(List<String> paths) throws IOException {
-    Set<String> there = StoredRun.existing(store, paths);
-    paths.stream()
-        .filter(path -> !there.contains(path))
-        .findFirst()
-        .ifPresent(
-            path -> {
-              throw Failure.destinationChanged(
-                  "this run has written " + path + ", which is now gone");
-            });
+  private List<String> dataFiles() {
+    return target.filesIn(target.dataFolders(plan));
   }
 
-  private void removeMarkers() throws IOException {
-    for (String folder : markedFolders()) {
-      store.delete(Store.join(folder, FileTarget.SUCCESS_MARKER));
-    }
+  private static List<String> filesOf(String run, List<String> paths) {
+    return paths.stream().filter(path -> RunFolder.idIn(path).equals(Optional.of(run))).toList();
   }
 
-  private List<String> dataFolders() {
-    return target().folderForEachTable()
-        ? run.plan().plan().tables().stream().map(table -> target().folderOf(table.name())).toList()
-        : List.of(target().folder());
+  private List<String> markers() {
+    return Stream.concat(target.dataFolders(plan).stream(), Stream.of(target.files().path()))
+        .distinct()
+        .map(folder -> Store.join(folder, FileTarget.SUCCESS_MARKER))
+        .toList();
   }
 
-  private List<String> markedFolders() {
-    return Stream.concat(dataFolders().stream(), Stream.of(target().folder())).distinct().toList();
-  }
-
-  private FileTarget target() {
-    return run.folder().target();
+  private void delete(List<String> paths) {
+    paths.forEach(path -> target.stores().run("removing " + path, store -> store.delete(path)));
   }
 }

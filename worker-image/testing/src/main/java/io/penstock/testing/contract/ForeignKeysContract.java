@@ -213,11 +213,11 @@ abstract class ForeignKeysContract extends RouteContract {
         "INSERT INTO orders VALUES (2, 2, 1, 'b'), (3, 66, 1, 'c')",
         "INSERT INTO items SELECT 2 + n, 2, 1, 'x' FROM " + source.series(20),
         "INSERT INTO items VALUES (99, 3, 1, 'z')");
-    route.run(Route.and(job, "channel.errorLimit.records: 1")).succeeded().counted(28, 1, 0);
+    Result result =
+        route.run(Route.and(job, "channel.errorLimit.records: 1")).succeeded().counted(28, 1, 0);
     assertThat(destination.rows("SELECT id FROM people ORDER BY 1"))
         .containsExactly("1", "2", "3", "4");
-    assertThat(destination.rows("SELECT table_name, rows_written FROM penstock_tables ORDER BY 1"))
-        .containsExactly("items|22", "orders|2", "people|4");
+    assertThat(result.rowsByTable()).containsExactly("items|22", "orders|2", "people|4");
     assertThat(destination.rows("SELECT * FROM orders ORDER BY 1"))
         .containsExactly("1|1|1|a", "2|2|1|b");
     assertThat(destination.rows("SELECT * FROM items WHERE id > 1 ORDER BY 1"))

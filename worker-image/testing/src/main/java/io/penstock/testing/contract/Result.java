@@ -58,4 +58,14 @@ public record Result(int exitStatus, String out, String err) {
         .containsExactly(written + dirty + skipped, written, dirty, skipped);
     return this;
   }
+
+  /** Each table's name and written rows, by name. */
+  public List<String> rowsByTable() {
+    return status()
+        .at("/tables/list")
+        .valueStream()
+        .map(table -> table.get("name").asText() + "|" + table.get("rowsWritten"))
+        .sorted()
+        .toList();
+  }
 }

@@ -71,8 +71,8 @@ public abstract class RouteContract {
     ScratchFolder copy = ScratchFolder.volume(scratch.resolve("copy"));
     store.dataFiles(folder).forEach(path -> copy.put(path, store.get(path)));
     String reader =
-        "read_csv('%s/copy/**', header = false, delim = '\t', nullstr = '\\N', compression ="
-            + " 'gzip')";
+        "read_csv('%s/copy/**', header = false, hive_partitioning = false, delim = '\t', nullstr ="
+            + " '\\N', compression = 'gzip')";
     assertThat(DuckDb.rows("FROM " + reader.formatted(scratch) + " ORDER BY 1"))
         .isEqualTo(source.rows("SELECT * FROM a ORDER BY 1"));
   }

@@ -167,7 +167,7 @@ abstract class RunsContract extends RouteContract {
       assertThat(
               destination.rows(
                   "SELECT format_version, rows_written FROM " + schema + ".penstock_runs"))
-          .containsExactly("1|100");
+          .containsExactly("2|100");
       assertSameRows("id", "v");
     } finally {
       destination.execute("DROP SCHEMA IF EXISTS " + schema + destination.either(" CASCADE", ""));

@@ -147,6 +147,7 @@ public abstract class StoreContract extends FileRoute {
             .limit(2)
             .toList();
     assertThat(both)
+        .as(both.stream().map(run -> run.join().err()).toList().toString())
         .map(run -> run.join().text("/reason"))
         .contains("Completed")
         .isSubsetOf("Completed", "AlreadyCompleted", "Superseded");

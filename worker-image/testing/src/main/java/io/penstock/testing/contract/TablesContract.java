@@ -37,8 +37,7 @@ public abstract class TablesContract extends RouteContract {
             .counted(11, 0, 0);
     assertThat(result.status().get("tables").toString())
         .contains("\"done\":2,\"total\":2", "\"name\":\"lines\"", "\"rowsWritten\":2");
-    assertThat(destination.rows("SELECT table_name, rows_written FROM penstock_tables ORDER BY 1"))
-        .containsExactly("lines|2", "orders|9");
+    assertThat(result.rowsByTable()).containsExactly("lines|2", "orders|9");
     route
         .run(allTables("source.tables: {include: [order]}"))
         .failed("SchemaMismatch", "the nearest is \"orders\"");

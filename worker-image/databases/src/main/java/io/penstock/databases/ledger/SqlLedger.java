@@ -1,0 +1,478 @@
+package io.penstock.databases.ledger;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.databases.session.Role;
+import io.penstock.databases.session.Session;
+import io.penstock.databases.session.SqlFunction;
+import io.penstock.engine.Failure;
+import io.penstock.engine.Json;
+import io.penstock.engine.ledger.format.StoredPlan;
+import io.penstock.engine.ledger.format.StoredRecord;
+import io.penstock.engine.run.Committed;
+import io.penstock.engine.run.RunIdentity;
+import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.run.RunRecord;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.slice.Slice;
+import io.penstock.engine.spi.JobState;
+import io.penstock.engine.spi.LedgerStore;
+import io.penstock.engine.spi.RejectStore;
+import io.penstock.job.Counts;
+import io.penstock.job.Reason;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs and slices as rows. A run's record is JSON in the column {@code attempts}. Its counts have
+ * columns of their own, which each slice adds to, and the other columns repeat parts of it for
+ * people.
+ */
+public final class SqlLedger implements LedgerStore {
+  static final String READING = "reading the ledger";
+  static final String WRITING = "writing the ledger";
+  private static final List<String> COUNTS =
+      List.of(
+          "slices_done",
+          "rows_written",
+          "rows_dirty",
+          "rows_skipped",
+          "bytes_read",
+          "zero_dates",
+          "nul_characters",
+          "excess_precision");
+
+  /**
+   * How far a claim looks ahead before it searches all. The bound keeps the server on the index.
+   */
+  private static final int NEAR = 256;
+
+  private static final int LARGE_PLAN_BYTES = 4000;
+  private static final int LARGE_RUNS_AT_A_TIME = 20;
+
+  private final SqlDatabase database;
+  private final Supplier<LedgerTables> tables;
+  private final AtomicLong nextStallCheck;
+
+  /**
+   * Claims look on from here, since stepping over all finished slices each time would take a time
+   * that grows with their square.
+   */
+  private final AtomicInteger lastClaimed = new AtomicInteger();
+
+  /** All slices before this one are done. */
+  private final AtomicInteger firstUndone = new AtomicInteger();
+
+  private volatile boolean exists;
+
+  public SqlLedger(SqlDatabase database, Supplier<LedgerTables> tables) {
+    this.database = database;
+    this.tables = tables;
+    this.nextStallCheck = new AtomicLong(System.nanoTime() + stallCheckNanos());
+  }
+
+  @Override
+  public void open() {
+    database.run(
+        "opening the ledger",
+        session -> {
+          for (String obstacle :
+              database.dialect().sessions().remarksOnWriting(session).obstacles()) {
+            throw Failure.permanent(Reason.LedgerUnavailable, obstacle);
+          }
+          if (!exists()) {
+            tables.get().create(session);
+            exists = true;
+          }
+        });
+  }
+
+  @Override
+  public <T> Optional<T> tryLock(Lock lock, String id, Supplier<T> work) {
+    UUID name = tables.get().lock(id);
+    return database.with(
+        "locking the run",
+        session -> {
+          if (!session.tryLock(name)) {
+            return Optional.empty();
+          }
+          try {
+            return Optional.of(work.get());
+          } finally {
+            session.unlock(name);
+          }
+        });
+  }
+
+  @Override
+  public void atomically(Runnable work) {
+    database.run(WRITING, session -> session.inTransaction(same -> work.run()));
+  }
+
+  @Override
+  public Optional<String> latestKey(RunIdentity job) {
+    return first(
+        database
+            .syntax()
+            .limit(
+                "SELECT run_key FROM "
+                    + table("runs")
+                    + " WHERE job_id = ? ORDER BY run_number DESC",
+                1),
+        row -> row.getString(1),
+        job.jobId());
+  }
+
+  @Override
+  public void create(RunIdentity job, RunRecord record) {
+    database.run(
+        WRITING,
+        session ->
+            session.update(
+                "INSERT INTO "
+                    + table("runs")
+                    + " (run_id, format_version, job_id, run_number, job, run_key, attempt,"
+                    + " attempts, steps_done, started_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, '',"
+                    + " CURRENT_TIMESTAMP)",
+                job.runId(record.key()),
+                StoredRecord.FORMAT,
+                job.jobId(),
+                session.number(
+                    "SELECT coalesce(max(run_number), 0) + 1 FROM "
+                        + table("runs")
+                        + " WHERE job_id = ?",
+                    job.jobId()),
+                job.namespace() + "/" + job.name(),
+                record.key(),
+                record.owner().tag(),
+                StoredRecord.write(record)));
+  }
+
+  @Override
+  public Optional<RunRecord> read(String run) {
+    return select(run, query -> query);
+  }
+
+  @Override
+  public RunRecord update(String run, UnaryOperator<RunRecord> change) {
+    return database.with(
+        WRITING,
+        session ->
+            session.transaction(
+                () -> {
+                  RunRecord before =
+                      select(run, database.syntax()::lock).orElseThrow(Json::damaged);
+                  RunRecord after = change.apply(before);
+                  if (!after.equals(before)) {
+                    RunRecord.Verdict failure = after.failure();
+                    List<@Nullable Object> values =
+                        new ArrayList<>(
+                            Arrays.asList(
+                                StoredRecord.FORMAT,
+                                after.owner().tag(),
+                                StoredRecord.write(after),
+                                failure == null ? null : failure.reason().name(),
+                                failure == null ? null : failure.message(),
+                                after.result() == null ? null : after.result().finishedBy()));
+                    values.addAll(StoredRecord.of(after.committed()));
+                    values.add(run);
+                    session.update(
+                        "UPDATE "
+                            + table("runs")
+                            + " SET format_version = ?, attempt = ?, attempts = ?, failure_reason ="
+                            + " ?, failure_message = ?, finished_by = ?, "
+                            + String.join(" = ?, ", COUNTS)
+                            + " = ?"
+                            + (after.isFinished() && !before.isFinished()
+                                ? ", finished_at = CURRENT_TIMESTAMP"
+                                : "")
+                            + " WHERE run_id = ?",
+                        values.toArray());
+                  }
+                  return after;
+                }));
+  }
+
+  @Override
+  public Optional<RunPlan> plan(String run) {
+    return first(
+        "SELECT plan FROM " + table("runs") + " WHERE run_id = ? AND plan IS NOT NULL",
+        row -> Json.read(row.getString(1), StoredPlan::plan),
+        run);
+  }
+
+  @Override
+  public List<Slice> slices(String run) {
+    return database.with(
+        READING,
+        session ->
+            session.list(
+                "SELECT definition, done FROM "
+                    + table("slices")
+                    + " WHERE run_id = ? ORDER BY slice_number",
+                SqlLedger::slice,
+                run));
+  }
+
+  @Override
+  public void putPlan(String run, RunPlan plan, List<Slice> slices, Runnable fence) {
+    database.run(
+        WRITING,
+        same ->
+            same.inTransaction(
+                session -> {
+                  session.update(
+                      "UPDATE "
+                          + table("runs")
+                          + " SET plan = ?"
+                          + (plan.tables().isEmpty() ? "" : ", slices_total = " + plan.slices())
+                          + " WHERE run_id = ?",
+                      Json.write(StoredPlan.of(plan)),
+                      run);
+                  fence.run();
+                  if (plan.tables().isEmpty()) {
+                    new Format1Run(tables.get(), run).deleteTableCounts(session);
+                  }
+                  session.patiently(
+                      () ->
+                          session.update(
+                              "DELETE FROM " + table("slices") + " WHERE run_id = ?", run));
+                  try (Inserts rows =
+                      new Inserts(
+                          session, table("slices") + " (run_id, slice_number, definition, done)")) {
+                    for (Slice slice : slices) {
+                      rows.add(
+                          run,
+                          slice.number(),
+                          Json.write(StoredPlan.of(slice)),
+                          slice.isDone() ? 1 : 0);
+                    }
+                  }
+                }));
+  }
+
+  @Override
+  public Optional<Claim> claim(String run, RunPlan plan) {
+    return database.with(
+        "claiming a slice",
+        session -> {
+          endStalledPeers(session);
+          int end = Integer.MAX_VALUE;
+          if (plan.hasWaves()) {
+            Optional<Slice> first =
+                undone(run, firstUndone.get(), end, query -> database.syntax().limit(query, 1));
+            first.ifPresent(slice -> firstUndone.accumulateAndGet(slice.number(), Math::max));
+            end = first.map(slice -> plan.endOfWave(slice.number())).orElse(0);
+          }
+          session.begin();
+          Optional<Slice> free =
+              undone(run, lastClaimed.get(), end, database.syntax()::lockFirstFree);
+          free.ifPresent(slice -> lastClaimed.set(slice.number()));
+          return free.isEmpty()
+              ? Optional.empty()
+              : Optional.of(new LockedSlice(database.borrow(), run, free.get()));
+        });
+  }
+
+  @Override
+  public RejectStore rejects(String run) {
+    return new RejectRows(database, table("rejects"), run);
+  }
+
+  @Override
+  public JobState state() {
+    String id = database.context().stateId();
+    return new StateRows(database, table("state"), id != null && exists() ? id : null);
+  }
+
+  @Override
+  public List<String> largeRuns(int after) {
+    String query =
+        "SELECT run_id FROM "
+            + table("runs")
+            + " r WHERE finished_by IS NOT NULL AND octet_length(plan) > "
+            + LARGE_PLAN_BYTES
+            + " AND NOT EXISTS (SELECT 1 FROM "
+            + table("rejects")
+            + " j WHERE j.run_id = r.run_id) ORDER BY finished_at DESC, run_number DESC";
+    return database
+        .with(
+            READING,
+            session ->
+                session.strings(database.syntax().limit(query, after + LARGE_RUNS_AT_A_TIME)))
+        .stream()
+        .skip(after)
+        .toList();
+  }
+
+  private boolean exists() {
+    if (!exists && database.with(READING, tables.get()::exist)) {
+      exists = true;
+    }
+    return exists;
+  }
+
+  private String table(String name) {
+    return tables.get().table(name);
+  }
+
+  private <T> Optional<T> first(
+      String query, SqlFunction<ResultSet, T> read, Object... parameters) {
+    return exists()
+        ? database.with(READING, session -> session.list(query, read, parameters)).stream()
+            .findFirst()
+        : Optional.empty();
+  }
+
+  private Optional<RunRecord> select(String run, UnaryOperator<String> locking) {
+    record Row(int format, String json, Committed counts) {}
+    return first(
+            locking.apply(
+                "SELECT format_version, attempts, "
+                    + String.join(", ", COUNTS)
+                    + " FROM "
+                    + table("runs")
+                    + " WHERE run_id = ?"),
+            row ->
+                new Row(
+                    row.getInt(1),
+                    row.getString(2),
+                    new Committed(
+                        row.getInt(3),
+                        new Counts(
+                            row.getLong(4),
+                            row.getLong(5),
+                            row.getLong(6),
+                            row.getLong(7),
+                            row.getLong(8),
+                            row.getLong(9),
+                            row.getLong(10)))),
+            run)
+        .map(
+            row -> {
+              StoredRecord.checkFormat(row.format);
+              RunRecord record =
+                  row.format == 1
+                      ? database.with(
+                          READING,
+                          session -> new Format1Run(tables.get(), run).read(session, row.json))
+                      : Json.read(row.json, StoredRecord::read);
+              return record.with(draft -> draft.committed = row.counts);
+            });
+  }
+
+  private Optional<Slice> undone(String run, int start, int end, UnaryOperator<String> taking) {
+    String query =
+        taking.apply(
+            "SELECT definition, done FROM "
+                + table("slices")
+                + " WHERE run_id = ? AND done = 0 AND slice_number >= ? AND slice_number < ? ORDER"
+                + " BY slice_number");
+    return first(query, SqlLedger::slice, run, start, Math.min(end, start + NEAR))
+        .or(() -> first(query, SqlLedger::slice, run, firstUndone.get(), end));
+  }
+
+  /** Format 1 kept no counts with a slice. */
+  private static Slice slice(ResultSet row) throws SQLException {
+    Slice slice = Json.read(row.getString(1), StoredPlan::slice);
+    return slice.with(
+        row.getInt(2) == 0 ? null : requireNonNullElse(slice.result(), Slice.Result.NONE));
+  }
+
+  private void endStalledPeers(Session session) throws SQLException {
+    long due = nextStallCheck.get();
+    if (System.nanoTime() - due > 0
+        && nextStallCheck.compareAndSet(due, System.nanoTime() + stallCheckNanos())) {
+      WorkerContext context = database.context();
+      database
+          .dialect()
+          .sessions()
+          .endStalled(
+              session, Role.DESTINATION.mark(context.attempt().tag()), context.stallTimeout());
+    }
+  }
+
+  private long stallCheckNanos() {
+    return database.context().stallTimeout().dividedBy(10).toNanos();
+  }
+
+  /** The transaction that holds a slice's row locked. The thread's writer shares its session. */
+  private final class LockedSlice implements Claim {
+    private final Session session;
+    private final String run;
+    private final Slice slice;
+    private boolean closed;
+
+    LockedSlice(Session session, String run, Slice slice) {
+      this.session = session;
+      this.run = run;
+      this.slice = slice;
+    }
+
+    @Override
+    public Slice slice() {
+      return slice;
+    }
+
+    /** On a failed transaction these statements fail, where COMMIT would not. */
+    @Override
+    public RunRecord prepare(Slice.Result result) {
+      database.run(
+          "committing slice " + slice.number(),
+          same -> {
+            if (session.update(
+                    "UPDATE "
+                        + table("slices")
+                        + " SET done = 1, definition = ? WHERE run_id = ? AND slice_number = ? AND"
+                        + " done = 0",
+                    Json.write(StoredPlan.of(slice.with(result))),
+                    run,
+                    slice.number())
+                != 1) {
+              throw new Failure(
+                  Reason.LockConflict,
+                  Failure.Kind.INTERRUPTED,
+                  "slice " + slice.number() + " was done elsewhere");
+            }
+            session.update(
+                "UPDATE "
+                    + table("runs")
+                    + " SET "
+                    + COUNTS.stream()
+                        .map(column -> column + " = " + column + " + ?")
+                        .collect(joining(", "))
+                    + " WHERE run_id = ?",
+                Stream.concat(
+                        StoredRecord.of(new Committed(1, result.counts())).stream(), Stream.of(run))
+                    .toArray());
+          });
+      return read(run).orElseThrow(Json::damaged);
+    }
+
+    @Override
+    public void commit() {
+      database.run("committing slice " + slice.number(), Session::commit);
+    }
+
+    @Override
+    public void close() {
+      if (!closed) {
+        closed = true;
+        session.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package io.penstock.databases.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.databases.session.Errors;
+import io.penstock.databases.session.Session;
+import io.penstock.engine.Failure;
+import io.penstock.engine.slice.Checkpoint;
+import io.penstock.engine.spi.JobState;
+import io.penstock.engine.value.Cause;
+import io.penstock.job.Reason;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One job's rows of {@code penstock_state}. With no id, there are none. */
+record StateRows(SqlDatabase database, String table, @Nullable String id) implements JobState {
+  private static final int IDS_A_QUERY = 500;
+  private static final String THIS_ONE = " WHERE state_id = ? AND item_id = ?";
+
+  @Override
+  public Map<String, String> recall(List<String> ids) {
+    Map<String, String> values = new HashMap<>();
+    for (int first = 0; id != null && first < ids.size(); first += IDS_A_QUERY) {
+      List<String> some = ids.subList(first, Math.min(ids.size(), first + IDS_A_QUERY));
+      database.run(
+          SqlLedger.READING,
+          session ->
+              session.forEach(
+                  "SELECT item_id, mark FROM "
+                      + table
+                      + " WHERE state_id = ? AND item_id IN ("
+                      + String.join(", ", Collections.nCopies(some.size(), "?"))
+                      + ")",
+                  row -> values.put(row.getString(1), row.getString(2)),
+                  Stream.concat(Stream.of(id), some.stream()).toArray()));
+    }
+    return values;
+  }
+
+  @Override
+  public boolean exists() {
+    return id != null
+        && database.with(
+            SqlLedger.READING,
+            session ->
+                database.hasRows(
+                    session, "SELECT 1 FROM " + table + " WHERE state_id = ?", requireNonNull(id)));
+  }
+
+  @Override
+  public boolean remember(String run, Checkpoint checkpoint) {
+    return database.with(
+        SqlLedger.WRITING,
+        session -> {
+          List<Boolean> storedByAnother =
+              session.list(
+                  database.syntax().lock("SELECT mark, run_id FROM " + table + THIS_ONE),
+                  row ->
+                      row.getString(1).equals(checkpoint.value()) && !row.getString(2).equals(run),
+                  requireNonNull(id),
+                  checkpoint.id());
+          if (storedByAnother.isEmpty()) {
+            insert(session, run, checkpoint);
+          } else if (!storedByAnother.get(0)) {
+            session.update(
+                "UPDATE " + table + " SET mark = ?, run_id = ?" + THIS_ONE,
+                checkpoint.value(),
+                run,
+                id,
+                checkpoint.id());
+          }
+          return !storedByAnother.contains(true);
+        });
+  }
+
+  @Override
+  public void forget(Checkpoint checkpoint) {
+    database.run(
+        SqlLedger.WRITING,
+        session -> session.update("DELETE FROM " + table + THIS_ONE, id, checkpoint.id()));
+  }
+
+  private void insert(Session session, String run, Checkpoint checkpoint) throws SQLException {
+    try {
+      session.patiently(
+          () ->
+              session.update(
+                  "INSERT INTO "
+                      + table
+                      + " (state_id, item_id, subject, column_name, mark, run_id) VALUES (?, ?, ?,"
+                      + " ?, ?, ?)",
+                  id,
+                  checkpoint.id(),
+                  checkpoint.subject(),
+                  checkpoint.column(),
+                  checkpoint.value(),
+                  run));
+    } catch (SQLException e) {
+      Errors.Complaint complaint = database.dialect().errors().complaint(e, List.of());
+      if (complaint == null || complaint.cause() != Cause.DuplicateKey) {
+        throw e;
+      }
+      throw new Failure(
+          Reason.LockConflict,
+          Failure.Kind.INTERRUPTED,
+          "another run has just loaded " + checkpoint.subject());
+    }
+  }
+}

@@ -1,0 +1,369 @@
+package io.penstock.databases.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.databases.dialect.Bulk;
+import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.databases.session.Errors;
+import io.penstock.databases.session.Session;
+import io.penstock.databases.session.SqlSupplier;
+import io.penstock.engine.Failure;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.spi.RowWriter;
+import io.penstock.engine.spi.Run;
+import io.penstock.engine.spi.TableWriter;
+import io.penstock.engine.value.Cause;
+import io.penstock.engine.value.ColumnPair;
+import io.penstock.engine.value.Refusal;
+import io.penstock.job.Mode;
+import io.penstock.job.Reason;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes batches in a job's mode, inside an open transaction. It first sorts the rows by their
+ * keys, as a set, so that new rows always take the plain bulk path and a duplicate costs no round
+ * trip.
+ */
+final class SqlTableWriter implements TableWriter {
+  /** Screening fewer rows than this costs more than having them refused. */
+  private static final int FEWEST_TO_SCREEN = 8;
+
+  private final SqlDatabase database;
+  private final Session session;
+  private final WritePlan plan;
+  private final TempTable temp;
+  private final Bulk.Into into;
+  private final @Nullable ReadBack readBack;
+  private final Batch chosen;
+  private final WriteTransaction transaction;
+  private final TargetTables tables;
+  private final @Nullable Run run;
+  private @Nullable Map<String, List<String>> constraints;
+
+  /** With no run, it adds corrected rows, and moves the table's sequences past them. */
+  SqlTableWriter(
+      SqlDatabase database,
+      TargetTables tables,
+      @Nullable Run run,
+      WriteTransaction transaction,
+      WritePlan plan) {
+    this.transaction = transaction;
+    this.tables = tables;
+    this.run = run;
+    this.database = database;
+    this.session = transaction.session();
+    this.plan = plan;
+    this.temp = new TempTable(session, database.dialect(), plan);
+    this.into = plan.into(database.syntax());
+    this.readBack =
+        plan.triggers().checksValues() || plan.triggers().routesRows()
+            ? new ReadBack(session, database.dialect(), plan)
+            : null;
+    this.chosen = new Batch(plan.columns().size());
+  }
+
+  @Override
+  public Result write(Batch batch, int from, int to) {
+    try {
+      if (batch.isBinary()) {
+        return writeBinary(batch);
+      }
+      Result result = tryWrite(batch, from, to);
+      Cause cause = result instanceof Refused refused ? refused.refusal().cause() : null;
+      boolean startsScreening =
+          cause == Cause.DuplicateKey
+              && plan.screening()
+                  .compareAndSet(WritePlan.Screening.NOT_YET, WritePlan.Screening.ON);
+      // Another session may have added or removed a key since it was looked up.
+      boolean raced =
+          plan.mode().usesConflictKey()
+              && (cause == Cause.DuplicateKey || cause == Cause.RefusedByTrigger);
+      return startsScreening || raced ? tryWrite(batch, from, to) : result;
+    } catch (SQLException e) {
+      throw database.failure("writing rows", e);
+    }
+  }
+
+  /** Rows that are looked up or read back must be text. */
+  @Override
+  public Optional<String> binaryFormat() {
+    boolean unread =
+        readBack == null
+            && !plan.hasMetRefusal().get()
+            && (!plan.mode().usesConflictKey() || plan.needsNoLookUp(database.bulk()));
+    return database
+        .bulk()
+        .binary()
+        .filter(binary -> unread)
+        .flatMap(binary -> binary.format(plan.columns()));
+  }
+
+  @Override
+  public Optional<RowWriter> parents(String table, List<ColumnPair> columns, List<Integer> key) {
+    WritePlan inserts = WritePlan.of(tables.triggers(table), columns, Mode.Insert, List.of());
+    if (inserts.uniqueKeys().noneMatch(key::containsAll)) {
+      return Optional.empty();
+    }
+    // Two slices could add the same parents in different orders, and deadlock.
+    if (!inserts.table().name().equals(plan.table().name())) {
+      database.run(
+          "waiting to add parent rows",
+          same -> {
+            transaction.lock(
+                tables.ledger().lock("parents " + requireNonNull(run).id()),
+                database.context().stallTimeout());
+            transaction.skip(inserts.triggers());
+          });
+    }
+    return Optional.of(new SqlTableWriter(database, tables, run, transaction, inserts));
+  }
+
+  @Override
+  public void prepare() {
+    database.run(
+        "writing rows",
+        same -> {
+          transaction.restoreTriggers();
+          if (run == null) {
+            Completion.advanceSequences(database, plan.table(), plan.names());
+          }
+        });
+  }
+
+  @Override
+  public void close() {
+    transaction.close();
+  }
+
+  @Override
+  public Optional<BitSet> writeTogether(Iterable<Batch> batches) {
+    try {
+      transaction.setSavepoint();
+      Optional<BitSet> added = unlessRefused(() -> temp.insertNew(batches)).flatMap(rows -> rows);
+      if (added.isEmpty()) {
+        transaction.goBack();
+      } else if (readBack != null) {
+        int first = 0;
+        for (Batch batch : batches) {
+          int offset = first;
+          checkValues(
+              batch, IntStream.range(0, batch.rows()).filter(row -> added.get().get(offset + row)));
+          first += batch.rows();
+        }
+      }
+      return added;
+    } catch (SQLException e) {
+      if (database.dialect().errors().kindOf(e) == Errors.Kind.PERMISSION) {
+        throw Failure.permanent(
+            Reason.PermissionDenied,
+            "some rows of "
+                + plan.table().name()
+                + " refer to each other, for which the destination's login needs the right to"
+                + " create temporary tables, and on MySQL SELECT on the tables that this one refers"
+                + " to; grant that, then retry");
+      }
+      throw database.failure("writing rows that refer to each other", e);
+    }
+  }
+
+  /** Only text can tell which row was refused, and save it. */
+  private Result writeBinary(Batch rows) throws SQLException {
+    Bulk.Binary binary = database.bulk().binary().orElseThrow();
+    if (!unlessRefused(
+            () ->
+                plan.changesRows()
+                    ? temp.updateBinary(binary, rows)
+                    : binary.load(session, into.table(), plan.columns(), rows))
+        .equals(Optional.of((long) rows.rows()))) {
+      throw transaction.startAgain();
+    }
+    return Written.all();
+  }
+
+  private <T> Optional<T> unlessRefused(SqlSupplier<T> write) throws SQLException {
+    try {
+      return Optional.of(session.sending(write));
+    } catch (SQLException e) {
+      if (database.dialect().errors().complaint(e, plan.names()) == null) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  private Result tryWrite(Batch batch, int from, int to) throws SQLException {
+    transaction.setSavepoint();
+    RowActions actions = new RowActions(batch, from, to);
+    Refusal refusal;
+    try {
+      if (session.sending(() -> sendAndCheck(actions))) {
+        return actions.result();
+      }
+      refusal =
+          new Refusal(
+              null,
+              Cause.RefusedByTrigger,
+              "the server did not store the row; a trigger or rule dropped it");
+      transaction.goBack();
+    } catch (SQLException e) {
+      Errors errors = database.dialect().errors();
+      if (actions.isScreening() && errors.kindOf(e) == Errors.Kind.PERMISSION) {
+        plan.screening().set(WritePlan.Screening.IMPOSSIBLE);
+        transaction.goBack();
+        return tryWrite(batch, from, to);
+      }
+      Errors.Complaint complaint = errors.complaint(e, plan.names());
+      if (complaint == null) {
+        throw e;
+      }
+      transaction.goBack();
+      refusal = new Refusal(columnOf(complaint), complaint.cause(), complaint.detail());
+    } finally {
+      chosen.clear();
+    }
+    return new Refused(refusal);
+  }
+
+  /**
+   * The server does not count a row that a trigger has put into another table, so those are looked
+   * for.
+   */
+  private boolean sendAndCheck(RowActions actions) throws SQLException {
+    if (readBack == null) {
+      return send(actions);
+    }
+    readBack.noteEnd();
+    boolean counted = send(actions);
+    IntStream stored =
+        IntStream.concat(
+            actions.rows(RowActions.Action.INSERT),
+            plan.changesRows() ? actions.rows(RowActions.Action.UPDATE) : IntStream.empty());
+    if (counted) {
+      checkValues(actions.batch(), stored);
+      return true;
+    }
+    return plan.triggers().routesRows() && finds(actions.batch(), stored);
+  }
+
+  private void checkValues(Batch batch, IntStream stored) throws SQLException {
+    if (plan.triggers().checksValues() && !finds(batch, stored)) {
+      throw plan.triggers().changedAValue();
+    }
+  }
+
+  private boolean finds(Batch batch, IntStream rows) throws SQLException {
+    chosen.clear();
+    rows.forEach(row -> chosen.copyRow(batch, row));
+    boolean found = chosen.rows() == 0 || requireNonNull(readBack).finds(chosen);
+    chosen.clear();
+    return found;
+  }
+
+  /** Returns whether the server stored every row that it was sent. */
+  private boolean send(RowActions actions) throws SQLException {
+    boolean repeats = false;
+    if (plan.mode().usesConflictKey()) {
+      repeats = sortByConflictKey(actions);
+      if (!temp.update(actions)) {
+        return false;
+      }
+    }
+    // A row that stands in for its repeats must not be rejected here, or they would be lost with
+    // it.
+    if (plan.screening().get() == WritePlan.Screening.ON
+        && !repeats
+        && actions.count(RowActions.Action.INSERT) >= FEWEST_TO_SCREEN) {
+      screen(actions);
+    }
+    int count = actions.count(RowActions.Action.INSERT);
+    Bulk bulk = database.bulk();
+    if (count == actions.to() - actions.from()) {
+      return bulk.load(session, into, actions.batch(), actions.from(), actions.to()) == count;
+    }
+    actions.rows(RowActions.Action.INSERT).forEach(row -> chosen.copyRow(actions.batch(), row));
+    return count == 0 || bulk.load(session, into, chosen, 0, count) == count;
+  }
+
+  /** Returns whether the batch repeats a key. */
+  private boolean sortByConflictKey(RowActions actions) throws SQLException {
+    Refusal collision =
+        new Refusal(
+            String.join(", ", plan.names(plan.conflictKey())),
+            Cause.KeyCollision,
+            "the destination's collation takes the key for a different one that is already there");
+    boolean updates = plan.mode().updates();
+    if (plan.needsNoLookUp(database.bulk()) && plan.screening().get() != WritePlan.Screening.ON) {
+      IntStream.range(actions.from(), actions.to())
+          .forEach(row -> actions.assign(row, RowActions.Action.UPDATE));
+    }
+    temp.lookUp(
+        actions,
+        plan.conflictKey(),
+        (row, identical) -> {
+          if (identical) {
+            actions.assign(row, updates ? RowActions.Action.UPDATE : RowActions.Action.SKIP);
+          } else {
+            actions.reject(row, collision);
+          }
+        });
+    boolean repeats = false;
+    KeySet seen = new KeySet(actions, plan.conflictKey());
+    for (int step = 0; step < actions.to() - actions.from(); step++) {
+      int row = updates ? actions.to() - 1 - step : actions.from() + step;
+      if (actions.action(row) != RowActions.Action.REJECT && !seen.add(row)) {
+        actions.assign(row, updates ? RowActions.Action.OUTDATED : RowActions.Action.SKIP);
+        repeats = true;
+      }
+    }
+    return repeats;
+  }
+
+  private void screen(RowActions actions) throws SQLException {
+    List<Refusal> duplicates = new ArrayList<>();
+    List<KeySet> seen = new ArrayList<>();
+    actions.setScreening(true);
+    for (List<Integer> key : plan.otherUniqueKeys()) {
+      Refusal duplicate =
+          new Refusal(
+              String.join(", ", plan.names(key)),
+              Cause.DuplicateKey,
+              "the destination already has a row with this key");
+      temp.lookUp(actions, key, (row, identical) -> actions.reject(row, duplicate));
+      duplicates.add(duplicate);
+      seen.add(new KeySet(actions, key));
+    }
+    actions.setScreening(false);
+    actions
+        .rows(RowActions.Action.INSERT)
+        .forEach(
+            row -> {
+              for (int key = 0; key < seen.size(); key++) {
+                if (seen.get(key).contains(row)) {
+                  actions.reject(row, duplicates.get(key));
+                  return;
+                }
+              }
+              for (KeySet keys : seen) {
+                keys.add(row);
+              }
+            });
+  }
+
+  private @Nullable String columnOf(Errors.Complaint complaint) throws SQLException {
+    if (complaint.column() != null || complaint.constraint() == null) {
+      return complaint.column();
+    }
+    if (constraints == null) {
+      constraints = database.catalog().constraintColumns(session, plan.table());
+    }
+    List<String> columns = constraints.getOrDefault(complaint.constraint(), List.of());
+    return columns.isEmpty() ? null : String.join(", ", columns);
+  }
+}

@@ -1,0 +1,379 @@
+package io.penstock.engine.ledger;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
+
+import io.penstock.engine.Failure;
+import io.penstock.engine.Json;
+import io.penstock.engine.rejects.RejectSpool;
+import io.penstock.engine.rejects.SavedReject;
+import io.penstock.engine.run.Committed;
+import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.run.RunRecord;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.slice.Slice;
+import io.penstock.engine.spi.Commit;
+import io.penstock.engine.spi.Destination;
+import io.penstock.engine.spi.LedgerStore;
+import io.penstock.engine.spi.RejectStore;
+import io.penstock.engine.spi.Run;
+import io.penstock.engine.spi.Source;
+import io.penstock.engine.spi.StartAgain;
+import io.penstock.engine.spi.TableWriter;
+import io.penstock.job.Counts;
+import io.penstock.job.Reason;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.function.FailableRunnable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run, from its plan to its last slice: what may be done to it, by whom, and what a later
+ * attempt does again.
+ */
+public final class Ledger implements Run {
+  private final WorkerContext context;
+  private final Destination destination;
+  private final LedgerStore store;
+  private final String id;
+  private final boolean registered;
+  private volatile @Nullable RunPlan plan;
+
+  /** One that is not registered looks on, whoever owns the run. */
+  Ledger(WorkerContext context, Destination destination, String id, boolean registered) {
+    this.context = context;
+    this.destination = destination;
+    this.store = destination.ledger();
+    this.id = id;
+    this.registered = registered;
+  }
+
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public RunRecord record() {
+    RunRecord run =
+        fenced(
+            store
+                .read(id)
+                .orElseThrow(
+                    () ->
+                        Failure.destinationChanged(
+                            "the run's record has been deleted from the ledger")));
+    if (run.isPlanned() && plan == null && !loadPlan()) {
+      throw Json.damaged();
+    }
+    return run;
+  }
+
+  @Override
+  public RunPlan plan() {
+    return requireNonNull(plan);
+  }
+
+  @Override
+  public List<Slice> slices() {
+    return store.slices(id);
+  }
+
+  @Override
+  public List<Committed> tables() {
+    RunRecord run = record();
+    int tables = plan().tables().size();
+    if (tables == 1) {
+      return List.of(run.committed());
+    }
+    Map<Integer, Committed> sums = new HashMap<>(run.carried());
+    for (Slice slice : run.isFinished() ? List.<Slice>of() : slices()) {
+      Slice.Result result = slice.result();
+      if (result != null) {
+        sums.merge(slice.table(), new Committed(1, result.counts()), Committed::plus);
+        result
+            .parents()
+            .forEach(
+                (table, rows) -> {
+                  sums.merge(table, new Committed(0, Counts.ofRows(rows, 0, 0)), Committed::plus);
+                  sums.merge(
+                      slice.table(), new Committed(0, Counts.ofRows(-rows, 0, 0)), Committed::plus);
+                });
+      }
+    }
+    return IntStream.range(0, tables)
+        .mapToObj(table -> sums.getOrDefault(table, Committed.NONE))
+        .toList();
+  }
+
+  public boolean isCopied(RunRecord run) {
+    return run.hasBegunFinishing() || run.committed().slices() == plan().slices();
+  }
+
+  /** Takes a step under the run's lock, unless another worker has that. */
+  public void tryExclusively(Runnable step) {
+    store.tryLock(
+        LedgerStore.Lock.RUN,
+        id,
+        () -> {
+          step.run();
+          return true;
+        });
+  }
+
+  /** Puts in order what earlier attempts have left, before any worker of this one goes on. */
+  public void recover(Source source) {
+    RunRecord run = record();
+    List<Slice> stored = run.isPlanned() ? slices() : List.of();
+    Map<Integer, Committed> barren =
+        run.isPlanned() && isCopied(run) && !run.hasBegunFinishing() ? barrenTables() : Map.of();
+    List<Slice> reopened =
+        stored.stream()
+            .map(slice -> barren.containsKey(slice.table()) ? slice.with(null) : slice)
+            .toList();
+    List<Slice> slices =
+        reopened.stream().allMatch(Slice::isDone) ? reopened : source.renew(reopened);
+    destination.discardUnfinished(this);
+    store.atomically(
+        () -> {
+          if (!slices.equals(stored)) {
+            store.putPlan(id, plan(), slices, this::record);
+          }
+          RejectStore rejects = rejects();
+          rejects.slices().stream()
+              .filter(slice -> slice >= slices.size() || !slices.get(slice).isDone())
+              .forEach(rejects::delete);
+          update(
+              draft -> {
+                draft.committed =
+                    barren.values().stream().reduce(draft.committed, Committed::minus);
+                draft.carried.keySet().removeAll(barren.keySet());
+                draft.steps.remove(RunRecord.RECOVERING);
+              });
+        });
+  }
+
+  public void storePlan(RunPlan planned, List<Slice> slices) {
+    destination.stage(this, planned);
+    store.atomically(
+        () -> {
+          // If a reload fails, the next run must not go on from the marks of the rows that were
+          // there before.
+          planned.tables().stream()
+              .filter(table -> !table.fromMarks())
+              .flatMap(table -> table.marks().stream())
+              .forEach(mark -> store.state().forget(mark));
+          store.putPlan(id, planned, slices, this::record);
+          update(draft -> draft.steps.add(RunRecord.PLANNED));
+        });
+    plan = planned;
+  }
+
+  /** Fails with {@code DestinationChanged} if rows that the ledger counts are no longer there. */
+  public void checkRowsAreThere() {
+    Predicate<RunRecord> expectsRows =
+        run -> run.result() == null ? !run.hasBegunFinishing() : run.result().rowsRemain();
+    RunRecord before = record();
+    Optional<String> missing =
+        expectsRows.test(before) ? destination.missingRows(this) : Optional.empty();
+    // A peer may have begun to move them meanwhile.
+    if (missing.isPresent() && (before.isFinished() || !record().hasBegunFinishing())) {
+      throw Failure.destinationChanged(missing.get());
+    }
+  }
+
+  public Optional<LedgerStore.Claim> claim() {
+    return store.claim(id, plan());
+  }
+
+  /**
+   * Whether another run has loaded a claimed slice's file. In a transaction, asking also keeps
+   * others from loading it.
+   */
+  public boolean isLoadedElsewhere(Slice slice) {
+    return destination.commit().atomic()
+        && slice.loads().filter(file -> !store.state().remember(id, file)).isPresent();
+  }
+
+  /**
+   * Makes a slice's rows, its rejects and its mark final, or nothing if the run has failed or would
+   * pass its dirty limit.
+   */
+  public Optional<RunRecord> commit(
+      LedgerStore.Claim claim, TableWriter writer, Slice.Result result, RejectSpool rejects) {
+    Slice slice = claim.slice();
+    boolean atomic = destination.commit().atomic();
+    writer.prepare();
+    if (atomic) {
+      save(slice, rejects, SavedReject.State.Rejected);
+    }
+    RunRecord run = fenced(claim.prepare(result));
+    if (run.hasBegunFinishing()) {
+      throw new StartAgain();
+    }
+    if (run.failure() != null
+        || run.committed().counts().dirty() > context.job().channel().dirtyLimit()) {
+      return Optional.empty();
+    }
+    // The mark comes last, so a crash before it only has the slice written again.
+    if (!atomic) {
+      writer.commit();
+      save(slice, rejects, SavedReject.State.Rejected);
+      slice.loads().ifPresent(file -> store.state().remember(id, file));
+    }
+    claim.commit();
+    return Optional.of(run);
+  }
+
+  /**
+   * Records a failure for all workers, with the rejects of the slice that was rolled back. The
+   * first one wins.
+   */
+  public RunRecord fail(RunRecord.Verdict verdict, Slice slice, RejectSpool rejects) {
+    store.atomically(
+        () -> {
+          if (update(draft -> {}).failure() == null) {
+            save(slice, rejects, SavedReject.State.RolledBack);
+            update(draft -> draft.failure = requireNonNullElse(draft.failure, verdict));
+          }
+        });
+    return record();
+  }
+
+  @Override
+  public <E extends Exception> void once(Step step, FailableRunnable<E> work) throws E {
+    RunRecord run = record();
+    if (run.steps().contains(step.id())) {
+      return;
+    }
+    if (step.id().equals(run.stepStarted()) && !step.repeatable()) {
+      throw Failure.permanent(
+          Reason.SqlOutcomeUnknown,
+          step.name()
+              + " was interrupted and may or may not have taken effect. Look at the destination;"
+              + " then remove the statement if it did, or change its text (a comment will do) to"
+              + " run it again, and retry");
+    }
+    update(draft -> draft.stepStarted = step.id());
+    work.run();
+    update(
+        draft -> {
+          draft.stepStarted = null;
+          draft.steps.add(step.id());
+        });
+  }
+
+  @Override
+  public void withdrawStep() {
+    update(draft -> draft.stepStarted = null);
+  }
+
+  @Override
+  public boolean abandon(String other, boolean hasEnded) {
+    return new OtherRuns(context, store).abandon(other, hasEnded);
+  }
+
+  @Override
+  public void replace(String other) {
+    new OtherRuns(context, store).replace(other);
+  }
+
+  public RejectStore rejects() {
+    return store.rejects(id);
+  }
+
+  /** Visits the rejects of one of the plan's tables, in the order of their slices. */
+  public void forEachReject(int table, Consumer<SavedReject> action) {
+    RunPlan.Table planned = plan().tables().get(table);
+    rejects().slices().stream()
+        .filter(planned::holds)
+        .forEach(slice -> rejects().forEach(slice, planned.columns(), action));
+  }
+
+  /**
+   * Loads corrected rejects in one transaction, and one replay at a time. The work returns the
+   * change in its table's counts.
+   */
+  public void amend(int table, Supplier<Counts> work) {
+    Commit commit = destination.commit();
+    if (!commit.atomic()) {
+      throw Failure.permanent(
+          Reason.ReplayRefused,
+          "a run's files are not added to once they are written; mend the rows in the source and"
+              + " start a new run");
+    }
+    store.atomically(
+        () -> {
+          if (!update(draft -> {}).isFinished() && commit.staged()) {
+            throw Failure.permanent(
+                Reason.ReplayRefused,
+                "this Overwrite has not finished, and would delete the replayed rows when it does;"
+                    + " finish the run first");
+          }
+          Committed change = new Committed(0, work.get());
+          update(
+              draft -> {
+                draft.committed = draft.committed.plus(change);
+                draft.carried.merge(table, change, Committed::plus);
+              });
+        });
+  }
+
+  /** Returns whether there is one. */
+  boolean loadPlan() {
+    Optional<RunPlan> stored = store.plan(id);
+    if (registered
+        && stored
+            .filter(each -> !each.fingerprint().equals(context.job().fingerprint()))
+            .isPresent()) {
+      throw Failure.specChanged("what the job copies");
+    }
+    stored.ifPresent(each -> plan = each);
+    return stored.isPresent();
+  }
+
+  /** With no change, this locks the record where there are transactions. */
+  RunRecord update(Consumer<RunRecord.Draft> changes) {
+    return store.update(
+        id,
+        run -> {
+          if (registered && !run.isOwnedBy(context.attempt())) {
+            throw Failure.superseded();
+          }
+          return run.with(changes);
+        });
+  }
+
+  /** Anyone may see that a run has succeeded. */
+  private RunRecord fenced(RunRecord run) {
+    if (registered && !run.isFinished() && !run.isOwnedBy(context.attempt())) {
+      throw Failure.superseded();
+    }
+    return run;
+  }
+
+  /**
+   * A table whose rows were all dirty, or whose source was empty, has nothing to keep, so it is
+   * read again.
+   */
+  private Map<Integer, Committed> barrenTables() {
+    List<Committed> tables = tables();
+    return IntStream.range(0, tables.size())
+        .boxed()
+        .filter(table -> tables.get(table).counts().read() == tables.get(table).counts().dirty())
+        .collect(toMap(table -> table, tables::get));
+  }
+
+  private void save(Slice slice, RejectSpool rejects, SavedReject.State state) {
+    if (rejects.count() > 0) {
+      rejects().save(slice.number(), rejects, state);
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package io.penstock.engine.ledger;
+
+import io.penstock.engine.Failure;
+import io.penstock.engine.run.Attempt;
+import io.penstock.engine.run.RunIdentity;
+import io.penstock.engine.run.RunRecord;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.spi.Destination;
+import io.penstock.engine.spi.LedgerStore;
+import io.penstock.job.Reason;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+
+/** Makes an attempt the owner of its run, which supersedes all earlier attempts for good. */
+public record Registration(WorkerContext context, Destination destination) {
+  /** Older attempts' sessions were ended by their successors. */
+  private static final int ATTEMPTS_KEPT = 20;
+
+  /** Empty while another worker is registering. */
+  public Optional<Ledger> attempt() {
+    LedgerStore store = destination.ledger();
+    RunIdentity job = context.run();
+    store.open();
+    return store
+        .tryLock(LedgerStore.Lock.JOB, job.jobId(), this::register)
+        .or(
+            () ->
+                Optional.ofNullable(job.runKey())
+                    .filter(key -> store.read(job.runId(key)).filter(this::isSettled).isPresent()))
+        .map(key -> new Ledger(context, destination, job.runId(key), true));
+  }
+
+  /** The planned run of the job's key, or with none its latest. It registers nothing. */
+  public Optional<Ledger> find() {
+    RunIdentity job = context.run();
+    return Optional.ofNullable(job.runKey())
+        .or(() -> destination.ledger().latestKey(job))
+        .map(job::runId)
+        .map(id -> new Ledger(context, destination, id, false))
+        .filter(Ledger::loadPlan);
+  }
+
+  /** Returns the run's key. */
+  private String register() {
+    LedgerStore store = destination.ledger();
+    RunIdentity job = context.run();
+    String key =
+        Optional.ofNullable(job.runKey())
+            .or(
+                () ->
+                    store
+                        .latestKey(job)
+                        .filter(
+                            latest ->
+                                store.read(job.runId(latest)).filter(this::goesOn).isPresent()))
+            .orElseGet(() -> Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
+    Optional<RunRecord> found = store.read(job.runId(key));
+    if (found.isEmpty()) {
+      store.create(job, RunRecord.of(key, List.of(context.attempt())));
+    } else if (!isSettled(found.get())) {
+      // Before, since a frozen worker may hold the record; after, since it may have come back.
+      List<String> earlier = found.get().attempts().stream().map(Attempt::tag).toList();
+      destination.endSessions(earlier);
+      store.update(job.runId(key), run -> isSettled(run) ? run : takeOver(run, key));
+      destination.endSessions(earlier);
+    }
+    return key;
+  }
+
+  /** Whether a command that names no run takes this one up. */
+  private boolean goesOn(RunRecord run) {
+    return !run.isFinished()
+        && !isReplaced(run)
+        && (run.failure() == null || run.failure().reason() != Reason.VerificationFailed);
+  }
+
+  /**
+   * Whether the attempt has nothing to take over. It fails if it, or a later one of its owner, has
+   * had its turn.
+   */
+  private boolean isSettled(RunRecord run) {
+    Attempt own = context.attempt();
+    boolean settled = run.isFinished() || run.isOwnedBy(own);
+    if (!settled
+        && run.attempts().stream()
+            .anyMatch(each -> each.owner().equals(own.owner()) && each.number() >= own.number())) {
+      throw Failure.superseded();
+    }
+    return settled;
+  }
+
+  /**
+   * Without transactions, readers may have had its rows, and two runs could replace each other for
+   * ever.
+   */
+  private boolean isReplaced(RunRecord run) {
+    return run.isOwnedBy(RunRecord.DISCARDED) && !destination.commit().atomic();
+  }
+
+  private RunRecord takeOver(RunRecord run, String key) {
+    if (isReplaced(run)) {
+      throw Failure.destinationChanged("a later run has replaced what this one wrote");
+    }
+    return run.with(
+        draft -> {
+          draft.key = key;
+          draft.attempts.subList(0, Math.max(0, draft.attempts.size() - ATTEMPTS_KEPT)).clear();
+          draft.attempts.add(context.attempt());
+          draft.steps.add(RunRecord.RECOVERING);
+          draft.failure = null;
+        });
+  }
+}

@@ -1,0 +1,226 @@
+package io.penstock.engine.ledger.format;
+
+import static io.penstock.engine.Json.list;
+import static io.penstock.engine.Json.object;
+import static io.penstock.engine.Json.optional;
+import static io.penstock.engine.Json.text;
+import static io.penstock.engine.Json.texts;
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.penstock.engine.run.Committed;
+import io.penstock.engine.run.Reference;
+import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.slice.Checkpoint;
+import io.penstock.engine.slice.KeyRange;
+import io.penstock.engine.slice.MarkRange;
+import io.penstock.engine.slice.Slice;
+import io.penstock.engine.slice.Split;
+import java.util.List;
+
+/** A run's plan and its slices. Format 1 lacks the plan's format and the slices' results. */
+public final class StoredPlan {
+  private static final int MARK_FIELDS = 4;
+
+  private StoredPlan() {}
+
+  public static Object of(RunPlan plan) {
+    return object(
+        "fingerprint",
+        plan.fingerprint(),
+        "format",
+        plan.format(),
+        "limit",
+        plan.limit(),
+        "note",
+        plan.note(),
+        "tables",
+        plan.tables().stream().map(StoredPlan::of).toList());
+  }
+
+  public static RunPlan plan(JsonNode plan) {
+    return new RunPlan(
+        plan.path("format").asInt(1),
+        text(plan, "fingerprint"),
+        list(plan, "tables", StoredPlan::table),
+        optional(plan, "limit", limit -> Split.Limit.valueOf(limit.asText())),
+        text(plan, "note"));
+  }
+
+  /** Its extent is a file's size and version, or else any incremental bounds. */
+  public static Object of(Slice slice) {
+    String datastore = "";
+    List<?> extent = List.of();
+    if (slice.extent() instanceof Slice.File file) {
+      extent =
+          file.jsonAsText()
+              ? List.of(file.size(), file.version(), "jsonAsText")
+              : List.of(file.size(), file.version());
+    } else if (slice.extent() instanceof Slice.Rows rows) {
+      MarkRange marks = rows.marks();
+      datastore = rows.datastore();
+      extent =
+          marks == null
+              ? extent
+              : List.of(marks.column(), marks.start(), marks.lower(), marks.upper());
+    }
+    KeyRange range = slice.extent().range();
+    Slice.Result result = slice.result();
+    return object(
+        "number",
+        slice.number(),
+        "table",
+        slice.table(),
+        "datastore",
+        datastore,
+        "origin",
+        slice.extent().origin(),
+        "range",
+        object(
+            "key",
+            range.key(),
+            "order",
+            range.order(),
+            "from",
+            range.from(),
+            "to",
+            range.to(),
+            "nulls",
+            range.nulls()),
+        "extent",
+        extent,
+        "loads",
+        slice.loads().map(StoredPlan::of).orElse(null),
+        "result",
+        result == null
+            ? null
+            : object(
+                "counts",
+                StoredRecord.of(new Committed(1, result.counts())),
+                "parents",
+                result.parents()));
+  }
+
+  public static Slice slice(JsonNode slice) {
+    return new Slice(
+        number(slice, "number"),
+        number(slice, "table"),
+        extent(slice),
+        optional(
+            slice,
+            "result",
+            result ->
+                new Slice.Result(
+                    StoredRecord.committed(result.required("counts")).counts(),
+                    result
+                        .required("parents")
+                        .propertyStream()
+                        .collect(
+                            toMap(
+                                table -> Integer.valueOf(table.getKey()),
+                                table -> table.getValue().asLong())))));
+  }
+
+  private static Slice.Extent extent(JsonNode slice) {
+    List<String> extent = texts(slice, "extent");
+    if (!extent.isEmpty() && extent.size() < MARK_FIELDS) {
+      return new Slice.File(
+          text(slice, "origin"),
+          Long.parseLong(extent.get(0)),
+          extent.get(1),
+          extent.size() > 2,
+          optional(slice, "loads", StoredPlan::checkpoint));
+    }
+    JsonNode range = slice.required("range");
+    return new Slice.Rows(
+        text(slice, "datastore"),
+        text(slice, "origin"),
+        new KeyRange(
+            texts(range, "key"),
+            text(range, "order"),
+            texts(range, "from"),
+            texts(range, "to"),
+            range.required("nulls").asBoolean()),
+        extent.isEmpty()
+            ? null
+            : new MarkRange(
+                extent.get(0),
+                MarkRange.Start.valueOf(extent.get(1)),
+                extent.get(2),
+                extent.get(3)));
+  }
+
+  private static Object of(RunPlan.Table table) {
+    return object(
+        "name",
+        table.name(),
+        "memo",
+        table.memo(),
+        "firstSlice",
+        table.firstSlice(),
+        "slices",
+        table.slices(),
+        "stage",
+        table.wave(),
+        "columns",
+        table.columns(),
+        "forms",
+        table.forms(),
+        "zones",
+        table.zones(),
+        "rowsEstimated",
+        table.rowsEstimated(),
+        "references",
+        table.references().stream()
+            .map(
+                each -> object("columns", each.columns(), "table", each.table(), "key", each.key()))
+            .toList(),
+        "wasEmpty",
+        table.wasEmpty(),
+        "afterLoad",
+        table.afterLoad(),
+        "marks",
+        table.marks().stream().map(StoredPlan::of).toList(),
+        "fromMarks",
+        table.fromMarks());
+  }
+
+  private static RunPlan.Table table(JsonNode table) {
+    return new RunPlan.Table(
+        text(table, "name"),
+        text(table, "memo"),
+        number(table, "firstSlice"),
+        number(table, "slices"),
+        number(table, "stage"),
+        texts(table, "columns"),
+        list(table, "forms", form -> RunPlan.Form.valueOf(form.asText())),
+        text(table, "zones"),
+        table.required("rowsEstimated").asLong(),
+        list(
+            table,
+            "references",
+            each ->
+                new Reference(
+                    list(each, "columns", JsonNode::asInt),
+                    number(each, "table"),
+                    list(each, "key", JsonNode::asInt))),
+        table.required("wasEmpty").asBoolean(),
+        texts(table, "afterLoad"),
+        list(table, "marks", StoredPlan::checkpoint),
+        table.required("fromMarks").asBoolean());
+  }
+
+  private static Object of(Checkpoint each) {
+    return object(
+        "id", each.id(), "subject", each.subject(), "column", each.column(), "value", each.value());
+  }
+
+  private static Checkpoint checkpoint(JsonNode each) {
+    return new Checkpoint(
+        text(each, "id"), text(each, "subject"), text(each, "column"), text(each, "value"));
+  }
+
+  private static int number(JsonNode node, String field) {
+    return node.required(field).asInt();
+  }
+}

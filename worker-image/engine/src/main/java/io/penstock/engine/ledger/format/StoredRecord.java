@@ -1,0 +1,133 @@
+package io.penstock.engine.ledger.format;
+
+import static io.penstock.engine.Json.list;
+import static io.penstock.engine.Json.object;
+import static io.penstock.engine.Json.optional;
+import static io.penstock.engine.Json.text;
+import static io.penstock.engine.Json.texts;
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.penstock.engine.Failure;
+import io.penstock.engine.Json;
+import io.penstock.engine.run.Attempt;
+import io.penstock.engine.run.Committed;
+import io.penstock.engine.run.RunRecord;
+import io.penstock.job.Counts;
+import io.penstock.job.Reason;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** A run's record. Format 1 spread it over columns or file names, which each store migrates. */
+public final class StoredRecord {
+  public static final int FORMAT = 2;
+
+  private StoredRecord() {}
+
+  public static void checkFormat(int format) {
+    if (format > FORMAT) {
+      throw Failure.permanent(
+          Reason.LedgerUnavailable,
+          "this run's ledger has format " + format + ", from a newer Penstock; upgrade");
+    }
+  }
+
+  public static String write(RunRecord run) {
+    RunRecord.Verdict failure = run.failure();
+    RunRecord.Result result = run.result();
+    Map<Integer, Object> carried = new TreeMap<>();
+    run.carried().forEach((table, counts) -> carried.put(table, of(counts)));
+    return Json.write(
+        object(
+            "format",
+            FORMAT,
+            "key",
+            run.key(),
+            "attempts",
+            run.attempts().stream()
+                .map(each -> List.of(each.owner(), each.number(), each.tag()))
+                .toList(),
+            "steps",
+            run.steps(),
+            "stepStarted",
+            run.stepStarted(),
+            "failure",
+            failure == null
+                ? null
+                : object(
+                    "reason",
+                    failure.reason().name(),
+                    "message",
+                    failure.message(),
+                    "dirty",
+                    failure.dirty()),
+            "result",
+            result == null
+                ? null
+                : object("finishedBy", result.finishedBy(), "rowsRemain", result.rowsRemain()),
+            "committed",
+            of(run.committed()),
+            "carried",
+            carried));
+  }
+
+  public static RunRecord read(JsonNode run) {
+    checkFormat(run.required("format").asInt());
+    return new RunRecord(
+        text(run, "key"),
+        list(
+            run,
+            "attempts",
+            each ->
+                new Attempt(
+                    each.required(0).asText(),
+                    each.required(1).asInt(),
+                    each.required(2).asText())),
+        new TreeSet<>(texts(run, "steps")),
+        optional(run, "stepStarted", JsonNode::asText),
+        optional(
+            run,
+            "failure",
+            failure ->
+                new RunRecord.Verdict(
+                    Reason.valueOf(text(failure, "reason")),
+                    text(failure, "message"),
+                    failure.required("dirty").asLong())),
+        optional(
+            run,
+            "result",
+            result ->
+                new RunRecord.Result(
+                    text(result, "finishedBy"), result.required("rowsRemain").asBoolean())),
+        committed(run.required("committed")),
+        run.required("carried")
+            .propertyStream()
+            .collect(
+                toMap(
+                    table -> Integer.valueOf(table.getKey()),
+                    table -> committed(table.getValue()))));
+  }
+
+  /** The slices, and then the counts. */
+  public static List<Long> of(Committed done) {
+    Counts counts = done.counts();
+    return List.of(
+        (long) done.slices(),
+        counts.written(),
+        counts.dirty(),
+        counts.skipped(),
+        counts.bytes(),
+        counts.zeroDates(),
+        counts.nulCharacters(),
+        counts.excessPrecision());
+  }
+
+  static Committed committed(JsonNode numbers) {
+    long[] at =
+        IntStream.range(0, 8).mapToLong(index -> numbers.required(index).asLong()).toArray();
+    return new Committed((int) at[0], new Counts(at[1], at[2], at[3], at[4], at[5], at[6], at[7]));
+  }
+}

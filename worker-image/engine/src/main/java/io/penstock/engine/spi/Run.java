@@ -1,0 +1,53 @@
+package io.penstock.engine.spi;
+
+import io.penstock.engine.run.Committed;
+import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.run.RunRecord;
+import io.penstock.engine.slice.Slice;
+import java.util.List;
+import org.apache.commons.lang3.function.FailableRunnable;
+
+/**
+ * A run, as its destination sees it. Once another attempt has taken it over, each look at its
+ * record fails with {@code Superseded}.
+ */
+public interface Run {
+  /**
+   * Something that is done once a run.
+   *
+   * @param id stored in the ledger. It begins with "post" if the step follows the copy.
+   * @param name what a user knows it by
+   */
+  record Step(String id, String name, boolean repeatable) {}
+
+  String id();
+
+  RunRecord record();
+
+  RunPlan plan();
+
+  /** None once the run has succeeded. */
+  List<Slice> slices();
+
+  /** The counts of each of the plan's tables. */
+  List<Committed> tables();
+
+  /**
+   * Does work between two marks, unless an earlier attempt has. If one transaction holds all three,
+   * a crash leaves no trace. Otherwise the first mark alone shows that the outcome is unknown.
+   */
+  <E extends Exception> void once(Step step, FailableRunnable<E> work) throws E;
+
+  /** Takes back the first mark of a step that is known to have done nothing. */
+  void withdrawStep();
+
+  /**
+   * Gives up another run that has not begun finishing, and returns whether what it has written may
+   * be removed. That is so for a run of this job, and for one that copies the very same and is
+   * known to have ended.
+   */
+  boolean abandon(String other, boolean hasEnded);
+
+  /** Records that another run's rows are about to be removed, whatever its state. */
+  void replace(String other);
+}

@@ -1,0 +1,25 @@
+package io.penstock.engine.spi;
+
+import io.penstock.engine.slice.KeyRange;
+import io.penstock.engine.value.Column;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A destination's rows, read back. */
+public interface StoredRows {
+  /** Visits the rows of a range of its own columns, through one reader or several. */
+  void read(KeyRange range, List<Column> columns, Consumer<RowReader> visit);
+
+  /** Whether the job leaves no rows among them but the source's. */
+  boolean holdsNoOthers();
+
+  /** Columns that no two rows share, or none. */
+  default List<String> uniqueKey() {
+    return List.of();
+  }
+
+  /** Whether a range of some columns can be read without reading all the rest. */
+  default boolean findsRangesOf(List<String> key) {
+    return false;
+  }
+}

@@ -1,0 +1,33 @@
+package io.penstock.engine.spi;
+
+import io.penstock.engine.value.ColumnPair;
+import java.util.List;
+import java.util.Optional;
+
+/** One slice's rows. Closing it before the slice is committed leaves nothing of them. */
+public interface TableWriter extends RowWriter, AutoCloseable {
+  /**
+   * As {@link SourceTable#binaryFormat}. A writer that refuses a binary row throws {@link
+   * StartAgain}, and its successors name no format.
+   */
+  default Optional<String> binaryFormat() {
+    return Optional.empty();
+  }
+
+  /**
+   * A way to add rows to one of the run's tables, if some of its columns are a unique key, which
+   * keeps a row from arriving twice.
+   */
+  default Optional<RowWriter> parents(String table, List<ColumnPair> columns, List<Integer> key) {
+    return Optional.empty();
+  }
+
+  /** Ends the writing, with the rows not yet visible. */
+  void prepare();
+
+  /** Makes them visible, unless the ledger's transaction does that. */
+  default void commit() {}
+
+  @Override
+  void close();
+}

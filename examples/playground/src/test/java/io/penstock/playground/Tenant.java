@@ -69,7 +69,7 @@ final class Tenant implements AutoCloseable {
             + name
             + " SELECT n, concat(n, repeat('x', 100)) FROM "
             + source.series(rows),
-        source.either("ANALYZE ", "ANALYZE TABLE ") + name);
+        source.sql("analyze", name));
     destination.execute("CREATE TABLE " + name + " (id bigint, v varchar(200))");
   }
 

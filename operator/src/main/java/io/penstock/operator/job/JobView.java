@@ -82,7 +82,7 @@ record JobView(
   /** An upgrade restarts no attempt: where it has changed the model, only an edit counts. */
   boolean differsInSettings(SyncJobStatus status) {
     RunMemo.Digests given = memoOf(status).digests();
-    return resolved != null && given != null && given.settings().startsWith(RunMemo.Digests.MODEL)
+    return (resolved != null && given != null && given.settings().startsWith(RunMemo.Digests.MODEL))
         ? differs(status, RunMemo.Digests::settings)
         : status.observedGeneration() != generation || differs(status, RunMemo.Digests::datastores);
   }

@@ -149,25 +149,7 @@ record Copy(Rig rig, Product from, Product to, Shape shape) {
 
   static String client(Database database, String sql) {
     ServerAddress server = database.server();
-    return database.either(
-            "psql -Xq -h "
-                + server.host()
-                + " -p "
-                + server.port()
-                + " -U "
-                + server.user()
-                + " "
-                + database.name()
-                + " -c",
-            "mariadb --no-defaults --quick -BN --local-infile --default-character-set=utf8mb4 -h "
-                + server.host()
-                + " -P "
-                + server.port()
-                + " -u "
-                + server.user()
-                + " "
-                + database.name()
-                + " -e")
+    return database.sql("client", server.host(), server.port(), server.user(), database.name())
         + " \""
         + sql
         + "\"";

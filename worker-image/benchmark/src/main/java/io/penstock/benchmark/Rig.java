@@ -75,20 +75,14 @@ final class Rig {
           database.execute(
               shape.create(database),
               shape.fill(database),
-              database.either("VACUUM (FREEZE, ANALYZE) ", "ANALYZE TABLE ") + shape.table());
+              database.sql("settle") + " " + shape.table());
           return checksum(database, shape.table());
         });
   }
 
   /** A checksum of every value, which is comparable within one product. */
   static String checksum(Database database, String table) {
-    String row =
-        database
-            .rows(
-                database.either(
-                    "SELECT sum(hash_record_extended(t, 0)) FROM " + table + " t",
-                    "CHECKSUM TABLE " + table))
-            .get(0);
+    String row = database.rows(database.sql("checksum table", table)).get(0);
     return row.substring(row.indexOf('|') + 1);
   }
 

@@ -115,9 +115,7 @@ final class Sections {
         "INSERT INTO orders (id) SELECT n * 100 FROM "
             + copy.destination().series(Shape.ORDERS.rows() / 100);
     String narrower =
-        "ALTER TABLE spoiled_orders "
-            + copy.destination().either("ALTER status TYPE", "MODIFY status")
-            + " varchar(9)";
+        "ALTER TABLE spoiled_orders " + copy.destination().sql("retype status") + " varchar(9)";
     new Contest(copy.toString())
         .add("clean", () -> copy.exactly(copy.penstock("", UNLIMITED)))
         .add(

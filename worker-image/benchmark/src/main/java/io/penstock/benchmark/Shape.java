@@ -43,7 +43,7 @@ enum Shape {
           case ORDERS, ORDERS_TENFOLD, SPOILED_ORDERS, ONE_ROW ->
               "customer_id int, status varchar(16), amount decimal(12,2), ratio double precision,"
                   + " created_at "
-                  + database.either("timestamp", "datetime")
+                  + database.sql("zoneless timestamp")
                   + "(6), ship_date date, note varchar(200)";
           case NARROW -> "n int";
           case WIDE ->
@@ -58,7 +58,7 @@ enum Shape {
                               + group
                               + " varchar(20)")
                   .collect(joining(", "));
-          case BLOBS, LARGE_ROWS -> "content " + database.either("bytea", "longblob");
+          case BLOBS, LARGE_ROWS -> "content " + database.sql("long bytes");
         }
         + ")";
   }
@@ -85,11 +85,7 @@ enum Shape {
               bytes(
                   database,
                   IntStream.range(0, 64)
-                      .mapToObj(
-                          part ->
-                              database.either(
-                                  "encode(sha512(concat(n, '-" + part + "')::bytea), 'hex')",
-                                  "sha2(concat(n, '-" + part + "'), 512)"))
+                      .mapToObj(part -> database.sql("long digest", part))
                       .collect(joining(", ", "concat(", ")")));
           case LARGE_ROWS ->
               bytes(database, "repeat(md5(concat(n)), CASE WHEN n > 10000 THEN 524288 ELSE 1 END)");
@@ -99,14 +95,11 @@ enum Shape {
   }
 
   private static String bytes(Database database, String hex) {
-    return database.either("decode(" + hex + ", 'hex')", "unhex(" + hex + ")");
+    return database.sql("bytes of hex", hex);
   }
 
   private String orders(Database database) {
-    String status =
-        database.either(
-            "(ARRAY['new','paid','shipped','delivered','cancelled'])[1 + n % 5]",
-            "elt(1 + n % 5, 'new','paid','shipped','delivered','cancelled')");
+    String status = database.sql("order status");
     return String.join(
         ", ",
         "n * 7919 % 100000",
@@ -114,13 +107,9 @@ enum Shape {
             ? "CASE WHEN n % 100 = 0 THEN 'lost in transit' ELSE " + status + " END"
             : status,
         "n * 104729 % 10000000 / 100.0",
-        database.either(
-            "(n * 15485863 % 1000003)::float8 / 1000003", "n * 15485863 % 1000003 / 1000003e0"),
-        "TIMESTAMP '2024-01-01 00:00:00' + "
-            + database.either(
-                "n * 13 * interval '1 second' + n * 7907 % 1000000 * interval '1 microsecond'",
-                "INTERVAL n * 13 SECOND + INTERVAL n * 7907 % 1000000 MICROSECOND"),
-        "DATE '2024-01-01' + " + database.either("(n % 730)::int", "INTERVAL n % 730 DAY"),
+        database.sql("order score"),
+        "TIMESTAMP '2024-01-01 00:00:00' + " + database.sql("order delay"),
+        "DATE '2024-01-01' + " + database.sql("order days"),
         "CASE WHEN n % 10 <> 0 THEN concat('order ', n, ' ', md5(concat(n)), CASE WHEN n % 4 = 1"
             + " THEN ' 订单已发货 café Größe ' ELSE ' leave at the door ' END, md5(concat(n + 2000000)),"
             + " ' thanks') END");

@@ -133,7 +133,9 @@ final class FaultyRun implements AutoCloseable {
             .run("run", "-o", "json", "-f", manifest().toString())
             .succeeded()
             .counted(ROWS - dirty, dirty, 0);
-    boolean binary = dirty == 0 && source.isPostgres() && destination.isPostgres();
+    boolean binary =
+        dirty == 0
+            && Stream.of(source, destination).allMatch(end -> end.has(Product.Trait.BINARY_ROWS));
     assertThat(result.progress("bytesRead"))
         .isEqualTo(
             source.number(
@@ -198,10 +200,7 @@ final class FaultyRun implements AutoCloseable {
       Connection other = destination.server().connect(destination.name());
       Statement statement = other.createStatement();
       // Both make the server choose the worker as the victim.
-      statement.execute(
-          destination.either(
-              "SET deadlock_timeout = '1min'; BEGIN",
-              "START TRANSACTION; INSERT INTO ballast SELECT seq FROM seq_1_to_20000"));
+      statement.execute(destination.sql("begin as the stronger party"));
       statement.execute("UPDATE penstock_runs SET job = concat(job, '.')");
       blocker =
           CompletableFuture.runAsync(

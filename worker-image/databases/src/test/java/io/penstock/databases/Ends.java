@@ -20,6 +20,7 @@ import io.penstock.job.TlsMode;
 import io.penstock.job.ValueRules;
 import io.penstock.job.Verify;
 import io.penstock.testing.Database;
+import io.penstock.testing.Product;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -110,7 +111,8 @@ final class Ends {
   }
 
   Connector connector() {
-    return new SqlConnector(from.isPostgres() ? Postgres.dialect() : Mysql.dialect());
+    return new SqlConnector(
+        from.server().product() == Product.POSTGRES ? Postgres.dialect() : Mysql.dialect());
   }
 
   Source source() {

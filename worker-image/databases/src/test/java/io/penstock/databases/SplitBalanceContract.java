@@ -10,7 +10,6 @@ import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.spi.Source;
 import io.penstock.job.RateLimits;
 import io.penstock.testing.Database;
-import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +52,7 @@ abstract class SplitBalanceContract {
               + values.replace("DIGEST", database.digest("concat(n)"))
               + ", repeat('x', 200) FROM "
               + database.series(ROWS),
-          database.either("ANALYZE a", "ANALYZE TABLE a"));
+          database.sql("analyze", "a"));
       List<Long> sizes = new ArrayList<>();
       long before = rowsScanned(database);
       List<Slice.Extent> slices;
@@ -83,7 +82,7 @@ abstract class SplitBalanceContract {
           "CREATE TABLE a (k bigint PRIMARY KEY, day int)",
           "CREATE INDEX by_day ON a (day)",
           "INSERT INTO a SELECT n, floor(n / 2000) FROM " + database.series(50_000),
-          database.either("ANALYZE a", "ANALYZE TABLE a"));
+          database.sql("analyze", "a"));
       try (Source source = open(database, "day = 7")) {
         assertThat(
                 Ends.table(source)
@@ -122,15 +121,6 @@ abstract class SplitBalanceContract {
   /** A session's figures are in the server's totals once it has ended. */
   private static long rowsScanned(Database database) {
     await().until(() -> database.otherSessions() == 0);
-    return database.number(
-        database.either(
-            "SELECT seq_tup_read + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE"
-                + " relname = 'a') FROM pg_stat_user_tables WHERE relname = 'a'",
-            "SELECT CAST(sum(VARIABLE_VALUE) AS SIGNED) FROM "
-                + (database.server().product() == Product.MYSQL
-                    ? "performance_schema.global_status"
-                    : "information_schema.GLOBAL_STATUS")
-                + " WHERE VARIABLE_NAME IN ('Handler_read_next', 'Handler_read_prev',"
-                + " 'Handler_read_rnd_next')"));
+    return database.number(database.sql("rows scanned"));
   }
 }

@@ -177,7 +177,7 @@ class TimeLimitsTest {
 
   @Test
   void aQueryThatIsOnlySlowGetsThroughOnItsNextTry() {
-    from.execute("ALTER TABLE a DROP " + from.either("CONSTRAINT a_pkey", "PRIMARY KEY"));
+    from.execute("ALTER TABLE a DROP " + from.sql("primary key of a"));
     ends.where = slowAt(2000, 7);
     assertThat(run(1, to.server().port()).reason()).isEqualTo(Reason.Completed);
     assertThat(to.checksum("b", "id", "v")).isEqualTo(from.checksum("a", "id", "v"));
@@ -196,14 +196,14 @@ class TimeLimitsTest {
   }
 
   private String sleep(int seconds) {
-    return to.either("SELECT pg_sleep(" + seconds + ")", "DO SLEEP(" + seconds + ")");
+    return to.sql("sleep", seconds);
   }
 
   private String slowAt(int id, int seconds) {
     return "CASE WHEN id = "
         + id
         + " THEN "
-        + from.either("pg_sleep(" + seconds + ") IS NOT NULL", "SLEEP(" + seconds + ") = 0")
+        + from.sql("true after sleeping", seconds)
         + " ELSE TRUE END";
   }
 }

@@ -36,13 +36,13 @@ public final class Database implements AutoCloseable {
     return name;
   }
 
-  public boolean isPostgres() {
-    return server.product() == Product.POSTGRES;
+  public boolean has(Product.Trait trait) {
+    return server.product().has(trait);
   }
 
-  /** The first text on PostgreSQL, the second elsewhere. */
-  public String either(String postgres, String mysql) {
-    return isPostgres() ? postgres : mysql;
+  /** As {@link Product#sql}. */
+  public String sql(String phrase, Object... arguments) {
+    return server.product().sql(phrase, arguments);
   }
 
   /** Runs statements. Names in backticks are quoted as this server needs. */
@@ -50,7 +50,9 @@ public final class Database implements AutoCloseable {
     try (Statement statement = connection().createStatement()) {
       statement.setEscapeProcessing(false);
       for (String sql : statements) {
-        statement.execute(spell(sql));
+        if (!sql.isEmpty()) {
+          statement.execute(spell(sql));
+        }
       }
       return this;
     } catch (SQLException e) {
@@ -67,7 +69,7 @@ public final class Database implements AutoCloseable {
         while (result.next()) {
           StringJoiner row = new StringJoiner("|");
           for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-            byte[] raw = isPostgres() ? null : result.getBytes(column);
+            byte[] raw = has(Product.Trait.TEXT_IS_READ_AS_BYTES) ? result.getBytes(column) : null;
             row.add(
                 requireNonNullElse(
                     raw == null ? result.getString(column) : new String(raw, UTF_8), "NULL"));
@@ -98,26 +100,12 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** A table expression with one column, n, from 1 to so many. */
+  /**
+   * A table expression with one column, n, from 1 to so many. A product with no generator takes one
+   * that any server can run.
+   */
   public String series(long count) {
-    return switch (server.product()) {
-      case POSTGRES -> "generate_series(1::bigint, " + count + ") AS series (n)";
-      case MARIADB ->
-          "(SELECT CAST(seq AS SIGNED) AS n FROM seq_1_to_"
-              + Math.max(1, count)
-              + " WHERE seq <= "
-              + count
-              + ") series";
-      case MYSQL ->
-          isOlderThan(8)
-              ? seriesOfDigits(count)
-              : "(WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE"
-                  + " n < "
-                  + count
-                  + ") SELECT n FROM numbers WHERE n <= "
-                  + count
-                  + ") series";
-    };
+    return sql("series", count, seriesOfDigits(count));
   }
 
   /**
@@ -126,38 +114,24 @@ public final class Database implements AutoCloseable {
    */
   public String checksum(String table, String... expressions) {
     String text =
-        digest(
-            "concat_ws('|', "
-                + Stream.of(expressions)
-                    .map(
-                        each ->
-                            "coalesce(CAST("
-                                + each
-                                + either(" AS text)", " AS char)")
-                                + ", '<null>')")
-                    .collect(joining(", "))
-                + ")");
-    String digest =
-        either(
-            "('x' || substr(" + text + ", 1, 12))::bit(48)::bigint",
-            "CAST(conv(substr(" + text + ", 1, 12), 16, 10) AS UNSIGNED)");
-    return rows("SELECT count(*), coalesce(sum(" + digest + "), 0) FROM " + table).get(0);
+        Stream.of(expressions)
+            .map(each -> "coalesce(" + sql("as text", each) + ", '<null>')")
+            .collect(joining(", ", "concat_ws('|', ", ")"));
+    return rows("SELECT count(*), coalesce(sum("
+            + sql("number of a digest", digest(text))
+            + "), 0) FROM "
+            + table)
+        .get(0);
   }
 
   /** An expression for a text's digest in hex. MySQL 9 has no MD5. */
   public String digest(String text) {
-    return either(
-        "encode(sha256(convert_to(" + text + ", 'UTF8')), 'hex')", "sha2(" + text + ", 256)");
+    return sql("digest", text);
   }
 
   /** The sessions on this database besides this one. */
   public long otherSessions() {
-    return number(
-        either(
-            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND pid <>"
-                + " pg_backend_pid() AND backend_type = 'client backend'",
-            "SELECT count(*) FROM information_schema.PROCESSLIST WHERE db = DATABASE() AND id <>"
-                + " CONNECTION_ID()"));
+    return number(sql("count other sessions"));
   }
 
   /** A Datastore for this database, and the Secret that it names. */
@@ -167,19 +141,13 @@ public final class Database implements AutoCloseable {
 
   /** Makes a trigger called hook for each row. The moment is like {@code BEFORE INSERT}. */
   public Database trigger(String moment, String table, String body) {
-    return execute(
-        either(
-                "CREATE FUNCTION hook_%2$s() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN %3$s;"
-                    + " RETURN coalesce(new, old); END$$; CREATE TRIGGER hook %1$s ON %2$s FOR EACH"
-                    + " ROW EXECUTE FUNCTION hook_%2$s()",
-                "CREATE TRIGGER hook %1$s ON %2$s FOR EACH ROW BEGIN %3$s; END")
-            .formatted(moment, table, body));
+    return execute(sql("trigger", moment, table, body));
   }
 
   /** Makes a login that lasts as long as this database. Each grant is like {@code SELECT ON a}. */
   public String login(String... grants) {
     String user = "u" + Long.toHexString(ThreadLocalRandom.current().nextLong());
-    execute("CREATE USER " + user + either(" PASSWORD", " IDENTIFIED BY") + " 'limited'");
+    execute(sql("create user", user));
     logins.add(user);
     Stream.of(grants).forEach(grant -> execute("GRANT " + grant + " TO " + user));
     return user;
@@ -239,11 +207,8 @@ public final class Database implements AutoCloseable {
     try (Connection admin = server.connect(server.adminDatabase());
         Statement statement = admin.createStatement()) {
       // PostgreSQL 12 cannot force a drop, but waits for sessions that are ending.
-      if (isPostgres()) {
-        statement.execute(
-            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '"
-                + name
-                + "'");
+      if (!sql("end sessions", name).isEmpty()) {
+        statement.execute(sql("end sessions", name));
       }
       statement.execute("DROP DATABASE " + name);
       for (String user : logins) {
@@ -272,22 +237,14 @@ public final class Database implements AutoCloseable {
   }
 
   private String spell(String sql) {
-    return isPostgres() ? sql.replace('`', '"') : sql;
+    return sql.replace("`", sql("quote"));
   }
 
   private Connection connection() throws SQLException {
     if (connection == null) {
       connection = server.connect(name);
       try (Statement statement = connection.createStatement()) {
-        statement.execute(
-            either(
-                "SET TimeZone = 'UTC'; SET IntervalStyle = postgres; SET extra_float_digits = 3;"
-                    + " SET bytea_output = hex; SET DateStyle = 'ISO, MDY'",
-                "SET time_zone = '+00:00', sql_mode = 'ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO',"
-                    + " sql_select_limit = 18446744073709551615, default_storage_engine = InnoDB"
-                    + (server.product() == Product.MYSQL
-                        ? "/*!80003 , cte_max_recursion_depth = 100000000 */"
-                        : "")));
+        statement.execute(sql("set up the session"));
       }
     }
     return connection;

@@ -49,15 +49,11 @@ public record ServerAddress(Product product, String host, int port, String user,
   }
 
   public Connection connect(String database) throws SQLException {
-    String url =
-        product == Product.POSTGRES
-            ? "jdbc:postgresql://%s:%d/%s?prepareThreshold=0"
-            : "jdbc:mysql://%s:%d/%s?allowMultiQueries=true&characterEncoding=UTF-8&characterSetResults=UTF-8&tinyInt1isBit=false&jdbcCompliantTruncation=false";
-    return DriverManager.getConnection(url.formatted(host, port, database), user, password);
+    return DriverManager.getConnection(product.sql("url", host, port, database), user, password);
   }
 
   public String adminDatabase() {
-    return product == Product.POSTGRES ? "postgres" : "";
+    return product.sql("admin database");
   }
 
   /** Leaves the login out. */

@@ -22,7 +22,7 @@ public record DataXJobs(Path folder, UnaryOperator<String> edit) {
   /** A database reader or writer. The connection names its tables or queries. */
   static String step(String role, Database database, String parameters, String connection) {
     ServerAddress server = database.server();
-    String driver = database.either("postgresql", "mysql");
+    String driver = database.sql("jdbc scheme");
     return "'name': '"
         + driver
         + role
@@ -40,7 +40,7 @@ public record DataXJobs(Path folder, UnaryOperator<String> edit) {
         + server.port()
         + "/"
         + database.name()
-        + database.either("", "?useSSL=false")
+        + database.sql("jdbc options")
         + "'], "
         + connection
         + "}]}";

@@ -75,11 +75,7 @@ class Format1TablesTest {
   void aCreatedTableStillGetsItsIndex() {
     released.run("killed-created").succeeded().counted(40, 0, 0);
     assertThat(rows("killed_created")).isEqualTo(released.items());
-    assertThat(
-            released.destination.rows(
-                released.destination.either(
-                    "SELECT indexname FROM pg_indexes WHERE tablename = 'killed_created'",
-                    "SHOW INDEX FROM killed_created")))
+    assertThat(released.destination.rows(released.destination.sql("indexes of killed_created")))
         .hasSize(2);
   }
 

@@ -68,8 +68,7 @@ class FileValuesTest extends FileRoute {
             {"id":5,"v":null}
             """);
     try (Database database = SharedServers.of(product).createDatabase()) {
-      database.execute(
-          "CREATE TABLE b (id int, v " + database.either("jsonb", "json") + ", plain text)");
+      database.execute("CREATE TABLE b (id int, v " + database.sql("json") + ", plain text)");
       route.useDatastores(database.manifest("to") + folder().manifest("files"));
       load(
               "in.jsonl",

@@ -179,7 +179,7 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
   private boolean hasChanged(Slice slice, Listing listing) {
     Slice.File file = (Slice.File) slice.extent();
     Store.Stat now = listing.files.get(file.origin());
-    return now == null || file.version().equals(GONE)
+    return (now == null || file.version().equals(GONE))
         ? selection.takesOnlyNew() && !slice.isDone()
         : !now.version().equals(file.version());
   }

@@ -78,9 +78,8 @@ abstract class ConnectionsContract extends RouteContract {
   void aLoginThatMayHaveFewerConnectionsThanThreadsSharesThem(int limit) {
     destination.execute("CREATE TABLE b (id bigint, v text)");
     String reader = source.login("SELECT ON a");
-    String writer =
-        destination.login(destination.either("ALL ON SCHEMA public", "ALL ON *"), "ALL ON b");
-    String limited = source.either(" CONNECTION LIMIT ", " WITH MAX_USER_CONNECTIONS ") + limit;
+    String writer = destination.login(destination.sql("all rights on the schema"), "ALL ON b");
+    String limited = " " + source.sql("connection limit") + " " + limit;
     source.execute("ALTER USER " + reader + limited, "ALTER USER " + writer + limited);
     route.useDatastores(source.manifestAs("from", reader) + destination.manifestAs("to", writer));
     route

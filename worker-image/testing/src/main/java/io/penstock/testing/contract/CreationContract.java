@@ -22,7 +22,7 @@ public abstract class CreationContract extends RouteContract {
         "CREATE TABLE p (n int PRIMARY KEY)",
         "INSERT INTO p VALUES (1)",
         "CREATE TABLE a (id "
-            + source.either("bigserial", "bigint unsigned AUTO_INCREMENT")
+            + source.sql("numbered bigint")
             + " PRIMARY KEY, code varchar(20) NOT NULL UNIQUE, n int DEFAULT 5, CONSTRAINT up"
             + " FOREIGN KEY (n) REFERENCES p (n))",
         "CREATE INDEX by_n ON a (n, code)",
@@ -81,7 +81,7 @@ public abstract class CreationContract extends RouteContract {
                             "{name: c"
                                 + column
                                 + ", expression: 'CAST(v AS "
-                                + source.either("varchar", "char")
+                                + source.sql("text in a cast")
                                 + "(50))'}")
                     .collect(joining(", ", "[", "]")))
         .succeeded()
@@ -102,20 +102,14 @@ public abstract class CreationContract extends RouteContract {
   @Test
   void textKeysThatAreDistinctStayDistinct() {
     source.execute(
-        "CREATE TABLE a (k "
-            + source.either("text", "varchar(9) COLLATE utf8mb4_bin")
-            + " PRIMARY KEY)",
-        "INSERT INTO a VALUES ('a'), ('A'), ('á')" + source.either(", ('a ')", ""));
+        "CREATE TABLE a (k " + source.sql("case-sensitive text") + " PRIMARY KEY)",
+        "INSERT INTO a VALUES ('a'), ('A'), ('á')" + source.sql("a key with a trailing space"));
     route.run(CREATE, "verify: Checksum").succeeded().counted(source.count("a"), 0, 0);
     assertThat(destinationRows())
         .containsExactlyInAnyOrderElementsOf(source.rows("SELECT k FROM a"));
   }
 
   private long indexes() {
-    return destination.number(
-        destination.either(
-            "SELECT count(*) FROM pg_indexes WHERE tablename = 'b'",
-            "SELECT count(DISTINCT INDEX_NAME) FROM information_schema.STATISTICS WHERE"
-                + " TABLE_SCHEMA = DATABASE() AND TABLE_NAME = 'b'"));
+    return destination.number(destination.sql("count indexes of b"));
   }
 }

@@ -55,14 +55,9 @@ abstract class DirtyRowsContract extends RouteContract {
         "CREATE TABLE parents (id int PRIMARY KEY)",
         "INSERT INTO parents VALUES (1)",
         "CREATE TABLE b (id int PRIMARY KEY, parent int, n int, CONSTRAINT positive CHECK (n > 0),"
-            + " FOREIGN KEY (parent) REFERENCES parents (id)"
-            + destination.either(" DEFERRABLE INITIALLY DEFERRED)", ")"),
-        destination.either(
-            "CREATE FUNCTION drop_row() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL;"
-                + " END'; CREATE TRIGGER picky BEFORE INSERT ON b FOR EACH ROW WHEN (new.n = 666)"
-                + " EXECUTE FUNCTION drop_row()",
-            "CREATE TRIGGER picky BEFORE INSERT ON b FOR EACH ROW IF new.n = 666 THEN SIGNAL"
-                + " SQLSTATE '45000'; END IF"));
+            + " FOREIGN KEY (parent) REFERENCES parents (id) "
+            + destination.sql("deferred"),
+        destination.sql("trigger that refuses a row"));
     route.run(UNLIMITED).succeeded().counted(50, 4, 0);
     assertThat(rejects())
         .containsExactly(
@@ -107,20 +102,13 @@ abstract class DirtyRowsContract extends RouteContract {
       statement.execute("INSERT INTO b VALUES (5, 'held')");
 
       CompletableFuture<Result> run = CompletableFuture.supplyAsync(() -> route.run(UNLIMITED));
-      String waiters =
-          destination.either(
-              "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event ="
-                  + " 'transactionid'",
-              "SELECT id FROM information_schema.PROCESSLIST WHERE db = DATABASE() AND time >= 1"
-                  + " AND info RLIKE '^(LOAD DATA|INSERT INTO .*`b`)'");
+      String waiters = destination.sql("waiting writers");
       List<String> blocked = List.of();
       while (blocked.isEmpty() && !run.isDone()) {
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
         blocked = destination.rows(waiters);
       }
-      destination.execute(
-          destination.either(
-              "SELECT pg_cancel_backend(" + blocked.get(0) + ")", "KILL QUERY " + blocked.get(0)));
+      destination.execute(destination.sql("cancel", blocked.get(0)));
       other.rollback();
       run.join().succeeded().counted(10, 0, 0);
     }
@@ -136,7 +124,7 @@ abstract class DirtyRowsContract extends RouteContract {
             + "c', false, NULL), (4, 'too long', '', NULL, NULL)");
     destination.execute(
         "CREATE TABLE b (id int PRIMARY KEY, v varchar(5), note text, flag smallint, raw "
-            + destination.either("bytea", "blob")
+            + destination.sql("bytes")
             + ")");
     route.run(UNLIMITED).succeeded().counted(1, 3, 0);
     String csv = route.command("rejects").succeeded().out();

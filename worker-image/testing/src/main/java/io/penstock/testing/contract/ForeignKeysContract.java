@@ -3,6 +3,7 @@ package io.penstock.testing.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Database;
+import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
 import java.nio.file.Path;
 import java.util.List;
@@ -98,7 +99,7 @@ abstract class ForeignKeysContract extends RouteContract {
 
   @Test
   void aRingOfManyBatchesArrivesUnchangedThoughItsLinksAreRequiredAndUnique() {
-    String stamp = source.either("timestamp", "datetime");
+    String stamp = source.sql("zoneless timestamp");
     source.execute(
         "CREATE TABLE a (id int PRIMARY KEY, later int, at " + stamp + ", pad text)",
         "INSERT INTO a SELECT n, 1 + n % 3000, '2020-01-01', repeat('x', 1000) FROM "
@@ -106,7 +107,8 @@ abstract class ForeignKeysContract extends RouteContract {
     destination.execute(
         "CREATE TABLE b (id int PRIMARY KEY, later int NOT NULL UNIQUE, at "
             + stamp
-            + source.either("", " ON UPDATE CURRENT_TIMESTAMP")
+            + " "
+            + source.sql("stamped on update")
             + ", pad text, FOREIGN KEY (later) REFERENCES b (id), CHECK (later <> id))");
     route.run().succeeded().counted(3000, 0, 0);
     assertSameRows("id", "later", "at");
@@ -173,7 +175,10 @@ abstract class ForeignKeysContract extends RouteContract {
     route.run(Route.and(job, "runKey: first")).succeeded();
     route.command("verify", job).succeeded();
     assertThat(route.run(Route.and(job, "runKey: again")).text("/reason"))
-        .isEqualTo(destination.either("Completed", "SchemaMismatch"));
+        .isEqualTo(
+            destination.has(Product.Trait.CHECKS_KEYS_AFTER_THE_STATEMENT)
+                ? "Completed"
+                : "SchemaMismatch");
     assertSameRows("id", "parent");
   }
 
@@ -184,10 +189,7 @@ abstract class ForeignKeysContract extends RouteContract {
     route.run(allTables("destination.mode: Overwrite")).failed("SchemaMismatch", "Upsert");
     assertSameTables("people", "orders", "items");
     source.execute("INSERT INTO items VALUES (2, 66, 1, 'a')");
-    String emptying =
-        destination.either(
-            "['TRUNCATE people, orders, items']",
-            "[SET foreign_key_checks = 0, TRUNCATE people, TRUNCATE orders, TRUNCATE items]");
+    String emptying = destination.sql("truncate the family");
     route
         .run(
             allTables(

@@ -26,7 +26,7 @@ public abstract class IncrementalContract extends RouteContract {
                     "CREATE TABLE "
                         + (database.equals(source) ? "a" : "b")
                         + " (id bigint PRIMARY KEY, at "
-                        + database.either("timestamp", "datetime")
+                        + database.sql("zoneless timestamp")
                         + "(6), v varchar(9))"));
   }
 
@@ -132,7 +132,7 @@ public abstract class IncrementalContract extends RouteContract {
 
   @Test
   void lateCommitsOfAConcurrentWriterAllArrive() throws SQLException {
-    String now = source.either("clock_timestamp() AT TIME ZONE 'UTC'", "UTC_TIMESTAMP(6)");
+    String now = source.sql("now in UTC");
     AtomicBoolean writing = new AtomicBoolean(true);
     CompletableFuture<Void> writer =
         CompletableFuture.runAsync(

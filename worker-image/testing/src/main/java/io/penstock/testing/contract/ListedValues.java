@@ -1,7 +1,6 @@
 package io.penstock.testing.contract;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,9 +9,6 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +19,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.DynamicTest;
 
@@ -34,12 +32,6 @@ public final class ListedValues {
   private static final Pattern LINE =
       Pattern.compile("(?:\\[(\\w+)(?: (\\d+))?] )?(.+?) -> (.+?): (.+)");
   private static final Pattern VALUE = Pattern.compile("(.+?)(?: => ?(.*)| !([A-Za-z|]+))?");
-  private static final String POSTGRES_TYPES =
-      """
-      CREATE TYPE mood AS ENUM ('sad', 'ok'); CREATE DOMAIN price AS numeric(5,2) CONSTRAINT positive CHECK (VALUE > 0);
-      CREATE TYPE pair AS (n numeric, t text); CREATE TYPE narrow_pair AS (n numeric(3,1), t text);
-      CREATE EXTENSION citext; CREATE EXTENSION hstore
-      """;
 
   private record Pair(String from, String to, List<String> values) {}
 
@@ -48,7 +40,7 @@ public final class ListedValues {
   public static Stream<DynamicTest> tests(
       CommandRunner command, ServerAddress from, ServerAddress to) {
     return Stream.of(
-            read("/values/" + from.product().field() + "-to-" + to.product().field() + ".txt")
+            read(from.product().field() + "-to-" + to.product().field() + ".txt")
                 .split("\njob: ", -1))
         .flatMap(
             section -> {
@@ -76,13 +68,11 @@ public final class ListedValues {
             .filter(end -> end.server().product() == product)
             .toList();
     Map<String, List<String>> values = new LinkedHashMap<>();
-    Stream.of("postgres", "mysql")
+    Stream.of("postgres", "mysql", product.field())
+        .distinct()
         .flatMap(
             to ->
-                pairs(
-                    read("/values/" + product.field() + "-to-" + to + ".txt").lines().toList(),
-                    ends)
-                    .stream())
+                pairs(read(product.field() + "-to-" + to + ".txt").lines().toList(), ends).stream())
         .forEach(
             pair ->
                 values.computeIfAbsent(pair.from, type -> new ArrayList<>()).addAll(pair.values));
@@ -121,8 +111,7 @@ public final class ListedValues {
 
   private static void fill(Route route, List<Pair> pairs) {
     Stream.of(route.source(), route.destination())
-        .filter(Database::isPostgres)
-        .forEach(database -> database.execute(POSTGRES_TYPES));
+        .forEach(database -> database.execute(database.sql("listed types")));
     createTable(route.source(), "a", pairs.stream().map(Pair::from).toList());
     route.source().execute("INSERT INTO a (id) VALUES (-1)");
     forEachValue(
@@ -151,20 +140,21 @@ public final class ListedValues {
             + name
             + " (id int PRIMARY KEY"
             + columns
-            + ")"
-            + database.either("", " CHARSET utf8mb4"));
+            + ") "
+            + database.sql("unicode table"));
   }
 
   /** An expression that shows all of a value as text. */
   static String shown(Database database, String column, String type) {
-    if (database.isPostgres()) {
-      return column;
-    }
-    return type.matches(".*(binary|blob|geometry|vector).*")
-        ? "HEX(" + column + ")"
-        : type.startsWith("bit")
-            ? "BIN(" + column + " + 0)"
-            : type.equals("float") ? column + " * 1e0" : column;
+    // Each line is a pattern for types, and the expression for those.
+    return database
+        .sql("shown", column)
+        .lines()
+        .map(line -> line.split(" -> ", 2))
+        .filter(parts -> type.matches(parts[0]))
+        .map(parts -> parts[1])
+        .findFirst()
+        .orElse(column);
   }
 
   private static List<DynamicTest> run(Route route, List<Pair> pairs, String setting) {
@@ -234,11 +224,7 @@ public final class ListedValues {
     }
   }
 
-  private static String read(String resource) {
-    try (InputStream in = requireNonNull(ListedValues.class.getResourceAsStream(resource))) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  static String read(String name) {
+    return Uncheck.get(() -> IOUtils.resourceToString("/values/" + name, UTF_8));
   }
 }

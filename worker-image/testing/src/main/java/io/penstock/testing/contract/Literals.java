@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.penstock.testing.Database;
+import io.penstock.testing.Product;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;
@@ -53,20 +54,22 @@ final class Literals {
       case "datetime" -> "'" + date() + " " + clock(24) + "'";
       case "timestamp", "timestamptz" ->
           "'"
-              + (database.isPostgres() ? date() : LocalDate.ofEpochDay(random.nextInt(2, 24_000)))
+              + (database.has(Product.Trait.TIMESTAMPS_END_IN_2038)
+                  ? LocalDate.ofEpochDay(random.nextInt(2, 24_000))
+                  : date())
               + " "
               + clock(24)
               + "'";
       case "time" ->
           "'"
-              + (database.isPostgres() || random.nextBoolean()
+              + (!database.has(Product.Trait.TIMES_ARE_DURATIONS) || random.nextBoolean()
                   ? clock(24)
                   : (random.nextBoolean() ? "-" : "") + clock(838))
               + "'";
       case "interval" -> "'" + (random.nextBoolean() ? "-" : "") + clock(2000) + "'";
       case "text", "varchar", "char" -> quote(text(size));
       case "bytea", "blob", "varbinary" ->
-          database.either("'\\x", "x'") + hex(random.nextInt(size + 1)) + "'";
+          database.sql("start of bytes") + hex(random.nextInt(size + 1)) + "'";
       case "bit" ->
           "b'" + random.ints(size, 0, 2).mapToObj(String::valueOf).collect(joining()) + "'";
       case "uuid" -> "'" + new UUID(random.nextLong(), random.nextLong()) + "'";
@@ -140,8 +143,6 @@ final class Literals {
   }
 
   private String quote(String text) {
-    return "'"
-        + (database.isPostgres() ? text : text.replace("\\", "\\\\")).replace("'", "''")
-        + "'";
+    return "'" + text.replace("\\", database.sql("backslash")).replace("'", "''") + "'";
   }
 }

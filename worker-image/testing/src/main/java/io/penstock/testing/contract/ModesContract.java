@@ -86,10 +86,7 @@ abstract class ModesContract extends RouteContract {
   @ValueSource(strings = {"Upsert", "Ignore"})
   void keysThatOnlyTheCollationMakesEqualNeverOverwrite(String mode) {
     source.execute("CREATE TABLE a (k text, v int)", "INSERT INTO a VALUES ('a', 1), ('A', 2)");
-    destination.execute(
-        destination.either(
-            "CREATE EXTENSION citext; CREATE TABLE b (k citext PRIMARY KEY, v int)",
-            "CREATE TABLE b (k varchar(5) COLLATE utf8mb4_general_ci PRIMARY KEY, v int)"));
+    destination.execute(destination.sql("table with a case-insensitive key"));
     route
         .run("destination.mode: " + mode, "channel.errorLimit.records: 1")
         .succeeded()
@@ -118,14 +115,10 @@ abstract class ModesContract extends RouteContract {
         "INSERT INTO a SELECT n, md5(n::text), decode(md5(n::text), 'hex') FROM "
             + source.series(6000));
     destination.execute(
-        "CREATE TABLE b (id bigint PRIMARY KEY, v text, raw "
-            + destination.either("bytea", "blob")
-            + ")",
+        "CREATE TABLE b (id bigint PRIMARY KEY, v text, raw " + destination.sql("bytes") + ")",
         "INSERT INTO b (id, v) SELECT n * 2, 'old' FROM " + destination.series(3000));
     route.run("destination.mode: Upsert").succeeded().counted(6000, 0, 0);
-    assertThat(
-            destination.checksum(
-                "b", "id", "v", destination.either("encode(raw, 'hex')", "lower(hex(raw))")))
+    assertThat(destination.checksum("b", "id", "v", destination.sql("hex of raw")))
         .isEqualTo(source.checksum("a", "id", "v", "encode(raw, 'hex')"));
   }
 
@@ -137,11 +130,7 @@ abstract class ModesContract extends RouteContract {
         "INSERT INTO b VALUES (2, 'old', 1), (9, 'other', 1)",
         "CREATE VIEW seen AS SELECT id FROM b",
         "CREATE TABLE log (id bigint)",
-        destination.either(
-            "CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO log"
-                + " VALUES (new.id); RETURN new; END'; CREATE TRIGGER noted AFTER INSERT ON b FOR"
-                + " EACH ROW EXECUTE FUNCTION note()",
-            "CREATE TRIGGER noted AFTER INSERT ON b FOR EACH ROW INSERT INTO log VALUES (new.id)"));
+        destination.sql("trigger that logs"));
     route.run("destination.mode: Overwrite").succeeded().counted(2, 0, 0);
     assertThat(destinationRows()).containsExactly("1|v1|7", "2|v2|7");
     assertThat(List.of(destination.count("seen"), destination.count("log"))).containsOnly(2L);
@@ -149,7 +138,7 @@ abstract class ModesContract extends RouteContract {
             destination.number(
                 "SELECT count(*) FROM information_schema.tables WHERE table_name LIKE"
                     + " 'penstock\\_new%' AND table_schema = "
-                    + destination.either("'public'", "DATABASE()")))
+                    + destination.sql("current schema")))
         .isZero();
   }
 
@@ -214,8 +203,13 @@ abstract class ModesContract extends RouteContract {
         "CREATE TABLE child (id bigint, FOREIGN KEY (id) REFERENCES b (id))",
         "INSERT INTO child VALUES (2)");
     assertThat(route.run("destination.mode: Overwrite").text("/reason"))
-        .isEqualTo(destination.either("Completed", "SchemaMismatch"));
-    assertThat(destinationRows()).contains(destination.either("2|v2|7", "2|old|1"));
+        .isEqualTo(
+            destination.has(Product.Trait.CHECKS_KEYS_AFTER_THE_STATEMENT)
+                ? "Completed"
+                : "SchemaMismatch");
+    assertThat(destinationRows())
+        .contains(
+            destination.has(Product.Trait.CHECKS_KEYS_AFTER_THE_STATEMENT) ? "2|v2|7" : "2|old|1");
   }
 
   @Test
@@ -247,11 +241,9 @@ abstract class ModesContract extends RouteContract {
     }
     destination.execute(
         "CREATE TABLE b (id "
-            + destination.either("serial", "int AUTO_INCREMENT")
+            + destination.sql("numbered int")
             + " PRIMARY KEY, v varchar(9) DEFAULT 'default', seen "
-            + destination.either(
-                "timestamp DEFAULT now(), raw bytea",
-                "datetime DEFAULT now() ON UPDATE now(), raw blob")
+            + destination.sql("stamp and bytes")
             + ")");
     if (mode.equals("Upsert")) {
       destination.execute("INSERT INTO b (id, v, seen) VALUES (2, 'old', '2020-01-01')");
@@ -279,7 +271,7 @@ abstract class ModesContract extends RouteContract {
   @Test
   void aTableWithAsManyColumnsAsTheServerAllowsIsUpserted() {
     String columns =
-        IntStream.range(1, destination.isPostgres() ? 1600 : 1017)
+        IntStream.range(1, Integer.parseInt(destination.sql("most columns")))
             .mapToObj(index -> ", c" + index + " smallint DEFAULT " + index)
             .collect(joining());
     source.execute(

@@ -51,7 +51,7 @@ abstract class OverwriteContract extends RouteContract {
     assertOldRows();
     assertThat(destination.rows("SELECT n FROM audit")).isEmpty();
 
-    String commitsByItself = destination.either("VACUUM b", "ALTER TABLE audit ADD m int");
+    String commitsByItself = destination.sql("statement that commits by itself");
     route
         .run(
             OVERWRITE,
@@ -70,12 +70,11 @@ abstract class OverwriteContract extends RouteContract {
     destination.execute(
         "CREATE TABLE c (id bigint, v varchar(20))", "INSERT INTO c VALUES (9, 'old')");
     for (String failing : List.of("b", "c")) {
-      destination.trigger(
-          "BEFORE INSERT", failing, destination.either("RAISE 'no'", "SIGNAL SQLSTATE '45000'"));
+      destination.trigger("BEFORE INSERT", failing, destination.sql("raise"));
       route.run(allTables(OVERWRITE)).failed("SqlFailed");
       assertOldRows();
       assertThat(destination.rows("SELECT * FROM c")).containsExactly("9|old");
-      destination.execute("DROP TRIGGER hook" + destination.either(" ON " + failing, ""));
+      destination.execute("DROP TRIGGER hook " + destination.sql("on table", failing));
     }
     route.run(allTables(OVERWRITE)).succeeded();
     assertThat(destination.rows("SELECT * FROM c ORDER BY 1"))
@@ -160,7 +159,8 @@ abstract class OverwriteContract extends RouteContract {
 
       source.execute("INSERT INTO a VALUES (9, 'v9')");
       boolean worked = route.run(OVERWRITE, "runKey: all-parents").exitStatus() == 0;
-      assertThat(worked).isEqualTo(!destination.isPostgres() || rule.isEmpty());
+      assertThat(worked)
+          .isEqualTo(!destination.has(Product.Trait.SHOWS_ALL_FOREIGN_KEYS) || rule.isEmpty());
       assertThat(destinationRows()).contains(worked ? "9|v9" : "9|old");
       assertThat(destination.rows("SELECT * FROM child ORDER BY 1")).containsExactly("2", "9");
     }
@@ -178,14 +178,13 @@ abstract class OverwriteContract extends RouteContract {
   private void useTableGrants(Database ledger) {
     String user =
         destination.login(
-            "SELECT, INSERT, DELETE ON b",
-            destination.either("CREATE ON SCHEMA public", "ALL ON " + ledger.name() + ".*"));
+            "SELECT, INSERT, DELETE ON b", destination.sql("rights for the ledger", ledger.name()));
     String manifest = destination.manifestAs("to", user);
     route.useDatastores(
         source.manifest("from")
-            + destination.either(
-                manifest,
-                manifest.replace("    tls:", "    ledgerSchema: " + ledger.name() + "\n    tls:")));
+            + (destination.has(Product.Trait.SCHEMAS_ARE_DATABASES)
+                ? manifest.replace("    tls:", "    ledgerSchema: " + ledger.name() + "\n    tls:")
+                : manifest));
   }
 
   private void assertOldRows() {
@@ -196,6 +195,6 @@ abstract class OverwriteContract extends RouteContract {
     return destination.number(
         "SELECT count(*) FROM information_schema.tables WHERE table_name LIKE 'penstock\\_new%' AND"
             + " table_schema = "
-            + destination.either("'public'", "DATABASE()"));
+            + destination.sql("current schema"));
   }
 }

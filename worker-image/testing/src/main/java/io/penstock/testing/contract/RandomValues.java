@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Database;
-import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,47 +16,6 @@ import java.util.stream.IntStream;
 final class RandomValues {
   private static final int VALUES_A_PAIR = 12;
 
-  /**
-   * A source type, then the types it is sent to on PostgreSQL and on MySQL. The first of each holds
-   * all its values.
-   */
-  private static final String FROM_EITHER =
-      """
-      smallint | int, boolean | smallint, tinyint unsigned
-      int | bigint, smallint, real | int, mediumint, float
-      bigint | decimal(19,0), int, double precision, text | bigint, bigint unsigned, double, varchar(9)
-      decimal(30,10) | numeric, decimal(12,3), bigint, double precision | decimal(30,10), decimal(12,3), double
-      double precision | double precision, real, numeric, text | double, float, decimal(30,10), text
-      date | date, timestamp, text | date, datetime, timestamp(6)
-      time(6) | interval, time(3), text | time(6), time(3)
-      text | text, varchar(5), char(12), bytea | text, varchar(5), char(12), blob, text character set latin1
-      varchar(8) | varchar(8), name | varchar(8), tinytext character set utf8mb3
-      bit(13) | bit(13), varbit, text | bit(13), text
-      """;
-
-  private static final String FROM_POSTGRES =
-      """
-      boolean | boolean, int, text | tinyint(1), bit(1), text
-      real | real, double precision, numeric, text | float, double, text
-      timestamp | timestamp, timestamp(3), date, timestamptz | datetime(6), datetime, date, timestamp(6)
-      timestamptz | timestamptz, timestamp(0), text | datetime(6), timestamp(3), text
-      interval | interval, interval(0), time | text, time(6)
-      bytea | bytea, text | blob, varbinary(6), binary(6)
-      uuid | uuid, text | binary(16), char(36)
-      jsonb | jsonb, json, text | json, text
-      """;
-
-  private static final String FROM_MYSQL =
-      """
-      tinyint | smallint, boolean | tinyint, bit(8)
-      bigint unsigned | numeric, bigint | bigint unsigned, bigint, bit(64)
-      float | real, double precision, text | float, double, text
-      year | smallint, text | year, smallint
-      datetime(6) | timestamp, timestamp(0), timestamptz, date | datetime(6), datetime(3), timestamp(6)
-      timestamp(6) | timestamptz, timestamp(3), text | timestamp(6), datetime
-      blob | bytea, text | blob, varbinary(6), binary(6)
-      """;
-
   private record Pair(String from, String to, boolean lossless) {}
 
   private RandomValues() {}
@@ -65,11 +23,12 @@ final class RandomValues {
   static void check(CommandRunner command, ServerAddress from, ServerAddress to) {
     List<Pair> pairs = new ArrayList<>();
     for (String line :
-        (FROM_EITHER + (from.product() == Product.POSTGRES ? FROM_POSTGRES : FROM_MYSQL))
+        ListedValues.read(from.product().field() + "-to-" + to.product().field() + ".types")
             .lines()
+            .skip(1)
             .toList()) {
-      String[] parts = line.split(" \\| ", -1);
-      String[] targets = parts[to.product() == Product.POSTGRES ? 1 : 2].split(", ", -1);
+      String[] parts = line.split(" -> ", -1);
+      String[] targets = parts[1].split(", ", -1);
       IntStream.range(0, targets.length)
           .forEach(index -> pairs.add(new Pair(parts[0], targets[index], index == 0)));
     }

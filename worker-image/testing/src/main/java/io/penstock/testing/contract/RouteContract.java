@@ -32,7 +32,7 @@ public abstract class RouteContract {
     source.execute(
         "CREATE TABLE a (id bigint PRIMARY KEY, v varchar(100))",
         "INSERT INTO a SELECT n, concat('v', n) FROM " + source.series(rows),
-        source.either("ANALYZE a", "ANALYZE TABLE a"));
+        source.sql("analyze", "a"));
   }
 
   /** The settings of a job that copies every table. */

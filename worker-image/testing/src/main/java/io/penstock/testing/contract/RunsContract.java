@@ -53,7 +53,7 @@ abstract class RunsContract extends RouteContract {
       "destination.postSql: "
           + Route.listed(
               "INSERT INTO log SELECT count(*) FROM b",
-              destination.either("VACUUM b", "ANALYZE TABLE b"),
+              destination.sql("maintain b"),
               "INSERT INTO later VALUES (1)")
     };
     failHalfway(settings);
@@ -74,10 +74,8 @@ abstract class RunsContract extends RouteContract {
             "channel.concurrency: 1",
             "destination.preSql: "
                 + Route.listed(
-                    "CREATE TABLE b (id bigint, v text)" + destination.either("", " ENGINE=InnoDB"),
-                    destination.either(
-                        "SET search_path = nowhere",
-                        "SET sql_mode = 'NO_BACKSLASH_ESCAPES', sql_select_limit = 0")))
+                    "CREATE TABLE b (id bigint, v text) " + destination.sql("transactional table"),
+                    destination.sql("spoil the session")))
         .succeeded();
     assertSameRows("id", "v");
   }
@@ -87,9 +85,8 @@ abstract class RunsContract extends RouteContract {
     String postSql =
         "destination.postSql: "
             + Route.listed(
-                destination.either("SET my.note = 'set'", "SET @note = 'set'"),
-                "INSERT INTO later SELECT "
-                    + destination.either("current_setting('my.note')", "@note"));
+                destination.sql("set a variable"),
+                "INSERT INTO later SELECT " + destination.sql("the variable"));
     route.run(postSql).failed("postSql[1]");
     destination.execute("CREATE TABLE later (note text)");
     route.run(postSql).succeeded();
@@ -99,12 +96,10 @@ abstract class RunsContract extends RouteContract {
 
   @Test
   void aStatementOfUnknownOutcomeIsNotRepeated() {
-    String statement =
-        destination.either(
-            "CREATE INDEX CONCURRENTLY by_id ON b (id)", "CREATE INDEX by_id ON b (id)");
+    String statement = destination.sql("index outside a transaction");
     try (Relay relay = new Relay(destination.server(), Duration.ZERO)) {
       AtomicInteger sent = new AtomicInteger();
-      int effective = destination.isPostgres() ? 2 : 1;
+      int effective = destination.has(Product.Trait.ROLLS_BACK_DDL) ? 2 : 1;
       relay.onClientData(
           data ->
               data.contains(statement) && sent.incrementAndGet() == effective
@@ -170,7 +165,7 @@ abstract class RunsContract extends RouteContract {
           .containsExactly("2|100");
       assertSameRows("id", "v");
     } finally {
-      destination.execute("DROP SCHEMA IF EXISTS " + schema + destination.either(" CASCADE", ""));
+      destination.execute("DROP SCHEMA IF EXISTS " + schema + " " + destination.sql("cascade"));
     }
   }
 

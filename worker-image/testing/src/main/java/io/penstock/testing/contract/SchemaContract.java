@@ -19,7 +19,7 @@ abstract class SchemaContract extends RouteContract {
 
   @Test
   void awkwardNamesAreQuoted() {
-    String odd = source.either("\"a\"\"b?\"", "`a``b?`");
+    String odd = source.sql("odd name");
     String table =
         "CREATE TABLE `%s` (`order` int PRIMARY KEY, `Qty` int, " + odd + " int, `größe {x}` int)";
     source.execute(
@@ -86,13 +86,11 @@ abstract class SchemaContract extends RouteContract {
   void generatedColumnsAreRecomputedAndIdentitiesKept() {
     String table =
         "CREATE TABLE %s (id int "
-            + source.either("GENERATED ALWAYS AS IDENTITY", "AUTO_INCREMENT")
+            + source.sql("identity")
             + " PRIMARY KEY, n int, m int GENERATED ALWAYS AS (n * 2) STORED)";
     source.execute(
         table.formatted("a"),
-        "INSERT INTO a (id, n) "
-            + source.either("OVERRIDING SYSTEM VALUE", "")
-            + " VALUES (0, 1), (50, 2)");
+        "INSERT INTO a (id, n) " + source.sql("overriding identity") + " VALUES (0, 1), (50, 2)");
     destination.execute(table.formatted("b"));
     for (String mode : List.of("Insert", "Upsert", "Replace", "Overwrite")) {
       route.run("destination.mode: " + mode).succeeded();
@@ -144,9 +142,8 @@ abstract class SchemaContract extends RouteContract {
     route
         .run(
             "destination.table: Item",
-            "source.where: " + Route.quoted(source.either("\"itemId\"", "itemId") + " < 9"),
-            "destination.preSql: "
-                + Route.listed("DELETE FROM " + destination.either("\"Item\"", "Item")))
+            "source.where: " + Route.quoted(source.sql("itemId") + " < 9"),
+            "destination.preSql: " + Route.listed("DELETE FROM " + destination.sql("Item")))
         .succeeded();
     assertThat(
             destination
@@ -160,12 +157,12 @@ abstract class SchemaContract extends RouteContract {
   @Test
   void nullIsNeverReplacedByADefault() {
     source.execute(
-        "CREATE TABLE a (id int, t " + source.either("timestamptz", "timestamp NULL") + ", n int)",
+        "CREATE TABLE a (id int, t " + source.sql("zoned timestamp") + ", n int)",
         "INSERT INTO a VALUES (NULL, '2024-01-01', 1), (1, NULL, 1), (2, '2024-01-01', NULL), (3,"
             + " '2024-01-01', 1)");
     destination.execute(
         "CREATE TABLE b (id "
-            + destination.either("serial", "int AUTO_INCREMENT")
+            + destination.sql("numbered int")
             + " PRIMARY KEY, t timestamp NOT NULL DEFAULT CURRENT_TIMESTAMP, n int NOT NULL DEFAULT"
             + " 0)");
     route.run("channel.errorLimit.records: 3").succeeded().counted(1, 3, 0);
@@ -178,15 +175,8 @@ abstract class SchemaContract extends RouteContract {
   void viewsPartitionsAndOtherSchemasWork() {
     sourceOf(200);
     source.execute("CREATE VIEW recent AS SELECT * FROM a WHERE id > 50");
-    String schema = destination.either("staging", destination.name());
-    destination.execute(
-        destination.either(
-            "CREATE SCHEMA staging; CREATE TABLE staging.b (id bigint PRIMARY KEY, v text)"
-                + " PARTITION BY RANGE (id); CREATE TABLE low PARTITION OF staging.b FOR VALUES"
-                + " FROM (0) TO (100); CREATE TABLE high PARTITION OF staging.b FOR VALUES FROM"
-                + " (100) TO (200)",
-            "CREATE TABLE b (id bigint PRIMARY KEY, v text) PARTITION BY RANGE (id) (PARTITION low"
-                + " VALUES LESS THAN (100), PARTITION high VALUES LESS THAN (200))"));
+    String schema = destination.sql("staging schema", destination.name());
+    destination.execute(destination.sql("partitioned table"));
     route
         .run(
             "source.table: recent",
@@ -214,19 +204,17 @@ abstract class SchemaContract extends RouteContract {
   @Test
   void aDestinationWithoutTransactionsIsRefused() {
     sourceOf(1);
-    destination.execute(
-        destination.either(
-            "CREATE VIEW b AS SELECT 1 AS id, 'x' AS v",
-            "CREATE TABLE b (id int, v text) ENGINE=MyISAM"));
+    destination.execute(destination.sql("table without transactions"));
     route.run().failed("SchemaMismatch", "not a table with transactions");
-    assertThat(destinationRows()).isEqualTo(destination.isPostgres() ? List.of("1|x") : List.of());
+    assertThat(destinationRows())
+        .isEqualTo(destination.rows(destination.sql("rows of the table without transactions")));
   }
 
   @Test
   void identicalTablesCopyExactlyAndStillNameADirtyRow() {
     List<String> types =
         List.of(
-            source.either("boolean", "tinyint"),
+            source.sql("boolean"),
             "bigint",
             "decimal(30,10)",
             "double precision",
@@ -234,10 +222,10 @@ abstract class SchemaContract extends RouteContract {
             "char(5)",
             "date",
             "time(6)",
-            source.either("timestamptz", "datetime(6)"),
-            source.either("bytea", "blob"),
+            source.sql("exact timestamp"),
+            source.sql("bytes"),
             "bit(13)",
-            source.either("jsonb", "year"));
+            source.sql("type of its own"));
     Literals literals = new Literals(new Random(1), source);
     ListedValues.createTable(source, "a", types);
     ListedValues.createTable(destination, "b", types);
@@ -280,7 +268,7 @@ abstract class SchemaContract extends RouteContract {
     assertThat(
             destination.rows(
                 "SELECT table_name FROM information_schema.tables WHERE table_schema = "
-                    + destination.either("'public'", "DATABASE()")))
+                    + destination.sql("current schema")))
         .containsExactly("b");
   }
 
@@ -290,10 +278,7 @@ abstract class SchemaContract extends RouteContract {
 
     destination.execute(
         "CREATE TABLE b (id bigint PRIMARY KEY, v text)", "INSERT INTO b VALUES (7, 'x')");
-    if (destination.isPostgres()) {
-      // Before version 15, everyone has this right.
-      destination.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC");
-    }
+    destination.execute(destination.sql("revoke what everyone has"));
     String user = destination.login("SELECT, INSERT ON b");
 
     route.useDatastores(source.manifest("from") + destination.manifestAs("to", user));

@@ -24,34 +24,23 @@ abstract class SecrecyContract extends RouteContract {
   @CsvSource({"42501, 1142", "42P01, 1146", "53100, 1021", "XX000, 1105", "42601, 1064"})
   void aTriggersWordsAreNotShown(String state, int number) {
     destination.trigger(
-        "BEFORE INSERT",
-        "b",
-        destination.either(
-            "RAISE 'no %', new.v USING ERRCODE = '" + state + "'",
-            "SET @v = concat('no ', new.v); SIGNAL SQLSTATE 'HY000' SET MYSQL_ERRNO = "
-                + number
-                + ", MESSAGE_TEXT = @v"));
+        "BEFORE INSERT", "b", destination.sql("raise with the value", state, number));
     assertFailsQuietly(route.run("retries: 0"));
   }
 
   @Test
   void aValueThatAnExpressionFailsOnIsNotShown() {
-    if (!source.isPostgres()) {
-      source.execute(
-          "CREATE FUNCTION failing(v text) RETURNS text DETERMINISTIC BEGIN SIGNAL SQLSTATE 'HY000'"
-              + " SET MYSQL_ERRNO = 1146, MESSAGE_TEXT = v; RETURN v; END");
-    }
+    source.execute(source.sql("function that quotes a value"));
     assertFailsQuietly(
         route.run(
             "columns: [{name: id}, {name: v, expression: "
-                + Route.quoted(source.either("v::regclass::text", "failing(v)"))
+                + Route.quoted(source.sql("expression that quotes a value"))
                 + "}]"));
   }
 
   @Test
   void aStatementsOwnWordsAreShownAndTheRowsThatItMeetsAreNot() {
-    String failing =
-        destination.either("SELECT v::regclass FROM b", "INSERT INTO b (id) SELECT v FROM b");
+    String failing = destination.sql("statement that quotes a value");
     Result result = route.run("destination.postSql: " + Route.listed(failing));
     assertThat(result.exitStatus()).isOne();
     assertThat(result.out() + result.err()).contains("postSql[0]").doesNotContain("alice");

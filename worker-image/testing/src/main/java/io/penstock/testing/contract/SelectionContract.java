@@ -84,13 +84,9 @@ abstract class SelectionContract extends RouteContract {
   @Test
   void aLongAggregateIsNotCut() {
     sourceOf(2000);
-    destination.execute("CREATE TABLE b (v " + destination.either("text", "longtext") + ")");
+    destination.execute("CREATE TABLE b (v " + destination.sql("long text") + ")");
     route
-        .run(
-            "columns: [{name: v, expression: \""
-                + source.either(
-                    "string_agg(repeat('x', 999), ',')", "group_concat(repeat('x', 999))")
-                + "\"}]")
+        .run("columns: [{name: v, expression: \"" + source.sql("long aggregate") + "\"}]")
         .succeeded();
     assertThat(destination.number("SELECT length(v) FROM b")).isEqualTo(1_999_999);
     assertThat(destination.rows("SELECT v FROM b"))
@@ -103,7 +99,9 @@ abstract class SelectionContract extends RouteContract {
     String hostile = "x\\' OR 1=1 -- ";
     source.execute(
         "UPDATE a SET v = concat('x', "
-            + source.either("'\\'", "'\\\\'")
+            + "'"
+            + source.sql("backslash")
+            + "'"
             + ", ''' OR 1=1 -- ') WHERE id = 3");
     destination.execute("CREATE TABLE b_7 (id int, v text)");
     String[] settings = {
@@ -131,10 +129,7 @@ abstract class SelectionContract extends RouteContract {
     sourceOf(3);
     source.execute(
         "CREATE TABLE log (n int)",
-        "CREATE FUNCTION touch() RETURNS int "
-            + source.either(
-                "LANGUAGE sql AS 'INSERT INTO log VALUES (1) RETURNING 1'",
-                "DETERMINISTIC BEGIN INSERT INTO log VALUES (1); RETURN 1; END"));
+        "CREATE FUNCTION touch() RETURNS int " + source.sql("body of a function that writes"));
     destination.execute("CREATE TABLE b (id int)");
     assertThat(route.run("columns: [{name: id, expression: touch()}]").failed("SqlFailed").err())
         .containsPattern("(?i)read.only");
@@ -146,7 +141,7 @@ abstract class SelectionContract extends RouteContract {
   void aReadThatWouldSilentlyMissRowsDoesNot() {
     sourceOf(30);
     destination.execute("CREATE TABLE b (id int, v text)");
-    if (source.isPostgres()) {
+    if (source.has(Product.Trait.ROW_SECURITY)) {
       String user = source.login("SELECT ON a");
       source.execute(
           "ALTER TABLE a ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON a USING (id < 5)");

@@ -96,11 +96,7 @@ abstract class SlicingContract extends RouteContract {
 
   @Test
   void keysWhoseOrderCannotBeTrustedStillCopyOnce() {
-    source.execute(
-        source.either(
-            "CREATE TYPE k AS ENUM ('z', 'a', 'm'); CREATE TABLE a (k k, id bigint, f real, PRIMARY"
-                + " KEY (k, id))",
-            "CREATE TABLE a (k enum('z', 'a', 'm'), id bigint, f float, PRIMARY KEY (k, id))"));
+    source.execute(source.sql("table with an enum key"));
     source.execute(
         "INSERT INTO a VALUES ('z', 1, 0.1), ('z', 2, 16777216), ('a', 3, 16777218), ('a', 4, 0.1),"
             + " ('m', 5, NULL), ('m', 6, 0.3)");
@@ -108,7 +104,8 @@ abstract class SlicingContract extends RouteContract {
     for (String setting : List.of("retries: 0", "source.splitKey: f")) {
       Result result = route.run(setting, "destination.preSql: [TRUNCATE b]").succeeded();
       assertThat(result.text("/concurrency/limitedBy"))
-          .isEqualTo(source.either("", "UnorderedSplitKey"));
+          .isEqualTo(
+              source.has(Product.Trait.SORTS_ENUMS_AS_IT_COMPARES) ? "" : "UnorderedSplitKey");
       assertSameRows("id");
     }
     route
@@ -123,15 +120,13 @@ abstract class SlicingContract extends RouteContract {
 
   @Test
   void oddDatesAndLongTextsAreReadOnce() {
-    String zero = source.either("'-infinity'", "'0000-00-00'");
+    String zero = source.sql("earliest date");
     source.execute(
-        "CREATE TABLE a (id bigint, d "
-            + source.either("timestamp", "datetime")
-            + " NOT NULL, t text)",
+        "CREATE TABLE a (id bigint, d " + source.sql("zoneless timestamp") + " NOT NULL, t text)",
         "INSERT INTO a SELECT n, CASE WHEN n % 3 = 0 THEN "
             + zero
             + " ELSE "
-            + source.either("date '2024-01-01' + n::int", "DATE '2024-01-01' + INTERVAL n DAY")
+            + source.sql("nth date")
             + " END, concat(repeat('x', 2100), "
             + source.digest("concat(n)")
             + ") FROM "
@@ -150,12 +145,7 @@ abstract class SlicingContract extends RouteContract {
     String either =
         "bigint; decimal(30,10); date; time(6); varchar(6); char(4); smallint + varchar(3) + date;"
             + " varchar(2) + bigint; ";
-    String own =
-        source.either(
-            "timestamptz; uuid; bytea; interval; real; boolean + int",
-            "bigint unsigned; datetime(6); timestamp(6); year; varbinary(5); varchar(6) collate"
-                + " utf8mb4_bin; varchar(6) collate utf8mb4_unicode_ci; tinyint + enum('z','a') +"
-                + " int");
+    String own = source.sql("key types of its own");
     destination.execute("CREATE TABLE b (id bigint)");
     for (String key : (either + own).split("; ", -1)) {
       List<String> types = List.of(key.split(" \\+ ", -1));
@@ -181,12 +171,13 @@ abstract class SlicingContract extends RouteContract {
               + columns
               + ", PRIMARY KEY ("
               + names
-              + "))"
-              + source.either("", " CHARSET utf8mb4"),
-          source.either("INSERT", "INSERT IGNORE")
+              + ")) "
+              + source.sql("unicode table"),
+          source.sql("insert new keys")
               + " INTO a VALUES "
               + rows
-              + source.either(" ON CONFLICT DO NOTHING", ""));
+              + " "
+              + source.sql("only new keys"));
       Result result =
           route
               .run(

@@ -2,6 +2,7 @@ package io.penstock.testing.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,10 +58,7 @@ abstract class TriggersContract extends RouteContract {
     destination.execute("CREATE TABLE b (id bigint PRIMARY KEY, v text)");
     destination.trigger("BEFORE INSERT", "b", assign("v", "upper(new.v)"));
     String user =
-        destination.login(
-            "SELECT, INSERT ON b",
-            destination.either(
-                "CREATE ON SCHEMA public", "SELECT, INSERT, UPDATE, DELETE, CREATE ON *"));
+        destination.login("SELECT, INSERT ON b", destination.sql("rights without TRIGGER"));
     route.useDatastores(source.manifest("from") + destination.manifestAs("to", user));
     route.run().failed("SchemaMismatch", "destination.triggers");
     route.run("destination.triggers: Skip").failed("SchemaMismatch", "cannot be skipped");
@@ -90,7 +88,7 @@ abstract class TriggersContract extends RouteContract {
             "destination.mode: " + mode,
             "destination.triggers: Skip",
             "channel.errorLimit.records: 1");
-    if (destination.isPostgres()) {
+    if (destination.has(Product.Trait.SKIPS_TRIGGERS)) {
       result.succeeded().counted(39, 1, 0);
       assertThat(destination.checksum("b", "id", "v"))
           .isEqualTo(source.checksum("a WHERE id > 1", "id", "v"));
@@ -110,12 +108,12 @@ abstract class TriggersContract extends RouteContract {
         .run(
             "destination.triggers: Skip",
             "destination.preSql: "
-                + Route.listed("DROP TRIGGER hook" + destination.either(" ON b", "")))
+                + Route.listed("DROP TRIGGER hook " + destination.sql("on table", "b")))
         .succeeded();
     assertSameRows("id", "v");
   }
 
   private String assign(String column, String value) {
-    return destination.either("", "SET ") + "new." + column + " = " + value;
+    return destination.sql("assign") + " " + "new." + column + " = " + value;
   }
 }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Database;
-import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
 import io.penstock.testing.stores.ScratchFolder;
 import java.nio.file.Path;
@@ -36,9 +35,7 @@ final class WholeTypes {
       String beyondTheProduct =
           from.product().field().equals(to.product().field())
               ? UNDEFINED_BYTES + "|enum\\('.*x,y.*InvalidValue|json c\\d+\\|ExcessPrecision"
-              : from.product() == Product.POSTGRES
-                  ? "(numeric|float|real|double|date|timestamp|json).*"
-                  : "(date|timestamp|json|text|varchar|char).*";
+              : route.source().sql("types with values of their own");
       assertThat(
               route.destination().rows("SELECT DISTINCT column_name, cause FROM penstock_rejects"))
           .map(
@@ -49,8 +46,13 @@ final class WholeTypes {
           .allMatch(reject -> reject.matches(beyondTheProduct));
       assertThat(route.destination().count("b")).isGreaterThan(route.source().count("a") * 3 / 4);
       assertThat(
-              route.destination().rows(filledCells(types, "b", route.destination().isPostgres())))
-          .isSubsetOf(route.source().rows(filledCells(types, "a", route.source().isPostgres())));
+              route
+                  .destination()
+                  .rows(filledCells(types, "b", route.destination().sql("is filled", "c%1$s"))))
+          .isSubsetOf(
+              route
+                  .source()
+                  .rows(filledCells(types, "a", route.source().sql("is filled", "c%1$s"))));
     }
   }
 
@@ -70,13 +72,16 @@ final class WholeTypes {
                   "verify: Checksum",
                   "channel.errorLimit.records: 1"))
           .succeeded();
-      String exportable =
-          route.source().either("", " WHERE NOT hex(c" + types.indexOf(CP1250) + ") <=> '6181'");
-      assertThat(ScratchFolder.volume(folder).query("out", filledCells(types, "files", false)))
+      String exportable = " " + route.source().sql("only exportable text", types.indexOf(CP1250));
+      assertThat(
+              ScratchFolder.volume(folder)
+                  .query("out", filledCells(types, "files", "c%1$s IS NOT NULL")))
           .containsExactlyInAnyOrderElementsOf(
               route
                   .source()
-                  .rows(filledCells(types, "a", route.source().isPostgres()) + exportable));
+                  .rows(
+                      filledCells(types, "a", route.source().sql("is filled", "c%1$s"))
+                          + exportable));
       route
           .run(
               FileRoute.importing(
@@ -116,16 +121,14 @@ final class WholeTypes {
       route.run(job).succeeded();
       List<String> withoutATrigger = destination.rows("SELECT * FROM b ORDER BY id");
       destination.execute("DELETE FROM b");
-      destination.trigger("BEFORE INSERT", "b", destination.either("PERFORM 1", "DO 1"));
+      destination.trigger("BEFORE INSERT", "b", destination.sql("do nothing"));
       route.run(job).succeeded();
       assertThat(destination.rows("SELECT * FROM b ORDER BY id")).isEqualTo(withoutATrigger);
     }
   }
 
   /** A query for each row's id and the names of its columns that are not NULL. */
-  private static String filledCells(List<String> types, String table, boolean postgres) {
-    // PostgreSQL takes a record of NULLs for NULL.
-    String filled = postgres ? "num_nonnulls(c%1$s) = 1" : "c%1$s IS NOT NULL";
+  private static String filledCells(List<String> types, String table, String filled) {
     return IntStream.range(0, types.size())
         .mapToObj(column -> ("CASE WHEN " + filled + " THEN 'c%1$s' END").formatted(column))
         .collect(joining(", ", "SELECT id, concat_ws(',', ", ") FROM " + table));

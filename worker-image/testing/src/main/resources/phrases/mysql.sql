@@ -1,0 +1,274 @@
+-- a key with a trailing space
+
+-- admin database
+
+-- all rights on the schema
+ALL ON *
+
+-- analyze
+ANALYZE TABLE {0}
+
+-- as text
+CAST({0} AS char)
+
+-- assign
+SET
+
+-- backslash
+\\
+
+-- begin as the stronger party
+START TRANSACTION; INSERT INTO ballast SELECT seq FROM seq_1_to_20000
+
+-- body of a function that writes
+DETERMINISTIC BEGIN INSERT INTO log VALUES (1); RETURN 1; END
+
+-- boolean
+tinyint
+
+-- bytes
+blob
+
+-- cancel
+KILL QUERY {0}
+
+-- cascade
+
+-- case-sensitive text
+varchar(9) COLLATE utf8mb4_bin
+
+-- connection limit
+WITH MAX_USER_CONNECTIONS
+
+-- count indexes of b
+SELECT count(DISTINCT INDEX_NAME) FROM information_schema.STATISTICS WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = 'b'
+
+-- count other sessions
+SELECT count(*) FROM information_schema.PROCESSLIST WHERE db = DATABASE() AND id <> CONNECTION_ID()
+
+-- create user
+CREATE USER {0} IDENTIFIED BY 'limited'
+
+-- current schema
+DATABASE()
+
+-- deferred
+)
+
+-- digest
+sha2({0}, 256)
+
+-- do nothing
+DO 1
+
+-- earliest date
+'0000-00-00'
+
+-- end sessions
+
+-- exact timestamp
+datetime(6)
+
+-- expression that quotes a value
+failing(v)
+
+-- function that quotes a value
+CREATE FUNCTION failing(v text) RETURNS text DETERMINISTIC BEGIN SIGNAL SQLSTATE 'HY000' SET MYSQL_ERRNO = 1146, MESSAGE_TEXT = v; RETURN v; END
+
+-- hex of raw
+lower(hex(raw))
+
+-- identity
+AUTO_INCREMENT
+
+-- index outside a transaction
+CREATE INDEX by_id ON b (id)
+
+-- indexes of killed_created
+SHOW INDEX FROM killed_created
+
+-- insert new keys
+INSERT IGNORE
+
+-- is filled
+{0} IS NOT NULL
+
+-- Item
+Item
+
+-- itemId
+itemId
+
+-- jdbc options
+?useSSL=false
+
+-- jdbc scheme
+mysql
+
+-- json
+json
+
+-- key types of its own
+bigint unsigned; datetime(6); timestamp(6); year; varbinary(5); varchar(6) collate utf8mb4_bin; varchar(6) collate utf8mb4_unicode_ci; tinyint + enum('z','a') + int
+
+-- listed types
+
+-- long aggregate
+group_concat(repeat('x', 999))
+
+-- long text
+longtext
+
+-- maintain b
+ANALYZE TABLE b
+
+-- most columns
+1017
+
+-- now in UTC
+UTC_TIMESTAMP(6)
+
+-- nth date
+DATE '2024-01-01' + INTERVAL n DAY
+
+-- number of a digest
+CAST(conv(substr({0}, 1, 12), 16, 10) AS UNSIGNED)
+
+-- numbered bigint
+bigint unsigned AUTO_INCREMENT
+
+-- numbered int
+int AUTO_INCREMENT
+
+-- odd name
+`a``b?`
+
+-- on table
+
+-- only exportable text
+WHERE NOT hex(c{0}) <=> '6181'
+
+-- only new keys
+
+-- overriding identity
+
+-- partitioned table
+CREATE TABLE b (id bigint PRIMARY KEY, v text) PARTITION BY RANGE (id) (PARTITION low VALUES LESS THAN (100), PARTITION high VALUES LESS THAN (200))
+
+-- primary key of a
+PRIMARY KEY
+
+-- quote
+`
+
+-- raise
+SIGNAL SQLSTATE '45000'
+
+-- raise with the value
+SET @v = concat('no ', new.v); SIGNAL SQLSTATE 'HY000' SET MYSQL_ERRNO = {1}, MESSAGE_TEXT = @v
+
+-- revoke what everyone has
+
+-- rights for the ledger
+ALL ON {0}.*
+
+-- rights without TRIGGER
+SELECT, INSERT, UPDATE, DELETE, CREATE ON *
+
+-- rows of the table without transactions
+SELECT 1 FROM dual WHERE 1 = 0
+
+-- rows scanned
+SELECT CAST(sum(VARIABLE_VALUE) AS SIGNED) FROM performance_schema.global_status WHERE VARIABLE_NAME IN ('Handler_read_next', 'Handler_read_prev', 'Handler_read_rnd_next')
+
+-- series
+{1}
+
+-- set a variable
+SET @note = 'set'
+
+-- set up the session
+SET time_zone = '+00:00', sql_mode = 'ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO', sql_select_limit = 18446744073709551615, default_storage_engine = InnoDB
+
+-- shown
+.*(binary|blob|geometry|vector).* -> HEX({0})
+bit.* -> BIN({0} + 0)
+float -> {0} * 1e0
+
+-- sleep
+DO SLEEP({0})
+
+-- spoil the session
+SET sql_mode = 'NO_BACKSLASH_ESCAPES', sql_select_limit = 0
+
+-- staging schema
+{0}
+
+-- stamp and bytes
+datetime DEFAULT now() ON UPDATE now(), raw blob
+
+-- stamped on update
+ON UPDATE CURRENT_TIMESTAMP
+
+-- start of bytes
+x'
+
+-- statement that commits by itself
+ALTER TABLE audit ADD m int
+
+-- statement that quotes a value
+INSERT INTO b (id) SELECT v FROM b
+
+-- table with a case-insensitive key
+CREATE TABLE b (k varchar(5) COLLATE utf8mb4_general_ci PRIMARY KEY, v int)
+
+-- table with an enum key
+CREATE TABLE a (k enum('z', 'a', 'm'), id bigint, f float, PRIMARY KEY (k, id))
+
+-- table without transactions
+CREATE TABLE b (id int, v text) ENGINE=MyISAM
+
+-- text in a cast
+char
+
+-- the variable
+@note
+
+-- transactional table
+ENGINE=InnoDB
+
+-- trigger
+CREATE TRIGGER hook {0} ON {1} FOR EACH ROW BEGIN {2}; END
+
+-- trigger that logs
+CREATE TRIGGER noted AFTER INSERT ON b FOR EACH ROW INSERT INTO log VALUES (new.id)
+
+-- trigger that refuses a row
+CREATE TRIGGER picky BEFORE INSERT ON b FOR EACH ROW IF new.n = 666 THEN SIGNAL SQLSTATE '45000'; END IF
+
+-- true after sleeping
+SLEEP({0}) = 0
+
+-- truncate the family
+[SET foreign_key_checks = 0, TRUNCATE people, TRUNCATE orders, TRUNCATE items]
+
+-- type of its own
+year
+
+-- types with values of their own
+(date|timestamp|json|text|varchar|char).*
+
+-- unicode table
+CHARSET utf8mb4
+
+-- url
+jdbc:mysql://{0}:{1}/{2}?allowMultiQueries=true&characterEncoding=UTF-8&characterSetResults=UTF-8&tinyInt1isBit=false&jdbcCompliantTruncation=false
+
+-- waiting writers
+SELECT id FROM information_schema.PROCESSLIST WHERE db = DATABASE() AND time >= 1 AND info RLIKE '^(LOAD DATA|INSERT INTO .*`b`)'
+
+-- zoned timestamp
+timestamp NULL
+
+-- zoneless timestamp
+datetime

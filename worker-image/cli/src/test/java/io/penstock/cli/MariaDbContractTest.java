@@ -6,6 +6,6 @@ import io.penstock.testing.contract.ConnectorContract;
 
 class MariaDbContractTest extends ConnectorContract {
   MariaDbContractTest() {
-    super(Penstock::execute, SharedServers.of(Product.MARIADB));
+    super(new InProcess(), SharedServers.of(Product.MARIADB));
   }
 }

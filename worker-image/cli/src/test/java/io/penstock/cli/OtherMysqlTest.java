@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @MethodSource("servers")
 class OtherMysqlTest extends ConnectorContract {
   OtherMysqlTest(ServerAddress server) {
-    super(Penstock::execute, server);
+    super(new InProcess(), server);
   }
 
   static Stream<ServerAddress> servers() {

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @MethodSource("servers")
 class OtherPostgresTest extends ConnectorContract {
   OtherPostgresTest(ServerAddress server) {
-    super(Penstock::execute, server);
+    super(new InProcess(), server);
   }
 
   static Stream<ServerAddress> servers() {

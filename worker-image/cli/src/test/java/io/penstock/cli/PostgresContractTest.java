@@ -6,6 +6,6 @@ import io.penstock.testing.contract.ConnectorContract;
 
 class PostgresContractTest extends ConnectorContract {
   PostgresContractTest() {
-    super(Penstock::execute, SharedServers.of(Product.POSTGRES));
+    super(new InProcess(), SharedServers.of(Product.POSTGRES));
   }
 }

@@ -3,7 +3,7 @@ package io.penstock.cli.stores;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.cli.Penstock;
+import io.penstock.cli.InProcess;
 import io.penstock.cli.importing.DataXJobs;
 import io.penstock.testing.contract.Route;
 import io.penstock.testing.contract.StoreContract;
@@ -32,7 +32,7 @@ class FtpTest extends StoreContract {
   private LocalFtpServer server;
 
   FtpTest() {
-    super(Penstock::execute);
+    super(new InProcess());
   }
 
   @Override

@@ -3,7 +3,7 @@ package io.penstock.cli.stores;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import io.penstock.cli.Penstock;
+import io.penstock.cli.InProcess;
 import io.penstock.cli.importing.DataXJobs;
 import io.penstock.testing.contract.StoreContract;
 import io.penstock.testing.stores.LocalHdfsServer;
@@ -28,7 +28,7 @@ class HdfsTest extends StoreContract {
   private static LocalHdfsServer server;
 
   HdfsTest() {
-    super(Penstock::execute);
+    super(new InProcess());
   }
 
   @BeforeAll

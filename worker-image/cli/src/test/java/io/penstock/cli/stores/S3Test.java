@@ -2,7 +2,7 @@ package io.penstock.cli.stores;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.cli.Penstock;
+import io.penstock.cli.InProcess;
 import io.penstock.cli.importing.DataXJobs;
 import io.penstock.testing.Relay;
 import io.penstock.testing.contract.StoreContract;
@@ -28,7 +28,7 @@ class S3Test extends StoreContract {
   private final S3Server server;
 
   S3Test(S3Server server) {
-    super(Penstock::execute);
+    super(new InProcess());
     this.server = server;
   }
 

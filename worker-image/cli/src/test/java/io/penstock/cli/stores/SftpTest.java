@@ -2,7 +2,7 @@ package io.penstock.cli.stores;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.cli.Penstock;
+import io.penstock.cli.InProcess;
 import io.penstock.cli.importing.DataXJobs;
 import io.penstock.testing.contract.Route;
 import io.penstock.testing.contract.StoreContract;
@@ -24,7 +24,7 @@ class SftpTest extends StoreContract {
   @TempDir Path outside;
 
   SftpTest() {
-    super(Penstock::execute);
+    super(new InProcess());
   }
 
   @BeforeAll

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.penstock.cli.Penstock;
+import io.penstock.cli.InProcess;
 import io.penstock.files.store.Store;
 import io.penstock.testing.contract.CommandProcess;
 import io.penstock.testing.contract.StoreContract;
@@ -22,7 +22,7 @@ class VolumeTest extends StoreContract {
   @TempDir Path outside;
 
   VolumeTest() {
-    super(Penstock::execute);
+    super(new InProcess());
   }
 
   @Override

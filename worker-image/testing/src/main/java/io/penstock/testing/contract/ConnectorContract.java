@@ -18,10 +18,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The whole suite for one server. PostgreSQL is the other end wherever two products must meet. */
 public abstract class ConnectorContract {
-  private final CommandRunner command;
+  private final Subject command;
   private final ServerAddress server;
 
-  protected ConnectorContract(CommandRunner command, ServerAddress server) {
+  protected ConnectorContract(Subject command, ServerAddress server) {
     this.command = command;
     this.server = server;
   }
@@ -198,5 +198,29 @@ public abstract class ConnectorContract {
             ends ->
                 dynamicTest(
                     nameOf(ends), () -> WholeTypes.pastATrigger(command, ends.get(0), server)));
+  }
+
+  @Nested
+  class AsSource extends SourceContract {
+    AsSource() {
+      super(command);
+    }
+
+    @Override
+    End newEnd() {
+      return new TableEnd(server);
+    }
+  }
+
+  @Nested
+  class AsDestination extends DestinationContract {
+    AsDestination() {
+      super(command);
+    }
+
+    @Override
+    End newEnd() {
+      return new TableEnd(server);
+    }
   }
 }

@@ -2,63 +2,70 @@ package io.penstock.testing.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.testing.Product;
-import io.penstock.testing.ServerAddress;
-import io.penstock.testing.SharedServers;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Nested;
+import io.penstock.engine.run.Attempt;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestFactory;
 
-/** The suite for a server that is too old to be a destination. PostgreSQL is the other end. */
-public abstract class SourceContract {
-  private final CommandRunner command;
-  private final ServerAddress server;
-  private final ServerAddress postgres = SharedServers.of(Product.POSTGRES);
+/** What every source does. It needs no SQL, and its destination is a folder. */
+@SuppressWarnings("NullAway.Init") // JUnit fills the fields.
+abstract class SourceContract {
+  private static final List<String> ROWS =
+      IntStream.rangeClosed(1, 400).mapToObj(id -> id + "|v" + id).toList();
 
-  protected SourceContract(CommandRunner command, ServerAddress server) {
-    this.command = command;
-    this.server = server;
+  private final Subject subject;
+  private final Jobs jobs;
+  private final End destination;
+  private End source;
+  private String[] job;
+
+  SourceContract(Subject subject) {
+    this.subject = subject;
+    this.jobs = new Jobs(subject);
+    this.destination = new FolderEnd(jobs.scratch());
   }
 
-  @TestFactory
-  Stream<DynamicTest> listedValuesArriveUnchangedOrAreDirty() {
-    return ListedValues.tests(command, server, postgres);
+  abstract End newEnd();
+
+  @BeforeEach
+  void open() {
+    source = newEnd();
+    jobs.useDatastores(source.manifest("from") + destination.manifest("to"));
+    job = Route.and(Route.and(source.asSource(ROWS), destination.asDestination()), "runKey: only");
+  }
+
+  @AfterEach
+  void close() {
+    jobs.close();
+    source.close();
   }
 
   @Test
-  void createdTablesHoldEveryValue() {
-    WholeTypes.throughCreatedTable(command, server, postgres);
+  void itsSlicesHoldEveryRowOnce() {
+    jobs.command("plan", job).succeeded();
+    assertThat(destination.rows()).isEmpty();
+    assertThat(
+            jobs.run(Route.and(job, "verify: Checksum"))
+                .succeeded()
+                .counted(400, 0, 0)
+                .progress("slicesDone"))
+        .isGreaterThan(1);
+    assertThat(destination.rows()).containsExactlyInAnyOrderElementsOf(ROWS);
   }
 
   @Test
-  void asADestinationItIsNamedAsTooOld() {
-    try (Route route = new Route(command, postgres, server)) {
-      route.source().execute("CREATE TABLE a AS SELECT 1 AS id");
-      route.run("destination.createTable: true").failed("ConnectionFailed", "too old");
-      assertThat(route.destination().rows("SHOW TABLES")).isEmpty();
+  void anotherWorkerReadsTheSlicesThatTheFirstHasPlanned() {
+    try (FaultyWorker first =
+        new FaultyWorker(
+            subject.open(
+                jobs.manifest(Route.and(job, "channel.concurrency: 1")), new Attempt("first", 1)),
+            "Claim.commit"::equals,
+            FaultyWorker.Fault.FREEZE)) {
+      assertThat(first.awaitFault()).isTrue();
+      jobs.run(job).succeeded().counted(400, 0, 0);
     }
-  }
-
-  @Nested
-  class Slicing extends SlicingContract {
-    Slicing() {
-      super(command, server);
-    }
-  }
-
-  @Nested
-  class Creation extends CreationContract {
-    Creation() {
-      super(command, server, postgres);
-    }
-  }
-
-  @Nested
-  class Verifications extends VerificationContract {
-    Verifications() {
-      super(command, server, postgres);
-    }
+    assertThat(destination.rows()).containsExactlyInAnyOrderElementsOf(ROWS);
   }
 }

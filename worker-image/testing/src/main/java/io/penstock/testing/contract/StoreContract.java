@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,8 +23,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The suite that every store passes. */
 public abstract class StoreContract extends FileRoute {
-  protected StoreContract(CommandRunner command) {
+  private final Subject command;
+
+  protected StoreContract(Subject command) {
     super(command, SharedServers.of(Product.POSTGRES));
+    this.command = command;
     destination.execute("CREATE TABLE b (id bigint, v text)");
   }
 
@@ -244,5 +248,29 @@ public abstract class StoreContract extends FileRoute {
 
   private long count(String part) {
     return folder().files("out").stream().filter(path -> path.contains(part)).count();
+  }
+
+  @Nested
+  class AsSource extends SourceContract {
+    AsSource() {
+      super(command);
+    }
+
+    @Override
+    End newEnd() {
+      return new FolderEnd(folder());
+    }
+  }
+
+  @Nested
+  class AsDestination extends DestinationContract {
+    AsDestination() {
+      super(command);
+    }
+
+    @Override
+    End newEnd() {
+      return new FolderEnd(folder());
+    }
   }
 }

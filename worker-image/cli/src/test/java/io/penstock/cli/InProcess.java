@@ -1,0 +1,33 @@
+package io.penstock.cli;
+
+import io.penstock.cli.run.Connectors;
+import io.penstock.engine.run.Attempt;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.throttle.Threads;
+import io.penstock.testing.contract.Subject;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import picocli.CommandLine;
+
+/** The command and its workers, in the test's own process. */
+public final class InProcess implements Subject {
+  @Override
+  public int execute(PrintWriter out, PrintWriter err, String... arguments) {
+    return Penstock.execute(out, err, arguments);
+  }
+
+  @Override
+  public Parts open(Path manifest, Attempt attempt) {
+    Connectors connectors =
+        CommandLine.populateCommand(new ManifestOptions(), "-f", manifest.toString())
+            .jobs()
+            .get(0)
+            .connectors();
+    WorkerContext context =
+        connectors.context(
+            connectors.job().runKey(),
+            attempt,
+            Threads.alone(connectors.job().channel().concurrency()));
+    return new Parts(context, connectors.source(context), connectors.destination(context));
+  }
+}

@@ -1,0 +1,76 @@
+package io.penstock.testing.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
+import io.penstock.testing.SharedServers;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+
+/** The suite for a server that is too old to be a destination. PostgreSQL is the other end. */
+public abstract class OldServerContract {
+  private final Subject command;
+  private final ServerAddress server;
+  private final ServerAddress postgres = SharedServers.of(Product.POSTGRES);
+
+  protected OldServerContract(Subject command, ServerAddress server) {
+    this.command = command;
+    this.server = server;
+  }
+
+  @TestFactory
+  Stream<DynamicTest> listedValuesArriveUnchangedOrAreDirty() {
+    return ListedValues.tests(command, server, postgres);
+  }
+
+  @Test
+  void createdTablesHoldEveryValue() {
+    WholeTypes.throughCreatedTable(command, server, postgres);
+  }
+
+  @Test
+  void asADestinationItIsNamedAsTooOld() {
+    try (Route route = new Route(command, postgres, server)) {
+      route.source().execute("CREATE TABLE a AS SELECT 1 AS id");
+      route.run("destination.createTable: true").failed("ConnectionFailed", "too old");
+      assertThat(route.destination().rows("SHOW TABLES")).isEmpty();
+    }
+  }
+
+  @Nested
+  class Slicing extends SlicingContract {
+    Slicing() {
+      super(command, server);
+    }
+  }
+
+  @Nested
+  class Creation extends CreationContract {
+    Creation() {
+      super(command, server, postgres);
+    }
+  }
+
+  @Nested
+  class Verifications extends VerificationContract {
+    Verifications() {
+      super(command, server, postgres);
+    }
+  }
+
+  @Nested
+  class AsSource extends SourceContract {
+    AsSource() {
+      super(command);
+    }
+
+    @Override
+    End newEnd() {
+      return new TableEnd(server);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package io.penstock.testing.contract;
+
+import io.penstock.engine.run.Attempt;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.spi.Destination;
+import io.penstock.engine.spi.Source;
+import java.nio.file.Path;
+
+/** The product under test: its command, and the workers that the command would start. */
+public interface Subject extends CommandRunner {
+  /** What a worker is made of. */
+  record Parts(WorkerContext context, Source source, Destination destination) {}
+
+  /** Those of the only worker of a manifest's job. */
+  Parts open(Path manifest, Attempt attempt);
+}

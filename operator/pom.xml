@@ -78,7 +78,7 @@
         <artifactId>jib-maven-plugin</artifactId>
         <configuration>
           <container>
-            <mainClass>io.penstock.operator.OperatorMain</mainClass>
+            <mainClass>io.penstock.operator.app.OperatorMain</mainClass>
             <jvmFlags>
               <jvmFlag>-XX:+UseSerialGC</jvmFlag>
               <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>

@@ -12,7 +12,7 @@ import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.api.resolve.Wire;
 import io.penstock.job.Reason;
-import io.penstock.operator.Events;
+import io.penstock.operator.support.Events;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.penstock.operator;
+package io.penstock.operator.support;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.processing.event.Event;
@@ -14,7 +14,7 @@ public final class Wakeups<P extends HasMetadata> extends AbstractEventSource<Vo
 
   private final Set<ResourceID> pending = ConcurrentHashMap.newKeySet();
 
-  Wakeups() {
+  public Wakeups() {
     super(Void.class, "wakeups");
   }
 

@@ -1,4 +1,4 @@
-package io.penstock.operator;
+package io.penstock.operator.support;
 
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;

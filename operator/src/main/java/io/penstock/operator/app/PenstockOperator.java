@@ -1,4 +1,4 @@
-package io.penstock.operator;
+package io.penstock.operator.app;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
@@ -16,9 +16,11 @@ import io.penstock.api.SyncJob;
 import io.penstock.operator.admission.Admission;
 import io.penstock.operator.admission.JobKey;
 import io.penstock.operator.job.JobMetrics;
+import io.penstock.operator.job.OperatorSettings;
 import io.penstock.operator.job.SyncJobReconciler;
 import io.penstock.operator.quota.QuotaReconciler;
 import io.penstock.operator.schedule.CronSyncJobReconciler;
+import io.penstock.operator.support.Wakeups;
 import java.time.InstantSource;
 import java.util.Set;
 

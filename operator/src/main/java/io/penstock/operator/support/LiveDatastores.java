@@ -1,4 +1,4 @@
-package io.penstock.operator;
+package io.penstock.operator.support;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.penstock.api.Datastore;

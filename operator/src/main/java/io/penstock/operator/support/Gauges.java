@@ -1,4 +1,4 @@
-package io.penstock.operator;
+package io.penstock.operator.support;
 
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;

@@ -1,8 +1,7 @@
-package io.penstock.operator;
+package io.penstock.operator.job;
 
 import io.penstock.api.resolve.ClusterDefaults;
 import io.penstock.operator.admission.Quotas;
-import io.penstock.operator.job.WorkerImage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-package io.penstock.operator;
+package io.penstock.operator.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.penstock.api.resolve.Wire;
+import io.penstock.operator.job.OperatorSettings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 

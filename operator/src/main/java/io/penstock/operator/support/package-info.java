@@ -1,0 +1,5 @@
+/** What all reconcilers use. */
+@NullMarked
+package io.penstock.operator.support;
+
+import org.jspecify.annotations.NullMarked;

@@ -12,4 +12,11 @@ public record TablesStatus(
     @JsonPropertyDescription(
             "At most 20 of them: first those under way, then those with dirty rows. `penstock run"
                 + " -o json` lists all, also for a run that has finished.")
-        List<TableProgress> list) {}
+        List<TableProgress> list) {
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record TableProgress(
+      @JsonPropertyDescription("The destination table.") String name,
+      @JsonPropertyDescription("Its slices, as done/planned.") String slices,
+      @JsonPropertyDescription("Its rows in committed slices.") long rowsWritten,
+      @JsonPropertyDescription("Its rejected rows.") long rowsDirty) {}
+}

@@ -2,6 +2,7 @@ package io.penstock.api.resolve;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import io.penstock.api.DatastoreSpec;
 import io.penstock.api.StoreSpecs;
@@ -10,26 +11,19 @@ import io.penstock.job.Product;
 import io.penstock.job.TlsMode;
 import java.net.URL;
 import java.time.ZoneId;
-import java.util.function.Function;
+import java.util.List;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a Datastore and fills in its defaults. */
-public final class DatastoreResolver {
+public record DatastoreResolver(Location.Common common, String path) {
   private static final Pattern RESOURCE_NAME = Pattern.compile("[a-z0-9]([-a-z0-9.]*[a-z0-9])?");
   private static final Pattern SECRET_KEY = Pattern.compile("(?!\\.\\.)[-._a-zA-Z0-9]+");
   private static final Pattern URL =
       Pattern.compile(
           "(?:(?<scheme>[a-zA-Z]+)://)?(?<host>[A-Za-z0-9._-]+|\\[[0-9A-Fa-f:.]+])(?::(?<port>\\d{1,5}))?/?");
-
-  private final Location.Common common;
-  private final String path;
-
-  private DatastoreResolver(Location.Common common, String path) {
-    this.common = common;
-    this.path = path;
-  }
 
   /** A job's {@code connectRetries} and {@code timeZone}, where set, win over the Datastore's. */
   public static Location resolve(
@@ -38,17 +32,7 @@ public final class DatastoreResolver {
       @Nullable Integer connectRetries,
       @Nullable ZoneId timeZone) {
     String root = "Datastore \"" + name + "\": spec";
-    Fields.check(
-        Fields.countSet(
-                spec.postgres(),
-                spec.mysql(),
-                spec.volume(),
-                spec.s3(),
-                spec.ftp(),
-                spec.sftp(),
-                spec.hdfs())
-            == 1,
-        root + " needs exactly one of postgres, mysql, volume, s3, ftp, sftp and hdfs");
+
     int ownRetries =
         Fields.ranged(
             root + ".connectRetries",
@@ -65,26 +49,28 @@ public final class DatastoreResolver {
             name,
             requireNonNullElse(connectRetries, ownRetries),
             requireNonNullElse(timeZone, ownZone));
-    Function<String, DatastoreResolver> at =
-        field -> new DatastoreResolver(common, root + "." + field);
-    if (spec.postgres() != null) {
-      return at.apply("postgres").database(spec.postgres(), Product.POSTGRES);
+    List<Kind<?>> kinds =
+        List.of(
+            new Kind<>("postgres", spec.postgres(), (at, it) -> at.database(it, Product.POSTGRES)),
+            new Kind<>("mysql", spec.mysql(), (at, it) -> at.database(it, Product.MYSQL)),
+            new Kind<>("volume", spec.volume(), DatastoreResolver::volume),
+            new Kind<>("s3", spec.s3(), DatastoreResolver::s3),
+            new Kind<>("ftp", spec.ftp(), DatastoreResolver::ftp),
+            new Kind<>("sftp", spec.sftp(), DatastoreResolver::sftp),
+            new Kind<>("hdfs", spec.hdfs(), DatastoreResolver::hdfs));
+    List<Kind<?>> given = kinds.stream().filter(kind -> kind.spec != null).toList();
+    Fields.check(
+        given.size() == 1,
+        root + " needs exactly one of " + kinds.stream().map(Kind::field).collect(joining(", ")));
+    return given.get(0).resolve(common, root);
+  }
+
+  private record Kind<T>(
+      String field, @Nullable T spec, BiFunction<DatastoreResolver, T, Location> resolver) {
+    Location resolve(Location.Common common, String root) {
+      return resolver.apply(
+          new DatastoreResolver(common, root + "." + field), requireNonNull(spec));
     }
-    if (spec.mysql() != null) {
-      return at.apply("mysql").database(spec.mysql(), Product.MYSQL);
-    }
-    if (spec.volume() != null) {
-      return at.apply("volume").volume(spec.volume());
-    }
-    if (spec.s3() != null) {
-      return at.apply("s3").s3(spec.s3());
-    }
-    if (spec.ftp() != null) {
-      return at.apply("ftp").ftp(spec.ftp());
-    }
-    return spec.sftp() != null
-        ? at.apply("sftp").sftp(spec.sftp())
-        : at.apply("hdfs").hdfs(requireNonNull(spec.hdfs()));
   }
 
   private Location database(DatastoreSpec.Server server, Product product) {

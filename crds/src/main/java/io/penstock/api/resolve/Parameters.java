@@ -8,17 +8,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces {@code ${name}} so that a value stays a value. */
-final class Parameters {
+record Parameters(Map<String, String> values) {
   private static final Pattern REFERENCE = Pattern.compile("\\$(\\$?)\\{([\\w.-]+)}");
   private static final Pattern BARE_WORD = Pattern.compile("(?!.*(\\.\\.|--))[\\p{L}\\p{N}_.-]+");
 
   private static final Pattern PATH_WORD = Pattern.compile("(?!.*\\.\\.|\\.$)[\\p{L}\\p{N}_.-]+");
-
-  private final Map<String, String> values;
-
-  Parameters(Map<String, String> values) {
-    this.values = values;
-  }
 
   String inValue(String path, String text) {
     return replace(path, text, (name, value) -> value);

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 /**
  * Evaluates DataWorks' scheduling expressions, such as {@code $bizdate} and {@code $[yyyymmdd-1]}.
  */
-final class ScheduleParameters {
+record ScheduleParameters(String path, ZonedDateTime planned) {
   private static final Pattern EXPRESSION = Pattern.compile("\\$(?:\\$|\\[[^]]*]|\\{[^}]*}|\\w*)");
   private static final String TERM = "\\d{1,6}(?:[*/]\\d{1,6}){0,3}";
   private static final Pattern OFFSET = Pattern.compile("([+-]?)(" + TERM + ")");
@@ -41,14 +41,6 @@ final class ScheduleParameters {
           "$bizmonth",
           "$[add_months(yyyymm,-1)]");
   private static final long SECONDS_A_DAY = 86_400;
-
-  private final String path;
-  private final ZonedDateTime planned;
-
-  private ScheduleParameters(String path, ZonedDateTime planned) {
-    this.path = path;
-    this.planned = planned;
-  }
 
   /** The text with each expression in it replaced. */
   static String evaluate(String name, String text, ZonedDateTime planned) {

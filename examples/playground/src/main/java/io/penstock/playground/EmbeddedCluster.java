@@ -20,7 +20,6 @@ import io.penstock.api.resolve.ClusterDefaults;
 import io.penstock.operator.admission.Quotas;
 import io.penstock.operator.app.PenstockOperator;
 import io.penstock.operator.job.OperatorSettings;
-import io.penstock.operator.job.WorkerImage;
 import java.io.ByteArrayInputStream;
 import java.net.InetAddress;
 import java.util.HashMap;
@@ -64,7 +63,7 @@ public final class EmbeddedCluster implements AutoCloseable {
     kubelet = new ProcessKubelet(client);
     settings =
         new OperatorSettings(
-            new WorkerImage("in-process", "Never", List.of()),
+            new OperatorSettings.WorkerImage("in-process", "Never", List.of()),
             jobDefaults,
             new Quotas.Defaults(15, 32, false),
             startTimeoutSeconds,

@@ -67,11 +67,11 @@ public final class Admission {
   private final Map<JobKey, Demand> unconfirmed = new HashMap<>();
 
   private final Map<JobKey, Demand> waiting = new HashMap<>();
-  private final NavigableMap<Place, Demand> queue = new TreeMap<>();
+  private final NavigableMap<Demand.Place, Demand> queue = new TreeMap<>();
   private final Map<JobKey, Decision> decisions = new HashMap<>();
 
   /** Jobs that exist but have not said what they want. No later job is decided before them. */
-  private final Map<JobKey, Place> arrivals = new HashMap<>();
+  private final Map<JobKey, Demand.Place> arrivals = new HashMap<>();
 
   private Quotas quotas;
   private Instant lastArrival = Instant.EPOCH;
@@ -106,7 +106,7 @@ public final class Admission {
       } else if (!status.finished()) {
         Instant queueTime =
             status.queueTime() == null ? nextQueueTime() : Instant.parse(status.queueTime());
-        arrivals.put(key, new Place(queueTime, job.getMetadata().getUid()));
+        arrivals.put(key, new Demand.Place(queueTime, job.getMetadata().getUid()));
       }
     }
     Instant read = nextQueueTime();
@@ -144,13 +144,13 @@ public final class Admission {
   /** Notes a new job in the order of creation, which creation times are too coarse to tell. */
   public synchronized void announce(JobKey job, String uid) {
     if (rebuilt && !(arrivals.containsKey(job) && arrivals.get(job).uid().equals(uid))) {
-      arrivals.put(job, new Place(nextQueueTime(), uid));
+      arrivals.put(job, new Demand.Place(nextQueueTime(), uid));
     }
   }
 
   /** The time under which a job that has no place yet joins the queue. */
   public synchronized Instant queueTime(JobKey job, String uid) {
-    Place arrival = arrivals.get(job);
+    Demand.Place arrival = arrivals.get(job);
     Demand known = waiting.getOrDefault(job, unconfirmed.get(job));
     if (known != null && known.place().uid().equals(uid)) {
       return known.place().queueTime();

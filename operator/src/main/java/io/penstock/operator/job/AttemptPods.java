@@ -48,7 +48,7 @@ final class AttemptPods {
   private static final int UNPROCESSABLE = 422;
 
   private final KubernetesClient client;
-  private final WorkerImage image;
+  private final OperatorSettings.WorkerImage image;
   private final @Nullable String ambientServiceAccount;
   private final HttpClient http =
       HttpClient.newBuilder()
@@ -69,7 +69,10 @@ final class AttemptPods {
             }
           });
 
-  AttemptPods(KubernetesClient client, WorkerImage image, @Nullable String ambientServiceAccount) {
+  AttemptPods(
+      KubernetesClient client,
+      OperatorSettings.WorkerImage image,
+      @Nullable String ambientServiceAccount) {
     this.ambientServiceAccount = ambientServiceAccount;
     this.client = client;
     this.image = image;

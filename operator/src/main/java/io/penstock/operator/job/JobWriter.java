@@ -23,17 +23,9 @@ import java.util.stream.Stream;
  * The one writer of a job's status and finalizer. Each write holds only if the job is as it was
  * read.
  */
-final class JobWriter {
+record JobWriter(KubernetesClient client, InstantSource clock) {
 
   private static final String FINALIZER = "penstock.io/connections";
-
-  private final KubernetesClient client;
-  private final InstantSource clock;
-
-  JobWriter(KubernetesClient client, InstantSource clock) {
-    this.client = client;
-    this.clock = clock;
-  }
 
   static SyncJobStatus statusOf(SyncJob job) {
     return requireNonNullElse(job.getStatus(), SyncJobStatus.UNSEEN);

@@ -18,4 +18,7 @@ public record OperatorSettings(
     Quotas.Defaults quotaDefaults,
     int startTimeoutSeconds,
     List<String> watchNamespaces,
-    @Nullable String leaseNamespace) {}
+    @Nullable String leaseNamespace) {
+  /** The administrator's part of every worker pod. */
+  public record WorkerImage(String name, String pullPolicy, List<String> pullSecrets) {}
+}

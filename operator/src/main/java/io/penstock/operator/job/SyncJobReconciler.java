@@ -32,7 +32,6 @@ import io.penstock.operator.admission.Demand;
 import io.penstock.operator.admission.Footprint;
 import io.penstock.operator.admission.Holding;
 import io.penstock.operator.admission.JobKey;
-import io.penstock.operator.admission.Place;
 import io.penstock.operator.support.LiveDatastores;
 import io.penstock.operator.support.Wakeups;
 import java.net.HttpURLConnection;
@@ -247,7 +246,7 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
         admission.request(
             new Demand(
                 key,
-                new Place(queueTime, uid),
+                new Demand.Place(queueTime, uid),
                 footprint,
                 resolved.channel().concurrency(),
                 resolved.channel().minConcurrency()));

@@ -97,7 +97,7 @@ record WorkerPods(ObjectMeta job, int attempt) {
       WorkerSpec placement,
       Grant grant,
       int index,
-      WorkerImage image,
+      OperatorSettings.WorkerImage image,
       @Nullable String ambientServiceAccount) {
     WorkerVolumes volumes = new WorkerVolumes(resolved, configName());
     boolean ambient =
@@ -152,7 +152,7 @@ record WorkerPods(ObjectMeta job, int attempt) {
   }
 
   private static Container container(
-      Job resolved, int index, WorkerImage image, List<VolumeMount> mounts) {
+      Job resolved, int index, OperatorSettings.WorkerImage image, List<VolumeMount> mounts) {
     int memoryMb = resolved.resources().memoryMb();
     Quantity memory = new Quantity(memoryMb + "Mi");
     return new ContainerBuilder()

@@ -128,7 +128,11 @@ class AdmissionPropertyTest {
       Decision decision =
           admission.request(
               new Demand(
-                  key, new Place(queueTime, job.uid), job.footprint, job.threads, job.fewest));
+                  key,
+                  new Demand.Place(queueTime, job.uid),
+                  job.footprint,
+                  job.threads,
+                  job.fewest));
       if (decision instanceof Decision.Granted granted) {
         assertThat(granted.threads()).isBetween(1, job.threads);
         Grant grant =

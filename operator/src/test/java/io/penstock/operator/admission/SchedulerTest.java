@@ -100,9 +100,9 @@ class SchedulerTest {
 
   @Test
   void equalTimesAreOrderedByUid() {
-    assertThat(new Place(Instant.EPOCH, "a"))
-        .isLessThan(new Place(Instant.EPOCH, "b"))
-        .isLessThan(new Place(Instant.EPOCH.plusNanos(1), "0"));
+    assertThat(new Demand.Place(Instant.EPOCH, "a"))
+        .isLessThan(new Demand.Place(Instant.EPOCH, "b"))
+        .isLessThan(new Demand.Place(Instant.EPOCH.plusNanos(1), "0"));
   }
 
   private void quota(
@@ -122,7 +122,7 @@ class SchedulerTest {
     queue.add(
         new Demand(
             new JobKey(namespace, "job" + queue.size()),
-            new Place(Instant.EPOCH, ""),
+            new Demand.Place(Instant.EPOCH, ""),
             new Footprint(namespace, List.of(read), List.of(write)),
             threads,
             fewest));

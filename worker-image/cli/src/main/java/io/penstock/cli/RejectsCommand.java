@@ -98,7 +98,7 @@ final class RejectsCommand implements Callable<Integer> {
         command
             .commandLine()
             .getErr()
-            .println("note: the run had no files to load; --run-key names an earlier one");
+            .println("note: the run has no dirty rows; --run-key names another");
         return replay == null ? Penstock.SUCCESS : Penstock.FAILED;
       }
       int chosen = chooseTable(ledger);

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Dirty rows as CSV, out and back in. NULL is an empty field and the empty string is {@code ""}.
  */
-final class RejectsCsv {
+record RejectsCsv(List<String> columns, char delimiter) {
   private static final String ID = "penstock_id";
   private static final List<String> OWN_COLUMNS =
       List.of(ID, "penstock_column", "penstock_cause", "penstock_detail");
@@ -49,14 +49,6 @@ final class RejectsCsv {
   private static final Pattern FORMULA = Pattern.compile("'*+(?:[\\t\\r]|\\s*+[=+\\-@])");
 
   private static final Pattern NEGATIVE_NUMBER = Pattern.compile("-\\d+(\\.\\d+)?");
-
-  private final List<String> columns;
-  private final char delimiter;
-
-  RejectsCsv(List<String> columns, char delimiter) {
-    this.columns = columns;
-    this.delimiter = delimiter;
-  }
 
   void print(Ledger ledger, int table, PrintWriter out) throws IOException {
     CsvWriter printer =

@@ -14,7 +14,7 @@ import io.penstock.cli.run.WorkerServer;
 import io.penstock.engine.Failure;
 import io.penstock.engine.run.Attempt;
 import io.penstock.engine.throttle.Threads;
-import io.penstock.engine.worker.Outcome;
+import io.penstock.engine.worker.Worker;
 import io.penstock.job.Job;
 import io.penstock.job.Reason;
 import java.io.IOException;
@@ -59,7 +59,7 @@ final class WorkerCommand implements Callable<Integer> {
       // A Secret may still be on its way, from GitOps or a secret store.
       return conclude(
           WorkerRun.unstarted(
-              new Outcome(Reason.SecretNotFound, Failure.Kind.TRANSIENT, e.getMessage())));
+              new Worker.Outcome(Reason.SecretNotFound, Failure.Kind.TRANSIENT, e.getMessage())));
     }
     // In a pod, no runKey is a key like any other: the same manifest always means the same run.
     WorkerRun run =

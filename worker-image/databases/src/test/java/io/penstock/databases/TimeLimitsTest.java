@@ -10,7 +10,6 @@ import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.spi.Source;
-import io.penstock.engine.worker.Outcome;
 import io.penstock.engine.worker.Worker;
 import io.penstock.job.RateLimits;
 import io.penstock.job.Reason;
@@ -142,7 +141,7 @@ class TimeLimitsTest {
             stalled.compareAndSet(false, claimed.get() && data.matches(stallAt));
             return stalled.get() ? Relay.Action.STALL : Relay.Action.FORWARD;
           });
-      CompletableFuture<Outcome> frozen =
+      CompletableFuture<Worker.Outcome> frozen =
           CompletableFuture.supplyAsync(
               () -> run(2, relay.port()), task -> new Thread(task).start());
       await().atMost(Duration.ofMinutes(1)).until(() -> stalled.get() || frozen.isDone());
@@ -183,7 +182,7 @@ class TimeLimitsTest {
     assertThat(to.checksum("b", "id", "v")).isEqualTo(from.checksum("a", "id", "v"));
   }
 
-  private Outcome run(int granted, int destinationPort) {
+  private Worker.Outcome run(int granted, int destinationPort) {
     ends.granted = granted;
     ends.destinationPort = destinationPort;
     WorkerContext context = ends.context();

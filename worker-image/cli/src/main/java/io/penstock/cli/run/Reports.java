@@ -1,7 +1,6 @@
 package io.penstock.cli.run;
 
 import io.penstock.api.Mark;
-import io.penstock.api.TableProgress;
 import io.penstock.api.TablesStatus;
 import io.penstock.api.worker.WorkerReport;
 import io.penstock.engine.Failure;
@@ -9,7 +8,7 @@ import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.runtime.WorkerProgress;
-import io.penstock.engine.worker.Outcome;
+import io.penstock.engine.worker.Worker;
 import io.penstock.job.Counts;
 import io.penstock.job.Reason;
 import java.time.Instant;
@@ -71,7 +70,7 @@ final class Reports {
             marks));
   }
 
-  static WorkerReport.State stateOf(Outcome outcome) {
+  static WorkerReport.State stateOf(Worker.Outcome outcome) {
     if (outcome.succeeded()) {
       return WorkerReport.State.SUCCEEDED;
     }
@@ -100,7 +99,7 @@ final class Reports {
                     .thenComparing(table -> counts.get(table).counts().dirty() == 0))
             .map(
                 table ->
-                    new TableProgress(
+                    new TablesStatus.TableProgress(
                         planned.get(table).name(),
                         counts.get(table).slices() + "/" + planned.get(table).slices(),
                         counts.get(table).counts().written(),

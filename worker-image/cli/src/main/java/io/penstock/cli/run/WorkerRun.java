@@ -7,7 +7,6 @@ import io.penstock.engine.runtime.WorkerProgress;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.throttle.Threads;
-import io.penstock.engine.worker.Outcome;
 import io.penstock.engine.worker.Worker;
 import io.penstock.job.Counts;
 import io.penstock.job.RateLimits;
@@ -45,7 +44,7 @@ public final class WorkerRun {
   }
 
   /** The report of a worker that could not be set up. */
-  public static WorkerReport unstarted(Outcome outcome) {
+  public static WorkerReport unstarted(Worker.Outcome outcome) {
     return Reports.of(
         Reports.stateOf(outcome),
         outcome.reason(),
@@ -56,7 +55,7 @@ public final class WorkerRun {
 
   /** Runs it to its end, and returns once its connections are closed. */
   public WorkerReport run() {
-    Outcome outcome;
+    Worker.Outcome outcome;
     try (source;
         destination) {
       outcome = worker.run();

@@ -21,13 +21,7 @@ public final class SqlDatabase extends Pool {
       Role role,
       WorkerContext context,
       @Nullable Semaphore shared) {
-    super(
-        dialect.sessions(),
-        dialect.errors(),
-        new Server(location, context.logins()),
-        role,
-        context,
-        shared);
+    super(dialect.sessions(), dialect.errors(), new Server(location, role, context), shared);
     this.dialect = dialect;
   }
 

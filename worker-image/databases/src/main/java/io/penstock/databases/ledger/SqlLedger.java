@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.dialect.SqlDatabase;
-import io.penstock.databases.session.Role;
 import io.penstock.databases.session.Session;
 import io.penstock.databases.session.SqlFunction;
 import io.penstock.engine.Failure;
@@ -15,7 +14,6 @@ import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunIdentity;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
-import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.JobState;
 import io.penstock.engine.spi.LedgerStore;
@@ -396,12 +394,11 @@ public final class SqlLedger implements LedgerStore {
     long due = nextStallCheck.get();
     if (System.nanoTime() - due > 0
         && nextStallCheck.compareAndSet(due, System.nanoTime() + stallCheckNanos())) {
-      WorkerContext context = database.context();
+
       database
           .dialect()
           .sessions()
-          .endStalled(
-              session, Role.DESTINATION.mark(context.attempt().tag()), context.stallTimeout());
+          .endStalled(session, database.server().mark(), database.context().stallTimeout());
     }
   }
 

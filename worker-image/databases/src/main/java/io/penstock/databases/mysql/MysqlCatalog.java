@@ -13,7 +13,6 @@ import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Errors;
 import io.penstock.databases.session.Session;
-import io.penstock.engine.run.Reference;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import java.sql.ResultSet;
@@ -33,7 +32,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads information_schema. */
-final class MysqlCatalog implements Catalog {
+record MysqlCatalog(Syntax syntax) implements Catalog {
   static final String THIS_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
   private static final Pattern SEQUENCE_DEFAULT = Pattern.compile("nextval\\((`.+`)\\)");
 
@@ -41,12 +40,6 @@ final class MysqlCatalog implements Catalog {
   private static final int VIEW_NOT_EXPLAINED = 1345;
 
   private record Listing(TableName name, TableInfo.Storage storage, long bytes, String comment) {}
-
-  private final Syntax syntax;
-
-  MysqlCatalog(Syntax syntax) {
-    this.syntax = syntax;
-  }
 
   @Override
   public List<String> searchPath(Session session) throws SQLException {

@@ -11,7 +11,6 @@ import io.penstock.databases.session.Session;
 import io.penstock.databases.session.Sessions;
 import io.penstock.databases.session.SqlSupplier;
 import io.penstock.engine.Certificates;
-import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.schema.Remarks;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -41,8 +40,7 @@ final class MysqlSessions implements Sessions {
   private static final String STORE_PASSWORD = "penstock";
 
   @Override
-  public SqlSupplier<Connection> connector(Server server, Role role, Path folder)
-      throws IOException {
+  public SqlSupplier<Connection> connector(Server server, Path folder) throws IOException {
     Properties properties = new Properties();
     properties.setProperty("user", server.username());
     properties.setProperty("password", server.password());
@@ -59,7 +57,7 @@ final class MysqlSessions implements Sessions {
     properties.setProperty("enableEscapeProcessing", "false");
     properties.setProperty("openTelemetry", "DISABLED");
     properties.setProperty("connectionAttributes", "program_name:penstock");
-    if (role == Role.DESTINATION) {
+    if (server.role() == Role.DESTINATION) {
       properties.setProperty("allowMultiQueries", "true");
       // This offers LOAD DATA LOCAL to the server, while leaving it no file to ask for.
       properties.setProperty(
@@ -89,7 +87,7 @@ final class MysqlSessions implements Sessions {
   }
 
   @Override
-  public Pinned pin(Connection connection, Role role, WorkerContext context) throws SQLException {
+  public Pinned pin(Connection connection, Server server) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       long id;
       // The id in the handshake is cut to 32 bits, and a proxy may give its own, and its own
@@ -97,14 +95,11 @@ final class MysqlSessions implements Sessions {
       try (ResultSet row = statement.executeQuery("SELECT CONNECTION_ID(), VERSION() LIMIT 1")) {
         row.next();
         id = row.getLong(1);
-        MysqlVersion.parse(row.getString(2)).checkFor(role);
+        MysqlVersion.parse(row.getString(2)).checkFor(server.role());
       }
-      statement.execute(settingsOf(connection, role, context));
-      String tag =
-          "SET @penstock = GET_LOCK(CONCAT('"
-              + role.mark(context.attempt().tag())
-              + ".', CONNECTION_ID()), 0)";
-      if (role == Role.DESTINATION) {
+      statement.execute(settingsOf(connection, server));
+      String tag = "SET @penstock = GET_LOCK(CONCAT('" + server.mark() + ".', CONNECTION_ID()), 0)";
+      if (server.role() == Role.DESTINATION) {
         statement.execute(tag);
       } else {
         String isolation = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED";
@@ -178,11 +173,10 @@ final class MysqlSessions implements Sessions {
     }
   }
 
-  private static String settingsOf(Connection connection, Role role, WorkerContext context)
-      throws SQLException {
-    boolean source = role == Role.SOURCE;
+  private static String settingsOf(Connection connection, Server server) throws SQLException {
+    boolean source = server.role() == Role.SOURCE;
     // A throttled read keeps the server waiting for as long as the throttle likes.
-    long patience = source ? YEAR_SECONDS : context.stallTimeout().toSeconds();
+    long patience = source ? YEAR_SECONDS : server.context().stallTimeout().toSeconds();
     return String.join(
         ", ",
         "SET SESSION time_zone = '+00:00'",

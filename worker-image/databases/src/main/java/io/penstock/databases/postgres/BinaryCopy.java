@@ -15,16 +15,10 @@ import java.util.Optional;
 import org.postgresql.copy.CopyOut;
 
 /** COPY's binary format, which spares both servers printing and parsing values. */
-final class BinaryCopy implements Bulk.Binary {
+record BinaryCopy(Syntax syntax) implements Bulk.Binary {
   private static final byte[] HEADER = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1);
   private static final String OPTIONS = " (FORMAT binary)";
   private static final byte[] TRAILER = {-1, -1};
-
-  private final Syntax syntax;
-
-  BinaryCopy(Syntax syntax) {
-    this.syntax = syntax;
-  }
 
   /**
    * Arrays and records hold the ids of their types, which differ between servers, and other types

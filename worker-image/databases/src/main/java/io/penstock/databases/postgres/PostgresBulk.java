@@ -12,15 +12,9 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.parquet.io.api.Binary;
 
 /** COPY, in both directions. */
-final class PostgresBulk implements Bulk {
-  private final Syntax syntax;
-
-  PostgresBulk(Syntax syntax) {
-    this.syntax = syntax;
-  }
+record PostgresBulk(Syntax syntax) implements Bulk {
 
   @Override
   public Cursor read(Session session, String query, List<Column> columns) throws SQLException {

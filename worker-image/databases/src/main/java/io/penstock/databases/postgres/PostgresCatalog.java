@@ -9,7 +9,6 @@ import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Session;
-import io.penstock.engine.run.Reference;
 import io.penstock.engine.value.Column;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -24,7 +23,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads pg_catalog. */
-final class PostgresCatalog implements Catalog {
+record PostgresCatalog(Syntax syntax) implements Catalog {
   static final String PRODUCT = "postgres";
 
   private static final Pattern PLAN_ROWS = Pattern.compile(" rows=(\\d+)");
@@ -48,12 +47,6 @@ final class PostgresCatalog implements Catalog {
       ColumnInfo.Fill fill,
       String collation,
       @Nullable String sequence) {}
-
-  private final Syntax syntax;
-
-  PostgresCatalog(Syntax syntax) {
-    this.syntax = syntax;
-  }
 
   @Override
   public List<String> searchPath(Session session) throws SQLException {
@@ -128,7 +121,24 @@ final class PostgresCatalog implements Catalog {
 
   @Override
   public OtherDefinitions otherDefinitions(Session session, TableName table) throws SQLException {
-    return PostgresDefinitions.of(session, syntax.quote(table));
+    return new OtherDefinitions(
+        PRODUCT,
+        session.strings(
+            """
+            WITH t AS (SELECT ?::regclass AS oid)
+            SELECT CASE contype WHEN 'f' THEN 'foreign key ' WHEN 'c' THEN 'check ' ELSE 'constraint ' END || conname
+              FROM pg_constraint, t WHERE conrelid = t.oid AND contype IN ('f', 'c', 'x') AND conparentid = 0
+            UNION ALL SELECT CASE WHEN attgenerated = '' THEN 'the default of ' ELSE 'the formula of ' END || attname
+              FROM pg_attrdef JOIN pg_attribute ON attrelid = adrelid AND attnum = adnum, t
+              WHERE adrelid = t.oid AND CASE WHEN attgenerated = '' THEN pg_get_expr(adbin, 0) NOT LIKE 'nextval(%' ELSE true END
+            UNION ALL SELECT 'trigger ' || tgname FROM pg_trigger, t WHERE tgrelid = t.oid AND NOT tgisinternal
+            UNION ALL SELECT 'partitioning' FROM pg_partitioned_table, t WHERE partrelid = t.oid
+            """,
+            syntax.quote(table)),
+        session.strings(
+            "SELECT relname FROM pg_index JOIN pg_class c ON c.oid = indexrelid WHERE indrelid ="
+                + " ?::regclass",
+            syntax.quote(table)));
   }
 
   @Override

@@ -18,7 +18,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Staging tables, temporary tables and sequences. */
-final class PostgresSchema implements Schema {
+record PostgresSchema(Syntax syntax, Catalog catalog) implements Schema {
   /**
    * A table's foreign keys to others, made to give way, and that a row fits one of its partitions.
    */
@@ -34,14 +34,6 @@ final class PostgresSchema implements Schema {
           WHERE conrelid = relid AND contype = 'c' AND conislocal), '') || ')', ' OR ') FILTER (WHERE isleaf), 'false') || ')'
       FROM model, pg_partition_tree(model.oid) HAVING count(*) > 0
       """;
-
-  private final Syntax syntax;
-  private final Catalog catalog;
-
-  PostgresSchema(Syntax syntax, Catalog catalog) {
-    this.catalog = catalog;
-    this.syntax = syntax;
-  }
 
   @Override
   public TableDdl ddl(Session session, NewDefinition table) throws SQLException {

@@ -12,7 +12,6 @@ import io.penstock.databases.session.Sessions;
 import io.penstock.databases.session.SqlSupplier;
 import io.penstock.databases.session.UnsuitableServer;
 import io.penstock.engine.Certificates;
-import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.schema.Remarks;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -41,8 +40,7 @@ final class PostgresSessions implements Sessions {
           + " <> pg_backend_pid()";
 
   @Override
-  public SqlSupplier<Connection> connector(Server server, Role role, Path folder)
-      throws IOException {
+  public SqlSupplier<Connection> connector(Server server, Path folder) throws IOException {
     Properties properties = new Properties();
     properties.setProperty("user", server.username());
     properties.setProperty("password", server.password());
@@ -83,25 +81,27 @@ final class PostgresSessions implements Sessions {
             + "/"
             + URLEncoder.encode(server.location().database(), UTF_8);
     SqlSupplier<Connection> connector = () -> requireNonNull(new Driver().connect(url, properties));
-    return role == Role.SOURCE ? connector : new PoolerCheck(connector);
+    return server.role() == Role.SOURCE ? connector : new PoolerCheck(connector);
   }
 
   @Override
-  public Pinned pin(Connection connection, Role role, WorkerContext context) throws SQLException {
+  public Pinned pin(Connection connection, Server server) throws SQLException {
     int version = connection.getMetaData().getDatabaseMajorVersion();
     if (version < LOWEST_VERSION) {
-      throw UnsuitableServer.tooOld("PostgreSQL " + version, String.valueOf(LOWEST_VERSION), role);
+      throw UnsuitableServer.tooOld(
+          "PostgreSQL " + version, String.valueOf(LOWEST_VERSION), server.role());
     }
-    long id = applySettings(connection, role, context);
-    return new Pinned(id, role == Role.SOURCE && id != PoolerCheck.announcedId(connection));
+    long id = applySettings(connection, server);
+    return new Pinned(
+        id, server.role() == Role.SOURCE && id != PoolerCheck.announcedId(connection));
   }
 
   @Override
-  public void beginPinned(Connection connection, WorkerContext context) throws SQLException {
+  public void beginPinned(Connection connection, Server server) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.execute("BEGIN ISOLATION LEVEL READ COMMITTED, READ ONLY");
     }
-    applySettings(connection, Role.SOURCE, context);
+    applySettings(connection, server);
   }
 
   @Override
@@ -126,12 +126,11 @@ final class PostgresSessions implements Sessions {
   }
 
   /** Returns the session's id. Behind a pooler, a source's settings end with the transaction. */
-  private static long applySettings(Connection connection, Role role, WorkerContext context)
-      throws SQLException {
-    boolean source = role == Role.SOURCE;
-    String stall = source ? "0" : String.valueOf(context.stallTimeout().toMillis());
+  private static long applySettings(Connection connection, Server server) throws SQLException {
+    boolean source = server.role() == Role.SOURCE;
+    String stall = source ? "0" : String.valueOf(server.context().stallTimeout().toMillis());
     Map<String, String> values = new LinkedHashMap<>();
-    values.put("application_name", role.mark(context.attempt().tag()) + " " + context.label());
+    values.put("application_name", server.mark() + " " + server.context().label());
     values.put("TimeZone", "UTC");
     values.put("DateStyle", "ISO, MDY");
     values.put("IntervalStyle", "postgres");

@@ -30,7 +30,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Describes PostgreSQL's types, through domains and into arrays, ranges and records. */
-final class PostgresTypes {
+record PostgresTypes(Session session) {
 
   /** A type's name if it is built in, else NULL; {@code t} is its row of pg_type. */
   static final String BUILT_IN_NAME =
@@ -48,12 +48,6 @@ final class PostgresTypes {
       long element,
       String delimiter,
       long relation) {}
-
-  private final Session session;
-
-  PostgresTypes(Session session) {
-    this.session = session;
-  }
 
   ValueType of(long oid, @Nullable String builtInName, int modifier) throws SQLException {
     ValueType known = builtIn(builtInName, modifier);

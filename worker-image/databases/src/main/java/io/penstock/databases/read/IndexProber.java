@@ -19,25 +19,11 @@ import java.util.stream.Stream;
  * guesses points between two keys, lets the index turn them into real keys, asks how many rows lie
  * between those, and goes on inside the ranges that are still too large.
  */
-final class IndexProber {
+record IndexProber(
+    Session session, Dialect dialect, SourceQuery query, SplitKey key, KeySampler sampler) {
   private static final int MOST_GUESSES = 64;
   private static final int MOST_DEPTH = 24;
   private static final int PIECES_A_SLICE = 2;
-
-  private final Session session;
-  private final Dialect dialect;
-  private final SourceQuery query;
-  private final SplitKey key;
-  private final KeySampler sampler;
-
-  IndexProber(
-      Session session, Dialect dialect, SourceQuery query, SplitKey key, KeySampler sampler) {
-    this.session = session;
-    this.dialect = dialect;
-    this.query = query;
-    this.key = key;
-    this.sampler = sampler;
-  }
 
   void measure(KeyDistribution distribution, long rows, int slices) throws SQLException {
     List<List<String>> first = keys(edge(key.notNull(), ""));

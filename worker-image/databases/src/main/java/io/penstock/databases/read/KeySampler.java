@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Measures a key's distribution from a random sample, which the server sorts. */
-final class KeySampler {
+record KeySampler(Session session, Dialect dialect, SourceQuery query, SplitKey key) {
   private static final int KEYS_A_SLICE = 100;
   private static final int MOST_KEYS = 300_000;
 
@@ -33,18 +33,6 @@ final class KeySampler {
   private static final int PAGE_BYTES = 8192;
   private static final int LONGEST_BOUND = 4000;
   private static final Pattern DATE = Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)");
-
-  private final Session session;
-  private final Dialect dialect;
-  private final SourceQuery query;
-  private final SplitKey key;
-
-  KeySampler(Session session, Dialect dialect, SourceQuery query, SplitKey key) {
-    this.session = session;
-    this.dialect = dialect;
-    this.query = query;
-    this.key = key;
-  }
 
   /**
    * Measures the rows that meet some conditions.

@@ -14,7 +14,9 @@ import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.slice.SliceSizing;
 import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.value.Column;
+import io.penstock.job.Input;
 import io.penstock.job.Output;
+import io.penstock.job.Selected;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -144,4 +146,17 @@ final class Part {
               opener);
         });
   }
+
+  /**
+   * What is read of one table or query.
+   *
+   * @param only leaves out the rows of tables that inherit from it
+   */
+  record Selection(
+      @Nullable String schema,
+      Input.Relation relation,
+      boolean only,
+      @Nullable String where,
+      @Nullable String splitKey,
+      List<Selected> columns) {}
 }

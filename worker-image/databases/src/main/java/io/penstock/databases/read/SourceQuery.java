@@ -55,7 +55,8 @@ final class SourceQuery {
     this.place = table == null ? "the source query" : "the source table " + table.name();
   }
 
-  static SourceQuery describe(Session session, Dialect dialect, Selection selection, String place)
+  static SourceQuery describe(
+      Session session, Dialect dialect, Part.Selection selection, String place)
       throws SQLException {
     Catalog catalog = dialect.catalog();
     SourceQuery query;

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a source's key and cuts its rows into even ranges. */
-final class Splitter {
+record Splitter(Session session, Dialect dialect, SourceQuery query, SliceSizing sizing) {
   /** Below this many rows, walking an index is cheaper than probing it. */
   private static final long FEW_ROWS = 20_000;
 
@@ -28,18 +28,6 @@ final class Splitter {
   private static final int CHECKS_A_QUERY = 100;
 
   record Cut(List<KeyRange> ranges, long rows, Split.@Nullable Limit limit, String note) {}
-
-  private final Session session;
-  private final Dialect dialect;
-  private final SourceQuery query;
-  private final SliceSizing sizing;
-
-  Splitter(Session session, Dialect dialect, SourceQuery query, SliceSizing sizing) {
-    this.session = session;
-    this.dialect = dialect;
-    this.query = query;
-    this.sizing = sizing;
-  }
 
   Cut cut(@Nullable String splitKey, boolean inKeyOrder, boolean boundsAreShown)
       throws SQLException {

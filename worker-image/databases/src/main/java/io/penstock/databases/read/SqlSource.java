@@ -157,7 +157,7 @@ public final class SqlSource implements Source {
                 origin ->
                     new Part(
                         requireNonNull(databases.get(origin.datastore())),
-                        new Selection(
+                        new Part.Selection(
                             origin.table() == null ? input.schema() : origin.schema(),
                             origin.table() == null
                                 ? (Input.Relation) input.scope()

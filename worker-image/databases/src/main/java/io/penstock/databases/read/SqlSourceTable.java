@@ -59,7 +59,7 @@ record SqlSourceTable(
       parts.forEach(part -> ranges.columnOf(part.query()));
     }
     SourceQuery query = first.query();
-    Selection selection = first.selection();
+    Part.Selection selection = first.selection();
     return new SourceSchema(
         query.name() + (parts.size() > 1 ? " and " + (parts.size() - 1) + " more shards" : ""),
         addresses,

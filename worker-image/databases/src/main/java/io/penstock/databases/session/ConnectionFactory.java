@@ -1,11 +1,9 @@
 package io.penstock.databases.session;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.run.WorkerContext;
-import java.io.PrintWriter;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,7 +13,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,17 +20,14 @@ import org.slf4j.LoggerFactory;
  * Where every connection comes from. The pool would open a replacement before the old one has
  * closed, and would repeat a refused login without end; this allows neither.
  */
-final class ConnectionFactory implements DataSource {
+final class ConnectionFactory {
   private static final Logger LOG = LoggerFactory.getLogger(ConnectionFactory.class);
 
   /** How long a server that has refused one more connection is left alone. */
   private static final long FULL_NANOS = TimeUnit.SECONDS.toNanos(15);
 
-  private final Sessions sessions;
-  private final Errors errors;
+  private final Pool pool;
   private final Server server;
-  private final Role role;
-  private final WorkerContext context;
   private final SqlSupplier<Connection> connector;
   private final IntSupplier threadsInNeed;
   private final Semaphore permits;
@@ -43,20 +37,10 @@ final class ConnectionFactory implements DataSource {
   private boolean warned;
 
   ConnectionFactory(
-      Sessions sessions,
-      Errors errors,
-      Server server,
-      Role role,
-      WorkerContext context,
-      SqlSupplier<Connection> connector,
-      IntSupplier threadsInNeed,
-      Semaphore permits) {
+      Pool pool, SqlSupplier<Connection> connector, IntSupplier threadsInNeed, Semaphore permits) {
     this.permits = permits;
-    this.sessions = sessions;
-    this.errors = errors;
-    this.server = server;
-    this.role = role;
-    this.context = context;
+    this.pool = pool;
+    this.server = pool.server();
     this.connector = connector;
     this.threadsInNeed = threadsInNeed;
   }
@@ -98,16 +82,29 @@ final class ConnectionFactory implements DataSource {
   Link connect(Consumer<Link> onClosed) throws SQLException {
     Connection connection = connector.get();
     try {
-      connection.setNetworkTimeout(Runnable::run, Session.replyTimeoutMillis(context));
-      return new Link(connection, sessions.pin(connection, role, context), onClosed);
+      connection.setNetworkTimeout(Runnable::run, Session.replyTimeoutMillis(server.context()));
+      return new Link(connection, pool.sessions.pin(connection, server), onClosed);
     } catch (SQLException e) {
       connection.close();
       throw e;
     }
   }
 
-  @Override
-  public synchronized Connection getConnection() throws SQLException {
+  /** The pool asks for connections, and for a login timeout that the drivers already have. */
+  DataSource asDataSource() {
+    return (DataSource)
+        Proxy.newProxyInstance(
+            getClass().getClassLoader(),
+            new Class<?>[] {DataSource.class},
+            (proxy, method, arguments) ->
+                switch (method.getName()) {
+                  case "getConnection" -> open();
+                  case "getLoginTimeout" -> 0;
+                  default -> null;
+                });
+  }
+
+  private synchronized Connection open() throws SQLException {
     for (int retries = 0;
         !failure.isDone() && !isFull() && open.size() < threadsInNeed.getAsInt();
         retries++) {
@@ -124,8 +121,8 @@ final class ConnectionFactory implements DataSource {
         return link.asConnection();
       } catch (SQLException e) {
         permits.release();
-        Failure cause = Failures.connecting(errors, server, role, e);
-        if (!open.isEmpty() && errors.kindOf(e) == Errors.Kind.TOO_MANY_CONNECTIONS) {
+        Failure cause = new Failures(pool.errors, server).connecting(e);
+        if (!open.isEmpty() && pool.errors.kindOf(e) == Errors.Kind.TOO_MANY_CONNECTIONS) {
           fullUntil = System.nanoTime() + FULL_NANOS;
           if (!warned) {
             LOG.warn(
@@ -144,41 +141,5 @@ final class ConnectionFactory implements DataSource {
       }
     }
     throw new SQLException("no connection may be opened now");
-  }
-
-  @Override
-  public Connection getConnection(String username, String password) throws SQLException {
-    throw new SQLFeatureNotSupportedException();
-  }
-
-  @Override
-  public @Nullable PrintWriter getLogWriter() {
-    return null;
-  }
-
-  @Override
-  public void setLogWriter(PrintWriter out) {}
-
-  @Override
-  public void setLoginTimeout(int seconds) {}
-
-  @Override
-  public int getLoginTimeout() {
-    return 0;
-  }
-
-  @Override
-  public java.util.logging.Logger getParentLogger() throws SQLFeatureNotSupportedException {
-    throw new SQLFeatureNotSupportedException();
-  }
-
-  @Override
-  public <T> T unwrap(Class<T> type) throws SQLException {
-    throw new SQLFeatureNotSupportedException();
-  }
-
-  @Override
-  public boolean isWrapperFor(Class<?> type) {
-    return false;
   }
 }

@@ -14,11 +14,10 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Words a database's errors for users. */
-final class Failures {
-  private Failures() {}
+record Failures(Errors errors, Server server) {
 
-  static Failure connecting(Errors errors, Server server, Role role, SQLException error) {
-    String start = "cannot connect to the " + role + ", " + server + ": ";
+  Failure connecting(SQLException error) {
+    String start = "cannot connect to the " + server.role() + ", " + server + ": ";
     String words = errors.message(error);
     Errors.Kind kind = errors.kindOf(error);
     if (error instanceof UnsuitableServer) {
@@ -37,11 +36,11 @@ final class Failures {
     for (Throwable cause = error; cause != null; cause = cause.getCause()) {
       root = cause;
       if (cause instanceof CertificateException || cause instanceof SSLPeerUnverifiedException) {
-        return untrusted(start, server, cause.getMessage());
+        return untrusted(start, cause.getMessage());
       }
     }
     if (error.getCause() == null && words.contains("hostnameverifier")) {
-      return untrusted(start, server, "it is not issued to " + server.location().address().host());
+      return untrusted(start, "it is not issued to " + server.location().address().host());
     }
     return switch (kind) {
       case LOGIN, PERMISSION, MISSING ->
@@ -67,15 +66,9 @@ final class Failures {
    *
    * @param known whether a text that the server quotes is no row's value
    */
-  static Failure of(
-      Errors errors,
-      Server server,
-      Role role,
-      String doing,
-      Predicate<String> known,
-      SQLException error) {
+  Failure of(String doing, Predicate<String> known, SQLException error) {
     String start = doing + " on " + server + " failed: ";
-    String words = mayShow(errors, known, error) ? errors.message(error) : withheld(errors, error);
+    String words = mayShow(known, error) ? errors.message(error) : withheld(error);
     Optional<String> remedy = errors.remedy(error);
     return switch (errors.kindOf(error)) {
       case CONNECTION_LOST ->
@@ -92,7 +85,7 @@ final class Failures {
           new Failure(Reason.SqlFailed, Failure.Kind.TRANSIENT, start + words + advice(remedy));
       // The next attempt connects anew, and so reaches the new primary after a failover.
       case READ_ONLY ->
-          role == Role.SOURCE
+          server.role() == Role.SOURCE
               ? Failure.permanent(Reason.SqlFailed, start + words + "; a source is only read")
               : new Failure(
                   Reason.SqlFailed,
@@ -119,7 +112,7 @@ final class Failures {
     return remedy.map(words -> "; " + words).orElse("");
   }
 
-  private static boolean mayShow(Errors errors, Predicate<String> known, SQLException error) {
+  private boolean mayShow(Predicate<String> known, SQLException error) {
     String words = errors.message(error);
     int first = StringUtils.indexOfAny(words, "'\"");
     int last = Math.max(words.lastIndexOf('\''), words.lastIndexOf('"'));
@@ -137,7 +130,7 @@ final class Failures {
     return root instanceof IOException ? Optional.ofNullable(root.getMessage()) : Optional.empty();
   }
 
-  private static String withheld(Errors errors, SQLException error) {
+  private String withheld(SQLException error) {
     Errors.Complaint complaint = errors.complaint(error, List.of());
     String code = error.getErrorCode() == 0 ? "" : ", error " + error.getErrorCode();
     return (complaint == null ? "an error" : complaint.cause())
@@ -147,7 +140,7 @@ final class Failures {
         + "); the server's message is left out because it may quote a row, and its log has it";
   }
 
-  private static Failure untrusted(String start, Server server, @Nullable String why) {
+  private Failure untrusted(String start, @Nullable String why) {
     return Failure.permanent(
         Reason.ConnectionFailed,
         start

@@ -38,14 +38,13 @@ public class Pool implements AutoCloseable {
   private static final long POLL_MILLIS = 250;
   private static final long CLOSE_WAIT_SECONDS = 3;
 
-  private final Sessions sessions;
-  private final Errors errors;
+  final Sessions sessions;
+  final Errors errors;
   private final Server server;
-  private final Role role;
-  private final WorkerContext context;
+
   private final boolean keepsIdle;
   private final PrivateFolder folder = new PrivateFolder();
-  private final ReplyTimeout replyTimeout;
+  final ReplyTimeout replyTimeout;
   private final ConnectionFactory factory;
   private final HikariDataSource hikari;
   private final AtomicInteger borrowers = new AtomicInteger();
@@ -58,29 +57,20 @@ public class Pool implements AutoCloseable {
    * Pools that share permits hold no more connections together than there are of those, and so keep
    * none idle.
    */
-  protected Pool(
-      Sessions sessions,
-      Errors errors,
-      Server server,
-      Role role,
-      WorkerContext context,
-      @Nullable Semaphore shared) {
+  protected Pool(Sessions sessions, Errors errors, Server server, @Nullable Semaphore shared) {
+
     this.keepsIdle = shared == null;
     this.sessions = sessions;
     this.errors = errors;
     this.server = server;
-    this.role = role;
-    this.context = context;
-    this.replyTimeout = new ReplyTimeout(Duration.ofMillis(Session.replyTimeoutMillis(context)));
+
+    this.replyTimeout =
+        new ReplyTimeout(Duration.ofMillis(Session.replyTimeoutMillis(server.context())));
     try {
       this.factory =
           new ConnectionFactory(
-              sessions,
-              errors,
-              server,
-              role,
-              context,
-              sessions.connector(server, role, folder.path()),
+              this,
+              sessions.connector(server, folder.path()),
               borrowers::get,
               requireNonNullElse(shared, new Semaphore(Integer.MAX_VALUE)));
     } catch (IOException e) {
@@ -90,9 +80,9 @@ public class Pool implements AutoCloseable {
           "cannot prepare to connect to " + server + ": " + e.getMessage());
     }
     HikariConfig config = new HikariConfig();
-    config.setPoolName(role.toString());
-    config.setDataSource(factory);
-    config.setMaximumPoolSize(context.threads().own());
+    config.setPoolName(server.role().toString());
+    config.setDataSource(factory.asDataSource());
+    config.setMaximumPoolSize(server.context().threads().own());
     config.setMinimumIdle(0);
     config.setMaxLifetime(0);
     config.setIdleTimeout(0);
@@ -100,7 +90,7 @@ public class Pool implements AutoCloseable {
     config.setInitializationFailTimeout(-1);
     config.setConnectionTimeout(POLL_MILLIS);
     this.hikari = new HikariDataSource(config);
-    if (role == Role.DESTINATION) {
+    if (server.role() == Role.DESTINATION) {
       Background.after(heartbeat(), this::keepAlive);
     }
   }
@@ -110,7 +100,7 @@ public class Pool implements AutoCloseable {
   }
 
   public WorkerContext context() {
-    return context;
+    return server.context();
   }
 
   /**
@@ -155,7 +145,7 @@ public class Pool implements AutoCloseable {
     if (ExceptionUtils.indexOfType(error, SocketTimeoutException.class) >= 0) {
       replyTimeout.expired();
     }
-    return Failures.of(errors, server, role, doing, known, error);
+    return new Failures(errors, server).of(doing, known, error);
   }
 
   public Session borrow() throws SQLException {
@@ -168,14 +158,7 @@ public class Pool implements AutoCloseable {
     try {
       Connection pooled = awaitConnection();
       session =
-          new Session(
-              pooled.unwrap(Link.class),
-              sessions,
-              errors,
-              role,
-              context,
-              replyTimeout,
-              returned -> giveBack(pooled, returned));
+          new Session(pooled.unwrap(Link.class), this, returned -> giveBack(pooled, returned));
     } catch (SQLException | RuntimeException e) {
       borrowers.decrementAndGet();
       throw e;
@@ -195,7 +178,8 @@ public class Pool implements AutoCloseable {
     if (!tags.isEmpty()) {
       run(
           "ending earlier sessions",
-          session -> sessions.end(session, tags.stream().map(role::mark).toList(), List.of()));
+          session ->
+              sessions.end(session, tags.stream().map(server.role()::mark).toList(), List.of()));
     }
   }
 
@@ -251,7 +235,7 @@ public class Pool implements AutoCloseable {
   private void endAbandoned(Session session) throws SQLException {
     List<Long> ids = List.copyOf(abandoned);
     if (!ids.isEmpty()) {
-      sessions.end(session, List.of(role.mark(context.attempt().tag())), ids);
+      sessions.end(session, List.of(server.mark()), ids);
       ids.forEach(abandoned::remove);
     }
   }
@@ -267,8 +251,7 @@ public class Pool implements AutoCloseable {
     try {
       Link link = factory.connect(closed -> {});
       try (Connection unused = link.physical()) {
-        endAbandoned(
-            new Session(link, sessions, errors, role, context, replyTimeout, returned -> {}));
+        endAbandoned(new Session(link, this, returned -> {}));
       }
     } catch (SQLException e) {
       LOG.warn("could not end the abandoned sessions on {}; the next attempt will", server);
@@ -287,6 +270,6 @@ public class Pool implements AutoCloseable {
   }
 
   private Duration heartbeat() {
-    return context.stallTimeout().dividedBy(4);
+    return server.context().stallTimeout().dividedBy(4);
   }
 }

@@ -1,22 +1,22 @@
 package io.penstock.databases.session;
 
-import io.penstock.engine.Logins;
+import io.penstock.engine.run.WorkerContext;
 import io.penstock.job.Location;
 import io.penstock.job.TlsMode;
 import org.jspecify.annotations.Nullable;
 
-/** A database and the login to it. */
-public record Server(Location.Database location, Logins logins) {
+/** A database, as one end of a worker reaches it. */
+public record Server(Location.Database location, Role role, WorkerContext context) {
   public String datastore() {
     return location.common().datastore();
   }
 
   public String username() {
-    return logins.word(location.login().username());
+    return context.logins().word(location.login().username());
   }
 
   public String password() {
-    return logins.word(location.login().password());
+    return context.logins().word(location.login().password());
   }
 
   public TlsMode tls() {
@@ -25,11 +25,16 @@ public record Server(Location.Database location, Logins logins) {
 
   /** PEM text, or null for the JVM's trust store. */
   public @Nullable String trustedCertificates() {
-    return logins.text(location.tls().ca());
+    return context.logins().text(location.tls().ca());
   }
 
   @Override
   public String toString() {
     return "Datastore \"" + datastore() + "\" (" + location.address() + ")";
+  }
+
+  /** That of the worker's own sessions. */
+  public String mark() {
+    return role.mark(context.attempt().tag());
   }
 }

@@ -32,10 +32,7 @@ public final class Session implements AutoCloseable {
 
   private final Link link;
   private final Sessions sessions;
-  private final Errors errors;
-  private final Role role;
-  private final WorkerContext context;
-  private final ReplyTimeout replyTimeout;
+  private final Pool pool;
   private final Consumer<Session> giveBack;
 
   /** Held during each exchange, to keep the heartbeat out of it. */
@@ -47,23 +44,12 @@ public final class Session implements AutoCloseable {
   private volatile boolean spoiled;
   private volatile @Nullable CompletableFuture<?> aborting;
 
-  Session(
-      Link link,
-      Sessions sessions,
-      Errors errors,
-      Role role,
-      WorkerContext context,
-      ReplyTimeout replyTimeout,
-      Consumer<Session> giveBack)
-      throws SQLException {
+  Session(Link link, Pool pool, Consumer<Session> giveBack) throws SQLException {
     this.link = link;
-    this.sessions = sessions;
-    this.errors = errors;
-    this.role = role;
-    this.context = context;
-    this.replyTimeout = replyTimeout;
+    this.sessions = pool.sessions;
+    this.pool = pool;
     this.giveBack = giveBack;
-    link.physical().setNetworkTimeout(Runnable::run, replyTimeoutMillis(context));
+    link.physical().setNetworkTimeout(Runnable::run, replyTimeoutMillis(pool.context()));
   }
 
   /** Long enough for a stalled peer to lose the locks that a statement waits for. */
@@ -80,11 +66,11 @@ public final class Session implements AutoCloseable {
     try {
       if (link.pinned().pooled() && !inTransaction) {
         inTransaction = true;
-        sessions.beginPinned(link.physical(), context);
+        sessions.beginPinned(link.physical(), pool.server());
       }
       return exchange.apply(link.physical());
     } catch (SQLException e) {
-      if (errors.kindOf(e) == Errors.Kind.CONNECTION_LOST) {
+      if (pool.errors.kindOf(e) == Errors.Kind.CONNECTION_LOST) {
         abort();
       } else if (link.pinned().pooled()) {
         rollBack();
@@ -109,12 +95,12 @@ public final class Session implements AutoCloseable {
 
   /** Waits for each reply as long as moving rows may take, until the session is given back. */
   public void expectRows() throws SQLException {
-    setTimeout((int) replyTimeout.current().toMillis());
+    setTimeout((int) pool.replyTimeout.current().toMillis());
   }
 
   /** Sends rows. If that takes too long, the connection counts as lost. */
   public <T> T sending(SqlSupplier<T> work) throws SQLException {
-    Duration limit = replyTimeout.current();
+    Duration limit = pool.replyTimeout.current();
     try {
       return within(limit, work);
     } catch (SQLTimeoutException e) {
@@ -317,7 +303,7 @@ public final class Session implements AutoCloseable {
 
   /** Restores the settings that results depend on. */
   public void pinAgain() throws SQLException {
-    call(connection -> sessions.pin(connection, role, context));
+    call(connection -> sessions.pin(connection, pool.server()));
   }
 
   public void abort() {
@@ -369,7 +355,8 @@ public final class Session implements AutoCloseable {
   void ping() {
     if (talking.tryLock()) {
       try {
-        if (depth > 0 && !link.physical().isValid((int) context.stallTimeout().toSeconds())) {
+        if (depth > 0
+            && !link.physical().isValid((int) pool.context().stallTimeout().toSeconds())) {
           abort();
         }
       } catch (SQLException e) {

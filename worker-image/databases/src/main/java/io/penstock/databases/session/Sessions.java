@@ -1,6 +1,5 @@
 package io.penstock.databases.session;
 
-import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.schema.Remarks;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,14 +16,14 @@ public interface Sessions {
    * Returns a way to connect. Any files that it needs go into the folder, which is private and
    * empty.
    */
-  SqlSupplier<Connection> connector(Server server, Role role, Path folder) throws IOException;
+  SqlSupplier<Connection> connector(Server server, Path folder) throws IOException;
 
   /**
    * Tags the session and sets all that results depend on, whatever the server's defaults.
    *
    * @throws UnsuitableServer if the server is too old for the role
    */
-  Pinned pin(Connection connection, Role role, WorkerContext context) throws SQLException;
+  Pinned pin(Connection connection, Server server) throws SQLException;
 
   /**
    * A session as it was pinned.
@@ -36,7 +35,7 @@ public interface Sessions {
   record Pinned(long id, boolean pooled) {}
 
   /** Starts a read-only transaction that has the settings for as long as it lasts. */
-  default void beginPinned(Connection connection, WorkerContext context) throws SQLException {}
+  default void beginPinned(Connection connection, Server server) throws SQLException {}
 
   /** Whether a transaction is open. A user's statement may have ended it. */
   boolean isInTransaction(Connection connection) throws SQLException;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.SqlDatabase;
-import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Errors;
@@ -18,20 +17,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** Mode Overwrite for one table: whether its rows can be replaced, and their replacing. */
-final class Overwrite {
-  private final SqlDatabase database;
-  private final Output.Tables target;
-  private final TargetTables tables;
-  private final String name;
-  private final Syntax syntax;
-
-  Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables, String name) {
-    this.name = name;
-    this.database = database;
-    this.target = target;
-    this.tables = tables;
-    this.syntax = database.syntax();
-  }
+record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables, String name) {
 
   void check() {
     TableName table = tables.target(name).name();
@@ -46,7 +32,7 @@ final class Overwrite {
                   whole
                       && !reference.child().equals(table)
                       && database.hasRows(
-                          session, "SELECT 1 FROM " + syntax.quote(reference.child()));
+                          session, "SELECT 1 FROM " + database.syntax().quote(reference.child()));
               case CHECKED_AT_END -> false;
             };
         if (inTheWay) {
@@ -54,7 +40,11 @@ final class Overwrite {
         }
       }
       session.execute(
-          syntax.limit("SELECT 1 FROM " + syntax.ownRows(tables.target(name)) + condition(), 0));
+          database
+              .syntax()
+              .limit(
+                  "SELECT 1 FROM " + database.syntax().ownRows(tables.target(name)) + condition(),
+                  0));
     } catch (SQLException e) {
       throw database.failureWithoutRows("checking destination.overwriteWhere", e);
     }
@@ -63,9 +53,11 @@ final class Overwrite {
   /** A foreign key that is checked at each row would meet an old parent before its children. */
   void checkOldRows() {
     TableInfo table = tables.target(name);
-    String quoted = syntax.quote(table.name());
+    String quoted = database.syntax().quote(table.name());
     List<String> hasParent =
-        table.keysToItself().stream().map(key -> syntax.noneNull(quoted, key.columns())).toList();
+        table.keysToItself().stream()
+            .map(key -> database.syntax().noneNull(quoted, key.columns()))
+            .toList();
     Catalog.Reference restricting = new Catalog.Reference(table.name(), Catalog.OnDelete.REFUSED);
     if (!hasParent.isEmpty()
         && database.with(
@@ -77,7 +69,7 @@ final class Overwrite {
                             database.hasRows(
                                 session,
                                 "SELECT 1 FROM "
-                                    + syntax.ownRows(table)
+                                    + database.syntax().ownRows(table)
                                     + condition()
                                     + " AND ("
                                     + String.join(" OR ", hasParent)
@@ -117,7 +109,8 @@ final class Overwrite {
               .map(each -> new ColumnPair(each, each))
               .toList();
       ReadBack readBack = new ReadBack(session, database.dialect(), tables.writePlan(name, same));
-      if (!session.patiently(() -> readBack.findsAllOf(syntax.quote(staging), condition()))) {
+      if (!session.patiently(
+          () -> readBack.findsAllOf(database.syntax().quote(staging), condition()))) {
         throw tables.triggers(name).changedAValue();
       }
     }
@@ -131,7 +124,8 @@ final class Overwrite {
           () ->
               database
                   .bulk()
-                  .replaceRows(session, table, condition(), columns, syntax.quote(staging)));
+                  .replaceRows(
+                      session, table, condition(), columns, database.syntax().quote(staging)));
     } catch (SQLException e) {
       Errors.Complaint complaint = database.dialect().errors().complaint(e, columns);
       if (target.overwriteWhere() != null
@@ -148,7 +142,9 @@ final class Overwrite {
       throws SQLException {
     long selected =
         session.patiently(
-            () -> session.number("SELECT count(*) FROM " + syntax.ownRows(table) + condition()));
+            () ->
+                session.number(
+                    "SELECT count(*) FROM " + database.syntax().ownRows(table) + condition()));
     if (selected < rows) {
       throw outside((rows - selected) + " of the " + rows + " new rows lie");
     }

@@ -8,7 +8,6 @@ import io.penstock.databases.session.Sessions;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.schema.Remarks;
-import io.penstock.engine.spi.Commit;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.DestinationTable;
 import io.penstock.engine.spi.LedgerStore;
@@ -34,8 +33,8 @@ public final class SqlDestination implements Destination {
   }
 
   @Override
-  public Commit commit() {
-    return new Commit(true, target.mode() == Mode.Overwrite);
+  public Destination.Commit commit() {
+    return new Destination.Commit(true, target.mode() == Mode.Overwrite);
   }
 
   @Override

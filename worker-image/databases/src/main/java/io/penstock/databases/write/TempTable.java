@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /**
  * Brings rows to the server in a temporary table, where they can be joined with the destination.
  */
-final class TempTable {
+record TempTable(Session session, Dialect dialect, WritePlan plan) {
   private static final Column ROW_NUMBER =
       new Column("penstock_row", ValueType.Int.of(32, false), "integer", false);
 
@@ -32,20 +32,6 @@ final class TempTable {
   interface Matches {
     /** {@code identical} is false where only the collation makes the keys equal. */
     void found(int row, boolean identical);
-  }
-
-  private final Session session;
-  private final Dialect dialect;
-  private final WritePlan plan;
-  private final String table;
-  private final String relation;
-
-  TempTable(Session session, Dialect dialect, WritePlan plan) {
-    this.session = session;
-    this.dialect = dialect;
-    this.plan = plan;
-    this.table = dialect.syntax().quote(plan.table().name());
-    this.relation = plan.triggers().relation(dialect.syntax());
   }
 
   /** Looks up the keys of the rows that are still to be inserted. */
@@ -118,7 +104,7 @@ final class TempTable {
             "DELETE FROM "
                 + temp
                 + " WHERE EXISTS (SELECT 1 FROM "
-                + relation
+                + relation()
                 + " t WHERE "
                 + dialect.syntax().equal("t", key, temp, key)
                 + ")");
@@ -144,12 +130,16 @@ final class TempTable {
         .update(
             session,
             new Bulk.Update(
-                table, temp, plan.names(), plan.names(plan.conflictKey()), plan.reset()));
+                dialect.syntax().quote(plan.table().name()),
+                temp,
+                plan.names(),
+                plan.names(plan.conflictKey()),
+                plan.reset()));
   }
 
   private String joinByKey(List<String> key) {
     Syntax syntax = dialect.syntax();
-    return syntax.lookUp(relation, syntax.quoteAll(key), syntax.equal("t", key, "s", key));
+    return syntax.lookUp(relation(), syntax.quoteAll(key), syntax.equal("t", key, "s", key));
   }
 
   private List<Integer> allColumns() {
@@ -211,5 +201,9 @@ final class TempTable {
         != rows.rows()) {
       throw new SQLException("the temporary table did not take every row");
     }
+  }
+
+  private String relation() {
+    return plan.triggers().relation(dialect.syntax());
   }
 }

@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The way of a row: read, convert, write, reject. */
-public final class SliceCopier implements Copier {
+public final class SliceCopier implements SliceLoop.Copier {
   private final TableCopy table;
   private final boolean mayBeBinary;
   private final ThrottledReader throttled;

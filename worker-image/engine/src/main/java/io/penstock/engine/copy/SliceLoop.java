@@ -164,4 +164,10 @@ public final class SliceLoop {
       copied.complete(true);
     }
   }
+
+  /** Moves the rows of one table's slices, one after another, for one thread. */
+  public interface Copier {
+    /** It stops early once the rejects have no room. */
+    Slice.Result copy(Slice slice, TableWriter writer, RejectSpool rejects);
+  }
 }

@@ -13,7 +13,6 @@ import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.slice.Slice;
-import io.penstock.engine.spi.Commit;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.RejectStore;
@@ -302,7 +301,7 @@ public final class Ledger implements Run {
    * change in its table's counts.
    */
   public void amend(int table, Supplier<Counts> work) {
-    Commit commit = destination.commit();
+    Destination.Commit commit = destination.commit();
     if (!commit.atomic()) {
       throw Failure.permanent(
           Reason.ReplayRefused,

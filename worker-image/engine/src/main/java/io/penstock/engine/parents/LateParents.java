@@ -1,12 +1,11 @@
 package io.penstock.engine.parents;
 
-import io.penstock.engine.copy.Copier;
+import io.penstock.engine.copy.SliceLoop;
 import io.penstock.engine.plan.PlannedTables;
 import io.penstock.engine.plan.TableCopy;
 import io.penstock.engine.rejects.RejectSpool;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
-import io.penstock.engine.run.Reference;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.runtime.MemoryBudget;
 import io.penstock.engine.runtime.ThrottledReader;
@@ -37,7 +36,7 @@ import java.util.stream.IntStream;
  * or bounded. One that the destination refuses is left out, since its own table's run has counted
  * it, or the next will.
  */
-public final class LateParents implements Copier {
+public final class LateParents implements SliceLoop.Copier {
   private static final int KEYS_A_QUERY = 200;
   private static final int MOST_GENERATIONS = 10_000;
   private static final int MOST_REMEMBERED = 20_000;
@@ -101,7 +100,7 @@ public final class LateParents implements Copier {
   }
 
   private TableLoader.Parents of(TableWriter transaction, int child, boolean ownTableToo) {
-    List<Reference> references =
+    List<RunPlan.Reference> references =
         planned(child).references().stream()
             .filter(reference -> ownTableToo || reference.table() != child)
             .toList();
@@ -113,11 +112,12 @@ public final class LateParents implements Copier {
         asked.clear();
       }
       long before = rowsFound;
-      for (Reference reference : references) {
+      for (RunPlan.Reference reference : references) {
         Set<Wanted> parents = parentsOf(child, reference, orphans);
         if (reference.table() == child) {
           parents.removeAll(
-              parentsOf(child, new Reference(reference.key(), child, reference.key()), orphans));
+              parentsOf(
+                  child, new RunPlan.Reference(reference.key(), child, reference.key()), orphans));
         }
         runtime
             .watch(
@@ -160,7 +160,7 @@ public final class LateParents implements Copier {
   /** Loads the rows that were not asked for before, and returns their parents in the same table. */
   private Set<Wanted> read(int table, Set<Wanted> wanted, TableLoader loader) {
     TableCopy copy = copy(table);
-    List<Reference> toItself = lineage(table).toItself();
+    List<RunPlan.Reference> toItself = lineage(table).toItself();
     Set<Wanted> parents = new LinkedHashSet<>();
     Batch batch = new Batch(copy.columns().size());
     for (List<Wanted> some : queries(wanted)) {
@@ -195,7 +195,7 @@ public final class LateParents implements Copier {
   }
 
   /** What some rows refer to, as the source's parent table would hold it. */
-  private Set<Wanted> parentsOf(int child, Reference reference, Batch rows) {
+  private Set<Wanted> parentsOf(int child, RunPlan.Reference reference, Batch rows) {
     List<Column> from = copy(child).sourceColumns();
     List<Column> to = copy(reference.table()).sourceColumns();
     List<ColumnPair> pairs =

@@ -1,7 +1,7 @@
 package io.penstock.engine.parents;
 
 import io.penstock.engine.compare.RowDigester;
-import io.penstock.engine.run.Reference;
+import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.Refusal;
@@ -16,20 +16,20 @@ import java.util.stream.IntStream;
 /** What one table's rows refer to within their run. */
 public final class Lineage {
   private final List<ColumnPair> columns;
-  private final List<Reference> references;
-  private final List<Reference> toItself;
+  private final List<RunPlan.Reference> references;
+  private final List<RunPlan.Reference> toItself;
   private final ValueRules rules;
 
   /** The table is an index in the plan. */
   public Lineage(
-      List<ColumnPair> columns, List<Reference> references, int table, ValueRules rules) {
+      List<ColumnPair> columns, List<RunPlan.Reference> references, int table, ValueRules rules) {
     this.columns = columns;
     this.references = references;
     this.toItself = references.stream().filter(reference -> reference.table() == table).toList();
     this.rules = rules;
   }
 
-  public List<Reference> toItself() {
+  public List<RunPlan.Reference> toItself() {
     return toItself;
   }
 
@@ -49,7 +49,7 @@ public final class Lineage {
   /** Rows of one key also stay in their order, which decides the one that wins. */
   public RowOrder order(Orphans orphans) {
     List<int[]> links = new ArrayList<>();
-    for (Reference reference : toItself) {
+    for (RunPlan.Reference reference : toItself) {
       Keys keys = keys(orphans, reference.key());
       Keys wanted = keys(orphans, reference.columns());
       long[] sorted = keys.digests.clone();

@@ -2,7 +2,7 @@ package io.penstock.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.penstock.engine.run.Reference;
+import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.schema.Remarks;
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TableDdl;
@@ -81,7 +81,7 @@ public record TableCopy(
   }
 
   /** Its foreign keys to some tables, which are in a plan's order. */
-  List<Reference> referencesAmong(List<TableCopy> all) {
+  List<RunPlan.Reference> referencesAmong(List<TableCopy> all) {
     List<String> names = all.stream().map(TableCopy::name).toList();
     return target.foreignKeys().stream()
         .filter(key -> names.contains(key.parent()))

@@ -112,4 +112,13 @@ public record RunPlan(
         .max()
         .orElseThrow();
   }
+
+  /**
+   * A foreign key within a run.
+   *
+   * @param columns positions among its own table's copied columns
+   * @param table the parent's index in the plan
+   * @param key positions among the parent's
+   */
+  public record Reference(List<Integer> columns, int table, List<Integer> key) {}
 }

@@ -5,13 +5,17 @@ import java.util.function.Supplier;
 
 /** Notices when threads have been waiting for the servers, and nothing has moved, for too long. */
 public final class Watchdog {
-  private final long timeoutNanos;
+  private final Duration timeout;
   private int waiting;
   private long lastTraffic;
   private volatile int ticks;
 
   public Watchdog(Duration timeout) {
-    this.timeoutNanos = timeout.toNanos();
+    this.timeout = timeout;
+  }
+
+  Duration timeout() {
+    return timeout;
   }
 
   /** Runs a call to a server, whose return is traffic. Time outside such calls never counts. */
@@ -34,7 +38,7 @@ public final class Watchdog {
   /** Counts a second, and says whether the time is up. */
   public synchronized boolean tick() {
     ticks = ticks + 1;
-    return waiting > 0 && System.nanoTime() - lastTraffic > timeoutNanos;
+    return waiting > 0 && System.nanoTime() - lastTraffic > timeout.toNanos();
   }
 
   /** A clock that is cheap enough to read for every row. */

@@ -18,18 +18,13 @@ import java.util.stream.Stream;
 
 /** What measures, limits and stops all the threads of one worker. */
 public record WorkerRuntime(
-    ProgressCounter progress,
-    Watchdog watchdog,
-    Cancellation cancellation,
-    MemoryBudget memory,
-    Duration noTrafficTimeout) {
+    ProgressCounter progress, Watchdog watchdog, Cancellation cancellation, MemoryBudget memory) {
   public WorkerRuntime(WorkerContext context, Endpoint... ends) {
     this(
         new ProgressCounter(),
         new Watchdog(context.job().channel().noTrafficTimeout()),
         new Cancellation(() -> Stream.of(ends).forEach(Endpoint::abort), Duration.ofMinutes(1)),
-        new MemoryBudget(Runtime.getRuntime().maxMemory(), context.threads().own()),
-        context.job().channel().noTrafficTimeout());
+        new MemoryBudget(Runtime.getRuntime().maxMemory(), context.threads().own()));
   }
 
   /** Does work while the rate is sampled and the watchdog counts. */
@@ -85,7 +80,7 @@ public record WorkerRuntime(
           Failure.permanent(
               Reason.NoTraffic,
               "no row has moved for "
-                  + noTrafficTimeout.toMinutes()
+                  + watchdog.timeout().toMinutes()
                   + " minutes; look for a lock or a slow query on either server, or raise"
                   + " channel.noTrafficTimeoutMinutes"));
     }

@@ -1,6 +1,6 @@
 package io.penstock.engine.schema;
 
-import io.penstock.engine.run.Reference;
+import io.penstock.engine.run.RunPlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -8,7 +8,8 @@ import java.util.Optional;
 /** A destination table's foreign key, by names. The parent's is its full one. */
 public record ForeignKey(List<String> columns, String parent, List<String> parentColumns) {
   /** Its parts that are copied in both tables, if any are. */
-  public Optional<Reference> among(List<String> copied, int table, List<String> copiedOfParent) {
+  public Optional<RunPlan.Reference> among(
+      List<String> copied, int table, List<String> copiedOfParent) {
     List<Integer> own = new ArrayList<>();
     List<Integer> key = new ArrayList<>();
     for (int part = 0; part < columns.size(); part++) {
@@ -17,6 +18,6 @@ public record ForeignKey(List<String> columns, String parent, List<String> paren
         key.add(copiedOfParent.indexOf(parentColumns.get(part)));
       }
     }
-    return own.isEmpty() ? Optional.empty() : Optional.of(new Reference(own, table, key));
+    return own.isEmpty() ? Optional.empty() : Optional.of(new RunPlan.Reference(own, table, key));
   }
 }

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Converts into times of day, elapsed times and intervals. */
-final class DurationConverter implements Converter {
+record DurationConverter(ValueType target, Losses losses) implements Converter {
   /** A time, or an interval as PostgreSQL prints it. */
   private static final Pattern FORM =
       Pattern.compile(
@@ -28,14 +28,6 @@ final class DurationConverter implements Converter {
 
   private static final long DAY = 86_400;
   private static final BigDecimal LONGEST_ELAPSED = BigDecimal.valueOf(838 * 3600 + 59 * 60 + 59);
-
-  private final ValueType target;
-  private final Losses losses;
-
-  private DurationConverter(ValueType target, Losses losses) {
-    this.target = target;
-    this.losses = losses;
-  }
 
   static Converter between(ValueType from, ValueType to, Losses losses) {
     if (from instanceof Time known

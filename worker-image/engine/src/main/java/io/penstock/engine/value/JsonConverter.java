@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Checks a document for what a server that stores JSON parsed would silently lose. */
-final class JsonConverter implements Converter {
+record JsonConverter(ValueType.JsonStorage storage, Losses losses) implements Converter {
   static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -31,14 +31,6 @@ final class JsonConverter implements Converter {
 
   /** Any escape, so that an escaped backslash before "u0000" is not taken for a NUL. */
   private static final Pattern ESCAPE = Pattern.compile("(\\\\u0000)|\\\\.");
-
-  private final ValueType.JsonStorage storage;
-  private final Losses losses;
-
-  JsonConverter(ValueType.JsonStorage storage, Losses losses) {
-    this.storage = storage;
-    this.losses = losses;
-  }
 
   @Override
   public boolean convert(byte[] data, int from, int to, Bytes out) throws BadValue {

@@ -39,7 +39,7 @@ import org.slf4j.LoggerFactory;
  * Compares each table with its source, section by section, on the worker's threads and through its
  * throttle.
  */
-public final class Verification {
+public record Verification(WorkerContext context, WorkerRuntime runtime) {
   private static final Logger LOG = LoggerFactory.getLogger(Verification.class);
   private static final int MOST_RANGES_NAMED = 3;
 
@@ -54,15 +54,6 @@ public final class Verification {
       boolean exact,
       boolean wasEmpty,
       Consumer<Consumer<SavedReject>> rejects) {}
-
-  private final WorkerContext context;
-
-  private final WorkerRuntime runtime;
-
-  public Verification(WorkerContext context, WorkerRuntime runtime) {
-    this.context = context;
-    this.runtime = runtime;
-  }
 
   /**
    * Compares the two ends as they are now, allowing for the rejects of the job's run, if it has

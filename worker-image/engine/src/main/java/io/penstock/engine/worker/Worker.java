@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.copy.Copier;
 import io.penstock.engine.copy.SliceCopier;
 import io.penstock.engine.copy.SliceLoop;
 import io.penstock.engine.ledger.Finish;
@@ -40,6 +39,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -171,7 +171,7 @@ public final class Worker {
         threads,
         () -> {
           ThrottledReader reader = new ThrottledReader(throttle, runtime);
-          IntFunction<Copier> copiers =
+          IntFunction<SliceLoop.Copier> copiers =
               table ->
                   plan.tables().get(table).references().isEmpty()
                       ? new SliceCopier(
@@ -263,5 +263,17 @@ public final class Worker {
         "this run finished earlier and "
             + summary
             + ", so nothing was copied now; set a new spec.runKey to copy again");
+  }
+
+  /** How a worker ended. With no failure kind, the run has succeeded. */
+  public record Outcome(Reason reason, Failure.@Nullable Kind failure, String message) {
+
+    public static Outcome of(Failure failure) {
+      return new Outcome(failure.reason(), failure.kind(), failure.getMessage());
+    }
+
+    public boolean succeeded() {
+      return failure == null;
+    }
   }
 }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.penstock.engine.rejects.Reject;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
-import io.penstock.engine.run.Reference;
+import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.runtime.Cancellation;
 import io.penstock.engine.runtime.MemoryBudget;
 import io.penstock.engine.runtime.ProgressCounter;
@@ -42,8 +42,10 @@ class TableLoaderTest {
   private static final Column NUMBER = new Column("n", ValueType.Int.of(32, false), "int", true);
   private static final List<ColumnPair> COLUMNS =
       Collections.nCopies(3, new ColumnPair(NUMBER, NUMBER));
-  private static final List<Reference> REFERENCES =
-      List.of(new Reference(List.of(1), 0, List.of(0)), new Reference(List.of(2), 0, List.of(0)));
+  private static final List<RunPlan.Reference> REFERENCES =
+      List.of(
+          new RunPlan.Reference(List.of(1), 0, List.of(0)),
+          new RunPlan.Reference(List.of(2), 0, List.of(0)));
 
   private final Table table = new Table();
   private final List<Reject> rejects = new ArrayList<>();
@@ -140,8 +142,7 @@ class TableLoaderTest {
                 new ProgressCounter(),
                 new Watchdog(Duration.ofMinutes(1)),
                 new Cancellation(() -> {}, Duration.ofMinutes(1)),
-                new MemoryBudget(heapBytes, 1),
-                Duration.ofMinutes(1)),
+                new MemoryBudget(heapBytes, 1)),
             Bytes::new,
             rejects::add,
             () -> Long.MAX_VALUE)) {

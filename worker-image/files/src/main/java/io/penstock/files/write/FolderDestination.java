@@ -3,7 +3,6 @@ package io.penstock.files.write;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.slice.Slice;
-import io.penstock.engine.spi.Commit;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.DestinationTable;
 import io.penstock.engine.spi.LedgerStore;
@@ -15,8 +14,8 @@ public record FolderDestination(FileTarget target) implements Destination {
   private static final int MOST_UNDER_WAY = 256;
 
   @Override
-  public Commit commit() {
-    return new Commit(false, target.overwrites());
+  public Destination.Commit commit() {
+    return new Destination.Commit(false, target.overwrites());
   }
 
   @Override

@@ -11,7 +11,6 @@ import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.RejectStore;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.spi.TableWriter;
-import io.penstock.engine.worker.Outcome;
 import io.penstock.engine.worker.Worker;
 import io.penstock.job.Reason;
 import java.lang.reflect.InvocationTargetException;
@@ -62,7 +61,7 @@ final class FaultyWorker implements AutoCloseable {
   private final Worker worker;
   private final CompletableFuture<Boolean> struck = new CompletableFuture<>();
   private final CompletableFuture<Boolean> awake = new CompletableFuture<>();
-  private final CompletableFuture<Outcome> outcome;
+  private final CompletableFuture<Worker.Outcome> outcome;
 
   /** A call is named like {@code Claim.commit}. */
   FaultyWorker(Subject.Parts parts, Predicate<String> strikes, Fault fault) {
@@ -96,7 +95,7 @@ final class FaultyWorker implements AutoCloseable {
     outcome.copy().completeOnTimeout(null, atMost.toMillis(), TimeUnit.MILLISECONDS).join();
   }
 
-  Outcome outcome() {
+  Worker.Outcome outcome() {
     wake();
     return outcome.join();
   }

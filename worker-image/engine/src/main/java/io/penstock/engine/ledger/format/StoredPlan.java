@@ -9,7 +9,6 @@ import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.engine.run.Committed;
-import io.penstock.engine.run.Reference;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.slice.KeyRange;
@@ -200,7 +199,7 @@ public final class StoredPlan {
             table,
             "references",
             each ->
-                new Reference(
+                new RunPlan.Reference(
                     list(each, "columns", JsonNode::asInt),
                     number(each, "table"),
                     list(each, "key", JsonNode::asInt))),

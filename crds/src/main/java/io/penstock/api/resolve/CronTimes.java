@@ -61,12 +61,10 @@ final class CronTimes {
       this.wallClock = ExecutionTime.forCron(new CronParser(FIVE_FIELDS).parse(fields).validate());
     } catch (IllegalArgumentException e) {
       throw new InvalidSpecException(
-          "spec.schedule \""
-              + expression
-              + "\" cannot be read; write minute, hour, day, month and weekday, such as \"30 2 * *"
-              + " *\", and put a zone in spec.timeZone ("
-              + e.getMessage()
-              + ")");
+          String.format(
+              "spec.schedule \"%s\" cannot be read; write minute, hour, day, month and weekday,"
+                  + " such as \"30 2 * * *\", and put a zone in spec.timeZone (%s)",
+              expression, e.getMessage()));
     }
     this.zone = zone;
     this.keepsPace = mayRepeat && fields.matches("\\S+\\s+(\\*|\\*/1|0-23)\\s.*");

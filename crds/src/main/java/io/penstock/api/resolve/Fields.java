@@ -108,11 +108,10 @@ final class Fields {
       return ZoneId.of(id);
     } catch (DateTimeException e) {
       throw new InvalidSpecException(
-          path
-              + " \""
-              + name
-              + "\" is no time zone; write an IANA name such as Asia/Shanghai, or an offset such as"
-              + " GMT+5:30");
+          String.format(
+              "%s \"%s\" is no time zone; write an IANA name such as Asia/Shanghai, or an offset"
+                  + " such as GMT+5:30",
+              path, name));
     }
   }
 }

@@ -112,13 +112,10 @@ record Parameters(Map<String, String> values) {
                 || value.endsWith("-"));
     Fields.check(
         BARE_WORD.matcher(value).matches() && !startsComment,
-        path
-            + " uses parameter \""
-            + name
-            + "\" outside quotes, where it may hold only letters, digits, _ and single - and . and"
-            + " may not form a comment; write '${"
-            + name
-            + "}' in quotes");
+        String.format(
+            "%s uses parameter \"%s\" outside quotes, where it may hold only letters, digits, _ and"
+                + " single - and . and may not form a comment; write '${%s}' in quotes",
+            path, name, name));
     return value;
   }
 
@@ -134,12 +131,10 @@ record Parameters(Map<String, String> values) {
               String value = values.get(name);
               if (value == null) {
                 throw new InvalidSpecException(
-                    path
-                        + " uses ${"
-                        + name
-                        + "}, which is not defined; add it to spec.parameters, or write $${"
-                        + name
-                        + "} for that text itself");
+                    String.format(
+                        "%s uses ${%s}, which is not defined; add it to spec.parameters, or write"
+                            + " $${%s} for that text itself",
+                        path, name, name));
               }
               Fields.check(
                   value.indexOf(0) < 0, "parameter \"" + name + "\" holds a NUL character");

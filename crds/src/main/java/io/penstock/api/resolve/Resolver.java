@@ -149,11 +149,10 @@ public final class Resolver {
                 () ->
                     new InvalidSpecException(
                         Reason.DatastoreNotFound,
-                        "Datastore \""
-                            + name
-                            + "\" was not found in the job's namespace; create it, or correct spec."
-                            + side
-                            + ".datastore"));
+                        String.format(
+                            "Datastore \"%s\" was not found in the job's namespace; create it, or"
+                                + " correct spec.%s.datastore",
+                            name, side)));
     return DatastoreResolver.resolve(name, datastore, connectRetries, zone);
   }
 

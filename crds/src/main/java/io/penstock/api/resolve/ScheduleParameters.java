@@ -71,11 +71,10 @@ record ScheduleParameters(String path, ZonedDateTime planned) {
                 : "");
     Fields.check(
         parts.matches() && expression.matches("(?s)\\$[\\[{].*"),
-        path
-            + " has \""
-            + expression
-            + "\", which is no scheduling expression; use $bizdate, $cyctime, ${yyyymmdd} or"
-            + " $[yyyymmddhh24miss], and $$ for a dollar sign");
+        String.format(
+            "%s has \"%s\", which is no scheduling expression; use $bizdate, $cyctime, ${yyyymmdd}"
+                + " or $[yyyymmddhh24miss], and $$ for a dollar sign",
+            path, expression));
     Fields.check(
         !parts.group(2).matches(".*[+-]0\\d.*"),
         path
@@ -153,13 +152,10 @@ record ScheduleParameters(String path, ZonedDateTime planned) {
               String javaPattern = JAVA_PATTERNS.get(token.group());
               if (javaPattern == null) {
                 throw new InvalidSpecException(
-                    path
-                        + " has \""
-                        + token.group()
-                        + "\" in \""
-                        + pattern
-                        + "\"; the tokens are yyyy, yy, mm, dd, hh24, hh, mi and ss, in lower"
-                        + " case");
+                    String.format(
+                        "%s has \"%s\" in \"%s\"; the tokens are yyyy, yy, mm, dd, hh24, hh, mi and"
+                            + " ss, in lower case",
+                        path, token.group(), pattern));
               }
               return DateTimeFormatter.ofPattern(javaPattern, Locale.ROOT).format(time);
             });

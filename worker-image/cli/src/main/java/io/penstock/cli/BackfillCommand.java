@@ -108,23 +108,15 @@ final class BackfillCommand implements Callable<Integer> {
         schedule.between(first, last.isAfter(now) ? now : last).limit(MOST_JOBS + 1).toList();
     if (times.isEmpty()) {
       throw new InvalidSpecException(
-          "\""
-              + schedule.describe()
-              + "\" has no past time from "
-              + from
-              + " to "
-              + to
-              + "; check --from and --to");
+          String.format(
+              "\"%s\" has no past time from %s to %s; check --from and --to",
+              schedule.describe(), from, to));
     }
     if (times.size() > MOST_JOBS) {
       throw new InvalidSpecException(
-          "it fires more than "
-              + MOST_JOBS
-              + " times from "
-              + from
-              + " to "
-              + to
-              + "; take a shorter range at a time");
+          String.format(
+              "it fires more than %s times from %s to %s; take a shorter range at a time",
+              MOST_JOBS, from, to));
     }
     return times;
   }

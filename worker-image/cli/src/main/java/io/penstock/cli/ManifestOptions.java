@@ -136,11 +136,10 @@ final class ManifestOptions {
           .ifPresent(
               location -> {
                 throw new InvalidSpecException(
-                    resource.origin()
-                        + ": Datastore \""
-                        + location.common().datastore()
-                        + "\" is a PersistentVolumeClaim, which only a pod can mount; for the"
-                        + " command line, set volume.localPath instead");
+                    String.format(
+                        "%s: Datastore \"%s\" is a PersistentVolumeClaim, which only a pod can"
+                            + " mount; for the command line, set volume.localPath instead",
+                        resource.origin(), location.common().datastore()));
               });
       jobs.add(
           new LocalJob(

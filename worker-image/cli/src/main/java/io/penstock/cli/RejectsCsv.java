@@ -133,13 +133,11 @@ record RejectsCsv(List<String> columns, char delimiter) {
                       .toArray();
               if (found.length != 1) {
                 throw new InvalidSpecException(
-                    file
-                        + ": the first line must name the column "
-                        + wanted
-                        + " once. Keep the header that `penstock rejects` printed, with no title"
-                        + " above it; if the fields are not separated by \""
-                        + delimiter
-                        + "\", set --delimiter");
+                    String.format(
+                        "%s: the first line must name the column %s once. Keep the header that"
+                            + " `penstock rejects` printed, with no title above it; if the fields"
+                            + " are not separated by \"%s\", set --delimiter",
+                        file, wanted, delimiter));
               }
               return found[0];
             })
@@ -149,14 +147,10 @@ record RejectsCsv(List<String> columns, char delimiter) {
   private static Replay.Correction correction(Path file, Line line, int fields, int[] places) {
     if (line.fields.size() != fields) {
       throw new InvalidSpecException(
-          file
-              + " line "
-              + line.number
-              + " has "
-              + line.fields.size()
-              + " fields and the header has "
-              + fields
-              + "; put quotes around a value that holds the separator. Nothing was loaded");
+          String.format(
+              "%s line %s has %s fields and the header has %s; put quotes around a value that holds"
+                  + " the separator. Nothing was loaded",
+              file, line.number, line.fields.size(), fields));
     }
     List<@Nullable String> values = new ArrayList<>();
     Arrays.stream(places).skip(1).forEach(place -> values.add(unguard(line.fields.get(place))));

@@ -27,14 +27,9 @@ public final class Names {
     }
     if (!alike.isEmpty()) {
       throw Failure.mismatch(
-          what
-              + " \""
-              + wanted
-              + "\" is ambiguous in "
-              + place
-              + ", which has "
-              + String.join(" and ", alike)
-              + "; write it in its exact letter case");
+          String.format(
+              "%s \"%s\" is ambiguous in %s, which has %s; write it in its exact letter case",
+              what, wanted, place, String.join(" and ", alike)));
     }
     throw Failure.mismatch(
         what + " \"" + wanted + "\" was not found in " + place + suggestion(wanted, names));

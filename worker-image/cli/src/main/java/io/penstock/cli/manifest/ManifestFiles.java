@@ -74,13 +74,12 @@ public final class ManifestFiles {
       }
     } catch (MarkedYAMLException e) {
       throw new InvalidSpecException(
-          file
-              + " line "
-              + (e.getProblemMark().getLine() + 1)
-              + ", column "
-              + (e.getProblemMark().getColumn() + 1)
-              + " is not valid YAML: "
-              + remedy(e));
+          String.format(
+              "%s line %s, column %s is not valid YAML: %s",
+              file,
+              (e.getProblemMark().getLine() + 1),
+              (e.getProblemMark().getColumn() + 1),
+              remedy(e)));
     } catch (YAMLException e) {
       throw new InvalidSpecException(
           file
@@ -123,12 +122,9 @@ public final class ManifestFiles {
   private static int countValues(String file, @Nullable Object value, int depth, int before) {
     if (before > MOST_VALUES || depth > MOST_DEPTH) {
       throw new InvalidSpecException(
-          file
-              + " has a document of more than "
-              + MOST_VALUES
-              + " values or "
-              + MOST_DEPTH
-              + " levels, counting its aliases");
+          String.format(
+              "%s has a document of more than %s values or %s levels, counting its aliases",
+              file, MOST_VALUES, MOST_DEPTH));
     }
     int count = before + 1;
     Object children = value instanceof Map<?, ?> map ? map.values() : value;

@@ -134,11 +134,9 @@ public final class Manifests {
         return UTF_8.newDecoder().decode(ByteBuffer.wrap(decoded)).toString();
       } catch (IllegalArgumentException | CharacterCodingException e) {
         throw new InvalidSpecException(
-            "data."
-                + key.key()
-                + " of Secret \""
-                + key.secret()
-                + "\" is not base64 of text; plain text goes under stringData");
+            String.format(
+                "data.%s of Secret \"%s\" is not base64 of text; plain text goes under stringData",
+                key.key(), key.secret()));
       }
     };
   }

@@ -130,10 +130,8 @@ public interface Catalog {
         .orElseThrow(
             () ->
                 Failure.mismatch(
-                    "table \""
-                        + name
-                        + "\" of "
-                        + place
-                        + " has no column that the login may see; grant it access"));
+                    String.format(
+                        "table \"%s\" of %s has no column that the login may see; grant it access",
+                        name, place)));
   }
 }

@@ -124,13 +124,12 @@ public record LedgerTables(SqlDatabase database, String schema) {
     if (!exist(session)) {
       throw Failure.permanent(
           Reason.LedgerUnavailable,
-          "the login of "
-              + database.server()
-              + " cannot create or use the ledger in schema "
-              + schema
-              + ". Set ledgerSchema to a schema where it can, or have an administrator run this and"
-              + " grant it SELECT, INSERT, UPDATE and DELETE on these tables:\n"
-              + script());
+          String.format(
+              "the login of %s cannot create or use the ledger in schema %s. Set ledgerSchema to a"
+                  + " schema where it can, or have an administrator run this and grant it SELECT,"
+                  + " INSERT, UPDATE and DELETE on these tables:\n"
+                  + "%s",
+              database.server(), schema, script()));
     }
   }
 

@@ -57,12 +57,11 @@ record OldRows(Session session, Syntax syntax, TableInfo table, String where) {
         && session.isTrue(syntax.limit("SELECT TRUE FROM " + name() + where + leaving, 1))) {
       throw Failure.permanent(
           Reason.PermissionDenied,
-          "Overwrite would remove rows of "
-              + table.name()
-              + " that a table which the login cannot see may refer to, so it keeps the old rows;"
-              + " grant the login REFERENCES on "
-              + table.name().schema()
-              + ".* and retry, or use mode Upsert");
+          String.format(
+              "Overwrite would remove rows of %s that a table which the login cannot see may refer"
+                  + " to, so it keeps the old rows; grant the login REFERENCES on %s.* and retry,"
+                  + " or use mode Upsert",
+              table.name(), table.name().schema()));
     }
     // A key of another schema that forbids the delete still does.
     tried(() -> session.execute(delete + leaving));

@@ -24,13 +24,10 @@ final class Shards {
           datastoreByAddress.put(part.database().addressOf(part.query().name()), part.datastore());
       if (other != null) {
         throw Failure.mismatch(
-            "the Datastores "
-                + other
-                + " and "
-                + part.datastore()
-                + " both give the shard "
-                + part.query().name()
-                + ", whose rows would arrive twice; keep one");
+            String.format(
+                "the Datastores %s and %s both give the shard %s, whose rows would arrive twice;"
+                    + " keep one",
+                other, part.datastore(), part.query().name()));
       }
     }
     return datastoreByAddress.keySet();
@@ -64,13 +61,10 @@ final class Shards {
       Column two = ofOther.get(name);
       if (one == null || two == null || !one.type().equals(two.type())) {
         throw Failure.mismatch(
-            "the shards' columns differ: \""
-                + name
-                + "\" is "
-                + describe(one, first)
-                + " and "
-                + describe(two, other)
-                + "; make them alike, or list the common columns in spec.columns");
+            String.format(
+                "the shards' columns differ: \"%s\" is %s and %s; make them alike, or list the"
+                    + " common columns in spec.columns",
+                name, describe(one, first), describe(two, other)));
       }
     }
   }

@@ -137,11 +137,9 @@ public final class SqlSource implements Source {
   private static List<Memo.Origin> withinLimit(List<Memo.Origin> origins) {
     if (origins.size() > MOST_TABLES) {
       throw Failure.mismatch(
-          "the job selects "
-              + origins.size()
-              + " tables, and the most is "
-              + MOST_TABLES
-              + "; share them among several jobs");
+          String.format(
+              "the job selects %s tables, and the most is %s; share them among several jobs",
+              origins.size(), MOST_TABLES));
     }
     return origins;
   }

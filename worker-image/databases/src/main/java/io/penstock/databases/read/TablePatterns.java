@@ -65,11 +65,9 @@ final class TablePatterns {
       List<String> matches = isName(pattern) ? List.of(named(pattern)) : matching(pattern);
       if (matches.isEmpty()) {
         throw Failure.mismatch(
-            "\""
-                + pattern
-                + "\" matches none of "
-                + place
-                + "; check the pattern, the schema and the login's rights");
+            String.format(
+                "\"%s\" matches none of %s; check the pattern, the schema and the login's rights",
+                pattern, place));
       }
       chosen.addAll(matches);
     }

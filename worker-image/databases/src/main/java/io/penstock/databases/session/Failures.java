@@ -26,11 +26,10 @@ record Failures(Errors errors, Server server) {
     if (kind == Errors.Kind.TLS_NOT_OFFERED) {
       return Failure.permanent(
           Reason.ConnectionFailed,
-          start
-              + "the server does not offer TLS, and tls.mode is "
-              + server.tls()
-              + "; switch TLS on in the server, or set tls.mode: Disable in the Datastore if the"
-              + " network is trusted");
+          String.format(
+              "%sthe server does not offer TLS, and tls.mode is %s; switch TLS on in the server, or"
+                  + " set tls.mode: Disable in the Datastore if the network is trusted",
+              start, server.tls()));
     }
     Throwable root = error;
     for (Throwable cause = error; cause != null; cause = cause.getCause()) {
@@ -143,12 +142,10 @@ record Failures(Errors errors, Server server) {
   private Failure untrusted(String start, @Nullable String why) {
     return Failure.permanent(
         Reason.ConnectionFailed,
-        start
-            + "tls.mode is "
-            + server.tls()
-            + " and the server's certificate cannot be verified ("
-            + why
-            + "); name its authority in tls.ca and use the host name that it is issued to, or lower"
-            + " tls.mode");
+        String.format(
+            "%stls.mode is %s and the server's certificate cannot be verified (%s); name its"
+                + " authority in tls.ca and use the host name that it is issued to, or lower"
+                + " tls.mode",
+            start, server.tls(), why));
   }
 }

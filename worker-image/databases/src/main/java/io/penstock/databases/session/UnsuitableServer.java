@@ -12,12 +12,8 @@ public final class UnsuitableServer extends SQLException {
 
   public static UnsuitableServer tooOld(String found, String lowest, Role role) {
     return new UnsuitableServer(
-        "the server is "
-            + found
-            + ", which is too old: a "
-            + role
-            + " needs "
-            + lowest
-            + " or later; upgrade it");
+        String.format(
+            "the server is %s, which is too old: a %s needs %s or later; upgrade it",
+            found, role, lowest));
   }
 }

@@ -73,14 +73,11 @@ record Completion(SqlDatabase database, Output.Tables target, TargetTables table
                             "SELECT count(*) FROM " + database.syntax().ownRows(table))));
     if (rows < written) {
       throw Failure.mismatch(
-          "the shards' "
-              + written
-              + " rows have become "
-              + rows
-              + " in "
-              + table.name()
-              + ", since shards share keys. Give the table a key that tells them apart, and start a"
-              + " new run; mode Ignore keeps one row of each key");
+          String.format(
+              "the shards' %s rows have become %s in %s, since shards share keys. Give the table a"
+                  + " key that tells them apart, and start a new run; mode Ignore keeps one row of"
+                  + " each key",
+              written, rows, table.name()));
     }
   }
 

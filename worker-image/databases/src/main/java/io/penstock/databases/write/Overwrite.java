@@ -92,12 +92,11 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
     if (moved != rows) {
       throw Failure.permanent(
           Reason.DestinationChanged,
-          "the destination took "
-              + moved
-              + " of the "
-              + rows
-              + " copied rows, so it keeps its old ones; look for a trigger that drops rows, or a"
-              + " parent row that was deleted meanwhile, and set a new runKey");
+          String.format(
+              "the destination took %s of the %s copied rows, so it keeps its old ones; look for a"
+                  + " trigger that drops rows, or a parent row that was deleted meanwhile, and set"
+                  + " a new runKey",
+              moved, rows));
     }
     if (target.overwriteWhere() != null) {
       checkAllAreSelected(session, table, rows);
@@ -152,20 +151,18 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
 
   private Failure outside(String finding) {
     return Failure.mismatch(
-        finding
-            + " outside destination.overwriteWhere, so "
-            + tables.target(name).name()
-            + " keeps its old rows; make it select all that the source gives, and set a new"
-            + " runKey");
+        String.format(
+            "%s outside destination.overwriteWhere, so %s keeps its old rows; make it select all"
+                + " that the source gives, and set a new runKey",
+            finding, tables.target(name).name()));
   }
 
   private static Failure inTheWay(TableName table, TableName child) {
     return Failure.mismatch(
-        "Overwrite would delete rows of "
-            + table
-            + " that a foreign key of "
-            + child
-            + " depends on; use mode Upsert");
+        String.format(
+            "Overwrite would delete rows of %s that a foreign key of %s depends on; use mode"
+                + " Upsert",
+            table, child));
   }
 
   private String condition() {

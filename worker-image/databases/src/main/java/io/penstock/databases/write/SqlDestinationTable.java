@@ -149,13 +149,11 @@ record SqlDestinationTable(
             "looking into the table",
             session -> database.catalog().heirsHaveRows(session, table.name()))) {
       throw Failure.mismatch(
-          "the source includes the rows of tables that inherit from it, and those that inherit from"
-              + " "
-              + table.name()
-              + " have rows, which mode "
-              + target.mode()
-              + " leaves alone; they would be there twice. Copy each table to its own with"
-              + " source.tables");
+          String.format(
+              "the source includes the rows of tables that inherit from it, and those that inherit"
+                  + " from %s have rows, which mode %s leaves alone; they would be there twice."
+                  + " Copy each table to its own with source.tables",
+              table.name(), target.mode()));
     }
     if (target.mode() == Mode.Overwrite) {
       Overwrite overwrite = new Overwrite(database, target, tables, name);

@@ -75,11 +75,10 @@ record TempTable(Session session, Dialect dialect, WritePlan plan) {
   Optional<BitSet> insertNew(Iterable<Batch> batches) throws SQLException {
     if (!isNumbered(allColumns())) {
       throw Failure.mismatch(
-          "rows of "
-              + plan.table().name()
-              + " refer to each other, which works for up to "
-              + MOST_BESIDE_A_NUMBER
-              + " columns; drop that foreign key in preSql and add it again in postSql");
+          String.format(
+              "rows of %s refer to each other, which works for up to %s columns; drop that foreign"
+                  + " key in preSql and add it again in postSql",
+              plan.table().name(), MOST_BESIDE_A_NUMBER));
     }
     String temp = empty(allColumns());
     int staged = 0;

@@ -149,12 +149,10 @@ record WritePlan(
                 .orElseThrow(
                     () ->
                         Failure.mismatch(
-                            "mode "
-                                + mode
-                                + " needs a key, and "
-                                + place
-                                + " has no primary key of its own; add one, or name a unique"
-                                + " index's columns in destination.keys"))
+                            String.format(
+                                "mode %s needs a key, and %s has no primary key of its own; add"
+                                    + " one, or name a unique index's columns in destination.keys",
+                                mode, place)))
             : keys.stream()
                 .map(name -> Names.find("key column", name, table.columnNames(), place))
                 .distinct()
@@ -166,36 +164,27 @@ record WritePlan(
                     && index.exact()
                     && Set.copyOf(index.columns()).equals(Set.copyOf(key)))) {
       throw Failure.mismatch(
-          "mode "
-              + mode
-              + " needs a unique index on exactly "
-              + key
-              + " in "
-              + place
-              + ", of whole values and not deferrable; create one, or change destination.keys");
+          String.format(
+              "mode %s needs a unique index on exactly %s in %s, of whole values and not"
+                  + " deferrable; create one, or change destination.keys",
+              mode, key, place));
     }
     if (!copied.containsAll(key)) {
       throw Failure.mismatch(
-          "mode "
-              + mode
-              + " needs the key "
-              + key
-              + " of "
-              + place
-              + " among the copied columns; copy it, or change destination.keys");
+          String.format(
+              "mode %s needs the key %s of %s among the copied columns; copy it, or change"
+                  + " destination.keys",
+              mode, key, place));
     }
     for (String name : copied) {
       if (mode.updates()
           && !key.contains(name)
           && table.column(name).fill() == ColumnInfo.Fill.ALWAYS_NUMBERED) {
         throw Failure.mismatch(
-            "mode "
-                + mode
-                + " cannot update the identity column \""
-                + name
-                + "\" of "
-                + place
-                + "; make it the key, or leave it out of spec.columns");
+            String.format(
+                "mode %s cannot update the identity column \"%s\" of %s; make it the key, or leave"
+                    + " it out of spec.columns",
+                mode, name, place));
       }
     }
     return key;

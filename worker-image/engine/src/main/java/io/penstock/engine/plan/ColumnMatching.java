@@ -29,13 +29,10 @@ public final class ColumnMatching {
     List<String> order = target.order();
     if (!order.isEmpty() && order.size() != source.columns().size()) {
       throw Failure.mismatch(
-          "the source has "
-              + source.columns().size()
-              + " columns and destination.columnOrder gives "
-              + order.size()
-              + " for "
-              + target.name()
-              + "; by position, they must be as many");
+          String.format(
+              "the source has %s columns and destination.columnOrder gives %s for %s; by position,"
+                  + " they must be as many",
+              source.columns().size(), order.size(), target.name()));
     }
     for (int index = 0; index < source.columns().size(); index++) {
       Column column = source.columns().get(index);
@@ -51,36 +48,27 @@ public final class ColumnMatching {
       if (target.generated().contains(name)) {
         if (!source.generated().contains(column.name())) {
           throw Failure.mismatch(
-              "column \""
-                  + name
-                  + "\" of "
-                  + place
-                  + " is generated, so the source's values would be lost; list the other columns in"
-                  + " spec.columns");
+              String.format(
+                  "column \"%s\" of %s is generated, so the source's values would be lost; list the"
+                      + " other columns in spec.columns",
+                  name, place));
         }
         continue;
       }
       ColumnPair pair = new ColumnPair(column, requireNonNull(byName.get(name)));
       if (!pair.canCross()) {
         throw Failure.mismatch(
-            "no value of type "
-                + column.declaredType()
-                + " fits column \""
-                + name
-                + "\" ("
-                + pair.target().declaredType()
-                + ") of "
-                + place
-                + "; change the column's type, or convert the value with an expression in"
-                + " spec.columns");
+            String.format(
+                "no value of type %s fits column \"%s\" (%s) of %s; change the column's type, or"
+                    + " convert the value with an expression in spec.columns",
+                column.declaredType(), name, pair.target().declaredType(), place));
       }
       if (pairs.put(name, pair) != null) {
         throw Failure.mismatch(
-            "two source columns go to column \""
-                + name
-                + "\" of "
-                + place
-                + "; name each one's place in spec.columns");
+            String.format(
+                "two source columns go to column \"%s\" of %s; name each one's place in"
+                    + " spec.columns",
+                name, place));
       }
     }
     List<String> unfilled =

@@ -25,12 +25,10 @@ public final class LoadOrder {
       parents.removeIf(parent -> parent.equals(table.name()) || !waiting.containsKey(parent));
       if (table.swapped() && !parents.isEmpty()) {
         throw Failure.mismatch(
-                "Overwrite cannot replace both "
-                    + table.name()
-                    + " and "
-                    + parents.iterator().next()
-                    + ", which it refers to; use mode Upsert, or empty the tables in preSql and use"
-                    + " Insert")
+                String.format(
+                    "Overwrite cannot replace both %s and %s, which it refers to; use mode Upsert,"
+                        + " or empty the tables in preSql and use Insert",
+                    table.name(), parents.iterator().next()))
             .inTables(List.of(table.name()));
       }
     }
@@ -65,12 +63,10 @@ public final class LoadOrder {
     }
     List<String> cycle = List.copyOf(path.subList(path.indexOf(table), path.size()));
     return Failure.mismatch(
-            "the destination's foreign keys form a cycle ("
-                + String.join(" -> ", cycle)
-                + " -> "
-                + table
-                + "), so no order loads these tables; drop one of those keys in preSql and add it"
-                + " again in postSql")
+            String.format(
+                "the destination's foreign keys form a cycle (%s -> %s), so no order loads these"
+                    + " tables; drop one of those keys in preSql and add it again in postSql",
+                String.join(" -> ", cycle), table))
         .inTables(cycle);
   }
 }

@@ -69,11 +69,10 @@ public final class PlannedTables {
     copy.check().enforce();
     if (!copy.columnNames().equals(table.columns())) {
       throw Failure.mismatch(
-          "the run was planned for the columns "
-              + table.columns()
-              + " and the tables now give "
-              + copy.columnNames()
-              + "; restore the columns, or set a new runKey");
+          String.format(
+              "the run was planned for the columns %s and the tables now give %s; restore the"
+                  + " columns, or set a new runKey",
+              table.columns(), copy.columnNames()));
     }
     String zones = copy.zones(context.job().rules());
     if (!table.zones().isEmpty() && !zones.isEmpty() && !table.zones().equals(zones)) {

@@ -48,11 +48,10 @@ public final class MemoryBudget {
   public Failure tooLarge(String finding) {
     return Failure.permanent(
         Reason.RowTooLarge,
-        finding
-            + ", and this worker takes rows up to "
-            + largestRow / MB
-            + " MB (a 24th of its heap, 256 MB at most); raise spec.worker.memory, or -Xmx in"
-            + " JAVA_OPTS, or lower channel.concurrency");
+        String.format(
+            "%s, and this worker takes rows up to %s MB (a 24th of its heap, 256 MB at most); raise"
+                + " spec.worker.memory, or -Xmx in JAVA_OPTS, or lower channel.concurrency",
+            finding, largestRow / MB));
   }
 
   /** One thread's buffers. Only one thread at a time lets them outgrow its share. */

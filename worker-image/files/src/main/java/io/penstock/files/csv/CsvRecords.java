@@ -122,11 +122,8 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
     } while (blank && fields == 1 && targets.length > 1);
     if (fields < targets.length && input.endedAbruptly()) {
       throw new EOFException(
-          "it ends in the middle of a record, after "
-              + fields
-              + " of "
-              + targets.length
-              + " fields");
+          String.format(
+              "it ends in the middle of a record, after %s of %s fields", fields, targets.length));
     }
     if (fields != targets.length) {
       record.refuse(

@@ -60,11 +60,11 @@ public record Wanted(List<Field> fields, @Nullable List<String> known, int width
         .ifPresent(
             name -> {
               throw Failure.mismatch(
-                  path
-                      + " has a column \""
-                      + name
-                      + "\" that the job's first file lacks; make the files alike, list the wanted"
-                      + " columns in spec.columns, or set destination.ignoreNewColumns");
+                  String.format(
+                      "%s has a column \"%s\" that the job's first file lacks; make the files"
+                          + " alike, list the wanted columns in spec.columns, or set"
+                          + " destination.ignoreNewColumns",
+                      path, name));
             });
     return places;
   }

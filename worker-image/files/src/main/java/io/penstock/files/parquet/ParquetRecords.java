@@ -55,15 +55,10 @@ final class ParquetRecords implements Format.Records {
       if (planned.kind() != Field.Kind.UNTYPED
           && !(planned.kind() == found.kind() && planned.type().equals(found.type()))) {
         throw Failure.mismatch(
-            "column \""
-                + planned.name()
-                + "\" is "
-                + found.describe()
-                + " in "
-                + path
-                + " and "
-                + planned.describe()
-                + " in the job's first file; load the two kinds of file with a job each");
+            String.format(
+                "column \"%s\" is %s in %s and %s in the job's first file; load the two kinds of"
+                    + " file with a job each",
+                planned.name(), found.describe(), path, planned.describe()));
       }
     }
     reader.setRequestedSchema(schema);

@@ -129,12 +129,10 @@ record FileColumns(List<Slot> slots, int width) {
         .ifPresent(
             slot -> {
               throw Failure.mismatch(
-                  "column \""
-                      + slot.column
-                      + "\" of "
-                      + path
-                      + " is a list, map or struct, or of another type that cannot be read; list"
-                      + " the other columns in spec.columns");
+                  String.format(
+                      "column \"%s\" of %s is a list, map or struct, or of another type that cannot"
+                          + " be read; list the other columns in spec.columns",
+                      slot.column, path));
             });
     return columns;
   }
@@ -273,12 +271,9 @@ record FileColumns(List<Slot> slots, int width) {
           || unused.stream()
               .anyMatch(key -> new LevenshteinDistance(name.length() / 3).apply(key, name) >= 0)) {
         throw Failure.mismatch(
-            "no record at the start of "
-                + path
-                + " has the key \""
-                + name
-                + "\""
-                + Names.suggestion(name, unused));
+            String.format(
+                "no record at the start of %s has the key \"%s\"%s",
+                path, name, Names.suggestion(name, unused)));
       }
       LoggerFactory.getLogger(FileColumns.class)
           .warn("no record at the start of {} has the key {}, so it is NULL there", path, name);
@@ -325,15 +320,10 @@ record FileColumns(List<Slot> slots, int width) {
       position = from.matches(POSITION) ? Integer.parseInt(from) : -1;
       if (position < 0 || (fields > 0 && position > fields)) {
         throw Failure.mismatch(
-            "column \""
-                + choice.name()
-                + "\" is to come from field "
-                + from
-                + ", but "
-                + path
-                + " has no header, and its fields are the numbers 1 to "
-                + fields
-                + "; check from and csv.delimiter");
+            String.format(
+                "column \"%s\" is to come from field %s, but %s has no header, and its fields are"
+                    + " the numbers 1 to %s; check from and csv.delimiter",
+                choice.name(), from, path, fields));
       }
       last = Math.max(last, position);
       slots.add(new Slot(choice.name(), Field.untyped(String.valueOf(position)), null));

@@ -70,11 +70,9 @@ final class Glob {
     if (folder.chars().filter(each -> each == '/').count() >= MOST_DEPTH) {
       throw Failure.permanent(
           Reason.FileUnreadable,
-          "the folders go more than "
-              + MOST_DEPTH
-              + " deep at "
-              + folder
-              + "; look for a link that leads in a circle");
+          String.format(
+              "the folders go more than %s deep at %s; look for a link that leads in a circle",
+              MOST_DEPTH, folder));
     }
     boolean anyDepth = pattern.equals("**");
     if (anyDepth) {

@@ -52,13 +52,10 @@ public record SftpServer(Location.Sftp location, Logins logins) {
       return session;
     } catch (JSchHostKeyException e) {
       throw new Refused(
-          "the server's key is not among knownHosts for "
-              + this
-              + "; if the server is the right one, put in what `ssh-keyscan -p "
-              + location.address().port()
-              + " "
-              + location.address().host()
-              + "` prints");
+          String.format(
+              "the server's key is not among knownHosts for %s; if the server is the right one, put"
+                  + " in what `ssh-keyscan -p %s %s` prints",
+              this, location.address().port(), location.address().host()));
     } catch (JSchException e) {
       throw String.valueOf(e.getMessage()).matches("(?s)(Auth |USERAUTH |Algorithm negotiation ).*")
           ? new Refused(

@@ -83,11 +83,9 @@ public abstract class RenamingStore implements Store {
       long stored = stat(temporary).map(Stat::size).orElse(0L);
       if (stored != out.getByteCount()) {
         throw new IOException(
-            "the transfer broke off: the server has "
-                + stored
-                + " of "
-                + out.getByteCount()
-                + " bytes");
+            String.format(
+                "the transfer broke off: the server has %s of %s bytes",
+                stored, out.getByteCount()));
       }
     }
 

@@ -104,11 +104,10 @@ public final class Stores implements AutoCloseable {
         || error instanceof SSLPeerUnverifiedException) {
       return Failure.permanent(
           Reason.ConnectionFailed,
-          start
-              + "the server's certificate cannot be verified ("
-              + error.getMessage()
-              + "); name its authority in the Datastore's ca, and use the host name that it is"
-              + " issued to");
+          String.format(
+              "%sthe server's certificate cannot be verified (%s); name its authority in the"
+                  + " Datastore's ca, and use the host name that it is issued to",
+              start, error.getMessage()));
     }
     if (error instanceof Refused) {
       return Failure.permanent(Reason.ConnectionFailed, start + error.getMessage());

@@ -205,4 +205,9 @@ public record SyncJobStatus(
           run);
     }
   }
+
+  public record Mark(
+      @JsonPropertyDescription("The source table.") String table,
+      @JsonPropertyDescription("Its incremental column.") String column,
+      @JsonPropertyDescription("The value that the next run goes on from.") String value) {}
 }

@@ -30,6 +30,16 @@ public sealed interface Location {
   /** One that holds files. */
   sealed interface Storage extends Location {}
 
+  /** One whose files are in a folder of a server. */
+  sealed interface FileServer extends Remote, Storage {
+    String root();
+
+    @Override
+    default String content() {
+      return root();
+    }
+  }
+
   record Common(String datastore, int connectRetries, ZoneId timeZone) {}
 
   record SecretKey(String secret, String key) {}
@@ -110,11 +120,7 @@ public sealed interface Location {
   }
 
   record Ftp(Common common, Address address, String root, Login login, Tls tls)
-      implements Remote, Storage {
-    @Override
-    public String content() {
-      return root;
-    }
+      implements FileServer {
 
     @Override
     public Stream<@Nullable SecretKey> secrets() {
@@ -131,11 +137,7 @@ public sealed interface Location {
       @Nullable SecretKey secret,
       @Nullable SecretKey privateKey,
       String knownHosts)
-      implements Remote, Storage {
-    @Override
-    public String content() {
-      return root;
-    }
+      implements FileServer {
 
     @Override
     public Stream<@Nullable SecretKey> secrets() {
@@ -150,11 +152,7 @@ public sealed interface Location {
       String root,
       String user,
       @Nullable SecretKey ca)
-      implements Remote, Storage {
-    @Override
-    public String content() {
-      return root;
-    }
+      implements FileServer {
 
     @Override
     public Stream<@Nullable SecretKey> secrets() {

@@ -26,7 +26,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Checks {@code source.files} or {@code destination.files} and fills in its defaults. */
-final class FilesResolver {
+record FilesResolver(FilesSpec spec, boolean source) {
   private static final FilesSpec.Csv NO_CSV =
       new FilesSpec.Csv(null, null, null, null, null, null, null);
 
@@ -38,16 +38,6 @@ final class FilesResolver {
           FilesSpec.Format.JSONLines,
           new FileFormat.Parquet(),
           FilesSpec.Format.Parquet);
-
-  private final String field;
-  private final FilesSpec spec;
-  private final boolean source;
-
-  private FilesResolver(FilesSpec spec, boolean source) {
-    this.field = source ? "spec.source.files." : "spec.destination.files.";
-    this.spec = spec;
-    this.source = source;
-  }
 
   static Input.Files ofSource(
       FilesSpec spec,
@@ -71,7 +61,7 @@ final class FilesResolver {
         files.compression(format),
         columns,
         onlyNew ? requireNonNullElse(spec.stateKey(), job) : null,
-        spec.minAge() == null ? null : Fields.duration(files.field + "minAge", spec.minAge()));
+        spec.minAge() == null ? null : Fields.duration(files.field() + "minAge", spec.minAge()));
   }
 
   static Output.Files ofDestination(
@@ -100,12 +90,12 @@ final class FilesResolver {
     FilesResolver files = new FilesResolver(spec, false);
     String path = files.path(parameters);
     Fields.check(
-        !path.matches(".*[*?].*"), files.field + "path is a folder, and cannot hold * or ?");
+        !path.matches(".*[*?].*"), files.field() + "path is a folder, and cannot hold * or ?");
     String prefix =
-        parameters.inPath(files.field + "prefix", requireNonNullElse(spec.prefix(), "part"));
+        parameters.inPath(files.field() + "prefix", requireNonNullElse(spec.prefix(), "part"));
     Fields.check(
         prefix.matches("[\\p{L}\\p{N}][\\p{L}\\p{N}_.=-]{0,99}"),
-        files.field
+        files.field()
             + "prefix must begin with a letter or digit, and hold up to 100 of those, _, ., = and"
             + " -");
     FileFormat format = files.format(path);
@@ -129,8 +119,8 @@ final class FilesResolver {
 
   private String path(Parameters parameters) {
     return FilePaths.inside(
-        field + "path",
-        parameters.inPath(field + "path", Fields.required(field + "path", spec.path())));
+        field() + "path",
+        parameters.inPath(field() + "path", Fields.required(field() + "path", spec.path())));
   }
 
   private FileFormat format(String path) {
@@ -144,7 +134,7 @@ final class FilesResolver {
         };
     Fields.check(
         spec.csv() == null || format instanceof FileFormat.Csv,
-        field + "csv does not apply to format " + name);
+        field() + "csv does not apply to format " + name);
     return format;
   }
 
@@ -155,11 +145,11 @@ final class FilesResolver {
     boolean parquet = format instanceof FileFormat.Parquet;
     Fields.check(
         spec.compression().matches(FilesSpec.COMPRESSION_PATTERN),
-        field + "compression must be one of None, Gzip, Bzip2, Zstd, Snappy");
+        field() + "compression must be one of None, Gzip, Bzip2, Zstd, Snappy");
     Compression compression = Compression.valueOf(spec.compression().toUpperCase(Locale.ROOT));
     Fields.check(
         compression != (parquet ? Compression.BZIP2 : Compression.SNAPPY),
-        field
+        field()
             + "compression "
             + spec.compression()
             + " does not exist for "
@@ -176,21 +166,21 @@ final class FilesResolver {
     String nullValue = requireNonNullElse(csv.nullValue(), "");
     Fields.check(
         delimiter.length() == 1 && delimiter.matches("[^\\r\\n\\x00]"),
-        field + "csv.delimiter must be one character, and no line break");
+        field() + "csv.delimiter must be one character, and no line break");
     Fields.check(
         quote.isEmpty()
             || (quote.length() == 1 && quote.matches("[^\\r\\n\\x00]") && !quote.equals(delimiter)),
-        field + "csv.quote must be one character, and neither the delimiter nor a line break");
+        field() + "csv.quote must be one character, and neither the delimiter nor a line break");
     Fields.check(
         nullValue.chars().noneMatch(each -> (delimiter + quote + "\r\n\0").indexOf(each) >= 0),
-        field + "csv.nullValue cannot hold the delimiter, the quote or a line break");
+        field() + "csv.nullValue cannot hold the delimiter, the quote or a line break");
     return new FileFormat.Csv(
         delimiter.charAt(0),
         quote,
         !Boolean.FALSE.equals(csv.header()),
         nullValue,
         encoding(requireNonNullElse(csv.encoding(), "UTF-8")),
-        Fields.ranged(field + "csv.skipLines", csv.skipLines(), 0, 0, FilesSpec.Csv.MOST_SKIPPED),
+        Fields.ranged(field() + "csv.skipLines", csv.skipLines(), 0, 0, FilesSpec.Csv.MOST_SKIPPED),
         Boolean.TRUE.equals(csv.trim()));
   }
 
@@ -198,11 +188,11 @@ final class FilesResolver {
     try {
       Charset charset = Charset.forName(name.strip());
       Fields.check(
-          source || charset.canEncode(), field + "csv.encoding " + name + " can only be read");
+          source || charset.canEncode(), field() + "csv.encoding " + name + " can only be read");
       return charset;
     } catch (IllegalArgumentException e) {
       throw new InvalidSpecException(
-          field
+          field()
               + "csv.encoding \""
               + name
               + "\" is unknown; write a name such as UTF-8, UTF-16, windows-1252 or GBK");
@@ -216,10 +206,10 @@ final class FilesResolver {
   private Spelling spelling() {
     String decimal = requireNonNullElse(spec.decimalSeparator(), ".");
     String grouping = spec.groupingSeparator();
-    Fields.check(decimal.matches("[.,]"), field + "decimalSeparator must be . or ,");
+    Fields.check(decimal.matches("[.,]"), field() + "decimalSeparator must be . or ,");
     Fields.check(
         grouping == null || (grouping.matches("[.,'’_\\h]") && !grouping.equals(decimal)),
-        field
+        field()
             + "groupingSeparator must be a point, comma, apostrophe or space, and differ from"
             + " decimalSeparator");
     return new Spelling(
@@ -251,7 +241,7 @@ final class FilesResolver {
     }
     Fields.check(
         readsBack,
-        field
+        field()
             + name
             + " \""
             + pattern
@@ -260,5 +250,9 @@ final class FilesResolver {
             + "; write yyyy for the year, MM the month, dd the day, HH the hour (or hh with a), mm"
             + " the minute and ss the second");
     return pattern;
+  }
+
+  private String field() {
+    return source ? "spec.source.files." : "spec.destination.files.";
   }
 }

@@ -1,16 +1,15 @@
 package io.penstock.api.resolve;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.penstock.api.SyncJobSpec;
+import io.penstock.job.Digests;
 import io.penstock.job.FileFormat;
 import io.penstock.job.Input;
 import io.penstock.job.Location;
 import io.penstock.job.Output;
 import io.penstock.job.Selected;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,11 +98,7 @@ final class Fingerprint {
           csv.nullValue(),
           csv.encoding());
     }
-    return digest(print.text.toString());
-  }
-
-  static String digest(String text) {
-    return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().replace("-", "");
+    return Digests.of(print.text.toString());
   }
 
   private static FileFormat.Csv csvOf(FileFormat format) {

@@ -12,6 +12,7 @@ import io.penstock.api.RunMemo;
 import io.penstock.api.SourceSpec;
 import io.penstock.api.SyncJobSpec;
 import io.penstock.api.WorkerSpec;
+import io.penstock.job.Digests;
 import io.penstock.job.Input;
 import io.penstock.job.Job;
 import io.penstock.job.Location;
@@ -120,9 +121,9 @@ public final class Resolver {
     return new RunMemo.Digests(
         job.fingerprint(),
         RunMemo.Digests.MODEL
-            + Fingerprint.digest(
+            + Digests.of(
                 Wire.write(job) + Wire.write(requireNonNullElse(spec.worker(), WorkerSpec.UNSET))),
-        Fingerprint.digest(Wire.write(job.locations())));
+        Digests.of(Wire.write(job.locations())));
   }
 
   /** How many transient failures in a row are tried again. Editing it restarts no worker. */

@@ -2,7 +2,7 @@ package io.penstock.api.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.api.Mark;
+import io.penstock.api.SyncJobStatus;
 import io.penstock.api.TablesStatus;
 import io.penstock.api.resolve.Wire;
 import io.penstock.job.Counts;
@@ -30,7 +30,7 @@ public record WorkerReport(
     Details details) {
   /** What it has to say about single tables. */
   public record Details(
-      @Nullable TablesStatus tables, List<String> failedTables, List<Mark> marks) {
+      @Nullable TablesStatus tables, List<String> failedTables, List<SyncJobStatus.Mark> marks) {
     public static final Details NONE = new Details(null, List.of(), List.of());
     public static final int MOST_LISTED = 20;
 

@@ -226,10 +226,10 @@ public final class Admission {
   }
 
   private Stream<ConnectionQuotaStatus.Share> share(
-      String quota, JobKey job, Footprint footprint, int threads) {
+      String quota, JobKey job, Demand.Footprint footprint, int threads) {
     boolean reads = false;
     boolean writes = false;
-    for (Budget budget : quotas.of(footprint)) {
+    for (Quotas.Budget budget : quotas.of(footprint)) {
       if (!budget.isDefault() && budget.quota().equals(quota)) {
         reads |= budget.direction() == Direction.READ;
         writes |= budget.direction() == Direction.WRITE;
@@ -284,10 +284,10 @@ public final class Admission {
             });
   }
 
-  private void touch(Footprint footprint) {
+  private void touch(Demand.Footprint footprint) {
     quotas.of(footprint).stream()
         .filter(budget -> !budget.isDefault())
-        .map(Budget::quota)
+        .map(Quotas.Budget::quota)
         .forEach(listener::quotaUseChanged);
   }
 

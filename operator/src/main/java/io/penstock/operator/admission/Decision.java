@@ -29,7 +29,7 @@ public sealed interface Decision {
    * The budget that holds the job up. With {@code ownNamespace}, the figures are those of its
    * namespace's share.
    */
-  record Waiting(Budget budget, boolean ownNamespace, int needed, int inUse, int ahead)
+  record Waiting(Quotas.Budget budget, boolean ownNamespace, int needed, int inUse, int ahead)
       implements Decision {
     /** The queue's moving is no news until the job is at its front. */
     @Override

@@ -1,6 +1,7 @@
 package io.penstock.operator.admission;
 
 import java.time.Instant;
+import java.util.List;
 
 /**
  * What a waiting job asks for: as many connections on each endpoint as it has threads, all at once.
@@ -15,4 +16,7 @@ public record Demand(JobKey job, Place place, Footprint footprint, int threads, 
       return byTime != 0 ? byTime : uid.compareTo(other.uid);
     }
   }
+
+  /** The endpoints that a job of some namespace reads and writes. */
+  public record Footprint(String namespace, List<String> reads, List<String> writes) {}
 }

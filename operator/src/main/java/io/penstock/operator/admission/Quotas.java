@@ -23,7 +23,7 @@ public final class Quotas {
   private final Map<String, List<String>> namesByEndpoint = new HashMap<>();
 
   /** Every pass over the queue asks again for each job. */
-  private final Map<Footprint, List<Budget>> known = new ConcurrentHashMap<>();
+  private final Map<Demand.Footprint, List<Budget>> known = new ConcurrentHashMap<>();
 
   public Quotas(Map<String, ConnectionQuotaSpec> specs, Defaults defaults) {
     this.specs = new TreeMap<>(specs);
@@ -48,7 +48,7 @@ public final class Quotas {
   }
 
   /** The budgets that a job draws on. */
-  List<Budget> of(Footprint footprint) {
+  List<Budget> of(Demand.Footprint footprint) {
     return known.computeIfAbsent(
         footprint,
         job ->
@@ -88,4 +88,12 @@ public final class Quotas {
                   requireNonNullElse(spec.maxPerNamespace(), Integer.MAX_VALUE));
             });
   }
+
+  /**
+   * One direction of one quota.
+   *
+   * @param quota a ConnectionQuota's name, or for a default the endpoint that it covers
+   */
+  public record Budget(
+      String quota, boolean isDefault, Direction direction, int limit, int perNamespace) {}
 }

@@ -12,7 +12,7 @@ import java.util.Map;
  */
 final class Scheduler {
   private final Quotas quotas;
-  private final Map<Budget, Account> accounts = new HashMap<>();
+  private final Map<Quotas.Budget, Account> accounts = new HashMap<>();
 
   private static final class Account {
     int inUse;
@@ -37,10 +37,10 @@ final class Scheduler {
   }
 
   private Decision decide(Demand demand) {
-    List<Budget> budgets = quotas.of(demand.footprint());
+    List<Quotas.Budget> budgets = quotas.of(demand.footprint());
     String namespace = demand.footprint().namespace();
     int wanted = demand.threads();
-    for (Budget budget : budgets) {
+    for (Quotas.Budget budget : budgets) {
       if (budget.isDefault() && quotas.required()) {
         return new Decision.Unquoted(budget.quota());
       }
@@ -55,7 +55,7 @@ final class Scheduler {
     int free = wanted;
     Decision.Waiting obstacle = null;
     boolean beyondOwnShare = false;
-    for (Budget budget : budgets) {
+    for (Quotas.Budget budget : budgets) {
       Account account = account(budget);
       int ownUse = account.inUseByNamespace.getOrDefault(namespace, 0);
       int ownRoom =
@@ -75,11 +75,11 @@ final class Scheduler {
           free,
           budgets.stream()
               .filter(budget -> !budget.isDefault())
-              .map(Budget::quota)
+              .map(Quotas.Budget::quota)
               .distinct()
               .toList());
     }
-    for (Budget budget : budgets) {
+    for (Quotas.Budget budget : budgets) {
       Account account = account(budget);
       account.waiting++;
       account.setAsideByNamespace.merge(namespace, needed, Integer::sum);
@@ -89,15 +89,15 @@ final class Scheduler {
     return obstacle;
   }
 
-  private void charge(Footprint footprint, int threads) {
-    for (Budget budget : quotas.of(footprint)) {
+  private void charge(Demand.Footprint footprint, int threads) {
+    for (Quotas.Budget budget : quotas.of(footprint)) {
       Account account = account(budget);
       account.inUse += threads;
       account.inUseByNamespace.merge(footprint.namespace(), threads, Integer::sum);
     }
   }
 
-  private Account account(Budget budget) {
+  private Account account(Quotas.Budget budget) {
     return accounts.computeIfAbsent(budget, unused -> new Account());
   }
 }

@@ -12,6 +12,7 @@ import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.penstock.api.ConnectionQuota;
+import io.penstock.api.ConnectionQuotaSpec;
 import io.penstock.api.SyncJob;
 import io.penstock.operator.admission.Admission;
 import io.penstock.operator.admission.JobKey;
@@ -22,7 +23,10 @@ import io.penstock.operator.quota.QuotaReconciler;
 import io.penstock.operator.schedule.CronSyncJobReconciler;
 import io.penstock.operator.support.Wakeups;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The operator, assembled. */
 public final class PenstockOperator implements AutoCloseable {
@@ -128,5 +132,29 @@ public final class PenstockOperator implements AutoCloseable {
   /** The default gives up within half a minute, and would leave a grant held. */
   private static Retry endlessRetry() {
     return new GenericRetry().withoutMaxAttempts().setInitialInterval(500).setMaxInterval(30_000);
+  }
+
+  /** Lists from the API server itself. */
+  record LiveCluster(KubernetesClient client, List<String> namespaces)
+      implements Admission.Cluster {
+
+    @Override
+    public List<SyncJob> jobs() {
+      if (namespaces.isEmpty()) {
+        return client.resources(SyncJob.class).inAnyNamespace().list().getItems();
+      }
+      return namespaces.stream()
+          .flatMap(
+              namespace ->
+                  client.resources(SyncJob.class).inNamespace(namespace).list().getItems().stream())
+          .toList();
+    }
+
+    @Override
+    public Map<String, ConnectionQuotaSpec> quotas() {
+      return client.resources(ConnectionQuota.class).list().getItems().stream()
+          .collect(
+              Collectors.toMap(quota -> quota.getMetadata().getName(), ConnectionQuota::getSpec));
+    }
   }
 }

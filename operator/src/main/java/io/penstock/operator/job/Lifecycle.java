@@ -12,7 +12,7 @@ import io.penstock.api.resolve.Resolver;
 import io.penstock.job.Job;
 import io.penstock.job.Reason;
 import io.penstock.operator.admission.Decision;
-import io.penstock.operator.admission.Footprint;
+import io.penstock.operator.admission.Demand;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -79,7 +79,7 @@ final class Lifecycle {
 
   /** The status of a job that has just been granted some threads. */
   static SyncJobStatus admit(
-      JobView job, SyncJobStatus status, Footprint footprint, Decision.Granted granted) {
+      JobView job, SyncJobStatus status, Demand.Footprint footprint, Decision.Granted granted) {
     Job resolved = requireNonNull(job.resolved());
     int threads = granted.threads();
     int pods =

@@ -29,7 +29,6 @@ import io.penstock.job.Reason;
 import io.penstock.operator.admission.Admission;
 import io.penstock.operator.admission.Decision;
 import io.penstock.operator.admission.Demand;
-import io.penstock.operator.admission.Footprint;
 import io.penstock.operator.admission.Holding;
 import io.penstock.operator.admission.JobKey;
 import io.penstock.operator.support.LiveDatastores;
@@ -234,8 +233,8 @@ public final class SyncJobReconciler implements Reconciler<SyncJob> {
       admission.refreshQuotasReadBefore(queueTime);
     }
     SyncJobStatus status = before.with(draft -> draft.queueTime = queueTime.toString());
-    Footprint footprint =
-        new Footprint(
+    Demand.Footprint footprint =
+        new Demand.Footprint(
             key.namespace(),
             resolved.source().locations().stream()
                 .flatMap(location -> location.endpoint().stream())

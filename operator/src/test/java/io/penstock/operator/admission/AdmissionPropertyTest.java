@@ -38,7 +38,7 @@ class AdmissionPropertyTest {
     JobKey key;
     String uid;
     Instant created;
-    Footprint footprint;
+    Demand.Footprint footprint;
     int threads;
     int fewest;
     Instant queueTime;
@@ -208,7 +208,7 @@ class AdmissionPropertyTest {
 
   private void edit(Job job) {
     job.footprint =
-        new Footprint(job.key.namespace(), List.of(pick(SERVERS)), List.of(pick(SERVERS)));
+        new Demand.Footprint(job.key.namespace(), List.of(pick(SERVERS)), List.of(pick(SERVERS)));
     job.threads = random.nextInt(1, 10);
     job.fewest = random.nextInt(1, job.threads + 1);
     touch(job);

@@ -114,7 +114,7 @@ class SchedulerTest {
     holdings.add(
         new Holding(
             new JobKey(namespace, "holder"),
-            new Footprint(namespace, List.of(read), List.of(write)),
+            new Demand.Footprint(namespace, List.of(read), List.of(write)),
             threads));
   }
 
@@ -123,7 +123,7 @@ class SchedulerTest {
         new Demand(
             new JobKey(namespace, "job" + queue.size()),
             new Demand.Place(Instant.EPOCH, ""),
-            new Footprint(namespace, List.of(read), List.of(write)),
+            new Demand.Footprint(namespace, List.of(read), List.of(write)),
             threads,
             fewest));
   }

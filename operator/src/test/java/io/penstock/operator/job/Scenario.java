@@ -13,7 +13,7 @@ import io.penstock.api.worker.WorkerReport;
 import io.penstock.job.Counts;
 import io.penstock.job.Reason;
 import io.penstock.operator.admission.Decision;
-import io.penstock.operator.admission.Footprint;
+import io.penstock.operator.admission.Demand;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -74,7 +74,7 @@ final class Scenario {
         Lifecycle.admit(
             view(),
             status,
-            new Footprint("ns", List.of("h:5432"), List.of("h:5432")),
+            new Demand.Footprint("ns", List.of("h:5432"), List.of("h:5432")),
             new Decision.Granted(threads, List.of()));
     return this;
   }

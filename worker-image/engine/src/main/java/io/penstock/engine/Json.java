@@ -42,7 +42,7 @@ public final class Json {
   public static <T> T read(String json, Function<JsonNode, T> mapper) {
     try {
       return mapper.apply(MAPPER.readTree(json));
-    } catch (JsonProcessingException | IllegalArgumentException e) {
+    } catch (JsonProcessingException | IllegalArgumentException | IndexOutOfBoundsException e) {
       throw damaged();
     }
   }
@@ -65,6 +65,10 @@ public final class Json {
 
   public static String text(JsonNode node, String field) {
     return node.required(field).asText();
+  }
+
+  public static int number(JsonNode node, String field) {
+    return node.required(field).asInt();
   }
 
   public static <T> List<T> list(JsonNode node, String field, Function<JsonNode, T> item) {

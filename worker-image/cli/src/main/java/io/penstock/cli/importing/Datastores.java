@@ -7,7 +7,7 @@ import io.penstock.api.DatastoreSpec;
 import io.penstock.api.StoreSpecs;
 import io.penstock.cli.manifest.ManifestPrinter;
 import io.penstock.cli.manifest.SpecReader;
-import io.penstock.engine.Digests;
+import io.penstock.job.Digests;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -2,6 +2,7 @@ package io.penstock.cli.importing;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.penstock.cli.importing.JobTranslator.Reading;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -2,6 +2,7 @@ package io.penstock.cli.importing;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.penstock.cli.importing.JobTranslator.Writing;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 

@@ -168,4 +168,21 @@ final class JobTranslator {
               + " that in one of them, or join the paths into one pattern");
     }
   }
+
+  /**
+   * A translated reader.
+   *
+   * @param sources each is a spec.source; several where one SyncJob cannot read them all
+   * @param columns the entries of spec.columns, without names; none for all columns
+   * @param mostThreads how many slices DataX could have cut, where that is known
+   */
+  record Reading(List<ObjectNode> sources, List<ObjectNode> columns, int mostThreads) {}
+
+  /**
+   * A translated writer.
+   *
+   * @param destination a spec.destination
+   * @param columns their names in order; none if the job does not say
+   */
+  record Writing(ObjectNode destination, List<String> columns) {}
 }

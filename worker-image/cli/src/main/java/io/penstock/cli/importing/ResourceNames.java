@@ -1,6 +1,6 @@
 package io.penstock.cli.importing;
 
-import io.penstock.engine.Digests;
+import io.penstock.job.Digests;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package io.penstock.cli.run;
 
-import io.penstock.api.Mark;
+import io.penstock.api.SyncJobStatus;
 import io.penstock.api.TablesStatus;
 import io.penstock.api.worker.WorkerReport;
 import io.penstock.engine.Failure;
@@ -23,12 +23,10 @@ import org.jspecify.annotations.Nullable;
 final class Reports {
   private Reports() {}
 
+  /** A worker with no outcome is running. */
   static WorkerReport of(
-      WorkerReport.State state,
-      Reason reason,
-      String message,
-      WorkerProgress progress,
-      WorkerReport.Load load) {
+      Worker.@Nullable Outcome outcome, WorkerProgress progress, WorkerReport.Load load) {
+    WorkerReport.State state = outcome == null ? WorkerReport.State.RUNNING : stateOf(outcome);
     RunRecord record = progress.record();
     RunPlan planned = progress.plan();
     Counts committed = Counts.ZERO;
@@ -47,17 +45,17 @@ final class Reports {
               .plus(Counts.ofRows(0, record.failure() == null ? 0 : record.failure().dirty(), 0));
     }
     Instant lastProgress = progress.lastProgress();
-    List<Mark> marks =
+    List<SyncJobStatus.Mark> marks =
         planned == null || state != WorkerReport.State.SUCCEEDED
             ? List.of()
             : planned.tables().stream()
                 .flatMap(table -> table.marks().stream())
-                .map(mark -> new Mark(mark.subject(), mark.column(), mark.value()))
+                .map(mark -> new SyncJobStatus.Mark(mark.subject(), mark.column(), mark.value()))
                 .toList();
     return new WorkerReport(
         state,
-        reason,
-        message,
+        outcome == null ? Reason.Copying : outcome.reason(),
+        outcome == null ? "" : outcome.message(),
         record == null ? null : record.key(),
         plan,
         committed,
@@ -70,7 +68,7 @@ final class Reports {
             marks));
   }
 
-  static WorkerReport.State stateOf(Worker.Outcome outcome) {
+  private static WorkerReport.State stateOf(Worker.Outcome outcome) {
     if (outcome.succeeded()) {
       return WorkerReport.State.SUCCEEDED;
     }

@@ -3,32 +3,18 @@ package io.penstock.cli.run;
 import io.penstock.api.worker.WorkerReport;
 import io.penstock.engine.run.Attempt;
 import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.runtime.ProgressCounter;
 import io.penstock.engine.runtime.WorkerProgress;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.throttle.Threads;
 import io.penstock.engine.worker.Worker;
-import io.penstock.job.Counts;
 import io.penstock.job.RateLimits;
-import io.penstock.job.Reason;
 import java.time.Instant;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One engine worker with its connectors, reporting in the API's terms. */
 public final class WorkerRun {
-  private static final WorkerProgress NOTHING =
-      new WorkerProgress(
-          null,
-          null,
-          Counts.ZERO,
-          0,
-          new WorkerProgress.Moved(0, 0, 0),
-          0,
-          0,
-          null,
-          List.of(),
-          List.of());
 
   private final WorkerContext context;
   private final Source source;
@@ -45,12 +31,7 @@ public final class WorkerRun {
 
   /** The report of a worker that could not be set up. */
   public static WorkerReport unstarted(Worker.Outcome outcome) {
-    return Reports.of(
-        Reports.stateOf(outcome),
-        outcome.reason(),
-        outcome.message(),
-        NOTHING,
-        WorkerReport.Load.NONE);
+    return Reports.of(outcome, new ProgressCounter().progress(), WorkerReport.Load.NONE);
   }
 
   /** Runs it to its end, and returns once its connections are closed. */
@@ -61,12 +42,7 @@ public final class WorkerRun {
       outcome = worker.run();
     }
     WorkerProgress progress = worker.progress();
-    return Reports.of(
-        Reports.stateOf(outcome),
-        outcome.reason(),
-        outcome.message(),
-        progress,
-        load(progress, 0, 0));
+    return Reports.of(outcome, progress, load(progress, 0, 0));
   }
 
   public void stop() {
@@ -75,12 +51,7 @@ public final class WorkerRun {
 
   WorkerReport liveReport(int cpuPercent, int memoryPercent) {
     WorkerProgress progress = worker.progress();
-    return Reports.of(
-        WorkerReport.State.RUNNING,
-        Reason.Copying,
-        "",
-        progress,
-        load(progress, cpuPercent, memoryPercent));
+    return Reports.of(null, progress, load(progress, cpuPercent, memoryPercent));
   }
 
   WorkerProgress progress() {

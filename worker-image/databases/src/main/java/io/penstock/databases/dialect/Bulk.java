@@ -25,7 +25,9 @@ public interface Bulk {
   long update(Session session, Update update) throws SQLException;
 
   /** Whether {@link #update} also adds, and counts, the staged rows whose keys are not there. */
-  boolean updateAddsMissingRows();
+  default boolean updateAddsMissingRows() {
+    return false;
+  }
 
   /**
    * Adds some columns of another table's rows, which may refer to each other, and returns how many
@@ -43,7 +45,9 @@ public interface Bulk {
       throws SQLException;
 
   /** Whether each savepoint burdens the server's other sessions until its transaction ends. */
-  boolean savepointsAreCostly();
+  default boolean savepointsAreCostly() {
+    return false;
+  }
 
   /** The database's own row format, if it has one that is cheaper than text. */
   default Optional<Binary> binary() {

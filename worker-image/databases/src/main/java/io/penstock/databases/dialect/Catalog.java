@@ -50,7 +50,10 @@ public interface Catalog {
    * The same for several ranges of one index at once, or null where the server does not look into
    * the index.
    */
-  @Nullable List<Long> measureRanges(Session session, List<String> queries) throws SQLException;
+  default @Nullable List<Long> measureRanges(Session session, List<String> queries)
+      throws SQLException {
+    return null;
+  }
 
   /** The columns of each constraint and unique index, by its name. */
   Map<String, List<String>> constraintColumns(Session session, TableInfo table) throws SQLException;
@@ -67,7 +70,9 @@ public interface Catalog {
   Hooks hooks(Session session, TableName table) throws SQLException;
 
   /** The publications that would send a new table of a schema to subscribers which lack it. */
-  List<String> publicationsOfNewTables(Session session, String schema) throws SQLException;
+  default List<String> publicationsOfNewTables(Session session, String schema) throws SQLException {
+    return List.of();
+  }
 
   /** The foreign keys that refer to a table, as far as the login can see them. */
   List<Reference> referencesTo(Session session, TableName table) throws SQLException;

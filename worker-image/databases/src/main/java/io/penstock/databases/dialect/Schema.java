@@ -19,10 +19,12 @@ public interface Schema {
   void createLike(Session session, TableName staging, TableInfo table) throws SQLException;
 
   /** Takes back the rights that the server's defaults have given others on a new table. */
-  void makePrivate(Session session, TableName table) throws SQLException;
+  default void makePrivate(Session session, TableName table) throws SQLException {}
 
   /** Whether a transaction goes on past a change to the schema, and can undo it. */
-  boolean rollsBackChanges();
+  default boolean rollsBackChanges() {
+    return false;
+  }
 
   /**
    * Gives the session an empty temporary table of any row number and some of a table's columns, and

@@ -5,10 +5,14 @@ import io.penstock.databases.session.Role;
 import io.penstock.databases.session.Server;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.spi.RowReader;
+import io.penstock.engine.value.Column;
 import io.penstock.job.Location;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One end's connections, and the dialect that they speak. */
@@ -52,5 +56,33 @@ public final class SqlDatabase extends Pool {
 
   public boolean hasRows(Session session, String query, Object... parameters) throws SQLException {
     return !session.list(syntax().limit(query, 1), row -> true, parameters).isEmpty();
+  }
+
+  /**
+   * Has a query's rows read to their end, as one exchange, so that no heartbeat comes between them.
+   */
+  public void readRows(
+      String doing, String query, List<Column> columns, Consumer<RowReader> visit) {
+    run(
+        doing,
+        session ->
+            session.call(
+                connection -> {
+                  try {
+                    Bulk.Cursor cursor = bulk().read(session, query, columns);
+                    visit.accept(
+                        batch -> {
+                          try {
+                            return cursor.appendRow(batch);
+                          } catch (SQLException e) {
+                            throw failure(doing, e);
+                          }
+                        });
+                    return true;
+                  } catch (RuntimeException e) {
+                    session.abort();
+                    throw e;
+                  }
+                }));
   }
 }

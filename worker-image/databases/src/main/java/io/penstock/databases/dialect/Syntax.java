@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** The pieces of SQL that databases spell differently. */
 public interface Syntax {
 
-  String quote(String name);
+  default String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
 
   default String quote(TableName table) {
     return quote(table.schema()) + "." + quote(table.name());
@@ -83,9 +85,13 @@ public interface Syntax {
         .collect(joining(" AND "));
   }
 
-  boolean schemasAreDatabases();
+  default boolean schemasAreDatabases() {
+    return false;
+  }
 
-  String textLiteral(String text);
+  default String textLiteral(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
 
   /** A literal that compares with a key column in that column's own order. */
   String keyLiteral(String canonical, ValueType type);
@@ -94,9 +100,13 @@ public interface Syntax {
   boolean hasTrustedOrder(ValueType type, boolean indexed);
 
   /** Whether {@code (a, b) >= (1, 2)} is an index range. */
-  boolean comparesRowsByIndex();
+  default boolean comparesRowsByIndex() {
+    return false;
+  }
 
-  String isNull(String expression);
+  default String isNull(String expression) {
+    return expression + " IS NULL";
+  }
 
   /** An expression whose text is the exact value of another. */
   String forReading(String expression, Column column);
@@ -111,13 +121,19 @@ public interface Syntax {
   String random();
 
   /** A clause that reads only some of a table's pages, or null where there is none. */
-  @Nullable String pageSample(double fraction);
+  default @Nullable String pageSample(double fraction) {
+    return null;
+  }
 
   /** A clause after a table's name that makes the server use an index. */
-  String indexHint(String index);
+  default String indexHint(String index) {
+    return "";
+  }
 
   /** A statement that makes later queries use an index if they can, or null where hints do that. */
-  @Nullable String preferIndexes(boolean prefer);
+  default @Nullable String preferIndexes(boolean prefer) {
+    return null;
+  }
 
   /** A condition that two texts are the same character by character, whatever their collation. */
   String sameText(String left, String right);

@@ -11,14 +11,13 @@ import io.penstock.engine.Json;
 import io.penstock.engine.ledger.format.StoredPlan;
 import io.penstock.engine.ledger.format.StoredRecord;
 import io.penstock.engine.run.Committed;
-import io.penstock.engine.run.RunIdentity;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
+import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.JobState;
 import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.RejectStore;
-import io.penstock.job.Counts;
 import io.penstock.job.Reason;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -121,7 +120,7 @@ public final class SqlLedger implements LedgerStore {
   }
 
   @Override
-  public Optional<String> latestKey(RunIdentity job) {
+  public Optional<String> latestKey() {
     return first(
         database
             .syntax()
@@ -131,11 +130,12 @@ public final class SqlLedger implements LedgerStore {
                     + " WHERE job_id = ? ORDER BY run_number DESC",
                 1),
         row -> row.getString(1),
-        job.jobId());
+        database.context().jobId());
   }
 
   @Override
-  public void create(RunIdentity job, RunRecord record) {
+  public void create(RunRecord record) {
+    WorkerContext job = database.context();
     database.run(
         WRITING,
         session ->
@@ -153,7 +153,7 @@ public final class SqlLedger implements LedgerStore {
                         + table("runs")
                         + " WHERE job_id = ?",
                     job.jobId()),
-                job.namespace() + "/" + job.name(),
+                job.label(),
                 record.key(),
                 record.owner().tag(),
                 StoredRecord.write(record)));
@@ -336,40 +336,24 @@ public final class SqlLedger implements LedgerStore {
   }
 
   private Optional<RunRecord> select(String run, UnaryOperator<String> locking) {
-    record Row(int format, String json, Committed counts) {}
-    return first(
-            locking.apply(
-                "SELECT format_version, attempts, "
-                    + String.join(", ", COUNTS)
-                    + " FROM "
-                    + table("runs")
-                    + " WHERE run_id = ?"),
-            row ->
-                new Row(
-                    row.getInt(1),
-                    row.getString(2),
-                    new Committed(
-                        row.getInt(3),
-                        new Counts(
-                            row.getLong(4),
-                            row.getLong(5),
-                            row.getLong(6),
-                            row.getLong(7),
-                            row.getLong(8),
-                            row.getLong(9),
-                            row.getLong(10)))),
-            run)
-        .map(
-            row -> {
-              StoredRecord.checkFormat(row.format);
-              RunRecord record =
-                  row.format == 1
-                      ? database.with(
-                          READING,
-                          session -> new Format1Run(tables.get(), run).read(session, row.json))
-                      : Json.read(row.json, StoredRecord::read);
-              return record.with(draft -> draft.committed = row.counts);
-            });
+    String query =
+        "SELECT format_version, attempts, " + String.join(", ", COUNTS) + " FROM " + table("runs");
+    return first(locking.apply(query + " WHERE run_id = ?"), row -> record(run, row), run);
+  }
+
+  private RunRecord record(String run, ResultSet row) throws SQLException {
+    StoredRecord.checkFormat(row.getInt(1));
+    String json = row.getString(2);
+    List<Long> counts = new ArrayList<>();
+    for (String column : COUNTS) {
+      counts.add(row.getLong(column));
+    }
+    RunRecord record =
+        row.getInt(1) == 1
+            ? database.with(
+                READING, session -> new Format1Run(tables.get(), run).read(session, json))
+            : Json.read(json, StoredRecord::read);
+    return record.with(draft -> draft.committed = StoredRecord.committed(counts));
   }
 
   private Optional<Slice> undone(String run, int start, int end, UnaryOperator<String> taking) {

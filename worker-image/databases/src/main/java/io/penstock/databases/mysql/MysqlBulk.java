@@ -119,16 +119,6 @@ final class MysqlBulk implements Bulk {
     return new LinkedRows(session, syntax, table).add(columns, from, table.keysToItself());
   }
 
-  @Override
-  public boolean updateAddsMissingRows() {
-    return false;
-  }
-
-  @Override
-  public boolean savepointsAreCostly() {
-    return false;
-  }
-
   private long loadData(Session session, Into into, Batch rows, int from, int to)
       throws SQLException {
     List<String> fields = new ArrayList<>();

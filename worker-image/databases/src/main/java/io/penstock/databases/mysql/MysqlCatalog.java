@@ -253,11 +253,6 @@ record MysqlCatalog(Syntax syntax) implements Catalog {
         table.name());
   }
 
-  @Override
-  public List<String> publicationsOfNewTables(Session session, String schema) {
-    return List.of();
-  }
-
   /** MariaDB shows a login that may only read the child that there is a key, but not its rule. */
   @Override
   public List<Reference> referencesTo(Session session, TableName table) throws SQLException {

@@ -58,15 +58,6 @@ final class MysqlSchema implements Schema {
     }
   }
 
-  /** Rights come only from grants on the whole schema, which no table can be left out of. */
-  @Override
-  public void makePrivate(Session session, TableName table) {}
-
-  @Override
-  public boolean rollsBackChanges() {
-    return false;
-  }
-
   /**
    * Dropping a temporary table does not commit, as truncating it would. MySQL may insist on InnoDB
    * and a primary key.

@@ -21,7 +21,6 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
@@ -225,10 +224,6 @@ final class MysqlSessions implements Sessions {
       }
     }
   }
-
-  /** The timeouts that {@link #pin} sets cover every way in which a client can stall. */
-  @Override
-  public void endStalled(Session session, String mark, Duration timeout) {}
 
   @Override
   public boolean tryLock(Session session, UUID name) throws SQLException {

@@ -5,7 +5,6 @@ import io.penstock.databases.dialect.TableName;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import java.math.BigDecimal;
-import org.jspecify.annotations.Nullable;
 
 /** MySQL's SQL, under the sql_mode that sessions are pinned to. */
 final class MysqlSyntax implements Syntax {
@@ -44,11 +43,6 @@ final class MysqlSyntax implements Syntax {
         || type instanceof ValueType.Json);
   }
 
-  @Override
-  public boolean comparesRowsByIndex() {
-    return false;
-  }
-
   /** IS NULL would also match a zero date. */
   @Override
   public String isNull(String expression) {
@@ -79,18 +73,8 @@ final class MysqlSyntax implements Syntax {
   }
 
   @Override
-  public @Nullable String pageSample(double fraction) {
-    return null;
-  }
-
-  @Override
   public String indexHint(String index) {
     return " FORCE INDEX (" + quote(index) + ")";
-  }
-
-  @Override
-  public @Nullable String preferIndexes(boolean prefer) {
-    return null;
   }
 
   @Override

@@ -3,7 +3,7 @@ package io.penstock.databases.mysql;
 import com.mysql.cj.ServerVersion;
 import com.mysql.cj.jdbc.JdbcConnection;
 import io.penstock.databases.session.Role;
-import io.penstock.databases.session.UnsuitableServer;
+import io.penstock.databases.session.Sessions.UnsuitableServer;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -13,10 +13,6 @@ record MysqlVersion(boolean mariaDb, ServerVersion number) {
   static MysqlVersion parse(String text) {
     return new MysqlVersion(
         text.contains("MariaDB"), ServerVersion.parseVersion(text.replaceFirst("^5\\.5\\.5-", "")));
-  }
-
-  static MysqlVersion of(Connection connection) throws SQLException {
-    return parse(connection.unwrap(JdbcConnection.class).getServerVersion().toString());
   }
 
   boolean isAtLeast(String version) {
@@ -39,5 +35,9 @@ record MysqlVersion(boolean mariaDb, ServerVersion number) {
           lowest,
           role);
     }
+  }
+
+  static MysqlVersion of(Connection connection) throws SQLException {
+    return parse(connection.unwrap(JdbcConnection.class).getServerVersion().toString());
   }
 }

@@ -43,7 +43,7 @@ record BinaryCopy(Syntax syntax) implements Bulk.Binary {
 
   @Override
   public Bulk.Cursor read(Session session, String query, List<Column> columns) throws SQLException {
-    CopyOut copy = CopyStatements.out(session, query, OPTIONS);
+    CopyOut copy = PostgresBulk.copyOut(session, query, OPTIONS);
     int framing = Short.BYTES + Integer.BYTES * columns.size();
     return new Bulk.Cursor() {
       private int header = HEADER.length;
@@ -68,7 +68,7 @@ record BinaryCopy(Syntax syntax) implements Bulk.Binary {
   @Override
   public long load(Session session, String table, List<Column> columns, Batch rows)
       throws SQLException {
-    return CopyStatements.in(
+    return PostgresBulk.copyIn(
         session,
         syntax,
         table,

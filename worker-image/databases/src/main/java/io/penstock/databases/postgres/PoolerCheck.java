@@ -1,7 +1,7 @@
 package io.penstock.databases.postgres;
 
+import io.penstock.databases.session.Sessions.UnsuitableServer;
 import io.penstock.databases.session.SqlSupplier;
-import io.penstock.databases.session.UnsuitableServer;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -6,25 +6,29 @@ import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.session.Session;
+import io.penstock.databases.session.SqlConsumer;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyOut;
 
 /** COPY, in both directions. */
 record PostgresBulk(Syntax syntax) implements Bulk {
 
   @Override
   public Cursor read(Session session, String query, List<Column> columns) throws SQLException {
-    return new CopyCursor(CopyStatements.out(session, query, ""), columns);
+    return new CopyCursor(copyOut(session, query, ""), columns);
   }
 
   @Override
   public long load(Session session, Into into, Batch rows, int from, int to) throws SQLException {
     int start = rows.start(from, 0);
-    return CopyStatements.in(
+    return copyIn(
         session,
         syntax,
         into.table(),
@@ -102,5 +106,38 @@ record PostgresBulk(Syntax syntax) implements Bulk {
         + list
         + " FROM "
         + from;
+  }
+
+  static CopyOut copyOut(Session session, String query, String options) throws SQLException {
+    return session.call(
+        connection ->
+            connection
+                .unwrap(PGConnection.class)
+                .getCopyAPI()
+                .copyOut("COPY (" + query + ") TO STDOUT" + options));
+  }
+
+  /** Returns how many rows the table took. */
+  static long copyIn(
+      Session session,
+      Syntax syntax,
+      String table,
+      List<Column> columns,
+      String options,
+      SqlConsumer<CopyIn> send)
+      throws SQLException {
+    String sql =
+        "COPY "
+            + table
+            + " ("
+            + syntax.quoteAll(columns.stream().map(Column::name).toList())
+            + ") FROM STDIN"
+            + options;
+    return session.call(
+        connection -> {
+          CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+          send.accept(copy);
+          return copy.endCopy();
+        });
   }
 }

@@ -192,11 +192,6 @@ record PostgresCatalog(Syntax syntax) implements Catalog {
   }
 
   @Override
-  public @Nullable List<Long> measureRanges(Session session, List<String> queries) {
-    return null;
-  }
-
-  @Override
   public Map<String, List<String>> constraintColumns(Session session, TableInfo table)
       throws SQLException {
     return PostgresKeys.constraintColumns(session, syntax.quote(table.name()));

@@ -45,8 +45,8 @@ record PostgresSchema(Syntax syntax, Catalog catalog) implements Schema {
     String model = syntax.quote(table.name());
     String name = syntax.quote(staging);
     boolean published = !catalog.publicationsOfNewTables(session, staging.schema()).isEmpty();
-    session.transaction(
-        () -> {
+    session.inTransaction(
+        same -> {
           session.execute(
               "CREATE "
                   + (published || table.storage() == TableInfo.Storage.UNLOGGED ? "UNLOGGED " : "")
@@ -59,7 +59,6 @@ record PostgresSchema(Syntax syntax, Catalog catalog) implements Schema {
           for (String constraint : session.strings(CONSTRAINTS_THAT_LIKE_MISSES, model)) {
             session.execute("ALTER TABLE " + name + " ADD " + constraint);
           }
-          return true;
         });
   }
 

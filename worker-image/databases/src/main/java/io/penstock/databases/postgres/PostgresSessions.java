@@ -10,9 +10,7 @@ import io.penstock.databases.session.Server;
 import io.penstock.databases.session.Session;
 import io.penstock.databases.session.Sessions;
 import io.penstock.databases.session.SqlSupplier;
-import io.penstock.databases.session.UnsuitableServer;
 import io.penstock.engine.Certificates;
-import io.penstock.engine.schema.Remarks;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
@@ -107,11 +105,6 @@ final class PostgresSessions implements Sessions {
   @Override
   public boolean isInTransaction(Connection connection) throws SQLException {
     return connection.unwrap(BaseConnection.class).getTransactionState() != TransactionState.IDLE;
-  }
-
-  @Override
-  public Remarks remarksOnWriting(Session session) {
-    return Remarks.NONE;
   }
 
   @Override

@@ -9,16 +9,6 @@ import java.math.BigDecimal;
 /** PostgreSQL's SQL, with standard_conforming_strings on. */
 final class PostgresSyntax implements Syntax {
 
-  @Override
-  public String quote(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
-  }
-
-  @Override
-  public String textLiteral(String text) {
-    return "'" + text.replace("'", "''") + "'";
-  }
-
   /** An untyped literal takes the column's type and collation. */
   @Override
   public String keyLiteral(String canonical, ValueType type) {
@@ -37,11 +27,6 @@ final class PostgresSyntax implements Syntax {
   }
 
   @Override
-  public String isNull(String expression) {
-    return expression + " IS NULL";
-  }
-
-  @Override
   public String forReading(String expression, Column column) {
     return PostgresTypes.isMoney(column.type()) ? expression + "::numeric" : expression;
   }
@@ -54,11 +39,6 @@ final class PostgresSyntax implements Syntax {
   @Override
   public String pageSample(double fraction) {
     return " TABLESAMPLE SYSTEM (" + BigDecimal.valueOf(100 * fraction).toPlainString() + ")";
-  }
-
-  @Override
-  public String indexHint(String index) {
-    return "";
   }
 
   @Override
@@ -81,11 +61,6 @@ final class PostgresSyntax implements Syntax {
         + " t WHERE "
         + condition
         + " LIMIT 1) t";
-  }
-
-  @Override
-  public boolean schemasAreDatabases() {
-    return false;
   }
 
   @Override

@@ -6,7 +6,7 @@ import io.penstock.databases.dialect.ColumnInfo;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.engine.Failure;
 import io.penstock.engine.slice.Checkpoint;
-import io.penstock.engine.slice.MarkRange;
+import io.penstock.engine.slice.Slice.MarkRange;
 import io.penstock.engine.spi.JobState;
 import io.penstock.engine.value.ValueType;
 import io.penstock.job.Input;
@@ -94,7 +94,7 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
     if (isTime(column)) {
 
       boolean zoned = column.type() instanceof ValueType.Timestamp timestamp && timestamp.zoned();
-      return new TimeScale(
+      return new MarkScale.TimeScale(
           column.type() instanceof ValueType.Date,
           lookback(true)
               .map(seconds -> Duration.ofSeconds(seconds.longValue()))
@@ -106,7 +106,8 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
         query.storedTable().stream()
             .flatMap(table -> table.indexes().stream())
             .anyMatch(index -> index.unique() && index.columns().equals(List.of(column.name())));
-    return new NumberScale(column.type(), lookback(false).orElse(BigDecimal.ZERO), unique);
+    return new MarkScale.NumberScale(
+        column.type(), lookback(false).orElse(BigDecimal.ZERO), unique);
   }
 
   /** The job's, if it is of the column's kind. Zero is of both. */

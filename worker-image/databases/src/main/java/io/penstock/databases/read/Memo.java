@@ -30,7 +30,7 @@ record Memo(String name, List<Origin> origins, int override) {
                     each.path("schema").textValue(),
                     each.path("table").textValue(),
                     each.path("only").asBoolean())),
-        memo.required("override").asInt());
+        Json.number(memo, "override"));
   }
 
   String write() {

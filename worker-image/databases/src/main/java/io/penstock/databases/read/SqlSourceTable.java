@@ -7,8 +7,8 @@ import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.slice.KeyRange;
-import io.penstock.engine.slice.MarkRange;
 import io.penstock.engine.slice.Slice;
+import io.penstock.engine.slice.Slice.MarkRange;
 import io.penstock.engine.slice.SliceSizing;
 import io.penstock.engine.slice.Split;
 import io.penstock.engine.spi.JobState;
@@ -100,7 +100,7 @@ record SqlSourceTable(
               : ranges.plan(part, name(), afresh ? null : state, alreadyCopied);
       Splitter.Cut cut =
           part.cut(
-              narrow(query, marked.range()),
+              narrow(part, marked.range()),
               sizing.forPart(part.bytes(), bytes, parts.size()),
               inKeyOrder);
       cut.ranges()
@@ -149,7 +149,7 @@ record SqlSourceTable(
     Slice.Rows rows = (Slice.Rows) extent;
     Part part = partOf(rows);
     return part.read(
-        narrow(part.query(), rows.marks()),
+        narrow(part, rows.marks()),
         rows.range(),
         wanted,
         binary ? bulk().binary().orElseThrow()::read : bulk()::read);
@@ -168,10 +168,11 @@ record SqlSourceTable(
     return parts.get(0).database().bulk();
   }
 
-  private SourceQuery narrow(SourceQuery query, @Nullable MarkRange marks) {
+  private static SourceQuery narrow(Part part, @Nullable MarkRange marks) {
+    SourceQuery all = part.query();
     return marks == null
-        ? query
-        : query.narrowed(MarkRanges.condition(marks, parts.get(0).database().syntax(), query));
+        ? all
+        : all.narrowed(MarkRanges.condition(marks, part.database().syntax(), all));
   }
 
   private Part partOf(Slice.Rows slice) {

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOCase;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +63,8 @@ final class TablePatterns {
   List<Memo.Origin> choose(List<String> include, List<String> exclude) {
     Set<String> chosen = new TreeSet<>();
     for (String pattern : include) {
-      List<String> matches = isName(pattern) ? List.of(named(pattern)) : matching(pattern);
+      List<String> matches =
+          StringUtils.containsAny(pattern, '*', '?') ? matching(pattern) : List.of(named(pattern));
       if (matches.isEmpty()) {
         throw Failure.mismatch(
             String.format(
@@ -90,9 +92,5 @@ final class TablePatterns {
     return tables.keySet().stream()
         .filter(name -> FilenameUtils.wildcardMatch(name, pattern, IOCase.INSENSITIVE))
         .toList();
-  }
-
-  private static boolean isName(String pattern) {
-    return !pattern.contains("*") && !pattern.contains("?");
   }
 }

@@ -1,5 +1,6 @@
 package io.penstock.databases.session;
 
+import io.penstock.databases.session.Sessions.UnsuitableServer;
 import io.penstock.engine.Failure;
 import io.penstock.job.Reason;
 import java.io.IOException;

@@ -8,8 +8,11 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -79,6 +82,27 @@ final class Link implements InvocationHandler {
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(aborted ? ABORT_LINGER_MILLIS : 0));
         onClosed.accept(this);
       }
+    }
+  }
+
+  /**
+   * Threads for work that may block on a dead socket, and so must never hold up a caller or the
+   * JVM's exit.
+   */
+  static final class Background {
+    static final ExecutorService EXECUTOR =
+        Executors.newCachedThreadPool(
+            task -> {
+              Thread thread = new Thread(task, "database-background");
+              thread.setDaemon(true);
+              return thread;
+            });
+
+    private Background() {}
+
+    static void after(Duration delay, Runnable task) {
+      CompletableFuture.delayedExecutor(delay.toMillis(), TimeUnit.MILLISECONDS, EXECUTOR)
+          .execute(task);
     }
   }
 }

@@ -9,6 +9,8 @@ import io.penstock.engine.run.WorkerContext;
 import io.penstock.job.Reason;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -24,6 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -91,7 +94,7 @@ public class Pool implements AutoCloseable {
     config.setConnectionTimeout(POLL_MILLIS);
     this.hikari = new HikariDataSource(config);
     if (server.role() == Role.DESTINATION) {
-      Background.after(heartbeat(), this::keepAlive);
+      Link.Background.after(heartbeat(), this::keepAlive);
     }
   }
 
@@ -192,7 +195,7 @@ public class Pool implements AutoCloseable {
   @Override
   public void close() {
     factory.shutOut();
-    CompletableFuture.runAsync(this::shutDown, Background.EXECUTOR)
+    CompletableFuture.runAsync(this::shutDown, Link.Background.EXECUTOR)
         .completeOnTimeout(null, CLOSE_WAIT_SECONDS, TimeUnit.SECONDS)
         .join();
     folder.close();
@@ -264,12 +267,34 @@ public class Pool implements AutoCloseable {
    */
   private void keepAlive() {
     if (!hikari.isClosed()) {
-      borrowed.values().forEach(session -> Background.EXECUTOR.execute(session::ping));
-      Background.after(heartbeat(), this::keepAlive);
+      borrowed.values().forEach(session -> Link.Background.EXECUTOR.execute(session::ping));
+      Link.Background.after(heartbeat(), this::keepAlive);
     }
   }
 
   private Duration heartbeat() {
     return server.context().stallTimeout().dividedBy(4);
+  }
+
+  /** A temporary folder that only this user can open, for files that a driver insists on. */
+  static final class PrivateFolder implements AutoCloseable {
+    private final Path path;
+
+    PrivateFolder() {
+      try {
+        path = Files.createTempDirectory("penstock");
+      } catch (IOException e) {
+        throw Failure.permanent(Reason.InternalError, "the temporary folder is not writable: " + e);
+      }
+    }
+
+    Path path() {
+      return path;
+    }
+
+    @Override
+    public void close() {
+      FileUtils.deleteQuietly(path.toFile());
+    }
   }
 }

@@ -41,7 +41,9 @@ public interface Sessions {
   boolean isInTransaction(Connection connection) throws SQLException;
 
   /** What in the server's settings bears on a destination's writes. */
-  Remarks remarksOnWriting(Session session) throws SQLException;
+  default Remarks remarksOnWriting(Session session) throws SQLException {
+    return Remarks.NONE;
+  }
 
   /** Whether one of the login's sessions carries a mark. */
   boolean exist(Session session, String mark) throws SQLException;
@@ -55,7 +57,7 @@ public interface Sessions {
   void end(Session session, List<String> marks, List<Long> ids) throws SQLException;
 
   /** Ends marked sessions that wait for a silent client, where no timeout of the server does. */
-  void endStalled(Session session, String mark, Duration timeout) throws SQLException;
+  default void endStalled(Session session, String mark, Duration timeout) throws SQLException {}
 
   /** Takes a named lock, which outlives transactions, if it is free. */
   boolean tryLock(Session session, UUID name) throws SQLException;
@@ -64,4 +66,20 @@ public interface Sessions {
 
   /** Starts a transaction in which each statement checks all constraints. */
   String begin();
+
+  /** A server that answers, and that Penstock cannot work with. The message names the remedy. */
+  final class UnsuitableServer extends SQLException {
+    private static final long serialVersionUID = 1L;
+
+    public UnsuitableServer(String message) {
+      super(message);
+    }
+
+    public static UnsuitableServer tooOld(String found, String lowest, Role role) {
+      return new UnsuitableServer(
+          String.format(
+              "the server is %s, which is too old: a %s needs %s or later; upgrade it",
+              found, role, lowest));
+    }
+  }
 }

@@ -107,7 +107,7 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
               .map(each -> table.column(each).column())
               .map(each -> new ColumnPair(each, each))
               .toList();
-      ReadBack readBack = new ReadBack(session, database.dialect(), tables.writePlan(name, same));
+      ReadBack readBack = new ReadBack(session, database, tables.writePlan(name, same));
       if (!session.patiently(
           () -> readBack.findsAllOf(database.syntax().quote(staging), condition()))) {
         throw tables.triggers(name).changedAValue();

@@ -1,17 +1,14 @@
 package io.penstock.databases.write;
 
-import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.ColumnInfo;
-import io.penstock.databases.dialect.Dialect;
+import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.session.Session;
-import io.penstock.databases.session.SqlConsumer;
 import io.penstock.engine.compare.Findings;
 import io.penstock.engine.compare.Matching;
 import io.penstock.engine.compare.RowDigest;
 import io.penstock.engine.compare.RowDigester;
 import io.penstock.engine.rows.Batch;
-import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import io.penstock.job.ValueRules;
@@ -42,16 +39,16 @@ final class ReadBack {
   private static final long MOST_SCANNED_ON_SUSPICION = 64 << 20;
 
   private final Session session;
-  private final Dialect dialect;
+  private final SqlDatabase database;
   private final Syntax syntax;
   private final WritePlan plan;
   private final RowDigester digester;
   private @Nullable String newerThanBefore;
 
-  ReadBack(Session session, Dialect dialect, WritePlan plan) {
+  ReadBack(Session session, SqlDatabase database, WritePlan plan) {
     this.session = session;
-    this.dialect = dialect;
-    this.syntax = dialect.syntax();
+    this.database = database;
+    this.syntax = database.syntax();
     this.plan = plan;
     this.digester =
         new RowDigester(
@@ -84,7 +81,7 @@ final class ReadBack {
   }
 
   /** Whether the table holds each of some rows. */
-  boolean finds(Batch rows) throws SQLException {
+  boolean finds(Batch rows) {
     if (!key().isEmpty()) {
       List<String> queries = new ArrayList<>();
       for (int from = 0; from < rows.rows(); from += KEYS_A_QUERY) {
@@ -115,21 +112,19 @@ final class ReadBack {
    * Whether the rows that a WHERE clause selects hold each row of another table, whose name is
    * quoted.
    */
-  boolean findsAllOf(String other, String where) throws SQLException {
+  boolean findsAllOf(String other, String where) {
     return match(
         sent -> read(select(other), bytes -> {}, sent),
         List.of(select(relation() + where)),
         bytes -> {});
   }
 
-  private boolean finds(Batch rows, List<String> queries, LongConsumer onBytes)
-      throws SQLException {
+  private boolean finds(Batch rows, List<String> queries, LongConsumer onBytes) {
     return match(sent -> sent.accept(rows), queries, onBytes);
   }
 
   private boolean match(
-      SqlConsumer<Consumer<Batch>> sent, List<String> queries, LongConsumer onBytes)
-      throws SQLException {
+      Consumer<Consumer<Batch>> sent, List<String> queries, LongConsumer onBytes) {
     Findings findings = new Findings("", "", List.of(), false, List.of());
     try (Matching.Pile pile = new Matching(findings, false).newPile()) {
       int place = pile.placeOf("");
@@ -147,24 +142,17 @@ final class ReadBack {
     return findings.areEqual();
   }
 
-  /** As one exchange, so that no heartbeat comes between the rows. */
-  private void read(String query, LongConsumer onBytes, Consumer<Batch> visit) throws SQLException {
+  private void read(String query, LongConsumer onBytes, Consumer<Batch> visit) {
     Batch batch = new Batch(plan.columns().size());
-    session.call(
-        connection -> {
-          try {
-            Bulk.Cursor cursor = dialect.bulk().read(session, query, plan.columns());
-            for (boolean more = true; more; batch.clear()) {
-              while (more && batch.size() < BATCH_BYTES) {
-                more = cursor.appendRow(batch) != RowReader.END;
-              }
-              onBytes.accept(batch.size());
-              visit.accept(batch);
-            }
-            return true;
-          } catch (RuntimeException e) {
-            session.abort();
-            throw e;
+    database.readRows(
+        "reading rows back",
+        query,
+        plan.columns(),
+        reader -> {
+          for (boolean more = true; more; batch.clear()) {
+            more = reader.fill(batch, BATCH_BYTES);
+            onBytes.accept(batch.size());
+            visit.accept(batch);
           }
         });
   }

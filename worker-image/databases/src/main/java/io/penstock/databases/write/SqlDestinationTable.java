@@ -11,7 +11,6 @@ import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
-import io.penstock.engine.schema.ForeignKey;
 import io.penstock.engine.schema.Remarks;
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TableDdl;
@@ -113,7 +112,10 @@ record SqlDestinationTable(
         named(table, ColumnInfo.Fill.GENERATED),
         named(table, ColumnInfo.Fill.REQUIRED),
         table.foreignKeys().stream()
-            .map(key -> new ForeignKey(key.columns(), key.parent().toString(), key.parentColumns()))
+            .map(
+                key ->
+                    new TargetSchema.ForeignKey(
+                        key.columns(), key.parent().toString(), key.parentColumns()))
             .toList(),
         target.mode() == Mode.Overwrite,
         target.has(Output.Option.IGNORE_NEW_COLUMNS),

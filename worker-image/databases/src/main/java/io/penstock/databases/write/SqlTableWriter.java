@@ -64,7 +64,7 @@ final class SqlTableWriter implements TableWriter {
     this.into = plan.into(database.syntax());
     this.readBack =
         plan.triggers().checksValues() || plan.triggers().routesRows()
-            ? new ReadBack(session, database.dialect(), plan)
+            ? new ReadBack(session, database, plan)
             : null;
     this.chosen = new Batch(plan.columns().size());
   }
@@ -252,13 +252,13 @@ final class SqlTableWriter implements TableWriter {
     return plan.triggers().routesRows() && finds(actions.batch(), stored);
   }
 
-  private void checkValues(Batch batch, IntStream stored) throws SQLException {
+  private void checkValues(Batch batch, IntStream stored) {
     if (plan.triggers().checksValues() && !finds(batch, stored)) {
       throw plan.triggers().changedAValue();
     }
   }
 
-  private boolean finds(Batch batch, IntStream rows) throws SQLException {
+  private boolean finds(Batch batch, IntStream rows) {
     chosen.clear();
     rows.forEach(row -> chosen.copyRow(batch, row));
     boolean found = chosen.rows() == 0 || requireNonNull(readBack).finds(chosen);

@@ -3,7 +3,7 @@ package io.penstock.databases.write;
 import io.penstock.databases.dialect.Hooks;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.session.Session;
-import io.penstock.engine.spi.StartAgain;
+import io.penstock.engine.spi.TableWriter;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -60,9 +60,9 @@ final class WriteTransaction implements AutoCloseable {
     savepointIsCurrent = true;
   }
 
-  StartAgain startAgain() {
+  TableWriter.StartAgain startAgain() {
     hasMetRefusal.set(true);
-    return new StartAgain();
+    return new TableWriter.StartAgain();
   }
 
   /**

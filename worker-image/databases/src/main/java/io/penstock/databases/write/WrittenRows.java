@@ -2,17 +2,14 @@ package io.penstock.databases.write;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.KeyConditions;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.Syntax;
-import io.penstock.engine.rows.Batch;
 import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.spi.StoredRows;
 import io.penstock.engine.value.Column;
 import io.penstock.job.Mode;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -60,29 +57,11 @@ record WrittenRows(SqlDatabase database, WritePlan plan, @Nullable String condit
             + plan.triggers().relation(syntax)
             + " WHERE "
             + String.join(" AND ", conditions);
-    // As one exchange, so that no heartbeat comes between the rows.
     database.run(
         DOING,
-        session ->
-            session.call(
-                connection -> {
-                  try {
-                    session.expectRows();
-                    Bulk.Cursor cursor = database.bulk().read(session, sql, columns);
-                    visit.accept(batch -> appendRow(cursor, batch));
-                    return true;
-                  } catch (RuntimeException e) {
-                    session.abort();
-                    throw e;
-                  }
-                }));
-  }
-
-  private long appendRow(Bulk.Cursor cursor, Batch batch) {
-    try {
-      return cursor.appendRow(batch);
-    } catch (SQLException e) {
-      throw database.failure(DOING, e);
-    }
+        session -> {
+          session.expectRows();
+          database.readRows(DOING, sql, columns, visit);
+        });
   }
 }

@@ -10,8 +10,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TimeScaleTest {
-  private final TimeScale berlin =
-      new TimeScale(
+  private final MarkScale.TimeScale berlin =
+      new MarkScale.TimeScale(
           false,
           Duration.ofMinutes(5),
           ZoneId.of("Europe/Berlin"),

@@ -11,7 +11,6 @@ import io.penstock.engine.runtime.ProgressCounter;
 import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.LedgerStore;
-import io.penstock.engine.spi.StartAgain;
 import io.penstock.engine.spi.TableWriter;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Refusal;
@@ -87,7 +86,7 @@ public final class SliceLoop {
         return false;
       }
       heed(tables.naming(claim.slice().table(), () -> copy(claim, before)));
-    } catch (StartAgain e) {
+    } catch (TableWriter.StartAgain e) {
       runtime.cancellation().check();
     }
     return true;

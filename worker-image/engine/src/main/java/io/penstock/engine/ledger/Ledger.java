@@ -18,7 +18,6 @@ import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.RejectStore;
 import io.penstock.engine.spi.Run;
 import io.penstock.engine.spi.Source;
-import io.penstock.engine.spi.StartAgain;
 import io.penstock.engine.spi.TableWriter;
 import io.penstock.job.Counts;
 import io.penstock.job.Reason;
@@ -215,7 +214,7 @@ public final class Ledger implements Run {
     }
     RunRecord run = fenced(claim.prepare(result));
     if (run.hasBegunFinishing()) {
-      throw new StartAgain();
+      throw new TableWriter.StartAgain();
     }
     if (run.failure() != null
         || run.committed().counts().dirty() > context.job().channel().dirtyLimit()) {

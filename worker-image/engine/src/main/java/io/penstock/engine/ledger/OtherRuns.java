@@ -28,7 +28,7 @@ record OtherRuns(WorkerContext context, LedgerStore store) {
             .read(other)
             .filter(
                 run ->
-                    context.run().runId(run.key()).startsWith(other)
+                    context.runId(run.key()).startsWith(other)
                         || (hasEnded
                             && plan(other)
                                 .filter(

@@ -2,7 +2,6 @@ package io.penstock.engine.ledger;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.run.Attempt;
-import io.penstock.engine.run.RunIdentity;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.spi.Destination;
@@ -21,23 +20,22 @@ public record Registration(WorkerContext context, Destination destination) {
   /** Empty while another worker is registering. */
   public Optional<Ledger> attempt() {
     LedgerStore store = destination.ledger();
-    RunIdentity job = context.run();
     store.open();
     return store
-        .tryLock(LedgerStore.Lock.JOB, job.jobId(), this::register)
+        .tryLock(LedgerStore.Lock.JOB, context.jobId(), this::register)
         .or(
             () ->
-                Optional.ofNullable(job.runKey())
-                    .filter(key -> store.read(job.runId(key)).filter(this::isSettled).isPresent()))
-        .map(key -> new Ledger(context, destination, job.runId(key), true));
+                Optional.ofNullable(context.runKey())
+                    .filter(
+                        key -> store.read(context.runId(key)).filter(this::isSettled).isPresent()))
+        .map(key -> new Ledger(context, destination, context.runId(key), true));
   }
 
   /** The planned run of the job's key, or with none its latest. It registers nothing. */
   public Optional<Ledger> find() {
-    RunIdentity job = context.run();
-    return Optional.ofNullable(job.runKey())
-        .or(() -> destination.ledger().latestKey(job))
-        .map(job::runId)
+    return Optional.ofNullable(context.runKey())
+        .or(() -> destination.ledger().latestKey())
+        .map(context::runId)
         .map(id -> new Ledger(context, destination, id, false))
         .filter(Ledger::loadPlan);
   }
@@ -45,25 +43,24 @@ public record Registration(WorkerContext context, Destination destination) {
   /** Returns the run's key. */
   private String register() {
     LedgerStore store = destination.ledger();
-    RunIdentity job = context.run();
     String key =
-        Optional.ofNullable(job.runKey())
+        Optional.ofNullable(context.runKey())
             .or(
                 () ->
                     store
-                        .latestKey(job)
+                        .latestKey()
                         .filter(
                             latest ->
-                                store.read(job.runId(latest)).filter(this::goesOn).isPresent()))
+                                store.read(context.runId(latest)).filter(this::goesOn).isPresent()))
             .orElseGet(() -> Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
-    Optional<RunRecord> found = store.read(job.runId(key));
+    Optional<RunRecord> found = store.read(context.runId(key));
     if (found.isEmpty()) {
-      store.create(job, RunRecord.of(key, List.of(context.attempt())));
+      store.create(RunRecord.of(key, List.of(context.attempt())));
     } else if (!isSettled(found.get())) {
       // Before, since a frozen worker may hold the record; after, since it may have come back.
       List<String> earlier = found.get().attempts().stream().map(Attempt::tag).toList();
       destination.endSessions(earlier);
-      store.update(job.runId(key), run -> isSettled(run) ? run : takeOver(run, key));
+      store.update(context.runId(key), run -> isSettled(run) ? run : takeOver(run, key));
       destination.endSessions(earlier);
     }
     return key;

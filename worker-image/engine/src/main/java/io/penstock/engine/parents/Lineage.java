@@ -13,24 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** What one table's rows refer to within their run. */
-public final class Lineage {
-  private final List<ColumnPair> columns;
-  private final List<RunPlan.Reference> references;
-  private final List<RunPlan.Reference> toItself;
-  private final ValueRules rules;
-
-  /** The table is an index in the plan. */
-  public Lineage(
-      List<ColumnPair> columns, List<RunPlan.Reference> references, int table, ValueRules rules) {
-    this.columns = columns;
-    this.references = references;
-    this.toItself = references.stream().filter(reference -> reference.table() == table).toList();
-    this.rules = rules;
-  }
+/** What one table's rows refer to within their run. The table is an index in the plan. */
+public record Lineage(
+    List<ColumnPair> columns, List<RunPlan.Reference> references, int table, ValueRules rules) {
 
   public List<RunPlan.Reference> toItself() {
-    return toItself;
+    return references.stream().filter(reference -> reference.table() == table).toList();
   }
 
   /** Whether a row may only lack a parent that the run has yet to load. */
@@ -49,7 +37,7 @@ public final class Lineage {
   /** Rows of one key also stay in their order, which decides the one that wins. */
   public RowOrder order(Orphans orphans) {
     List<int[]> links = new ArrayList<>();
-    for (RunPlan.Reference reference : toItself) {
+    for (RunPlan.Reference reference : toItself()) {
       Keys keys = keys(orphans, reference.key());
       Keys wanted = keys(orphans, reference.columns());
       long[] sorted = keys.digests.clone();
@@ -116,13 +104,5 @@ public final class Lineage {
     int[] rows = new int[count];
     Arrays.fill(rows, RowOrder.NO_PARENT);
     return rows;
-  }
-
-  List<ColumnPair> columns() {
-    return columns;
-  }
-
-  ValueRules rules() {
-    return rules;
   }
 }

@@ -1,6 +1,6 @@
 package io.penstock.engine.run;
 
-import io.penstock.engine.Digests;
+import io.penstock.job.Digests;
 
 /**
  * One try at a run, shared by all its workers. A higher number of the same owner supersedes a

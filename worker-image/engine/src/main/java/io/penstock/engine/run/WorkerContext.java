@@ -1,8 +1,8 @@
 package io.penstock.engine.run;
 
-import io.penstock.engine.Digests;
 import io.penstock.engine.Logins;
 import io.penstock.engine.throttle.Threads;
+import io.penstock.job.Digests;
 import io.penstock.job.Job;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +22,13 @@ public record WorkerContext(
     Duration stallTimeout) {
   public static final Duration STALL_TIMEOUT = Duration.ofSeconds(45);
 
-  public RunIdentity run() {
-    return new RunIdentity(job.namespace(), job.name(), runKey);
+  public String jobId() {
+    return Digests.of(label());
+  }
+
+  /** The id of this job's run of some key. */
+  public String runId(String key) {
+    return Digests.of(jobId() + "/" + key);
   }
 
   /** The id under which the job keeps its marks or loaded files, if it has any. */

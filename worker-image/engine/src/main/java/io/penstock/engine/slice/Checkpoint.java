@@ -1,7 +1,7 @@
 package io.penstock.engine.slice;
 
-import io.penstock.engine.Digests;
 import io.penstock.engine.Json;
+import io.penstock.job.Digests;
 import java.util.List;
 
 /**

@@ -1,6 +1,5 @@
 package io.penstock.engine.spi;
 
-import io.penstock.engine.run.RunIdentity;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.slice.Slice;
@@ -54,10 +53,10 @@ public interface LedgerStore {
     work.run();
   }
 
-  /** The key of the run that was last created for a job. */
-  Optional<String> latestKey(RunIdentity job);
+  /** The key of the run that was last created for the worker's job. */
+  Optional<String> latestKey();
 
-  void create(RunIdentity job, RunRecord record);
+  void create(RunRecord record);
 
   Optional<RunRecord> read(String run);
 

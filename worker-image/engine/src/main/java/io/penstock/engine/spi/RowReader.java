@@ -15,6 +15,16 @@ public interface RowReader extends AutoCloseable {
   /** Appends one row and returns the sum of the lengths of its values, or returns {@link #END}. */
   long appendRow(Batch batch);
 
+  /** Appends rows until the batch has some size, and returns whether more may follow. */
+  default boolean fill(Batch batch, int bytes) {
+    while (batch.size() < bytes) {
+      if (appendRow(batch) == END) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /**
    * The rows of the batch in hand that stand for records which could not be read, by their index.
    */

@@ -30,4 +30,12 @@ public interface TableWriter extends RowWriter, AutoCloseable {
 
   @Override
   void close();
+
+  /**
+   * Thrown by a {@link TableWriter} that needs its slice from the start. It is no failure, and must
+   * not go on for ever.
+   */
+  final class StartAgain extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
 }

@@ -15,6 +15,8 @@ import io.penstock.engine.spi.StoredRows;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.NormalForm;
 import io.penstock.engine.value.ValueType;
+import io.penstock.job.Job;
+import io.penstock.job.Mode;
 import io.penstock.job.ValueRules;
 import io.penstock.job.Verify;
 import java.math.BigInteger;
@@ -22,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -32,6 +35,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class Comparison {
   private static final Pattern WALL_CLOCK = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[ \\d:.]*");
+
+  /**
+   * A table and the slices to compare. With {@code exact}, a row that the source lacks is a
+   * difference.
+   */
+  record Subject(
+      TableCopy copy,
+      StoredRows written,
+      List<Slice.Extent> slices,
+      boolean exact,
+      boolean wasEmpty,
+      Consumer<Consumer<SavedReject>> rejects) {}
 
   /** Some slices, and the range of the destination's own columns in which their rows are. */
   record Section(List<Slice.Extent> slices, KeyRange range) {}
@@ -46,17 +61,11 @@ final class Comparison {
   private final Matching matching;
   private final RowDigester excuser;
 
-  Comparison(
-      TableCopy copy,
-      StoredRows written,
-      boolean exact,
-      boolean hasOldValues,
-      Verify level,
-      ValueRules rules,
-      WorkerRuntime runtime) {
-    this.copy = copy;
-    this.written = written;
-    this.rules = rules;
+  Comparison(Subject subject, Job job, WorkerRuntime runtime) {
+    Verify level = job.verify() == Verify.None ? Verify.Checksum : job.verify();
+    this.copy = subject.copy;
+    this.written = subject.written;
+    this.rules = job.rules();
     this.runtime = runtime;
     List<String> keyNames =
         written.uniqueKey().isEmpty()
@@ -66,7 +75,8 @@ final class Comparison {
         keyNames.stream()
             .map(name -> copy.columns().get(copy.columnNames().indexOf(name)))
             .toList();
-    boolean values = level == Verify.Checksum && !hasOldValues;
+    boolean values =
+        level == Verify.Checksum && (subject.wasEmpty || job.destination().mode() != Mode.Ignore);
     // A count needs only the key, or with none any one column.
     List<ColumnPair> counted = keyPairs.isEmpty() ? copy.columns().subList(0, 1) : keyPairs;
     this.compared = values ? copy.columns() : counted;
@@ -79,7 +89,7 @@ final class Comparison {
             copy.from().name(),
             copy.name(),
             keyNames,
-            exact || written.holdsNoOthers(),
+            subject.exact || written.holdsNoOthers(),
             copy.columns().stream()
                 .filter(
                     pair ->
@@ -94,6 +104,7 @@ final class Comparison {
                 && keyPairs.stream()
                     .allMatch(pair -> NormalForm.isKnown(pair) && !pair.target().nullable()));
     this.excuser = digester();
+    subject.rejects.accept(this::excuse);
   }
 
   Findings findings() {
@@ -104,7 +115,7 @@ final class Comparison {
    * A row that the run rejected need not be there. One that was corrected and replayed may be,
    * under any key.
    */
-  void excuse(SavedReject saved) {
+  private void excuse(SavedReject saved) {
     Batch row = new Batch(compared.size());
     compared.forEach(
         pair -> row.addExact(saved.reject().values().get(copy.columns().indexOf(pair))));
@@ -175,22 +186,13 @@ final class Comparison {
           compared.stream().map(ColumnPair::target).toList(),
           reader -> {
             for (boolean more = true; more; batch.clear()) {
-              more = runtime.watch(() -> fill(reader, batch));
+              more = runtime.watch(() -> reader.fill(batch, runtime.memory().batchBytes()));
 
               digester.ofDestination(batch, pile.placeOf(place), pile::add);
             }
           });
       pile.match();
     }
-  }
-
-  private boolean fill(RowReader reader, Batch batch) {
-    while (batch.size() < runtime.memory().batchBytes()) {
-      if (reader.appendRow(batch) == RowReader.END) {
-        return false;
-      }
-    }
-    return true;
   }
 
   private RowDigester digester() {

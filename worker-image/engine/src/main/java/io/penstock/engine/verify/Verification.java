@@ -9,7 +9,6 @@ import io.penstock.engine.ledger.Registration;
 import io.penstock.engine.plan.PlannedTables;
 import io.penstock.engine.plan.Planner;
 import io.penstock.engine.plan.TableCopy;
-import io.penstock.engine.rejects.SavedReject;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.runtime.ThrottledReader;
@@ -21,9 +20,8 @@ import io.penstock.engine.spi.Source;
 import io.penstock.engine.spi.SourceTable;
 import io.penstock.engine.spi.StoredRows;
 import io.penstock.engine.throttle.Throttle;
-import io.penstock.job.Mode;
+import io.penstock.engine.verify.Comparison.Subject;
 import io.penstock.job.Reason;
-import io.penstock.job.Verify;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,18 +40,6 @@ import org.slf4j.LoggerFactory;
 public record Verification(WorkerContext context, WorkerRuntime runtime) {
   private static final Logger LOG = LoggerFactory.getLogger(Verification.class);
   private static final int MOST_RANGES_NAMED = 3;
-
-  /**
-   * A table and the slices to compare. With {@code exact}, a row that the source lacks is a
-   * difference.
-   */
-  private record Subject(
-      TableCopy copy,
-      StoredRows written,
-      List<Slice.Extent> slices,
-      boolean exact,
-      boolean wasEmpty,
-      Consumer<Consumer<SavedReject>> rejects) {}
 
   /**
    * Compares the two ends as they are now, allowing for the rejects of the job's run, if it has
@@ -147,19 +133,10 @@ public record Verification(WorkerContext context, WorkerRuntime runtime) {
     List<Findings> findings = new ArrayList<>();
     Queue<Consumer<ThrottledReader>> sections = new ConcurrentLinkedQueue<>();
     for (Subject subject : subjects) {
-      Comparison comparison =
-          new Comparison(
-              subject.copy,
-              subject.written,
-              subject.exact,
-              !subject.wasEmpty && context.job().destination().mode() == Mode.Ignore,
-              context.job().verify() == Verify.None ? Verify.Checksum : context.job().verify(),
-              context.job().rules(),
-              runtime);
-      subject.rejects.accept(comparison::excuse);
+      Comparison comparison = new Comparison(subject, context.job(), runtime);
       findings.add(comparison.findings());
       comparison
-          .sections(subject.slices)
+          .sections(subject.slices())
           .forEach(section -> sections.add(throttled -> comparison.compare(section, throttled)));
     }
     Throttle throttle =

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.penstock.engine.Logins;
 import io.penstock.files.store.Refused;
 import io.penstock.files.store.Stores;
-import io.penstock.files.store.Trust;
 import io.penstock.job.Location;
 import io.penstock.job.TlsMode;
 import java.io.IOException;
@@ -32,7 +31,7 @@ public record FtpServer(Location.Ftp location, Logins logins) {
                 "TLS",
                 null,
                 tls.verifies()
-                    ? Trust.managers(logins.text(location.tls().ca()))[0]
+                    ? Stores.trustManagers(logins.text(location.tls().ca()))[0]
                     : TrustManagerUtils.getAcceptAllTrustManager()));
     secure.setEndpointCheckingEnabled(tls == TlsMode.VerifyFull);
     try {

@@ -9,7 +9,6 @@ import io.penstock.files.store.Refused;
 import io.penstock.files.store.RenamingStore;
 import io.penstock.files.store.Store;
 import io.penstock.files.store.Stores;
-import io.penstock.files.store.Trust;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -51,7 +50,7 @@ public final class WebHdfsStore extends RenamingStore {
     this.root = root;
     this.user = user;
     this.sockets =
-        SSLContextUtils.createSSLContext("TLS", null, Trust.managers(trustedCertificates))
+        SSLContextUtils.createSSLContext("TLS", null, Stores.trustManagers(trustedCertificates))
             .getSocketFactory();
   }
 

@@ -10,14 +10,13 @@ import io.penstock.engine.Json;
 import io.penstock.engine.ledger.format.StoredPlan;
 import io.penstock.engine.ledger.format.StoredRecord;
 import io.penstock.engine.run.Committed;
-import io.penstock.engine.run.RunIdentity;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.RejectStore;
-import io.penstock.engine.spi.StartAgain;
+import io.penstock.engine.spi.TableWriter;
 import io.penstock.files.store.Store;
 import io.penstock.files.store.Stores;
 import io.penstock.job.Reason;
@@ -109,22 +108,22 @@ public final class FolderLedger implements LedgerStore {
   }
 
   @Override
-  public Optional<String> latestKey(RunIdentity job) {
+  public Optional<String> latestKey() {
     return stores.with(
         READING,
         store ->
-            store.stat(latestOf(job)).isEmpty()
+            store.stat(latestPath()).isEmpty()
                 ? Optional.empty()
-                : Optional.of(new String(store.get(latestOf(job)), UTF_8)));
+                : Optional.of(new String(store.get(latestPath()), UTF_8)));
   }
 
   @Override
-  public void create(RunIdentity job, RunRecord record) {
-    RunFolder folder = folder(job.runId(record.key()));
+  public void create(RunRecord record) {
+    RunFolder folder = folder(context.runId(record.key()));
     stores.run(
         WRITING,
         store -> {
-          store.put(latestOf(job), record.key().getBytes(UTF_8), folder.scratch());
+          store.put(latestPath(), record.key().getBytes(UTF_8), folder.scratch());
           if (!append(store, folder, new TreeSet<>(), record)) {
             throw new Failure(
                 Reason.LockConflict,
@@ -249,8 +248,8 @@ public final class FolderLedger implements LedgerStore {
     return new StateFiles(stores, ledger, context.stateId());
   }
 
-  private String latestOf(RunIdentity job) {
-    return Store.join(ledger, "_latest." + job.jobId());
+  private String latestPath() {
+    return Store.join(ledger, "_latest." + context.jobId());
   }
 
   private String workerName(int worker) {
@@ -350,7 +349,7 @@ public final class FolderLedger implements LedgerStore {
       RunRecord record = read(run).orElseThrow(Json::damaged);
       mark = new SliceBoard.Mark(slice.number(), textColumns, result.counts());
       if (!board.takes(mark)) {
-        throw new StartAgain();
+        throw new TableWriter.StartAgain();
       }
       return record.with(
           draft -> draft.committed = draft.committed.plus(new Committed(1, result.counts())));

@@ -60,7 +60,7 @@ final class Format1Folder {
                       for (JsonNode table : result.required("tables")) {
                         Committed counts =
                             new Committed(
-                                table.required("slicesDone").asInt(),
+                                Json.number(table, "slicesDone"),
                                 Counts.ofRows(
                                     table.required("written").asLong(),
                                     table.required("dirty").asLong(),

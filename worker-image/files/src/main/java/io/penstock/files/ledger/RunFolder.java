@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.penstock.engine.Digests;
 import io.penstock.engine.Json;
 import io.penstock.engine.ledger.format.StoredPlan;
 import io.penstock.engine.ledger.format.StoredRecord;
@@ -13,6 +12,7 @@ import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.spi.Run;
 import io.penstock.files.store.Store;
+import io.penstock.job.Digests;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.NavigableSet;
@@ -159,7 +159,7 @@ public record RunFolder(String ledger, String id) {
                 store,
                 PLAN,
                 stored -> {
-                  StoredRecord.checkFormat(stored.required("formatVersion").asInt());
+                  StoredRecord.checkFormat(Json.number(stored, "formatVersion"));
                   return mapper.apply(stored);
                 }));
   }

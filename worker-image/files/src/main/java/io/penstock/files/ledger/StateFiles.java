@@ -2,11 +2,11 @@ package io.penstock.files.ledger;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.penstock.engine.Digests;
 import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.spi.JobState;
 import io.penstock.files.store.Store;
 import io.penstock.files.store.Stores;
+import io.penstock.job.Digests;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -152,10 +152,10 @@ record FileColumns(List<Slot> slots, int width) {
                             new Field(
                                 Json.text(field, "name"),
                                 Field.Kind.valueOf(Json.text(field, "kind")),
-                                field.required("precision").asInt(),
-                                field.required("scale").asInt())),
+                                Json.number(field, "precision"),
+                                Json.number(field, "scale"))),
                     slot.path("constant").textValue())),
-        memo.required("width").asInt());
+        Json.number(memo, "width"));
   }
 
   /** As the ledger stores them. */

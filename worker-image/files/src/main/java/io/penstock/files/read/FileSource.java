@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.penstock.engine.Digests;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Json;
 import io.penstock.engine.slice.Checkpoint;
@@ -15,6 +14,7 @@ import io.penstock.engine.spi.SourceTable;
 import io.penstock.files.ledger.Exports;
 import io.penstock.files.store.Store;
 import io.penstock.files.store.Stores;
+import io.penstock.job.Digests;
 import io.penstock.job.Reason;
 import java.util.ArrayList;
 import java.util.Comparator;

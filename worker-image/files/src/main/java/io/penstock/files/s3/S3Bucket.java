@@ -3,7 +3,6 @@ package io.penstock.files.s3;
 import io.penstock.engine.Logins;
 import io.penstock.files.store.Refused;
 import io.penstock.files.store.Stores;
-import io.penstock.files.store.Trust;
 import io.penstock.job.Location;
 import java.net.URI;
 import java.time.Duration;
@@ -27,7 +26,7 @@ public record S3Bucket(Location.S3 location, Logins logins) {
    * Nothing but the ambient identity comes from the machine's own settings or its metadata service.
    */
   public S3Client connect() throws Refused {
-    TrustManager[] trust = Trust.managers(logins.text(location.ca()));
+    TrustManager[] trust = Stores.trustManagers(logins.text(location.ca()));
     S3ClientBuilder client =
         S3Client.builder()
             .region(Region.of(location.region()))

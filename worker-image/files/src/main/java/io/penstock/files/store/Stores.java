@@ -1,11 +1,13 @@
 package io.penstock.files.store;
 
+import io.penstock.engine.Certificates;
 import io.penstock.engine.Failure;
 import io.penstock.job.Reason;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.nio.file.AccessDeniedException;
+import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
 import java.util.Deque;
 import java.util.Map;
@@ -14,11 +16,14 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.TrustManagerFactory;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -183,6 +188,18 @@ public final class Stores implements AutoCloseable {
           store.close();
         }
       }
+    }
+  }
+
+  /** Whom a TLS client believes: some PEM certificates, or with null the JVM's trust store. */
+  public static TrustManager[] trustManagers(@Nullable String pem) throws Refused {
+    try {
+      TrustManagerFactory factory =
+          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      factory.init(pem == null ? null : Certificates.trustStore(pem));
+      return factory.getTrustManagers();
+    } catch (IOException | GeneralSecurityException e) {
+      throw new Refused(String.valueOf(e.getMessage()));
     }
   }
 }

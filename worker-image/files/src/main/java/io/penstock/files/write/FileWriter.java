@@ -6,7 +6,6 @@ import io.penstock.engine.Failure;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.Run;
-import io.penstock.engine.spi.StartAgain;
 import io.penstock.engine.spi.TableWriter;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
@@ -99,7 +98,7 @@ final class FileWriter implements TableWriter {
     lease.close();
   }
 
-  private StartAgain turnIntoText(Set<Integer> unfit) {
+  private TableWriter.StartAgain turnIntoText(Set<Integer> unfit) {
     discard();
     for (int column : unfit) {
       LOG.warn(
@@ -108,7 +107,7 @@ final class FileWriter implements TableWriter {
           columns.get(column).name());
       target.ledger().turnIntoText(run.id(), slice.table(), column);
     }
-    return new StartAgain();
+    return new TableWriter.StartAgain();
   }
 
   private Format.RecordWriter open() throws IOException {

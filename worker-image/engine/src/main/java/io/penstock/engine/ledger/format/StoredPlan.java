@@ -1,6 +1,7 @@
 package io.penstock.engine.ledger.format;
 
 import static io.penstock.engine.Json.list;
+import static io.penstock.engine.Json.number;
 import static io.penstock.engine.Json.object;
 import static io.penstock.engine.Json.optional;
 import static io.penstock.engine.Json.text;
@@ -12,8 +13,8 @@ import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.slice.KeyRange;
-import io.penstock.engine.slice.MarkRange;
 import io.penstock.engine.slice.Slice;
+import io.penstock.engine.slice.Slice.MarkRange;
 import io.penstock.engine.slice.Split;
 import java.util.List;
 
@@ -217,9 +218,5 @@ public final class StoredPlan {
   private static Checkpoint checkpoint(JsonNode each) {
     return new Checkpoint(
         text(each, "id"), text(each, "subject"), text(each, "column"), text(each, "value"));
-  }
-
-  private static int number(JsonNode node, String field) {
-    return node.required(field).asInt();
   }
 }

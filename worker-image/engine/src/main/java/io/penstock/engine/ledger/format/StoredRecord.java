@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 
 /** A run's record. Format 1 spread it over columns or file names, which each store migrates. */
 public final class StoredRecord {
@@ -125,9 +124,13 @@ public final class StoredRecord {
         counts.excessPrecision());
   }
 
+  public static Committed committed(List<Long> at) {
+    return new Committed(
+        at.get(0).intValue(),
+        new Counts(at.get(1), at.get(2), at.get(3), at.get(4), at.get(5), at.get(6), at.get(7)));
+  }
+
   static Committed committed(JsonNode numbers) {
-    long[] at =
-        IntStream.range(0, 8).mapToLong(index -> numbers.required(index).asLong()).toArray();
-    return new Committed((int) at[0], new Counts(at[1], at[2], at[3], at[4], at[5], at[6], at[7]));
+    return committed(numbers.valueStream().map(JsonNode::asLong).toList());
   }
 }

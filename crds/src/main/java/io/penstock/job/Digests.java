@@ -1,4 +1,4 @@
-package io.penstock.engine;
+package io.penstock.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

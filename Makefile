@@ -62,7 +62,7 @@ e2e: chart
 FAULTS ?= 300
 SEED ?= 1
 faults:
-	$(WITH_MARIADB) $(MAVEN) test --also-make --projects worker-image/cli -Dtest=FaultTest -Dpenstock.faults=$(FAULTS) -Dpenstock.seed=$(SEED)
+	$(WITH_MARIADB) $(MAVEN) test --also-make --projects worker-image/cli -Dgroups=faults -Dpenstock.faults=$(FAULTS) -Dpenstock.seed=$(SEED)
 
 bench: build
 	$(PACKAGE) worker-image/benchmark

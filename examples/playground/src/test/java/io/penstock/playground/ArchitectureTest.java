@@ -1,12 +1,15 @@
 package io.penstock.playground;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Instant;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -16,35 +19,63 @@ class ArchitectureTest {
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("io.penstock");
-  private static final String[] KUBERNETES_CLIENT = {
-    "io.fabric8.kubernetes.client",
-    "io.fabric8.kubernetes.client.dsl..",
-    "io.javaoperatorsdk..",
-    "java.net.http.."
-  };
 
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =
           """
-          io.penstock.engine..    | io.penstock.files.. io.fabric8.. io.penstock.api.. io.penstock.databases.. java.sql.. org.postgresql.. com.mysql..
-          io.penstock.databases.. | io.fabric8.. io.penstock.api..
-          io.penstock.files..     | io.fabric8.. io.penstock.api.. io.penstock.databases.. java.sql..
-          io.penstock.cli.importing | java.net.http.. java.nio.channels.. io.penstock.cli.run io.penstock.databases.. io.penstock.files..
-          io.penstock.operator..  | io.penstock.files.. java.sql.. io.penstock.engine.. io.penstock.databases..
-          io.penstock.cli..       | io.fabric8.. java.sql.. io.penstock.operator..
-          io.penstock.databases.jdbc        | org.postgresql.. com.mysql.. io.penstock.databases.postgres io.penstock.databases.mysql
-          io.penstock.databases.source      | org.postgresql.. com.mysql.. io.penstock.databases.postgres io.penstock.databases.mysql
-          io.penstock.databases.destination | org.postgresql.. com.mysql.. io.penstock.databases.postgres io.penstock.databases.mysql
+          job          | api operator engine databases files cli io.fabric8.. com.fasterxml..
+          api..        | operator engine databases files cli
+          operator..   | engine databases files cli java.sql..
+          engine..     | api databases files cli io.fabric8.. java.sql.. org.postgresql.. com.mysql..
+          databases..  | api files cli io.fabric8..
+          files..      | api databases cli io.fabric8.. java.sql..
+          cli..        | operator io.fabric8.. java.sql..
+          cli.importing | cli.run databases files java.net.http.. java.nio.channels..
           """)
   void layersKeepToThemselves(String layer, String forbidden) {
     noClasses()
         .that()
-        .resideInAPackage(layer)
+        .resideInAPackage("io.penstock." + layer)
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(forbidden.split(" ", -1))
+        .resideInAnyPackage(
+            Stream.of(forbidden.split(" ", -1))
+                .map(name -> name.endsWith("..") ? name : "io.penstock." + name + "..")
+                .toArray(String[]::new))
+        .check(SOURCE);
+  }
+
+  @Test
+  void packagesHaveNoCycles() {
+    slices().matching("io.penstock.(**)").should().beFreeOfCycles().check(SOURCE);
+  }
+
+  /** So a new product, store or format touches no shared package. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          databases.postgres | org.postgresql..                 | cli.run
+          databases.mysql    | com.mysql..                      | cli.run
+          files.s3           | software.amazon..                | files
+          files.ftp          | org.apache.commons.net.ftp..         | files
+          files.sftp         | com.jcraft..                     | files
+          files.parquet      | org.apache.parquet..             | files
+          """)
+  void aPartIsKnownOnlyWhereItIsRegistered(String part, String library, String registry) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(
+            "io.penstock." + part,
+            "io.penstock." + registry,
+            "io.penstock.testing..",
+            "io.penstock.playground..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.penstock." + part, library)
         .check(SOURCE);
   }
 
@@ -59,16 +90,25 @@ class ArchitectureTest {
         .check(SOURCE);
   }
 
+  /** In these packages, only reconcilers and their two helpers do I/O. */
   @Test
   void decisionsHaveNeitherAClientNorAClock() {
-    String pure =
-        ".*\\.(Timetable|DueTimes|Scheduler|Quotas|Lifecycle|Supervision|WorkerPods|WorkerList|Pauses|PodState|resolve\\.\\w+|plan\\.\\w+)";
     noClasses()
         .that()
-        .haveNameMatching(pure)
+        .resideInAnyPackage(
+            "io.penstock.job",
+            "io.penstock.api..",
+            "io.penstock.operator.(admission|job|quota|schedule)",
+            "io.penstock.engine.(plan|slice)")
+        .and()
+        .haveNameNotMatching(".*(Reconciler|JobWriter|AttemptPods).*")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(KUBERNETES_CLIENT)
+        .resideInAnyPackage(
+            "io.fabric8.kubernetes.client.dsl..", "io.javaoperatorsdk..", "java.net.http..")
+        .orShould()
+        .dependOnClassesThat()
+        .areAssignableTo(KubernetesClient.class)
         .orShould()
         .callMethod(Instant.class, "now")
         .check(SOURCE);

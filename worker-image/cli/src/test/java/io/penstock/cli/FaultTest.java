@@ -11,12 +11,14 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /**
  * Runs are broken in seeded ways, and must still end with every row once. `make faults` runs many
  * more.
  */
+@Tag("faults")
 class FaultTest {
   private static final int FAULTS_A_RUN = 4;
 

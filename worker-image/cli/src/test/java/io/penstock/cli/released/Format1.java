@@ -50,6 +50,13 @@ final class Format1 implements AutoCloseable {
             source.manifest("from") + destination.manifest("to") + files.manifest("files"));
   }
 
+  /** Makes the jobs write under a login with some grants. */
+  void useLogin(String... grants) throws IOException {
+    Files.writeString(
+        datastores,
+        source.manifest("from") + destination.manifestAs("to", destination.login(grants)));
+  }
+
   Result run(String job) {
     return command(job, "run", "-o", "json");
   }

@@ -132,4 +132,25 @@ class Format1TablesTest {
   private List<String> rows(String table) {
     return released.destination.rows("SELECT id, v FROM " + table + " ORDER BY id");
   }
+
+  @Test
+  void aLoginThatDoesNotOwnTheLedgerMigratesItsRuns() throws IOException {
+    released.useLogin(
+        Stream.of(
+                "penstock_runs",
+                "penstock_slices",
+                "penstock_rejects",
+                "penstock_tables",
+                "penstock_state",
+                "killed_insert",
+                "audit")
+            .map(table -> "SELECT, INSERT, UPDATE, DELETE ON " + table)
+            .toArray(String[]::new));
+    released.run("killed-insert").succeeded().counted(40, 0, 0);
+    assertThat(rows("killed_insert")).isEqualTo(released.items());
+    assertThat(
+            released.destination.rows(
+                "SELECT format_version FROM penstock_runs WHERE job = 'default/killed-insert'"))
+        .containsExactly("2");
+  }
 }

@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,6 +96,7 @@ abstract class DestinationContract {
    * A seeded few of a run's calls each meet a fault. With {@code penstock.faults} at some hundreds,
    * all do.
    */
+  @Tag("faults")
   @ParameterizedTest
   @ValueSource(strings = {"Insert", "Overwrite"})
   @Timeout(value = 30, unit = TimeUnit.MINUTES)

@@ -161,4 +161,18 @@ public abstract class IncrementalContract extends RouteContract {
     assertThat(destination.count("b WHERE v = 'late'")).isEqualTo(4);
     assertSameRows("id", "at", "v");
   }
+
+  @Test
+  void anEmptiedTableIsLoadedAgainWhateverWordsItsPostSqlHolds() {
+    source.execute("INSERT INTO a SELECT n, NULL, 'v' FROM " + source.series(5));
+    destination.execute("CREATE TABLE log (note text)");
+    String[] job = {
+      "source.incremental.column: id",
+      "destination.postSql: " + Route.listed("DELETE FROM log WHERE note = 'b'")
+    };
+    route.run(job).succeeded();
+    destination.execute("DELETE FROM b");
+    route.run(job).succeeded().counted(5, 0, 0);
+    assertSameRows("id", "v");
+  }
 }

@@ -61,7 +61,7 @@ abstract class OverwriteContract extends RouteContract {
         .succeeded();
     assertThat(destinationRows()).containsExactly("1|v1", "2|after");
     assertThat(destination.rows("SELECT n FROM audit")).containsExactly("2");
-    assertThat(shadows()).isZero();
+    assertThat(stagingTables()).isZero();
   }
 
   @Test
@@ -92,7 +92,7 @@ abstract class OverwriteContract extends RouteContract {
   }
 
   @Test
-  void aLaterRunRemovesTheShadowsOfFailedOnesWhichCanStillStartAgain() {
+  void aLaterRunRemovesTheStagingTablesOfFailedOnesWhichCanStillStartAgain() {
     String failing = "destination.postSql: " + Route.listed("DELETE FROM nowhere");
     Stream.of("first", "second", "third")
         .forEach(
@@ -103,16 +103,16 @@ abstract class OverwriteContract extends RouteContract {
     route
         .run(OVERWRITE, "runKey: good", "source.where: id = 1", "destination.overwriteWhere: 1 = 1")
         .succeeded();
-    assertThat(shadows()).isZero();
+    assertThat(stagingTables()).isZero();
     assertThat(destinationRows()).containsExactly("1|v1");
 
     route.run(OVERWRITE, "runKey: second").succeeded().counted(2, 0, 0);
     assertSameRows("id", "v");
-    assertThat(shadows()).isZero();
+    assertThat(stagingTables()).isZero();
   }
 
   @Test
-  void aRunThatIsAtWorkKeepsItsShadow() {
+  void aRunThatIsAtWorkKeepsItsStagingTable() {
     source.execute("INSERT INTO a SELECT n + 10, 'more' FROM " + source.series(20));
     Path slow =
         route.file(
@@ -124,14 +124,14 @@ abstract class OverwriteContract extends RouteContract {
                             OVERWRITE, "runKey: slow", "channel.throttle.rowsPerSecond: 10"))));
     CompletableFuture<Result> first =
         CompletableFuture.supplyAsync(() -> route.run(slow), task -> new Thread(task).start());
-    await().until(() -> shadows() == 1);
+    await().until(() -> stagingTables() == 1);
     route.run(OVERWRITE, "runKey: quick").succeeded();
     first.join().succeeded().counted(22, 0, 0);
     assertSameRows("id", "v");
   }
 
   @Test
-  void anAbandonedShadowHoldsNoParentRowBack() {
+  void anAbandonedStagingTableHoldsNoParentRowBack() {
     destination.execute(
         "CREATE TABLE parent (id bigint PRIMARY KEY)",
         "INSERT INTO parent VALUES (1), (2), (9)",
@@ -191,7 +191,7 @@ abstract class OverwriteContract extends RouteContract {
     assertThat(destinationRows()).containsExactly("2|old", "9|old");
   }
 
-  private long shadows() {
+  private long stagingTables() {
     return destination.number(
         "SELECT count(*) FROM information_schema.tables WHERE table_name LIKE 'penstock\\_new%' AND"
             + " table_schema = "

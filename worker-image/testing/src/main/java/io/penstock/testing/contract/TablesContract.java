@@ -8,6 +8,7 @@ import io.penstock.testing.ServerAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -183,5 +184,39 @@ public abstract class TablesContract extends RouteContract {
                 "destination.allowEmpty: true"))
         .failed("AllRowsDirty", "lone");
     assertThat(destination.rows("SELECT * FROM lone")).containsExactly("old");
+  }
+
+  /** The runs in between are copies of the first one's row. */
+  @Test
+  void oldRunsOfManyTablesKeepOneShortRowAndAreNeverRepeated() {
+    IntStream.range(0, 15)
+        .forEach(
+            table ->
+                source.execute(
+                    "CREATE TABLE t" + table + " (id int)",
+                    "INSERT INTO t" + table + " VALUES (1)"));
+    String[] job = allTables("destination.createTable: true");
+    assertThat(route.run(Route.and(job, "runKey: first")).succeeded().rowsByTable()).hasSize(15);
+    destination.execute(
+        "INSERT INTO penstock_runs (run_id, format_version, job_id, run_number, job, run_key,"
+            + " attempt, attempts, plan, steps_done, finished_by, finished_at) SELECT concat(n),"
+            + " format_version, job_id, 1 + n, job, concat(n), attempt, attempts, plan, steps_done,"
+            + " finished_by, finished_at FROM penstock_runs, "
+            + destination.series(110));
+    route.run(Route.and(job, "runKey: last")).succeeded();
+    assertThat(
+            destination.rows(
+                "SELECT count(*), count(CASE WHEN length(plan) + length(attempts) > 1000 THEN 1"
+                    + " END) FROM penstock_runs"))
+        .containsExactly("112|100");
+    assertThat(destination.count("penstock_slices")).isZero();
+    assertThat(
+            route
+                .run(Route.and(job, "runKey: first"))
+                .succeeded()
+                .counted(15, 0, 0)
+                .text("/reason"))
+        .isEqualTo("AlreadyCompleted");
+    assertThat(destination.rows("SELECT id FROM t7")).containsExactly("1", "1");
   }
 }

@@ -75,9 +75,7 @@ public record TableCopy(
       return this;
     }
     to.create(requireNonNull(ddl));
-    TableCopy created = paired(from, to, source, ddl);
-    created.check().enforce();
-    return created;
+    return paired(from, to, source, ddl);
   }
 
   /** Its foreign keys to some tables, which are in a plan's order. */

@@ -1442,7 +1442,8 @@ spec:
                     type: "integer"
                   list:
                     description: "At most 20 of them: first those under way, then\
-                      \ those with dirty rows. The ledger's penstock_tables has all."
+                      \ those with dirty rows. `penstock run -o json` lists all, also\
+                      \ for a run that has finished."
                     items:
                       properties:
                         name:

@@ -23,6 +23,7 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -85,14 +86,14 @@ record StagingTables(
                     }
                   }
                 });
-            if (dropsWithin) {
-              dropOwn(session);
+            for (TableName table : dropsWithin ? stagingTables() : List.<TableName>of()) {
+              drop(session, table);
             }
             rest.run();
             session.commit();
           }
           if (!dropsWithin) {
-            dropOwn(session);
+            stagingTables().forEach(this::dropIfAllowed);
           }
         });
   }
@@ -120,7 +121,7 @@ record StagingTables(
                               hasEnded(record)
                                   && (record.steps().contains(SWAP.id())
                                       || run.abandon(other, true)))
-                      .ifPresent(record -> names.forEach(this::dropUnlessAnothers));
+                      .ifPresent(record -> names.forEach(this::dropIfAllowed));
                   return true;
                 }));
   }
@@ -135,22 +136,21 @@ record StagingTables(
                 .exist(session, Role.DESTINATION.mark(other.owner().tag())));
   }
 
-  private void dropUnlessAnothers(TableName table) {
+  private void dropIfAllowed(TableName table) {
     try {
       database.run("dropping " + table, session -> drop(session, table));
     } catch (Failure e) {
       if (e.reason() != Reason.PermissionDenied) {
         throw e;
       }
-      LOG.warn(
-          "another login's abandoned run has left the table {}; have its owner drop it", table);
+      LOG.warn("the login may not drop the staging table {}; have its owner drop it", table);
     }
   }
 
-  private void dropOwn(Session session) throws SQLException {
-    for (int table = 0; table < run.plan().tables().size(); table++) {
-      drop(session, tables.staging(run, table));
-    }
+  private List<TableName> stagingTables() {
+    return IntStream.range(0, run.plan().tables().size())
+        .mapToObj(table -> tables.staging(run, table))
+        .toList();
   }
 
   private void drop(Session session, TableName table) throws SQLException {

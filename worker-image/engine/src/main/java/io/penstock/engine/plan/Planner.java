@@ -123,7 +123,14 @@ public record Planner(
     Runnable prepareAndCheck =
         () -> {
           destination.prepare(ledger);
-          checked.addAll(enforce(found));
+          try {
+            checked.addAll(enforce(found));
+          } catch (Failure e) {
+            String done =
+                ". This is after preSql, whose statements may not be undone; a new runKey runs them"
+                    + " all again";
+            throw new Failure(e.reason(), e.kind(), e.getMessage() + done).inTables(e.tables());
+          }
         };
     try {
       List<Checked> before = enforce(found);

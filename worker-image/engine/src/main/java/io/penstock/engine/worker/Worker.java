@@ -134,7 +134,7 @@ public final class Worker {
       endStalledReads();
     }
     progress.start(ledger.plan(), run);
-    progress.observe(retries.get(ledger::tables));
+    progress.observe(run.carried().isEmpty() ? List.of() : retries.get(ledger::tables));
     return success(run, ledger.plan());
   }
 

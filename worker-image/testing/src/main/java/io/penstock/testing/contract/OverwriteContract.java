@@ -197,4 +197,22 @@ abstract class OverwriteContract extends RouteContract {
             + " table_schema = "
             + destination.sql("current schema"));
   }
+
+  @Test
+  void aLoginThatCouldNotDropItsStagingTableIsStoppedBeforeTheCopy() {
+    route.useDatastores(
+        source.manifest("from")
+            + destination.manifestAs(
+                "to",
+                destination.login(
+                    "SELECT, INSERT, DELETE ON b", destination.sql("rights without TRIGGER"))));
+    if (destination.has(Product.Trait.SCHEMAS_ARE_DATABASES)) {
+      route.run(OVERWRITE).failed("PermissionDenied", "DROP");
+      assertOldRows();
+    } else {
+      route.run(OVERWRITE).succeeded();
+      assertSameRows("id", "v");
+    }
+    assertThat(stagingTables()).isZero();
+  }
 }

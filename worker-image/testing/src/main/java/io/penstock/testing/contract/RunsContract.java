@@ -206,4 +206,21 @@ abstract class RunsContract extends RouteContract {
     route.run("runKey: second").succeeded();
     assertSameRows("id", "v");
   }
+
+  @Test
+  void aFailureAfterPreSqlSaysThatItHasRun() {
+    destination.execute("DROP TABLE b");
+    route
+        .run("destination.preSql: [CREATE TABLE b (other int)]")
+        .failed("SchemaMismatch", "after preSql", "new runKey");
+    route
+        .run(
+            "runKey: next",
+            "destination.preSql: "
+                + Route.listed(
+                    "DROP TABLE IF EXISTS b",
+                    "CREATE TABLE b (id bigint, v text) " + destination.sql("transactional table")))
+        .succeeded();
+    assertSameRows("id", "v");
+  }
 }

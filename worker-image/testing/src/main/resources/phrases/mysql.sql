@@ -167,6 +167,9 @@ SIGNAL SQLSTATE '45000'
 -- raise with the value
 SET @v = concat('no ', new.v); SIGNAL SQLSTATE 'HY000' SET MYSQL_ERRNO = {1}, MESSAGE_TEXT = @v
 
+-- retype
+ALTER TABLE {0} MODIFY {1} {2}
+
 -- revoke what everyone has
 
 -- rights for the ledger

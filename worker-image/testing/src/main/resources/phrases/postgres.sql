@@ -173,6 +173,9 @@ RAISE 'no'
 -- raise with the value
 RAISE 'no %', new.v USING ERRCODE = '{0}'
 
+-- retype
+ALTER TABLE {0} ALTER {1} TYPE {2}
+
 -- revoke what everyone has
 REVOKE CREATE ON SCHEMA public FROM PUBLIC
 

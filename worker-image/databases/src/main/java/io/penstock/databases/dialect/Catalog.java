@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
+import io.penstock.engine.value.Column;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -39,6 +40,32 @@ public interface Catalog {
 
   /** The table or view of exactly this name. */
   Optional<TableInfo> table(Session session, TableName name) throws SQLException;
+
+  /** Each column's type as it is declared now. */
+  Map<String, String> declaredTypes(Session session, TableName table, List<Column> known)
+      throws SQLException;
+
+  /**
+   * Fails if one of some columns has another type than it had. Converters and binary rows rely on
+   * those.
+   */
+  default void checkTypes(Session session, TableName table, List<Column> known)
+      throws SQLException {
+    checkTypes(table.toString(), known, declaredTypes(session, table, known));
+  }
+
+  static void checkTypes(String place, List<Column> known, Map<String, String> now) {
+    for (Column column : known) {
+      String type = now.getOrDefault(column.name(), column.declaredType());
+      if (!type.equals(column.declaredType())) {
+        throw Failure.mismatch(
+            String.format(
+                "column \"%s\" of %s has changed from %s to %s during the run, and no row was"
+                    + " stored since; retry to go on with the new type",
+                column.name(), place, column.declaredType(), type));
+      }
+    }
+  }
 
   /** A query's columns, with types no narrower than their values. */
   List<ColumnInfo> columnsOf(Session session, String query) throws SQLException;

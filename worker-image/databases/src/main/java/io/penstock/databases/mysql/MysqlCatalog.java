@@ -117,6 +117,22 @@ record MysqlCatalog(Syntax syntax) implements Catalog {
     return MysqlDefinitions.of(session, table);
   }
 
+  /** MariaDB lists its JSON as longtext. */
+  @Override
+  public Map<String, String> declaredTypes(Session session, TableName table, List<Column> known)
+      throws SQLException {
+    Map<String, String> types = new HashMap<>();
+    session.forEach(
+        "SELECT COLUMN_NAME, COLUMN_TYPE FROM information_schema.COLUMNS" + THIS_TABLE,
+        row -> types.put(row.getString(1), row.getString(2)),
+        table.schema(),
+        table.name());
+    known.stream()
+        .filter(column -> column.declaredType().equals("json"))
+        .forEach(column -> types.replace(column.name(), "longtext", "json"));
+    return types;
+  }
+
   @Override
   public List<ColumnInfo> columnsOf(Session session, String query) throws SQLException {
     return session.call(

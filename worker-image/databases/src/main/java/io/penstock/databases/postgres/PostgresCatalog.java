@@ -14,6 +14,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -139,6 +140,18 @@ record PostgresCatalog(Syntax syntax) implements Catalog {
             "SELECT relname FROM pg_index JOIN pg_class c ON c.oid = indexrelid WHERE indrelid ="
                 + " ?::regclass",
             syntax.quote(table)));
+  }
+
+  @Override
+  public Map<String, String> declaredTypes(Session session, TableName table, List<Column> known)
+      throws SQLException {
+    Map<String, String> types = new HashMap<>();
+    session.forEach(
+        "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid ="
+            + " to_regclass(?)",
+        row -> types.put(row.getString(1), row.getString(2)),
+        syntax.quote(table));
+    return types;
   }
 
   @Override

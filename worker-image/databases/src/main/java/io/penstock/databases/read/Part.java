@@ -3,6 +3,7 @@ package io.penstock.databases.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.ColumnInfo;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.Syntax;
@@ -143,7 +144,7 @@ final class Part {
               rows.select(columns, key, key.conditions().within(range))
                   + (range.wholeInOrder() ? " ORDER BY " + key.list() : ""),
               columns,
-              opener);
+              (same, sql, all) -> checked(rows, same, opener.open(same, sql, all)));
         });
   }
 
@@ -159,4 +160,15 @@ final class Part {
       @Nullable String where,
       @Nullable String splitKey,
       List<Selected> columns) {}
+
+  /** No type changes while a query runs, so those that hold at its end held for all its rows. */
+  private Bulk.Cursor checked(SourceQuery rows, Session session, Bulk.Cursor cursor) {
+    return batch -> {
+      long bytes = cursor.appendRow(batch);
+      if (bytes == RowReader.END) {
+        rows.checkTypes(session, database.catalog());
+      }
+      return bytes;
+    };
+  }
 }

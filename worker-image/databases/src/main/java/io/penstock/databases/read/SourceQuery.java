@@ -2,6 +2,7 @@ package io.penstock.databases.read;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.penstock.databases.dialect.Catalog;
@@ -107,6 +108,29 @@ final class SourceQuery {
     session.execute(
         query.syntax.limit(query.select(query.columns, SplitKey.none(query.syntax), List.of()), 0));
     return query;
+  }
+
+  /** Fails if a column that it may read has been given another type. */
+  void checkTypes(Session session, Catalog catalog) throws SQLException {
+    Set<String> copied = origins().keySet();
+    List<Column> known =
+        available.stream()
+            .map(ColumnInfo::column)
+            .filter(column -> copied.size() < columns.size() || copied.contains(column.name()))
+            .toList();
+    if (table != null) {
+      catalog.checkTypes(session, table.name(), known);
+    } else {
+      Catalog.checkTypes(
+          place,
+          known,
+          catalog.columnsOf(session, "SELECT * FROM " + relation).stream()
+              .collect(
+                  toMap(
+                      ColumnInfo::name,
+                      column -> column.column().declaredType(),
+                      (first, second) -> first)));
+    }
   }
 
   String name() {

@@ -15,6 +15,8 @@ import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** Mode Overwrite for one table: whether its rows can be replaced, and their replacing. */
 record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables, String name) {
@@ -89,6 +91,7 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
     transaction.skip(tables.triggers(name));
     long moved = replaceRows(session, table, staging, columns);
     transaction.restoreTriggers();
+    checkTypes(session, table.name(), staging, columns);
     if (moved != rows) {
       throw Failure.permanent(
           Reason.DestinationChanged,
@@ -167,5 +170,21 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
 
   private String condition() {
     return " WHERE (" + requireNonNullElse(target.overwriteWhere(), "1 = 1") + "\n)";
+  }
+
+  /** The server would convert the staged values to a new type without a word. */
+  private void checkTypes(Session session, TableName table, TableName staging, List<String> columns)
+      throws SQLException {
+    Map<String, String> staged = database.catalog().declaredTypes(session, staging, List.of());
+    Map<String, String> now = database.catalog().declaredTypes(session, table, List.of());
+    for (String column : columns) {
+      if (!Objects.equals(staged.get(column), now.get(column))) {
+        throw Failure.mismatch(
+            String.format(
+                "column \"%s\" of %s has another type than when the run began, so the table keeps"
+                    + " its old rows; set a new runKey",
+                column, table));
+      }
+    }
   }
 }

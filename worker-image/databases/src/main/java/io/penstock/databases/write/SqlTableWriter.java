@@ -130,6 +130,8 @@ final class SqlTableWriter implements TableWriter {
     database.run(
         "writing rows",
         same -> {
+          // The rows' locks keep the types as they are until the commit.
+          database.catalog().checkTypes(session, plan.table().name(), plan.columns());
           transaction.restoreTriggers();
           if (run == null) {
             Completion.advanceSequences(database, plan.table(), plan.names());

@@ -223,4 +223,11 @@ public abstract class ConnectorContract {
       return new TableEnd(server);
     }
   }
+
+  @Nested
+  class MovingEnds extends MovingEndsContract {
+    MovingEnds() {
+      super(command, server);
+    }
+  }
 }

@@ -1,0 +1,95 @@
+package io.penstock.testing.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.penstock.testing.Relay;
+import io.penstock.testing.ServerAddress;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A table is changed while a run is at work on it. */
+abstract class MovingEndsContract extends RouteContract {
+  MovingEndsContract(CommandRunner command, ServerAddress server) {
+    super(command, server, server);
+  }
+
+  @BeforeEach
+  void createTables() {
+    source.execute(
+        "CREATE TABLE a (id bigint PRIMARY KEY, n int, d decimal(10,2))",
+        "INSERT INTO a SELECT n, 100, 1.25 FROM " + source.series(400),
+        source.sql("analyze", "a"));
+    destination.execute("CREATE TABLE b (id bigint, n int, d decimal(10,2))");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"table: a", "query: SELECT * FROM a"})
+  void aRetypedSourceColumnChangesNoValue(String relation) {
+    String[] job = {"source.table: null", "source." + relation, "source.splitKey: id"};
+    runWhile(() -> source.execute(source.sql("retype", "a", "n", "float4")), job)
+        .failed("SchemaMismatch", "\"n\"", "has changed");
+    assertThat(destination.rows("SELECT DISTINCT n FROM b")).containsExactly("100");
+    route.run(job).succeeded().counted(400, 0, 0);
+    assertSameRows("id", "n", "d");
+  }
+
+  @Test
+  void aWidenedSourceColumnLosesNoDigits() {
+    runWhile(
+            () ->
+                source.execute(
+                    source.sql("retype", "a", "d", "decimal(12,4)"),
+                    "UPDATE a SET d = 1.2345 WHERE id > 300"))
+        .failed("SchemaMismatch", "\"d\"");
+    assertThat(destination.rows("SELECT DISTINCT d FROM b")).containsExactly("1.25");
+  }
+
+  @Test
+  void aRetypedDestinationColumnChangesNoValue() {
+    runWhile(() -> destination.execute(destination.sql("retype", "b", "n", "float4")))
+        .failed("SchemaMismatch", "\"n\"", "has changed");
+    route.run().succeeded().counted(400, 0, 0);
+    assertThat(destination.rows("SELECT n, count(*) FROM b GROUP BY n")).containsExactly("100|400");
+  }
+
+  @Test
+  void anOverwriteSwapsIntoNoNarrowerColumn() {
+    destination.execute("INSERT INTO b VALUES (0, 0, 0)");
+    runWhile(
+            () -> destination.execute(destination.sql("retype", "b", "d", "decimal(10,1)")),
+            "destination.mode: Overwrite")
+        .failed("Failed");
+    assertThat(destinationRows()).containsExactly("0|0|0.0");
+  }
+
+  @Test
+  void aColumnThatIsNotCopiedMayChange() {
+    runWhile(
+            () -> source.execute(source.sql("retype", "a", "n", "bigint")),
+            "columns: [{name: id}, {name: d}]")
+        .succeeded();
+    assertSameRows("id", "d");
+  }
+
+  /** Makes a change between the run's second slice and its third. */
+  private Result runWhile(Runnable change, String... settings) {
+    try (Relay relay = new Relay(destination.server(), Duration.ZERO)) {
+      AtomicInteger claims = new AtomicInteger();
+      relay.onClientData(
+          data -> {
+            if (data.contains("SKIP LOCKED") && claims.incrementAndGet() == 3) {
+              change.run();
+            }
+            return Relay.Action.FORWARD;
+          });
+      route.useDatastores(source.manifest("from") + destination.manifest("to", relay.port()));
+      return route.run(Route.with(settings, "channel.concurrency: 1"));
+    } finally {
+      route.useDatastores(source.manifest("from") + destination.manifest("to"));
+    }
+  }
+}

@@ -297,6 +297,17 @@ public final class SqlLedger implements LedgerStore {
   }
 
   @Override
+  public List<String> runsUnderWay() {
+    return database.with(
+        READING,
+        session ->
+            session.strings(
+                "SELECT run_id FROM "
+                    + table("runs")
+                    + " WHERE finished_by IS NULL AND rows_written > 0"));
+  }
+
+  @Override
   public List<String> largeRuns(int after) {
     String query =
         "SELECT run_id FROM "

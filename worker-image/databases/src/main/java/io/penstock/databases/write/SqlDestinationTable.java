@@ -193,8 +193,8 @@ record SqlDestinationTable(
   @Override
   public TableWriter open(Run run, Slice slice, List<ColumnPair> columns) {
     WritePlan plan = tables.loadPlan(run, name, columns);
-    // A crash of the server empties such a table, and leaves the ledger.
-    if (plan.table().storage() == TableInfo.Storage.UNLOGGED && !tables.hasRows(plan.table())) {
+    // TRUNCATE waits for the slices in hand, so the first slice after it finds the table empty.
+    if (run.plan().tables().get(slice.table()).slices() > 1 && !tables.hasRows(plan.table())) {
       tables
           .emptied(run, table -> table == slice.table())
           .filter(finding -> !tables.hasRows(plan.table()))

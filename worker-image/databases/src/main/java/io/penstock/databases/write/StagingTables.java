@@ -86,6 +86,9 @@ record StagingTables(
                     }
                   }
                 });
+            if (target.overwriteWhere() == null && !done.contains(SWAP.id())) {
+              run.noteOverwritten();
+            }
             for (TableName table : dropsWithin ? stagingTables() : List.<TableName>of()) {
               drop(session, table);
             }

@@ -179,6 +179,12 @@ public final class Ledger implements Run {
     Predicate<RunRecord> expectsRows =
         run -> run.result() == null ? !run.hasBegunFinishing() : run.result().rowsRemain();
     RunRecord before = record();
+    if (before.steps().contains(RunRecord.OVERWRITTEN)
+        && !before.hasBegunFinishing()
+        && !destination.commit().staged()) {
+      throw Failure.destinationChanged(
+          "another run has overwritten rows that this one had written");
+    }
     Optional<String> missing =
         expectsRows.test(before) ? destination.missingRows(this) : Optional.empty();
     // A peer may have begun to move them meanwhile.
@@ -281,6 +287,11 @@ public final class Ledger implements Run {
   @Override
   public void replace(String other) {
     new OtherRuns(context, store).replace(other);
+  }
+
+  @Override
+  public void noteOverwritten() {
+    new OtherRuns(context, store).noteOverwritten(id, plan());
   }
 
   public RejectStore rejects() {

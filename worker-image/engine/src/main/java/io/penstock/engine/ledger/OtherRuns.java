@@ -1,6 +1,7 @@
 package io.penstock.engine.ledger;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.Json;
@@ -12,6 +13,7 @@ import io.penstock.engine.spi.LedgerStore;
 import io.penstock.job.Reason;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,6 +51,22 @@ record OtherRuns(WorkerContext context, LedgerStore store) {
                           new RunRecord.Result(requireNonNull(draft.result).finishedBy(), false)));
       if (store.rejects(other).slices().isEmpty()) {
         summarize(other);
+      }
+    }
+  }
+
+  void noteOverwritten(String by, RunPlan overwriting) {
+    Set<String> targets =
+        overwriting.tables().stream()
+            .map(RunPlan.Table::target)
+            .filter(target -> !target.isEmpty())
+            .collect(toSet());
+    for (String other : store.runsUnderWay()) {
+      if (!other.equals(by)
+          && plan(other).stream()
+              .flatMap(plan -> plan.tables().stream())
+              .anyMatch(table -> targets.contains(table.target()))) {
+        store.update(other, run -> run.with(draft -> draft.steps.add(RunRecord.OVERWRITTEN)));
       }
     }
   }

@@ -254,6 +254,7 @@ public record Planner(
     Split split = cut.split;
     return new RunPlan.Table(
         copy.from().name(),
+        copy.name(),
         copy.from().memo(),
         firstSlice,
         split.extents().size(),

@@ -19,6 +19,7 @@ public record RunPlan(
   /**
    * One destination table.
    *
+   * @param target its full name in the destination; empty in format 1
    * @param memo how to reopen its source table
    * @param wave its slices start once those of every earlier wave are done
    * @param columns the destination columns that are filled
@@ -30,6 +31,7 @@ public record RunPlan(
    */
   public record Table(
       String name,
+      String target,
       String memo,
       int firstSlice,
       int slices,

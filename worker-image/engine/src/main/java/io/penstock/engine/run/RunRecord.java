@@ -35,6 +35,9 @@ public record RunRecord(
   /** Among the steps while what earlier attempts left has yet to be put in order. */
   public static final String RECOVERING = "recovering";
 
+  /** Among the steps once another run has replaced all rows of one of its tables. */
+  public static final String OVERWRITTEN = "overwritten";
+
   /** Owns a run whose rows a later one has removed. If it may be taken up, it starts again. */
   public static final Attempt DISCARDED = new Attempt("discarded", 0);
 

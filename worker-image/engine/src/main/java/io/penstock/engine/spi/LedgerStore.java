@@ -83,6 +83,13 @@ public interface LedgerStore {
   /** That of the worker's own job. */
   JobState state();
 
+  /**
+   * The runs that have written rows and not finished, where no name shows which run wrote a row.
+   */
+  default List<String> runsUnderWay() {
+    return List.of();
+  }
+
   /** Some of the finished runs with large plans and no rejects, after the latest so many. */
   default List<String> largeRuns(int after) {
     return List.of();

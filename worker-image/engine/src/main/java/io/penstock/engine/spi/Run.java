@@ -50,4 +50,7 @@ public interface Run {
 
   /** Records that another run's rows are about to be removed, whatever its state. */
   void replace(String other);
+
+  /** Tells the runs that are filling its tables that their rows there are gone. */
+  void noteOverwritten();
 }

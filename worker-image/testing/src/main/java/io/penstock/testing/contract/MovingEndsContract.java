@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Relay;
 import io.penstock.testing.ServerAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,6 +76,40 @@ abstract class MovingEndsContract extends RouteContract {
             "columns: [{name: id}, {name: d}]")
         .succeeded();
     assertSameRows("id", "d");
+  }
+
+  @Test
+  void aTruncatedDestinationIsNoticed() {
+    runWhile(() -> destination.execute("TRUNCATE TABLE b")).failed("DestinationChanged");
+    route.run().failed("DestinationChanged");
+    assertThat(destinationRows()).isEmpty();
+  }
+
+  @Test
+  void aDestinationThatIsMadeAgainIsNoticed() {
+    runWhile(
+            () ->
+                destination.execute(
+                    "ALTER TABLE b RENAME TO old",
+                    "CREATE TABLE b (id bigint, n int, d decimal(10,2))"))
+        .failed("DestinationChanged");
+    assertThat(destinationRows()).isEmpty();
+  }
+
+  @Test
+  void anotherRunsOverwriteIsNoticed() {
+    Path other =
+        route.file(
+            "other.yaml",
+            Uncheck.get(
+                () ->
+                    Files.readString(
+                        route.manifest("destination.mode: Overwrite", "runKey: other"))));
+    runWhile(() -> route.run(other).succeeded(), "runKey: first")
+        .failed("DestinationChanged", "overwritten");
+    route.run("runKey: first").failed("DestinationChanged");
+    route.run("runKey: second", "destination.mode: Overwrite").succeeded();
+    assertSameRows("id", "n", "d");
   }
 
   /** Makes a change between the run's second slice and its third. */

@@ -154,6 +154,8 @@ public final class StoredPlan {
     return object(
         "name",
         table.name(),
+        "target",
+        table.target(),
         "memo",
         table.memo(),
         "firstSlice",
@@ -188,6 +190,7 @@ public final class StoredPlan {
   private static RunPlan.Table table(JsonNode table) {
     return new RunPlan.Table(
         text(table, "name"),
+        table.path("target").asText(),
         text(table, "memo"),
         number(table, "firstSlice"),
         number(table, "slices"),

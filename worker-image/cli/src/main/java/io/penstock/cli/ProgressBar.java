@@ -74,6 +74,7 @@ final class ProgressBar implements AutoCloseable {
     closed = true;
     timer.cancel();
     if (drawn) {
+      drawn = false;
       terminal.print(CLEAR_LINE);
       terminal.flush();
     }

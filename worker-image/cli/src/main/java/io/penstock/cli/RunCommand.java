@@ -36,21 +36,21 @@ final class RunCommand implements Callable<Integer> {
       description = "text, or json for each job's status on one line.")
   private Output output = Output.text;
 
+  private int exitStatus = Penstock.SUCCESS;
+
   @Override
   public Integer call() {
-    int exitStatus = Penstock.SUCCESS;
+
     for (LocalJob job : manifests.jobs()) {
       LocalRun run = new LocalRun(job);
-      try (StopOnSignal signal = new StopOnSignal(run::stop)) {
-        SyncJobStatus status;
-        try (ProgressBar unused =
-            new ProgressBar(command.commandLine().getErr(), job.name(), run::status)) {
-          status = run.run();
-        }
-        print(job, status);
-        if (status.phase() == Phase.Failed) {
-          exitStatus = Penstock.FAILED;
-        }
+      try (StopOnSignal signal = new StopOnSignal(run::stop);
+          ProgressBar bar =
+              new ProgressBar(command.commandLine().getErr(), job.name(), run::status)) {
+        run.run(
+            status -> {
+              bar.close();
+              print(job, status);
+            });
         if (signal.received()) {
           break;
         }
@@ -66,6 +66,7 @@ final class RunCommand implements Callable<Integer> {
       command.commandLine().getOut().println(Wire.write(status));
     }
     if (status.phase() == Phase.Failed) {
+      exitStatus = Penstock.FAILED;
       command.commandLine().getErr().println(summary);
     } else if (output == Output.text) {
       command.commandLine().getOut().println(summary);

@@ -71,7 +71,11 @@ final class WorkerCommand implements Callable<Integer> {
     try (StopOnSignal unusedSignal = new StopOnSignal(run::stop);
         WorkerServer unusedServer =
             new WorkerServer(Integer.parseInt(variable(Assignment.PORT_VARIABLE)), run, job)) {
-      return conclude(run.run());
+      WorkerReport report;
+      try (run) {
+        report = run.run();
+      }
+      return conclude(report);
     }
   }
 

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -59,10 +60,16 @@ public final class LocalRun {
     end(new Ending(Reason.Stopped, "stopped; run the same command again to carry on"));
   }
 
-  public SyncJobStatus run() {
+  /**
+   * The final status is shown while the connections are open, so that the ledger can note that it
+   * was.
+   */
+  public void run(Consumer<SyncJobStatus> show) {
     if (Boolean.TRUE.equals(job.spec().suspend())) {
-      return conclude(
-          Phase.Suspended, Reason.Suspended, "spec.suspend is true, so nothing was copied");
+      show.accept(
+          conclude(
+              Phase.Suspended, Reason.Suspended, "spec.suspend is true, so nothing was copied"));
+      return;
     }
     Integer minutes = job.spec().deadlineMinutes();
     if (minutes != null) {
@@ -78,42 +85,50 @@ public final class LocalRun {
     }
     RunMemo memo = RunMemo.fresh(null);
     while (true) {
-      WorkerReport report = attempt();
-      if (report.state() == WorkerReport.State.SUCCEEDED) {
-        return conclude(Phase.Succeeded, report.reason(), report.message());
+      WorkerReport report;
+      try (WorkerRun run =
+          new WorkerRun(
+              job.connectors(),
+              status.runKey(),
+              new Attempt(owner, status.attempt() + 1),
+              Threads.alone(threads))) {
+        report = attempt(run);
+        memo =
+            memo.failed(
+                status.progress() == null ? 0 : status.progress().slicesDone(), Instant.now());
+        // Taking the run back from whoever took it over would only make the two fight.
+        if (report.state() != WorkerReport.State.FAILED_TRANSIENTLY
+            || report.reason() == Reason.Superseded
+            || memo.failures() > Resolver.retries(job.spec())) {
+          show.accept(conclude(report));
+          run.acknowledge();
+          return;
+        }
       }
-      memo =
-          memo.failed(
-              status.progress() == null ? 0 : status.progress().slicesDone(), Instant.now());
-      // Taking the run back from whoever took it over would only make the two fight.
-      boolean retry =
-          report.state() == WorkerReport.State.FAILED_TRANSIENTLY
-              && !report.reason().equals(Reason.Superseded)
-              && memo.failures() <= Resolver.retries(job.spec());
-      if (retry) {
-        Duration pause =
-            Duration.between(Instant.now(), Instant.parse(requireNonNull(memo.retryTime())));
-        LOG.warn(
-            "{}: {}; trying again in {} s",
-            job.name(),
-            report.message(),
-            pause.plusMillis(500).toSeconds());
-        ended.copy().completeOnTimeout(null, pause.toMillis(), TimeUnit.MILLISECONDS).join();
-      }
-      if (!retry || ended.isDone()) {
-        Ending ending = ended.getNow(new Ending(report.reason(), report.message()));
-        return conclude(Phase.Failed, ending.reason, ending.message);
+      Duration pause =
+          Duration.between(Instant.now(), Instant.parse(requireNonNull(memo.retryTime())));
+      LOG.warn(
+          "{}: {}; trying again in {} s",
+          job.name(),
+          report.message(),
+          pause.plusMillis(500).toSeconds());
+      ended.copy().completeOnTimeout(null, pause.toMillis(), TimeUnit.MILLISECONDS).join();
+      if (ended.isDone()) {
+        show.accept(conclude(report));
+        return;
       }
     }
   }
 
-  private WorkerReport attempt() {
-    WorkerRun run =
-        new WorkerRun(
-            job.connectors(),
-            status.runKey(),
-            new Attempt(owner, status.attempt() + 1),
-            Threads.alone(threads));
+  private SyncJobStatus conclude(WorkerReport report) {
+    if (report.state() == WorkerReport.State.SUCCEEDED) {
+      return conclude(Phase.Succeeded, report.reason(), report.message());
+    }
+    Ending ending = ended.getNow(new Ending(report.reason(), report.message()));
+    return conclude(Phase.Failed, ending.reason, ending.message);
+  }
+
+  private WorkerReport attempt(WorkerRun run) {
     current = run;
     if (ended.isDone()) {
       run.stop();

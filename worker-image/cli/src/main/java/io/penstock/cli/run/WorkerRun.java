@@ -14,7 +14,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** One engine worker with its connectors, reporting in the API's terms. */
-public final class WorkerRun {
+public final class WorkerRun implements AutoCloseable {
 
   private final WorkerContext context;
   private final Source source;
@@ -34,15 +34,22 @@ public final class WorkerRun {
     return Reports.of(outcome, new ProgressCounter().progress(), WorkerReport.Load.NONE);
   }
 
-  /** Runs it to its end, and returns once its connections are closed. */
   public WorkerReport run() {
-    Worker.Outcome outcome;
-    try (source;
-        destination) {
-      outcome = worker.run();
-    }
+    Worker.Outcome outcome = worker.run();
     WorkerProgress progress = worker.progress();
     return Reports.of(outcome, progress, load(progress, 0, 0));
+  }
+
+  @Override
+  public void close() {
+    try (source) {
+      destination.close();
+    }
+  }
+
+  /** As {@link Worker#acknowledge}. */
+  void acknowledge() {
+    worker.acknowledge();
   }
 
   public void stop() {

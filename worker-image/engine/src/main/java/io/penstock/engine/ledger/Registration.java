@@ -1,6 +1,7 @@
 package io.penstock.engine.ledger;
 
 import io.penstock.engine.Failure;
+import io.penstock.engine.Json;
 import io.penstock.engine.run.Attempt;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.run.WorkerContext;
@@ -45,13 +46,7 @@ public record Registration(WorkerContext context, Destination destination) {
     LedgerStore store = destination.ledger();
     String key =
         Optional.ofNullable(context.runKey())
-            .or(
-                () ->
-                    store
-                        .latestKey()
-                        .filter(
-                            latest ->
-                                store.read(context.runId(latest)).filter(this::goesOn).isPresent()))
+            .or(() -> store.latestKey().filter(latest -> goesOn(context.runId(latest))))
             .orElseGet(() -> Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
     Optional<RunRecord> found = store.read(context.runId(key));
     if (found.isEmpty()) {
@@ -66,10 +61,21 @@ public record Registration(WorkerContext context, Destination destination) {
     return key;
   }
 
-  /** Whether a command that names no run takes this one up. */
-  private boolean goesOn(RunRecord run) {
-    return !run.isFinished()
-        && !isReplaced(run)
+  /**
+   * Whether a command that names no run takes this one up. Nobody knows of a success until it has
+   * been shown.
+   */
+  private boolean goesOn(String id) {
+    LedgerStore store = destination.ledger();
+    RunRecord run = store.read(id).orElse(null);
+    if (run == null || run.isFinished()) {
+      return run != null
+          && run.steps().contains(RunRecord.UNSHOWN)
+          && Json.unlessDamaged(() -> store.plan(id))
+              .filter(plan -> plan.fingerprint().equals(context.job().fingerprint()))
+              .isPresent();
+    }
+    return !isReplaced(run)
         && (run.failure() == null || run.failure().reason() != Reason.VerificationFailed);
   }
 

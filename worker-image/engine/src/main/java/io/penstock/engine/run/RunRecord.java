@@ -38,6 +38,9 @@ public record RunRecord(
   /** Among the steps once another run has replaced all rows of one of its tables. */
   public static final String OVERWRITTEN = "overwritten";
 
+  /** Among the steps until the command that named no run has shown its success. */
+  public static final String UNSHOWN = "unshown";
+
   /** Owns a run whose rows a later one has removed. If it may be taken up, it starts again. */
   public static final Attempt DISCARDED = new Attempt("discarded", 0);
 

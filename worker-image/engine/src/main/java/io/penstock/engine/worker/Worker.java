@@ -88,6 +88,25 @@ public final class Worker {
     }
   }
 
+  /**
+   * To be called once a user has been shown the outcome. Until then, the same command would only
+   * show it again.
+   */
+  public void acknowledge() {
+    RunRecord run = progress.progress().record();
+    try {
+      if (run != null && run.steps().contains(RunRecord.UNSHOWN)) {
+        destination
+            .ledger()
+            .update(
+                context.runId(run.key()),
+                stored -> stored.with(draft -> draft.steps.remove(RunRecord.UNSHOWN)));
+      }
+    } catch (Failure e) {
+      LOG.warn("the next command will only show this result again: {}", e.getMessage());
+    }
+  }
+
   private Outcome attempt() {
     // Both ends are reached at once. A failure here comes again when the source is needed.
     CompletableFuture<Boolean> sourceReached =

@@ -1,12 +1,15 @@
 package io.penstock.testing.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.penstock.testing.Product;
 import io.penstock.testing.Relay;
 import io.penstock.testing.ServerAddress;
 import io.penstock.testing.SharedServers;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -222,5 +225,32 @@ abstract class RunsContract extends RouteContract {
                     "CREATE TABLE b (id bigint, v text) " + destination.sql("transactional table")))
         .succeeded();
     assertSameRows("id", "v");
+  }
+
+  @Test
+  void aCommandThatDiesAtItsLastCommitShowsThatResultNextTime() {
+    try (Relay relay = new Relay(destination.server(), Duration.ZERO)) {
+      route.useDatastores(source.manifest("from") + destination.manifest("to", relay.port()));
+      AtomicBoolean finishing = new AtomicBoolean();
+      CompletableFuture<CommandProcess> victim = new CompletableFuture<>();
+      relay.onClientData(
+          data -> {
+            if (!data.contains("finished_at = CURRENT")
+                && finishing.get()
+                && data.contains("COMMIT")) {
+              victim.join().close();
+            }
+            finishing.compareAndSet(false, data.contains("finished_at = CURRENT"));
+            return Relay.Action.FORWARD;
+          });
+      victim.complete(new CommandProcess(route.manifest()));
+      assertThat(victim.join().await().out()).isEmpty();
+      await().until(() -> destination.count("penstock_runs WHERE finished_by IS NOT NULL") == 1);
+    }
+    route.useDatastores(source.manifest("from") + destination.manifest("to"));
+    assertThat(route.run().succeeded().text("/reason")).isEqualTo("AlreadyCompleted");
+    assertSameRows("id", "v");
+    assertThat(route.run().succeeded().text("/reason")).isEqualTo("Completed");
+    assertThat(destination.count("b")).isEqualTo(200);
   }
 }

@@ -611,6 +611,12 @@ spec:
                           \ change."
                         minLength: 1
                         type: "string"
+                      fallbackColumn:
+                        description: "A column of the same type that counts where\
+                          \ column is NULL, such as created_at. Without it, each run\
+                          \ reads all those rows."
+                        minLength: 1
+                        type: "string"
                       lookback:
                         anyOf:
                         - type: "integer"

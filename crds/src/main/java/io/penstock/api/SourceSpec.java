@@ -94,6 +94,11 @@ public record SourceSpec(
           @Size(min = 1)
           @JsonPropertyDescription("A time or number column that grows with each change.")
           @Nullable String column,
+      @Size(min = 1)
+          @JsonPropertyDescription(
+              "A column of the same type that counts where column is NULL, such as created_at."
+                  + " Without it, each run reads all those rows.")
+          @Nullable String fallbackColumn,
       @SchemaFrom(type = IntOrString.class)
           @JsonPropertyDescription(
               "How far before the mark a run starts, to catch late commits: a time such as 30s or"
@@ -124,6 +129,7 @@ public record SourceSpec(
             ? null
             : new Incremental(
                 incremental.column,
+                incremental.fallbackColumn,
                 incremental.lookback,
                 requireNonNullElse(incremental.stateKey, schedule),
                 backfill ? Boolean.TRUE : incremental.backfill));

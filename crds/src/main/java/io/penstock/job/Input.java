@@ -105,7 +105,11 @@ public sealed interface Input {
    * @param backfill reads all rows, and leaves the marks alone
    */
   record Incremental(
-      String column, @Nullable Lookback lookback, String stateKey, boolean backfill) {}
+      String column,
+      @Nullable String fallbackColumn,
+      @Nullable Lookback lookback,
+      String stateKey,
+      boolean backfill) {}
 
   /** How far before its mark a run starts: so many seconds, or so much of a number. */
   record Lookback(BigDecimal amount, boolean inSeconds) {}

@@ -155,6 +155,7 @@ final class SourceResolver {
     String lookback = Fields.blankAsUnset(incremental.lookback());
     return new Input.Incremental(
         Fields.required(PATH + "incremental.column", incremental.column()),
+        Fields.blankAsUnset(incremental.fallbackColumn()),
         lookback == null ? null : lookback(lookback),
         requireNonNullElse(incremental.stateKey(), job),
         Boolean.TRUE.equals(incremental.backfill()));

@@ -9,10 +9,12 @@ import io.penstock.engine.plan.TableCopy;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.schema.Remarks;
+import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.slice.Split;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.Source;
+import io.penstock.engine.spi.SourceTable;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.job.Job;
 import io.penstock.job.RateLimits;
@@ -90,6 +92,14 @@ final class PlanCommand implements Callable<Integer> {
               + ", mode "
               + job.destination().mode());
       explainTable(copy, cut.checked().remarks());
+      SourceTable.Marks marks = copy.from().marks();
+      lines(
+          "Next mark",
+          marks.checkpoints().stream()
+              .filter(Checkpoint::isMark)
+              .map(mark -> mark.subject() + "." + mark.column() + " = " + mark.value())
+              .toList());
+      lines("Note", marks.notes());
       splits.add(explainSlices(cut.split()));
     }
     return splits;
@@ -136,11 +146,7 @@ final class PlanCommand implements Callable<Integer> {
 
   private Split explainSlices(Split split) {
     line("Rows", "about " + split.rowsEstimated());
-    lines(
-        "Next mark",
-        split.marks().stream()
-            .map(mark -> mark.subject() + "." + mark.column() + " = " + mark.value())
-            .toList());
+
     line("Slices", split.extents().size() + " (" + split.note() + ")");
     boolean oneOrigin =
         split.extents().stream().map(Slice.Extent::origin).distinct().count() == 1

@@ -59,8 +59,7 @@ abstract class SplitBalanceContract {
       try (Source source = open(database, null)) {
         slices =
             Ends.table(source)
-                .split(
-                    new SliceSizing(4, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT, 1), false, false)
+                .split(new SliceSizing(4, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT, 1), false, null)
                 .extents();
       }
       long planned = rowsScanned(database);
@@ -89,7 +88,7 @@ abstract class SplitBalanceContract {
                     .split(
                         new SliceSizing(2, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT, 1),
                         false,
-                        false)
+                        null)
                     .extents()
                     .stream()
                     .map(slice -> count(source, slice)))

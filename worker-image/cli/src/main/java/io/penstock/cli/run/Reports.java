@@ -8,6 +8,7 @@ import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.runtime.WorkerProgress;
+import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.worker.Worker;
 import io.penstock.job.Counts;
 import io.penstock.job.Reason;
@@ -50,6 +51,7 @@ final class Reports {
             ? List.of()
             : planned.tables().stream()
                 .flatMap(table -> table.marks().stream())
+                .filter(Checkpoint::isMark)
                 .map(mark -> new SyncJobStatus.Mark(mark.subject(), mark.column(), mark.value()))
                 .toList();
     return new WorkerReport(

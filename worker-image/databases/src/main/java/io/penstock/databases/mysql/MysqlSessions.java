@@ -2,9 +2,11 @@ package io.penstock.databases.mysql;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
+import io.penstock.databases.session.Errors;
 import io.penstock.databases.session.Role;
 import io.penstock.databases.session.Server;
 import io.penstock.databases.session.Session;
@@ -21,16 +23,22 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.ThreadUtils;
 
 /** A session is tagged by holding a named lock of its mark and its id. */
 final class MysqlSessions implements Sessions {
   private static final long YEAR_SECONDS = 31_536_000;
   private static final int NO_SUCH_THREAD = 1094;
+  private static final int MOST_SERVER_IDS = 100;
 
   /** How Galera clusters refuse named locks, and TiDB read-only sessions. A source does without. */
   private static final Set<Integer> FEATURE_REFUSED = Set.of(1105, 1235);
@@ -249,5 +257,52 @@ final class MysqlSessions implements Sessions {
   @Override
   public String begin() {
     return "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; START TRANSACTION";
+  }
+
+  /** With GTIDs, a server also knows the ids of those that it has followed. */
+  @Override
+  public Set<String> identity(Session session, Server server) throws SQLException {
+    Set<String> names = new TreeSet<>(Sessions.super.identity(session, server));
+    session.forEach(
+        "SHOW GLOBAL VARIABLES WHERE Variable_name IN ('server_uuid', 'server_uid',"
+            + " 'gtid_executed')",
+        row ->
+            Stream.of(row.getString(2).split(",", -1))
+                .map(each -> StringUtils.substringBefore(each, ":").strip())
+                .filter(each -> !each.isEmpty())
+                .limit(MOST_SERVER_IDS)
+                .forEach(names::add));
+    return names;
+  }
+
+  /**
+   * It needs the PROCESS privilege. InnoDB renews its list only when nobody has read it for a tenth
+   * of a second.
+   */
+  @Override
+  public Optional<Set<String>> openTransactions(Session session) throws SQLException {
+    ThreadUtils.sleepQuietly(Duration.ofMillis(110));
+    session.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
+    try {
+      String marker = "penstock-" + UUID.randomUUID();
+      List<String> open =
+          session.strings(
+              "SELECT IF(trx_query LIKE '%"
+                  + marker
+                  + "%', 'own', trx_id) FROM information_schema.INNODB_TRX WHERE"
+                  + " trx_mysql_thread_id = CONNECTION_ID() OR trx_rows_modified > 0 OR"
+                  + " trx_lock_structs > 0");
+      // A list that lacks this very query is an old one.
+      return open.contains("own")
+          ? Optional.of(open.stream().filter(id -> !id.equals("own")).collect(toSet()))
+          : Optional.empty();
+    } catch (SQLException e) {
+      if (new MysqlErrors().kindOf(e) == Errors.Kind.CONNECTION_LOST) {
+        throw e;
+      }
+      return Optional.empty();
+    } finally {
+      session.execute("ROLLBACK");
+    }
   }
 }

@@ -24,7 +24,9 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.UUID;
 import org.postgresql.Driver;
 import org.postgresql.core.BaseConnection;
@@ -208,5 +210,37 @@ final class PostgresSessions implements Sessions {
   @Override
   public String begin() {
     return "BEGIN; SET CONSTRAINTS ALL IMMEDIATE";
+  }
+
+  /** Standbys and physical backups share it. Some services keep it from users. */
+  @Override
+  public Set<String> identity(Session session, Server server) throws SQLException {
+    return session.isTrue("SELECT has_function_privilege('pg_control_system()', 'EXECUTE')")
+        ? Set.copyOf(session.strings("SELECT system_identifier FROM pg_control_system()"))
+        : Sessions.super.identity(session, server);
+  }
+
+  /**
+   * A transaction has its time before it has an id, so its virtual id counts too. A standby knows
+   * only its primary's ids.
+   */
+  @Override
+  public Optional<Set<String>> openTransactions(Session session) throws SQLException {
+    List<String> open =
+        session.strings(
+            """
+            WITH others AS (SELECT pid, backend_xid FROM pg_stat_activity
+                WHERE datname = current_database() AND usesysid IS NOT NULL AND pid <> pg_backend_pid()
+                  AND application_name !~ '^penstock-[0-9a-f]+-r ' AND NOT pg_is_in_recovery()),
+              ids AS (SELECT txid_snapshot_xmin(s) AS first, txid_snapshot_xmax(s) AS next
+                FROM txid_current_snapshot() s WHERE pg_is_in_recovery())
+            SELECT virtualxid FROM pg_locks JOIN others USING (pid) WHERE locktype = 'virtualxid' AND granted
+            UNION ALL SELECT backend_xid::text FROM others WHERE backend_xid IS NOT NULL
+            UNION ALL SELECT transaction::text FROM pg_prepared_xacts WHERE database = current_database()
+            UNION ALL SELECT id::text FROM ids, generate_series(first, least(next - 1, first + 100000)) id
+              WHERE txid_status(id) = 'in progress'
+            UNION ALL SELECT 'too many' FROM ids WHERE next - first > 100000
+            """);
+    return open.contains("too many") ? Optional.empty() : Optional.of(Set.copyOf(open));
   }
 }

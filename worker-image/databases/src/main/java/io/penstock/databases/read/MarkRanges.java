@@ -5,19 +5,28 @@ import static java.util.Objects.requireNonNullElse;
 import io.penstock.databases.dialect.ColumnInfo;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.engine.Failure;
+import io.penstock.engine.Json;
 import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.slice.Slice.MarkRange;
 import io.penstock.engine.spi.JobState;
+import io.penstock.engine.spi.SourceTable;
 import io.penstock.engine.value.ValueType;
+import io.penstock.job.Digests;
 import io.penstock.job.Input;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,9 +38,11 @@ import org.jspecify.annotations.Nullable;
 record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone) {
   private static final Duration USUAL_LOOKBACK = Duration.ofMinutes(5);
 
-  /** A range, unless all rows are read, and the mark that holds after it. */
-  record Planned(@Nullable MarkRange range, List<Checkpoint> marks) {
-    static final Planned EVERYTHING = new Planned(null, List.of());
+  /** One table's range, unless all its rows are read, and how to find what holds after it. */
+  record Planned(@Nullable MarkRange range, Supplier<SourceTable.Marks> marks) {
+    Planned(@Nullable MarkRange range) {
+      this(range, () -> new SourceTable.Marks(List.of(), List.of()));
+    }
 
     boolean isFromMark() {
       return range != null && range.isFromMark();
@@ -59,35 +70,158 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
     return column;
   }
 
-  Planned plan(Part part, String target, @Nullable JobState state, boolean alreadyCopied) {
+  /** A mark that is {@code voided} says why. */
+  Planned plan(
+      Part part,
+      String target,
+      @Nullable JobState state,
+      @Nullable String voided,
+      boolean alreadyCopied) {
     if (job.backfill()) {
-      return Planned.EVERYTHING;
+      return new Planned(null);
     }
     SourceQuery query = part.query();
     ColumnInfo column = columnOf(query);
-    String id = Checkpoint.id(part.datastore(), query.name(), column.name(), target);
-    String mark = state == null ? null : state.recall(List.of(id)).get(id);
+    String fallback = fallbackOf(query, column);
+    Checkpoint unset =
+        new Checkpoint(
+            Checkpoint.id(part.datastore(), query.name(), column.name(), target),
+            query.name(),
+            column.name(),
+            "");
+    Map<String, String> stored =
+        state == null ? Map.of() : state.recall(List.of(unset.id(), basisId(unset)));
+    MarkBasis basis =
+        stored.containsKey(basisId(unset))
+            ? Json.read(stored.get(basisId(unset)), MarkBasis::read)
+            : null;
+    String earlier = StringUtils.defaultIfEmpty(stored.get(unset.id()), null);
+    Optional<String> why = Optional.ofNullable(voided).or(() -> otherSource(part, basis));
     if (alreadyCopied) {
-      return mark == null
-          ? Planned.EVERYTHING
-          : new Planned(
-              new MarkRange(column.name(), MarkRange.Start.ANY_VALUE, "", mark), List.of());
+      return new Planned(
+          earlier == null || why.isPresent()
+              ? null
+              : new MarkRange(column.name(), MarkRange.Start.ANY_VALUE, "", earlier, ""));
     }
     MarkScale scale = scaleOf(query, column);
-    String highest = part.highest(column, null);
-    // A mark never moves back, though the rows at the top may be deleted.
-    Optional<String> next =
-        Stream.concat(
-                Stream.ofNullable(mark),
-                scale.markOf(highest, limit -> part.highest(column, limit)).stream())
-            .max(scale);
-    MarkRange.Start start = scale.mayRepeat() ? MarkRange.Start.AT : MarkRange.Start.PAST;
+    List<String> top = part.highest(column, fallback, null);
+    if (why.isEmpty() && earlier != null && scale.hasGoneBack(top, earlier)) {
+      why = Optional.of("its highest " + column.name() + " is below the mark");
+    }
+    String mark = why.isPresent() ? null : earlier;
+    List<String> notes = new ArrayList<>();
+    why.filter(each -> earlier != null)
+        .ifPresent(each -> notes.add(query.name() + " is read from the start, since " + each));
+    if (fallback.isEmpty() && part.hasNulls(column)) {
+      notes.add(
+          "each run reads all rows of "
+              + query.name()
+              + " whose "
+              + column.name()
+              + " is NULL; source.incremental.fallbackColumn saves that");
+    }
+    // Runs of format 1 passed over the rows with NULL.
+    MarkRange range =
+        new MarkRange(
+            column.name(),
+            mark == null
+                ? MarkRange.Start.FIRST_RUN
+                : scale.mayRepeat() ? MarkRange.Start.AT : MarkRange.Start.PAST,
+            mark == null ? "" : scale.lookBack(mark),
+            top.isEmpty() ? "" : top.get(0),
+            basis == null ? "" : fallback);
+    Optional<String> seen = scale.markOf(top, limit -> part.highest(column, fallback, limit));
+    MarkBasis valid = why.isPresent() ? null : basis;
     return new Planned(
-        mark == null
-            ? new MarkRange(column.name(), MarkRange.Start.FIRST_RUN, "", highest)
-            : new MarkRange(column.name(), start, scale.lookBack(mark), highest),
-        next.map(value -> new Checkpoint(id, query.name(), column.name(), value)).stream()
-            .toList());
+        range, () -> advance(part, unset, scale, Optional.ofNullable(mark), valid, seen, notes));
+  }
+
+  /** The mark moves to a value only once no transaction can commit a row below it. */
+  private SourceTable.Marks advance(
+      Part part,
+      Checkpoint unset,
+      MarkScale scale,
+      Optional<String> mark,
+      @Nullable MarkBasis basis,
+      Optional<String> seen,
+      List<String> notes) {
+    Horizon.Open open = part.horizon().open();
+    List<String> safe = new ArrayList<>(mark.stream().toList());
+    MarkBasis next =
+        new MarkBasis(
+            part.horizon().server(),
+            selectionOf(part),
+            seen.orElse(""),
+            open.names(),
+            !open.known());
+    List<String> allNotes = new ArrayList<>(notes);
+    if (open.known() ? open.names().isEmpty() : job.lookback() != null) {
+      seen.ifPresent(safe::add);
+      next = new MarkBasis(next.server(), next.selection(), "", Set.of(), false);
+    } else {
+      if (basis != null && basis.isSettled(open)) {
+        safe.add(basis.pending());
+      } else if (basis != null && !basis.pending().isEmpty() && basis.timed() == next.timed()) {
+        next =
+            new MarkBasis(
+                next.server(), next.selection(), basis.pending(), basis.open(), basis.timed());
+      }
+      if (!open.known()) {
+        seen.flatMap(value -> scale.earlierBy(value, Horizon.LONGEST_TRANSACTION))
+            .ifPresent(safe::add);
+      }
+      allNotes.add(
+          open.known()
+              ? "the marks wait for an open transaction of the source, so the next run reads some"
+                  + " rows again"
+              : "the source does not show its open transactions, so the marks stay an hour behind;"
+                  + " on MySQL grant the login PROCESS, or set source.incremental.lookback");
+    }
+    // A mark never moves back, though the rows at the top may be deleted.
+    String highest = safe.stream().max(scale).orElse("");
+    return new SourceTable.Marks(
+        List.of(
+            new Checkpoint(unset.id(), unset.subject(), unset.column(), highest),
+            new Checkpoint(basisId(unset), unset.subject(), "", next.write())),
+        allNotes);
+  }
+
+  private static Optional<String> otherSource(Part part, @Nullable MarkBasis basis) {
+    if (basis != null && Collections.disjoint(basis.server(), part.horizon().server())) {
+      return Optional.of("its mark was made on another server");
+    }
+    return Optional.of("its mark was made for another database or filter")
+        .filter(why -> basis != null && !basis.selection().equals(selectionOf(part)));
+  }
+
+  private static String selectionOf(Part part) {
+    return Digests.of(
+        Json.write(
+            Arrays.asList(
+                part.database().server().location().database(),
+                part.selection().where(),
+                part.selection().relation() instanceof Input.Query query ? query.sql() : null)));
+  }
+
+  private static String basisId(Checkpoint mark) {
+    return Digests.of(mark.id() + " basis");
+  }
+
+  private String fallbackOf(SourceQuery query, ColumnInfo column) {
+    if (job.fallbackColumn() == null || ownColumn != null) {
+      return "";
+    }
+    ColumnInfo fallback = query.column("fallbackColumn", job.fallbackColumn());
+    if (!fallback.type().equals(column.type())) {
+      throw Failure.mismatch(
+          String.format(
+              "fallbackColumn %s (%s) must have the type of the incremental column %s (%s)",
+              fallback.name(),
+              fallback.column().declaredType(),
+              column.name(),
+              column.column().declaredType()));
+    }
+    return fallback.name();
   }
 
   private MarkScale scaleOf(SourceQuery query, ColumnInfo column) {
@@ -100,6 +234,7 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
               .map(seconds -> Duration.ofSeconds(seconds.longValue()))
               .orElse(USUAL_LOOKBACK),
           zoned ? ZoneOffset.UTC : zone,
+          zoned || !zone.normalized().equals(ZoneOffset.UTC),
           Instant.now());
     }
     boolean unique =
@@ -122,16 +257,34 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
   }
 
   static String condition(MarkRange range, Syntax syntax, SourceQuery query) {
-    String lower = range.lower();
-    String upper = range.upper();
-    ColumnInfo info = query.column("incremental column", range.column());
-    String name = syntax.quote(info.name());
-    String upTo = upper.isEmpty() ? "1 = 0" : name + " <= " + syntax.keyLiteral(upper, info.type());
+    ColumnInfo column = query.column("incremental column", range.column());
+    String name = syntax.quote(column.name());
+    String within = within(range, syntax, name, column.type());
+    if (range.start() == MarkRange.Start.ANY_VALUE || !column.column().nullable()) {
+      return within;
+    }
+    String fallback = syntax.quote(range.fallback());
+    return "("
+        + within
+        + " OR "
+        + syntax.isNull(name)
+        + (range.fallback().isEmpty()
+            ? ""
+            : " AND ("
+                + within(range, syntax, fallback, column.type())
+                + " OR "
+                + syntax.isNull(fallback)
+                + ")")
+        + ")";
+  }
+
+  private static String within(MarkRange range, Syntax syntax, String name, ValueType type) {
+    String upTo =
+        range.upper().isEmpty() ? "1 = 0" : name + " <= " + syntax.keyLiteral(range.upper(), type);
     return switch (range.start()) {
-      case FIRST_RUN -> "(" + upTo + " OR " + syntax.isNull(name) + ")";
-      case ANY_VALUE -> upTo;
-      case AT -> name + " >= " + syntax.keyLiteral(lower, info.type()) + " AND " + upTo;
-      case PAST -> name + " > " + syntax.keyLiteral(lower, info.type()) + " AND " + upTo;
+      case FIRST_RUN, ANY_VALUE -> upTo;
+      case AT -> name + " >= " + syntax.keyLiteral(range.lower(), type) + " AND " + upTo;
+      case PAST -> name + " > " + syntax.keyLiteral(range.lower(), type) + " AND " + upTo;
     };
   }
 }

@@ -14,19 +14,48 @@ import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** The arithmetic of one kind of incremental column, on values as the source prints them. */
 interface MarkScale extends Comparator<String> {
   /**
-   * The mark that a run leaves, if any of its values can be one.
+   * The value up to which a run has seen the rows, if any can be a mark. A few rows far ahead of
+   * the rest do not count.
    *
-   * @param highestUpTo asks the source for its highest value within a limit
+   * @param top the highest values, from the top down
+   * @param topFrom asks the source for those from a limit down
    */
-  Optional<String> markOf(String highest, UnaryOperator<String> highestUpTo);
+  Optional<String> markOf(List<String> top, Function<String, List<String>> topFrom);
+
+  /**
+   * Whether the source has been put back to before a mark, so that it may use the values below it
+   * again.
+   */
+  default boolean hasGoneBack(List<String> top, String mark) {
+    return false;
+  }
+
+  /** The value of some time before another, where values are times. */
+  default Optional<String> earlierBy(String value, Duration time) {
+    return Optional.empty();
+  }
+
+  /**
+   * The lowest of some values, from the top down, that the next higher one leaps from; or else the
+   * highest.
+   */
+  private static Optional<String> belowLeaps(List<String> top, BiPredicate<String, String> leaps) {
+    return IntStream.range(0, top.size())
+        .filter(index -> index == 0 || leaps.test(top.get(index), top.get(index - 1)))
+        .mapToObj(top::get)
+        .reduce((higher, lower) -> lower);
+  }
 
   /** Where the run after a mark starts. */
   String lookBack(String mark);
@@ -36,9 +65,25 @@ interface MarkScale extends Comparator<String> {
 
   /** Marks that are integers or decimals. */
   record NumberScale(ValueType type, BigDecimal lookback, boolean unique) implements MarkScale {
+    /** Such as milliseconds among seconds. */
+    private static final BigDecimal LEAP = BigDecimal.valueOf(100);
+
     @Override
-    public Optional<String> markOf(String highest, UnaryOperator<String> highestUpTo) {
-      return Optional.of(highest).filter(value -> value.matches("[-\\d.]+"));
+    public Optional<String> markOf(List<String> top, Function<String, List<String>> topFrom) {
+      return belowLeaps(
+          numbers(top),
+          (low, high) ->
+              new BigDecimal(low).compareTo(LEAP) >= 0
+                  && new BigDecimal(high).compareTo(new BigDecimal(low).multiply(LEAP)) >= 0);
+    }
+
+    @Override
+    public boolean hasGoneBack(List<String> top, String mark) {
+      return numbers(top).stream().allMatch(value -> compare(value, mark) < 0);
+    }
+
+    private static List<String> numbers(List<String> values) {
+      return values.stream().filter(value -> value.matches("[-\\d.]+")).toList();
     }
 
     @Override
@@ -65,22 +110,33 @@ interface MarkScale extends Comparator<String> {
    *
    * @param zone the one in which the source prints them
    */
-  record TimeScale(boolean dates, Duration lookback, ZoneId zone, Instant now)
+  record TimeScale(boolean dates, Duration lookback, ZoneId zone, boolean zoneIsKnown, Instant now)
       implements MarkScale {
     private static final Pattern TIME =
         Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)(?: (\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?)(?:\\+00)?)?");
 
     /**
      * A row that is dated in the future must not take the mark there, or all rows until then would
-     * be missed.
+     * be missed. Times with no zone may be those of any place, whose present is up to 12 hours
+     * behind.
      */
     @Override
-    public Optional<String> markOf(String highest, UnaryOperator<String> highestUpTo) {
+    public Optional<String> markOf(List<String> top, Function<String, List<String>> topFrom) {
       LocalDateTime present = LocalDateTime.ofInstant(now, zone).truncatedTo(ChronoUnit.MICROS);
       boolean past =
-          highest.isEmpty() || time(highest).filter(time -> !time.isAfter(present)).isPresent();
-      return Optional.of(past ? highest : highestUpTo.apply(spell(present)))
-          .filter(value -> time(value).isPresent());
+          top.isEmpty() || time(top.get(0)).filter(time -> !time.isAfter(present)).isPresent();
+      LocalDateTime come = zoneIsKnown ? present : present.minusHours(12);
+      return belowLeaps(
+          (past ? top : topFrom.apply(spell(present)))
+              .stream().filter(value -> time(value).isPresent()).toList(),
+          (low, high) ->
+              time(high).orElseThrow().isAfter(come)
+                  && time(high).orElseThrow().minus(lookback).isAfter(time(low).orElseThrow()));
+    }
+
+    @Override
+    public Optional<String> earlierBy(String value, Duration time) {
+      return Optional.of(new TimeScale(dates, time, zone, zoneIsKnown, now).lookBack(value));
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.penstock.databases.read;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.ColumnInfo;
@@ -19,8 +18,10 @@ import io.penstock.job.Input;
 import io.penstock.job.Output;
 import io.penstock.job.Selected;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,18 +29,27 @@ import org.jspecify.annotations.Nullable;
  * needed.
  */
 final class Part {
+  private static final String BOUNDING = "finding the incremental bound";
+  private static final int HIGHEST_VALUES = 100;
+
   private final SqlDatabase database;
+  private final Horizon horizon;
   private final Selection selection;
 
   private volatile @Nullable SourceQuery query;
 
-  Part(SqlDatabase database, Selection selection) {
+  Part(SqlDatabase database, Horizon horizon, Selection selection) {
+    this.horizon = horizon;
     this.database = database;
     this.selection = selection;
   }
 
   SqlDatabase database() {
     return database;
+  }
+
+  Horizon horizon() {
+    return horizon;
   }
 
   Selection selection() {
@@ -104,29 +114,76 @@ final class Part {
                             database.context().job().destination() instanceof Output.Files)));
   }
 
-  /** A column's highest value, up to a limit if there is one; empty if it has none. */
-  String highest(ColumnInfo column, @Nullable String limit) {
+  /**
+   * The highest few values of a column, or where that is NULL of any fallback, from the top or from
+   * a limit down.
+   */
+  List<String> highest(ColumnInfo column, String fallback, @Nullable String limit) {
     Syntax syntax = database.syntax();
-    String name = syntax.quote(column.name());
-    String sql =
-        query()
-            .filtered(
-                syntax.forReading("max(" + name + ")", column.column()),
-                "",
-                limit == null
-                    ? List.of()
-                    : List.of(name + " <= " + syntax.keyLiteral(limit, column.type())));
-    Batch row = new Batch(1);
-    try (RowReader reader =
-        database.with(
-            "finding the incremental bound",
-            session ->
-                SliceReader.open(database, sql, List.of(column.column()), database.bulk()::read))) {
-      // The second call reaches the end, which keeps the connection.
-      reader.appendRow(row);
-      reader.appendRow(row);
+    List<String> queries = new ArrayList<>(List.of(highest(column.name(), column, limit, "1 = 1")));
+    if (!fallback.isEmpty()) {
+      queries.add(highest(fallback, column, limit, syntax.isNull(syntax.quote(column.name()))));
     }
-    return requireNonNullElse(row.value(0, 0), "");
+    String sql =
+        syntax.limit(
+            "SELECT "
+                + syntax.forReading("v", column.column())
+                + " FROM ("
+                + String.join(" UNION ALL ", queries)
+                + ") penstock_top ORDER BY penstock_top.v DESC",
+            HIGHEST_VALUES);
+    Batch rows = new Batch(1);
+    database.run(
+        BOUNDING,
+        session -> {
+          session.expectRows();
+          database.readRows(
+              BOUNDING,
+              sql,
+              List.of(column.column()),
+              reader -> reader.fill(rows, Integer.MAX_VALUE));
+        });
+    horizon.forget();
+    return IntStream.range(0, rows.rows())
+        .mapToObj(row -> requireNonNull(rows.value(row, 0)))
+        .toList();
+  }
+
+  boolean hasNulls(ColumnInfo column) {
+    Syntax syntax = database.syntax();
+    return column.column().nullable()
+        && database.with(
+            BOUNDING,
+            session ->
+                session.patiently(
+                    () ->
+                        database.hasRows(
+                            session,
+                            query()
+                                .filtered(
+                                    "1",
+                                    "",
+                                    List.of(syntax.isNull(syntax.quote(column.name())))))));
+  }
+
+  private String highest(String of, ColumnInfo like, @Nullable String limit, String condition) {
+    Syntax syntax = database.syntax();
+    String name = syntax.quote(of);
+    return "("
+        + syntax.limit(
+            query()
+                    .filtered(
+                        name + " AS v",
+                        "",
+                        List.of(
+                            condition,
+                            name
+                                + (limit == null
+                                    ? " IS NOT NULL"
+                                    : " <= " + syntax.keyLiteral(limit, like.type()))))
+                + " ORDER BY 1 DESC",
+            HIGHEST_VALUES)
+        + ")";
   }
 
   /** Opens a range of its query's rows, or of some of them. */

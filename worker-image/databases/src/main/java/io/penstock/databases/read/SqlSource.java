@@ -14,6 +14,7 @@ import io.penstock.engine.spi.SourceTable;
 import io.penstock.job.Input;
 import io.penstock.job.Job;
 import io.penstock.job.Location;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ public final class SqlSource implements Source {
   private static final int MOST_TABLES = 5000;
 
   private final Map<String, SqlDatabase> databases = new LinkedHashMap<>();
+  private final Map<String, Horizon> horizons = new HashMap<>();
   private final Input.Sql input;
   private final Job job;
   private volatile @Nullable SqlSourceTable lone;
@@ -38,6 +40,7 @@ public final class SqlSource implements Source {
           location.common().datastore(),
           new SqlDatabase(dialect, location, Role.SOURCE, context, shared));
     }
+    databases.forEach((name, database) -> horizons.put(name, new Horizon(database)));
   }
 
   @Override
@@ -155,6 +158,7 @@ public final class SqlSource implements Source {
                 origin ->
                     new Part(
                         requireNonNull(databases.get(origin.datastore())),
+                        requireNonNull(horizons.get(origin.datastore())),
                         new Part.Selection(
                             origin.table() == null ? input.schema() : origin.schema(),
                             origin.table() == null
@@ -174,6 +178,7 @@ public final class SqlSource implements Source {
             ? null
             : new MarkRanges(incremental, column, job.rules().sourceZone()),
         null,
-        false);
+        false,
+        List.of());
   }
 }

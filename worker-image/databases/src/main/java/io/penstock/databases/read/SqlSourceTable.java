@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import io.penstock.databases.dialect.Bulk;
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TableDefinition;
-import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.slice.Slice.MarkRange;
@@ -28,16 +27,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ranges null unless it is incremental
  * @param alreadyCopied whether its rows are those up to its marks instead of those past them
+ * @param planned the ranges of its latest split
  */
 record SqlSourceTable(
     Memo stored,
     List<Part> parts,
     @Nullable MarkRanges ranges,
     @Nullable JobState state,
-    boolean alreadyCopied)
+    boolean alreadyCopied,
+    List<MarkRanges.Planned> planned)
     implements SourceTable {
   SqlSourceTable remembering(JobState newState, boolean copied) {
-    return new SqlSourceTable(stored, parts, ranges, newState, copied);
+    return new SqlSourceTable(stored, parts, ranges, newState, copied, new ArrayList<>());
   }
 
   @Override
@@ -86,9 +87,9 @@ record SqlSourceTable(
   }
 
   @Override
-  public Split split(SliceSizing sizing, boolean inKeyOrder, boolean afresh) {
+  public Split split(SliceSizing sizing, boolean inKeyOrder, @Nullable String voided) {
     List<Slice.Extent> slices = new ArrayList<>();
-    List<Checkpoint> marks = new ArrayList<>();
+    planned.clear();
     List<Splitter.Cut> cuts = new ArrayList<>();
     boolean fromMarks = false;
     long bytes = bytes();
@@ -96,8 +97,8 @@ record SqlSourceTable(
       SourceQuery query = part.query();
       MarkRanges.Planned marked =
           ranges == null
-              ? MarkRanges.Planned.EVERYTHING
-              : ranges.plan(part, name(), afresh ? null : state, alreadyCopied);
+              ? new MarkRanges.Planned(null)
+              : ranges.plan(part, name(), state, voided, alreadyCopied);
       Splitter.Cut cut =
           part.cut(
               narrow(part, marked.range()),
@@ -108,7 +109,7 @@ record SqlSourceTable(
               range ->
                   slices.add(
                       new Slice.Rows(part.datastore(), query.name(), range, marked.range())));
-      marks.addAll(marked.marks());
+      planned.add(marked);
       fromMarks |= marked.isFromMark();
       cuts.add(cut);
     }
@@ -117,8 +118,15 @@ record SqlSourceTable(
         cuts.stream().mapToLong(Splitter.Cut::rows).sum(),
         cuts.get(0).limit(),
         cuts.get(0).note(),
-        marks,
         fromMarks);
+  }
+
+  @Override
+  public Marks marks() {
+    List<Marks> all = planned.stream().map(each -> each.marks().get()).toList();
+    return new Marks(
+        all.stream().flatMap(each -> each.checkpoints().stream()).toList(),
+        all.stream().flatMap(each -> each.notes().stream()).distinct().toList());
   }
 
   @Override

@@ -7,6 +7,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 
 /** Opens, pins, locks and ends a database's sessions. */
@@ -49,6 +51,19 @@ public interface Sessions {
   boolean exist(Session session, String mark) throws SQLException;
 
   boolean isReadOnly(Session session) throws SQLException;
+
+  /** Names for the server, of which one at least outlasts a failover or a new address. */
+  default Set<String> identity(Session session, Server server) throws SQLException {
+    return Set.of(server.location().address().toString());
+  }
+
+  /**
+   * Names for the other transactions that are open and may write to the database; nothing if the
+   * server will not tell.
+   */
+  default Optional<Set<String>> openTransactions(Session session) throws SQLException {
+    return Optional.empty();
+  }
 
   /**
    * Ends the login's other sessions that carry one of the marks; if ids are given, only those among

@@ -21,7 +21,9 @@ record Completion(SqlDatabase database, Output.Tables target, TargetTables table
     List<RunPlan.Table> planned = run.plan().tables();
     RunRecord record = run.record();
     for (RunPlan.Table table : planned) {
-      if (table.marks().size() > 1 && !table.fromMarks() && !record.hasBegunFinishing()) {
+      if (table.marks().stream().filter(each -> !each.column().isEmpty()).count() > 1
+          && !table.fromMarks()
+          && !record.hasBegunFinishing()) {
         checkShardsShareNoKey(tables.target(table.name()), record.committed().counts().written());
       }
       if (!table.afterLoad().isEmpty()) {

@@ -191,6 +191,16 @@ record SqlDestinationTable(
   }
 
   @Override
+  public String witness() {
+    return new Witness(database, tables.target(name)).take();
+  }
+
+  @Override
+  public boolean bears(String witness) {
+    return new Witness(database, tables.target(name)).isBorneOut(witness);
+  }
+
+  @Override
   public TableWriter open(Run run, Slice slice, List<ColumnPair> columns) {
     WritePlan plan = tables.loadPlan(run, name, columns);
     // TRUNCATE waits for the slices in hand, so the first slice after it finds the table empty.

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,6 +16,7 @@ class TimeScaleTest {
           false,
           Duration.ofMinutes(5),
           ZoneId.of("Europe/Berlin"),
+          true,
           Instant.parse("2026-06-01T10:00:00Z"));
 
   @ParameterizedTest
@@ -29,9 +31,9 @@ class TimeScaleTest {
 
   @Test
   void onlyATimeThatHasComeIsAMark() {
-    assertThat(berlin.markOf("2026-06-01 11:59:00", limit -> limit))
+    assertThat(berlin.markOf(List.of("2026-06-01 11:59:00"), List::of))
         .contains("2026-06-01 11:59:00");
-    assertThat(berlin.markOf("infinity", limit -> limit)).contains("2026-06-01 12:00:00");
-    assertThat(berlin.markOf("2999-01-01", limit -> "0000-00-00")).isEmpty();
+    assertThat(berlin.markOf(List.of("infinity"), List::of)).contains("2026-06-01 12:00:00");
+    assertThat(berlin.markOf(List.of("2999-01-01"), limit -> List.of("0000-00-00"))).isEmpty();
   }
 }

@@ -7,7 +7,6 @@ import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.spi.Destination;
-import io.penstock.engine.spi.JobState;
 import io.penstock.engine.spi.LedgerStore;
 import io.penstock.job.Counts;
 import io.penstock.job.Output;
@@ -40,25 +39,6 @@ public record Finish(WorkerContext context, Destination destination, Ledger ledg
     Optional<String> note = destination.publish(ledger);
     succeed();
     return note;
-  }
-
-  /**
-   * Whether the job's last run found a table empty after its postSql, which then moves rows on. A
-   * run of format 1 did not say.
-   */
-  public static boolean drains(WorkerContext context, JobState state, String table) {
-    String id = drained(table, true).id();
-    return context.stateId() != null
-        && !context.job().destination().sql().after().isEmpty()
-        && Boolean.parseBoolean(state.recall(List.of(id)).getOrDefault(id, "true"));
-  }
-
-  private static Checkpoint drained(String table, boolean empty) {
-    return new Checkpoint(
-        Checkpoint.id("", table, "", "drained"),
-        table,
-        "emptied by postSql",
-        String.valueOf(empty));
   }
 
   private void checkDirtyRows(List<Counts> counts) {
@@ -157,8 +137,8 @@ public record Finish(WorkerContext context, Destination destination, Ledger ledg
     List<Checkpoint> marks = new ArrayList<>();
     for (RunPlan.Table table : plan.tables()) {
       marks.addAll(table.marks());
-      if (hasPostSql && !table.marks().isEmpty()) {
-        marks.add(drained(table.name(), destination.table(table.name()).isEmpty()));
+      if (!table.marks().isEmpty()) {
+        marks.add(LastLoad.of(table, destination.table(table.name()), hasPostSql));
       }
     }
     store.atomically(

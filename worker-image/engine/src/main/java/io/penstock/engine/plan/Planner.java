@@ -1,10 +1,11 @@
 package io.penstock.engine.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.penstock.engine.Failure;
-import io.penstock.engine.ledger.Finish;
+import io.penstock.engine.ledger.LastLoad;
 import io.penstock.engine.ledger.Ledger;
 import io.penstock.engine.ledger.format.StoredRecord;
 import io.penstock.engine.run.RunPlan;
@@ -25,10 +26,12 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +40,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Planner(
     WorkerContext context, Source source, Destination destination, WorkerRuntime runtime) {
+  private static final int MOST_NOTES = 3;
+
   /** A table that has passed its checks, but for its remarks. */
   public record Checked(TableCopy copy, Remarks remarks) {}
 
@@ -69,7 +74,7 @@ public record Planner(
       found
           .tables()
           .forEach(
-              table -> splits.put(table.name(), table.split(sizing.apply(table), false, false)));
+              table -> splits.put(table.name(), table.split(sizing.apply(table), false, null)));
       return new Preview(found.note(), List.of(), e.getMessage(), splits);
     }
   }
@@ -85,8 +90,11 @@ public record Planner(
         forEach(cuts, cut -> cut.checked.copy.name(), cut -> cut.checked.copy.created());
     List<RunPlan.Table> tables = new ArrayList<>();
     List<Slice> slices = new ArrayList<>();
+    List<String> notes = new ArrayList<>();
     for (int table = 0; table < copies.size(); table++) {
-      tables.add(tableOf(copies.get(table), cuts.get(table), slices.size(), copies));
+      SourceTable.Marks marks = runtime.watch(copies.get(table).from()::marks);
+      notes.addAll(marks.notes());
+      tables.add(tableOf(copies.get(table), cuts.get(table), marks, slices.size(), copies));
       for (Slice.Extent extent : cuts.get(table).split.extents()) {
         slices.add(new Slice(slices.size(), table, extent, null));
       }
@@ -97,7 +105,9 @@ public record Planner(
             context.job().fingerprint(),
             tables,
             Split.limitOf(cuts.stream().map(Cut::split).toList()),
-            found.note()),
+            Stream.concat(Stream.of(found.note()), notes.stream().distinct().limit(MOST_NOTES))
+                .filter(note -> !note.isEmpty())
+                .collect(joining("; "))),
         slices);
     return copies;
   }
@@ -227,7 +237,10 @@ public record Planner(
               boolean empty = table.copy.mustBeCreated() || table.copy.to().isEmpty();
               return new Cut(
                   table,
-                  split(table.copy, sizing.apply(table.copy.from()), empty),
+                  split(
+                      table.copy,
+                      sizing.apply(table.copy.from()),
+                      loss(table.copy, empty).orElse(null)),
                   wave.applyAsInt(table),
                   empty);
             });
@@ -235,12 +248,19 @@ public record Planner(
     return cuts;
   }
 
-  /** Marks are no longer true of a table that someone has emptied. */
-  private Split split(TableCopy copy, SliceSizing sizing, boolean empty) {
-    boolean afresh =
-        copy.mustBeCreated()
-            || (empty && !Finish.drains(context, destination.ledger().state(), copy.from().name()));
-    Split split = copy.from().split(sizing, copy.target().refersToItself(), afresh);
+  private Optional<String> loss(TableCopy copy, boolean empty) {
+    if (context.stateId() == null) {
+      return Optional.empty();
+    }
+    if (copy.mustBeCreated()) {
+      return Optional.of(copy.name() + " is created anew");
+    }
+    return LastLoad.loss(
+        context, destination.ledger().state(), copy.from().name(), copy.name(), copy.to(), empty);
+  }
+
+  private Split split(TableCopy copy, SliceSizing sizing, @Nullable String voided) {
+    Split split = copy.from().split(sizing, copy.target().refersToItself(), voided);
     if (copy.target().refersToItself() && split.extents().size() > 1) {
       throw Failure.mismatch(
           copy.name()
@@ -250,7 +270,8 @@ public record Planner(
     return split;
   }
 
-  private RunPlan.Table tableOf(TableCopy copy, Cut cut, int firstSlice, List<TableCopy> all) {
+  private RunPlan.Table tableOf(
+      TableCopy copy, Cut cut, SourceTable.Marks marks, int firstSlice, List<TableCopy> all) {
     Split split = cut.split;
     return new RunPlan.Table(
         copy.from().name(),
@@ -266,7 +287,7 @@ public record Planner(
         copy.referencesAmong(all),
         cut.wasEmpty,
         copy.ddl() == null ? List.of() : copy.ddl().afterLoad(),
-        split.marks(),
+        marks.checkpoints(),
         split.fromMarks());
   }
 

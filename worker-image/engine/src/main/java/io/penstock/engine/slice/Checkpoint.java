@@ -9,10 +9,14 @@ import java.util.List;
  * has loaded.
  *
  * @param subject the table or file
- * @param column empty for a file
+ * @param column empty unless it is a mark
  */
 public record Checkpoint(String id, String subject, String column, String value) {
   public static String id(String datastore, String subject, String column, String target) {
     return Digests.of(Json.write(List.of(datastore, subject, column, target)));
+  }
+
+  public boolean isMark() {
+    return !column.isEmpty() && !value.isEmpty();
   }
 }

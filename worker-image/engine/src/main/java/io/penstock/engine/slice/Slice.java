@@ -67,8 +67,9 @@ public record Slice(int number, int table, Extent extent, @Nullable Result resul
    *
    * @param lower empty unless it starts at a mark
    * @param upper empty if the column has no value
+   * @param fallback the column that counts where this one is NULL; empty if there is none
    */
-  public record MarkRange(String column, Start start, String lower, String upper) {
+  public record MarkRange(String column, Start start, String lower, String upper, String fallback) {
     public enum Start {
       FIRST_RUN,
       ANY_VALUE,

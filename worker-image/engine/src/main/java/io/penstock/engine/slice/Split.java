@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param limit what kept it to few slices, if the rows would have allowed more
  * @param note what a user should know about the choice of key
- * @param marks the incremental marks that hold once these slices are copied
  * @param fromMarks whether it leaves out the rows before earlier marks
  */
 public record Split(
@@ -17,7 +16,6 @@ public record Split(
     long rowsEstimated,
     @Nullable Limit limit,
     String note,
-    List<Checkpoint> marks,
     boolean fromMarks) {
   /** The names are API: they appear as status.concurrency.limitedBy. */
   public enum Limit {

@@ -40,6 +40,16 @@ public interface DestinationTable {
 
   boolean isEmpty();
 
+  /** Names a few of its rows, for {@link #bears}. It is stored in the ledger. */
+  default String witness() {
+    return "";
+  }
+
+  /** Whether it still has the rows that a {@link #witness} names. */
+  default boolean bears(String witness) {
+    return true;
+  }
+
   /** Starts writing a slice, on the thread that has claimed it. */
   TableWriter open(Run run, Slice slice, List<ColumnPair> columns);
 

@@ -2,12 +2,14 @@ package io.penstock.engine.spi;
 
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TableDefinition;
+import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.slice.SliceSizing;
 import io.penstock.engine.slice.Split;
 import io.penstock.engine.value.Column;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The rows for one destination table: those of a table, a query, some shards or some files. */
 public interface SourceTable {
@@ -33,12 +35,23 @@ public interface SourceTable {
    * Cuts the rows into slices.
    *
    * @param inKeyOrder makes each table one slice that is read in the order of its key
-   * @param afresh ignores incremental marks
+   * @param voided why incremental marks no longer hold, if they do not
    */
-  Split split(SliceSizing sizing, boolean inKeyOrder, boolean afresh);
+  Split split(SliceSizing sizing, boolean inKeyOrder, @Nullable String voided);
 
   /** What {@link Source#reopen} needs. It is stored in the ledger. */
   String memo();
+
+  /**
+   * What is to be remembered once its slices are copied. It is asked after all of the run's tables
+   * have been split.
+   */
+  default Marks marks() {
+    return new Marks(List.of(), List.of());
+  }
+
+  /** The notes say why it reads more rows than are new. */
+  record Marks(List<Checkpoint> checkpoints, List<String> notes) {}
 
   /**
    * Starts reading some of the described columns. In the binary format, each row is one value of a

@@ -69,7 +69,7 @@ public record Verification(WorkerContext context, WorkerRuntime runtime) {
         TableCopy::name,
         copy -> {
           List<Slice.Extent> slices =
-              copy.from().split(sizing.apply(copy.from()), false, false).extents();
+              copy.from().split(sizing.apply(copy.from()), false, null).extents();
           StoredRows rows = copy.to().readBack(run, false, copy.columns());
           int table = planned.indexOf(copy.from().name());
           return run == null || table < 0

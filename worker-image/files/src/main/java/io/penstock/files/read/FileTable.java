@@ -99,14 +99,13 @@ final class FileTable implements SourceTable {
   }
 
   @Override
-  public Split split(SliceSizing sizing, boolean inKeyOrder, boolean afresh) {
+  public Split split(SliceSizing sizing, boolean inKeyOrder, @Nullable String voided) {
     boolean inOrder = selection.isKeyed() && files.size() > 1;
     return new Split(
         List.copyOf(files),
         bytes() / ASSUMED_ROW_BYTES,
         inOrder ? Split.Limit.FileOrder : Split.Limit.FewFiles,
         inOrder ? "one for each file, loaded in this order" : "one for each file",
-        List.of(),
         false);
   }
 

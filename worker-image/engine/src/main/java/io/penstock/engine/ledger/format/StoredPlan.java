@@ -62,7 +62,8 @@ public final class StoredPlan {
       extent =
           marks == null
               ? extent
-              : List.of(marks.column(), marks.start(), marks.lower(), marks.upper());
+              : List.of(
+                  marks.column(), marks.start(), marks.lower(), marks.upper(), marks.fallback());
     }
     KeyRange range = slice.extent().range();
     Slice.Result result = slice.result();
@@ -147,7 +148,8 @@ public final class StoredPlan {
                 extent.get(0),
                 MarkRange.Start.valueOf(extent.get(1)),
                 extent.get(2),
-                extent.get(3)));
+                extent.get(3),
+                extent.size() > MARK_FIELDS ? extent.get(MARK_FIELDS) : ""));
   }
 
   private static Object of(RunPlan.Table table) {

@@ -1,0 +1,50 @@
+package io.penstock.databases.read;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.penstock.engine.Json;
+import java.util.Collections;
+import java.util.Set;
+
+/**
+ * What the ledger keeps beside a mark. A mark of format 1 has none, and is taken for one of the
+ * present source.
+ *
+ * @param server as {@link Sessions#identity}
+ * @param selection a digest of the database and the filter
+ * @param pending the value that becomes the mark once the {@code open} transactions have ended;
+ *     empty if none waits
+ */
+record MarkBasis(
+    Set<String> server, String selection, String pending, Set<String> open, boolean timed) {
+  static MarkBasis read(JsonNode basis) {
+    return new MarkBasis(
+        Set.copyOf(Json.texts(basis, "server")),
+        Json.text(basis, "selection"),
+        Json.text(basis, "pending"),
+        Set.copyOf(Json.texts(basis, "open")),
+        basis.required("timed").asBoolean());
+  }
+
+  String write() {
+    return Json.write(
+        Json.object(
+            "server",
+            server,
+            "selection",
+            selection,
+            "pending",
+            pending,
+            "open",
+            open,
+            "timed",
+            timed));
+  }
+
+  /**
+   * Whether the transactions that the pending value waits for have ended. Names of different kinds
+   * prove nothing.
+   */
+  boolean isSettled(Horizon.Open now) {
+    return !pending.isEmpty() && timed != now.known() && Collections.disjoint(open, now.names());
+  }
+}

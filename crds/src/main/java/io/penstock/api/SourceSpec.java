@@ -10,6 +10,7 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.IntOrString;
+import io.penstock.job.Consistency;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +49,11 @@ public record SourceSpec(
             "The column to slice on; the primary key if unset. It should be indexed.")
         @Nullable String splitKey,
     @JsonPropertyDescription("Copies only the rows past the last successful run's mark.")
-        @Nullable Incremental incremental) {
+        @Nullable Incremental incremental,
+    @JsonPropertyDescription(
+            "Snapshot: all slices and tables show one moment, also after a restart. PerSlice, if"
+                + " unset: each slice shows the moment when it is read.")
+        @Nullable Consistency consistency) {
   public static final int MOST_SHARDS = 256;
   public static final int MOST_NAMES = 10_000;
 
@@ -132,7 +137,8 @@ public record SourceSpec(
                 incremental.fallbackColumn,
                 incremental.lookback,
                 requireNonNullElse(incremental.stateKey, schedule),
-                backfill ? Boolean.TRUE : incremental.backfill));
+                backfill ? Boolean.TRUE : incremental.backfill),
+        consistency);
   }
 
   /** The Datastores that it names. */

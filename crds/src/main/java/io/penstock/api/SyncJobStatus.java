@@ -32,6 +32,8 @@ public record SyncJobStatus(
     @JsonPropertyDescription(
             "The incremental marks that the run has set by succeeding; the first 20.")
         @Nullable List<Mark> marks,
+    @JsonPropertyDescription("The moment that the copy shows; absent under PerSlice.")
+        @Nullable Snapshot snapshot,
     @JsonPropertyDescription("The rate limit in force and the current rate.")
         @Nullable Rate throttle,
     @JsonPropertyDescription("The pods of the latest attempt.") @Nullable List<Worker> workers,
@@ -45,8 +47,8 @@ public record SyncJobStatus(
 
   public static final SyncJobStatus UNSEEN =
       new SyncJobStatus(
-          -1, null, null, null, null, null, null, null, null, null, null, null, null, 0, null, null,
-          null, null, null);
+          -1, null, null, null, null, null, null, null, null, null, null, null, null, null, 0, null,
+          null, null, null, null);
 
   private static final int LONGEST_MESSAGE = 3000;
 
@@ -150,6 +152,7 @@ public record SyncJobStatus(
     public @Nullable TablesStatus tables;
     public @Nullable List<String> failedTables;
     public @Nullable List<Mark> marks;
+    public @Nullable Snapshot snapshot;
     public @Nullable Rate throttle;
     public @Nullable List<Worker> workers;
     public @Nullable Grant grant;
@@ -171,6 +174,7 @@ public record SyncJobStatus(
       tables = from.tables;
       failedTables = from.failedTables;
       marks = from.marks;
+      snapshot = from.snapshot;
       throttle = from.throttle;
       workers = from.workers;
       grant = from.grant;
@@ -194,6 +198,7 @@ public record SyncJobStatus(
           tables,
           failedTables,
           marks,
+          snapshot,
           throttle,
           workers,
           grant,
@@ -210,4 +215,7 @@ public record SyncJobStatus(
       @JsonPropertyDescription("The source table.") String table,
       @JsonPropertyDescription("Its incremental column.") String column,
       @JsonPropertyDescription("The value that the next run goes on from.") String value) {}
+
+  public record Snapshot(
+      @JsonPropertyDescription("When the latest attempt took it.") String time) {}
 }

@@ -25,7 +25,8 @@ public sealed interface Input {
       @Nullable String where,
       @Nullable String splitKey,
       List<Selected> columns,
-      @Nullable Incremental incremental)
+      @Nullable Incremental incremental,
+      Consistency consistency)
       implements Input {
     @Override
     public Optional<String> stateKey() {

@@ -65,4 +65,8 @@ public record Job(
         ? tables.table()
         : "rows";
   }
+
+  public boolean readsOneSnapshot() {
+    return source instanceof Input.Sql sql && sql.consistency() == Consistency.Snapshot;
+  }
 }

@@ -3,6 +3,7 @@ package io.penstock.api.resolve;
 import static java.util.Objects.requireNonNull;
 
 import io.penstock.api.SyncJobSpec;
+import io.penstock.job.Consistency;
 import io.penstock.job.Digests;
 import io.penstock.job.FileFormat;
 import io.penstock.job.Input;
@@ -17,7 +18,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Fingerprint {
   private static final Input.Sql UNSET =
-      new Input.Sql(List.of(), null, new Input.Shards(List.of()), null, null, List.of(), null);
+      new Input.Sql(
+          List.of(),
+          null,
+          new Input.Shards(List.of()),
+          null,
+          null,
+          List.of(),
+          null,
+          Consistency.PerSlice);
 
   private final StringBuilder text = new StringBuilder();
 

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.penstock.api.ColumnSpec;
 import io.penstock.api.SourceSpec;
 import io.penstock.api.SyncJobSpec;
+import io.penstock.job.Consistency;
 import io.penstock.job.Input;
 import io.penstock.job.Location;
 import io.penstock.job.Selected;
@@ -81,6 +82,11 @@ final class SourceResolver {
             == 1,
         "the Datastores of spec.source.shards must all be postgres or all mysql, and have the same"
             + " timeZone");
+    Fields.check(
+        spec.consistency() != Consistency.Snapshot || databases.size() == 1,
+        PATH
+            + "consistency Snapshot needs all shards in one Datastore; copy each Datastore with a"
+            + " job of its own, or take PerSlice");
     return new Input.Sql(
         databases,
         parameters.inName(PATH + "schema", spec.schema()),
@@ -88,7 +94,8 @@ final class SourceResolver {
         sql(PATH + "where", spec.where()),
         Fields.blankAsUnset(spec.splitKey()),
         columns(columns),
-        spec.incremental() == null ? null : incremental(spec.incremental(), job));
+        spec.incremental() == null ? null : incremental(spec.incremental(), job),
+        requireNonNullElse(spec.consistency(), Consistency.PerSlice));
   }
 
   private Input.Scope scope(@Nullable String table) {

@@ -71,6 +71,8 @@ public final class StatusFigures {
             .filter(marks -> !marks.isEmpty())
             .findFirst()
             .orElse(draft.marks);
+    String moment = freshest.details().snapshotTime();
+    draft.snapshot = moment == null ? null : new SyncJobStatus.Snapshot(moment);
     SyncJobStatus.Concurrency before = draft.concurrency;
     if (before != null) {
       SyncJobStatus.Concurrency threads =

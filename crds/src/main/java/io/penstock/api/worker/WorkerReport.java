@@ -28,10 +28,13 @@ public record WorkerReport(
     Load load,
     @Nullable String lastProgressTime,
     Details details) {
-  /** What it has to say about single tables. */
+  /** What it has to say about single tables, and of which moment. */
   public record Details(
-      @Nullable TablesStatus tables, List<String> failedTables, List<SyncJobStatus.Mark> marks) {
-    public static final Details NONE = new Details(null, List.of(), List.of());
+      @Nullable TablesStatus tables,
+      List<String> failedTables,
+      List<SyncJobStatus.Mark> marks,
+      @Nullable String snapshotTime) {
+    public static final Details NONE = new Details(null, List.of(), List.of(), null);
     public static final int MOST_LISTED = 20;
 
     /** Each list's first entries. */
@@ -41,7 +44,8 @@ public record WorkerReport(
               ? null
               : new TablesStatus(tables.done(), tables.total(), first(tables.list(), entries)),
           first(failedTables, entries),
-          first(marks, entries));
+          first(marks, entries),
+          snapshotTime);
     }
 
     private static <T> List<T> first(List<T> all, int entries) {

@@ -17,17 +17,18 @@ public final class InProcess implements Subject {
   }
 
   @Override
-  public Parts open(Path manifest, Attempt attempt) {
+  public Parts open(Path manifest, Attempt attempt, int worker, int workers) {
     Connectors connectors =
         CommandLine.populateCommand(new ManifestOptions(), "-f", manifest.toString())
             .jobs()
             .get(0)
             .connectors();
+    int threads = connectors.job().channel().concurrency();
     WorkerContext context =
         connectors.context(
             connectors.job().runKey(),
             attempt,
-            Threads.alone(connectors.job().channel().concurrency()));
+            new Threads(threads, threads, threads / workers, worker, workers));
     return new Parts(context, connectors.source(context), connectors.destination(context));
   }
 }

@@ -9,6 +9,7 @@ import io.penstock.engine.spi.Connector;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.spi.SourceTable;
 import io.penstock.engine.throttle.Threads;
+import io.penstock.job.Consistency;
 import io.penstock.job.Input;
 import io.penstock.job.Job;
 import io.penstock.job.Location;
@@ -42,6 +43,7 @@ final class Ends {
   TlsMode tls = TlsMode.Disable;
   String trusted;
   String where;
+  Consistency consistency = Consistency.PerSlice;
   List<String> preSql = List.of();
   RateLimits rates = RateLimits.NONE;
   Duration sqlTimeout = Duration.ofMinutes(5);
@@ -72,7 +74,8 @@ final class Ends {
                 where,
                 null,
                 List.of(),
-                null),
+                null,
+                consistency),
             new Output.Tables(
                 location(to, destinationPort),
                 null,

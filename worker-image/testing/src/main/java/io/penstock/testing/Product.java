@@ -23,6 +23,7 @@ public enum Product {
       "postgres",
       Trait.BINARY_ROWS,
       Trait.CHECKS_KEYS_AFTER_THE_STATEMENT,
+      Trait.READS_BY_PAGES,
       Trait.ROLLS_BACK_DDL,
       Trait.ROW_SECURITY,
       Trait.SHOWS_ALL_FOREIGN_KEYS,
@@ -40,6 +41,7 @@ public enum Product {
   public enum Trait {
     BINARY_ROWS,
     CHECKS_KEYS_AFTER_THE_STATEMENT,
+    READS_BY_PAGES,
     ROLLS_BACK_DDL,
     ROW_SECURITY,
     SCHEMAS_ARE_DATABASES,

@@ -67,7 +67,8 @@ final class Reports {
         new WorkerReport.Details(
             planned == null ? null : tables(planned.tables(), progress.tables()),
             progress.failedTables(),
-            marks));
+            marks,
+            record == null || record.snapshot() == null ? null : record.snapshot().time()));
   }
 
   private static WorkerReport.State stateOf(Worker.Outcome outcome) {

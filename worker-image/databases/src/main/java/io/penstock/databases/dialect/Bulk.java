@@ -44,6 +44,14 @@ public interface Bulk {
       Session session, TableInfo table, String where, List<String> columns, String from)
       throws SQLException;
 
+  /**
+   * Deletes the rows that a FROM and WHERE clause select, which may refer to each other, and
+   * returns how many.
+   */
+  default long delete(Session session, String rows) throws SQLException {
+    return session.execute("DELETE" + rows);
+  }
+
   /** Whether each savepoint burdens the server's other sessions until its transaction ends. */
   default boolean savepointsAreCostly() {
     return false;

@@ -85,6 +85,14 @@ public interface Catalog {
   /** The columns of each constraint and unique index, by its name. */
   Map<String, List<String>> constraintColumns(Session session, TableInfo table) throws SQLException;
 
+  /**
+   * How many pages a table has, if the server can read a range of them without the rest; otherwise
+   * 0.
+   */
+  default long pages(Session session, TableInfo table) throws SQLException {
+    return 0;
+  }
+
   default boolean heirsHaveRows(Session session, TableName table) throws SQLException {
     return false;
   }

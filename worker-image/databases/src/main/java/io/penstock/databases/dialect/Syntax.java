@@ -125,6 +125,11 @@ public interface Syntax {
     return null;
   }
 
+  /** A condition for a table's rows in the pages from one up to another, or with -1 to the end. */
+  default String inPages(long from, long to) {
+    throw new UnsupportedOperationException();
+  }
+
   /** A clause after a table's name that makes the server use an index. */
   default String indexHint(String index) {
     return "";

@@ -71,7 +71,8 @@ record Format1Run(LedgerTables tables, String id) {
                           Reason.valueOf(row.getString(4)), row.getString(5), row.getLong(6)),
                   finished ? new RunRecord.Result(row.getString(7), row.getInt(8) == 1) : null,
                   Committed.NONE,
-                  carried);
+                  carried,
+                  null);
             },
             id)
         .get(0);

@@ -20,7 +20,8 @@ public final class Mysql {
         syntax,
         new MysqlCatalog(syntax),
         new MysqlSchema(syntax),
-        new MysqlBulk(syntax));
+        new MysqlBulk(syntax),
+        new MysqlSnapshots());
   }
 
   /** The driver calls both MySQL; only the version's text differs. */

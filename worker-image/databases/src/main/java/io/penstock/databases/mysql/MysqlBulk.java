@@ -208,4 +208,10 @@ final class MysqlBulk implements Bulk {
           "the server gave more warnings than it lists", MysqlErrors.WARNING_STATE);
     }
   }
+
+  /** With the checks off, no key that the login cannot see cascades. */
+  @Override
+  public long delete(Session session, String rows) throws SQLException {
+    return LinkedRows.unchecked(session, () -> Bulk.super.delete(session, rows));
+  }
 }

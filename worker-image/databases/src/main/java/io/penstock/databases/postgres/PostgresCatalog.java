@@ -342,4 +342,13 @@ record PostgresCatalog(Syntax syntax) implements Catalog {
             + syntax.textLiteral(syntax.quote(table))
             + "::regclass LIMIT 1");
   }
+
+  @Override
+  public long pages(Session session, TableInfo table) throws SQLException {
+    return session.number(
+        "SELECT coalesce(max(pg_relation_size(oid) / current_setting('block_size')::int), 0) FROM"
+            + " pg_class WHERE oid = ?::regclass AND relkind IN ('r', 'm') AND NOT relhassubclass"
+            + " AND current_setting('server_version_num')::int >= 140000",
+        syntax.quote(table.name()));
+  }
 }

@@ -77,4 +77,9 @@ final class PostgresSyntax implements Syntax {
   public String ownRows(TableInfo table) {
     return (table.hasHeirs() ? "ONLY " : "") + quote(table.name());
   }
+
+  @Override
+  public String inPages(long from, long to) {
+    return "ctid >= '(" + from + ",0)'" + (to < 0 ? "" : " AND ctid < '(" + to + ",0)'");
+  }
 }

@@ -8,6 +8,7 @@ import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.session.Session;
+import io.penstock.engine.Failure;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.slice.KeyRange;
@@ -15,7 +16,6 @@ import io.penstock.engine.slice.SliceSizing;
 import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.value.Column;
 import io.penstock.job.Input;
-import io.penstock.job.Output;
 import io.penstock.job.Selected;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -108,10 +108,7 @@ final class Part {
             session.patiently(
                 () ->
                     new Splitter(session, database.dialect(), rows, sizing)
-                        .cut(
-                            selection.splitKey(),
-                            inKeyOrder,
-                            database.context().job().destination() instanceof Output.Files)));
+                        .cut(selection.splitKey(), inKeyOrder, database.context().job())));
   }
 
   /**
@@ -188,6 +185,9 @@ final class Part {
 
   /** Opens a range of its query's rows, or of some of them. */
   RowReader read(SourceQuery rows, KeyRange range, List<Column> wanted, SliceReader.Opener opener) {
+    if (range.key().equals(Splitter.PAGES) && range.order().isEmpty()) {
+      return read(inPages(rows, range), KeyRange.EVERYTHING, wanted, opener);
+    }
     Map<String, Column> own = rows.columnsByName();
     List<Column> columns =
         wanted.stream().map(column -> requireNonNull(own.get(column.name()))).toList();
@@ -195,6 +195,12 @@ final class Part {
     return database.with(
         SliceReader.DOING,
         session -> {
+          if (session.isInSnapshot()) {
+            if (!database.dialect().snapshots().covers(session, rows.probe())) {
+              throw database.loseSnapshot(rows.name() + " was truncated, rewritten or replaced");
+            }
+            rows.checkTypes(session, database.catalog());
+          }
           key.preferIndex(session);
           return SliceReader.open(
               database,
@@ -222,10 +228,22 @@ final class Part {
   private Bulk.Cursor checked(SourceQuery rows, Session session, Bulk.Cursor cursor) {
     return batch -> {
       long bytes = cursor.appendRow(batch);
-      if (bytes == RowReader.END) {
+      if (bytes == RowReader.END && !session.isInSnapshot()) {
         rows.checkTypes(session, database.catalog());
       }
       return bytes;
     };
+  }
+
+  private SourceQuery inPages(SourceQuery rows, KeyRange range) {
+    if (!database.context().job().readsOneSnapshot()) {
+      throw Failure.specChanged("the consistency of a table that is split by pages");
+    }
+    return rows.narrowed(
+        database
+            .syntax()
+            .inPages(
+                range.from().isEmpty() ? 0 : Long.parseLong(range.from().get(0)),
+                range.to().isEmpty() ? -1 : Long.parseLong(range.to().get(0))));
   }
 }

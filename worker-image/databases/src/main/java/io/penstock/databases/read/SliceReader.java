@@ -54,6 +54,11 @@ final class SliceReader implements RowReader {
   }
 
   @Override
+  public boolean holdsASnapshot() {
+    return session.isInSnapshot();
+  }
+
+  @Override
   public void close() {
     if (!ended) {
       session.abort();

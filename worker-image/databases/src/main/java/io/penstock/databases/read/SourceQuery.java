@@ -133,6 +133,15 @@ final class SourceQuery {
     }
   }
 
+  Optional<String> quotedName() {
+    return Optional.ofNullable(table).map(info -> syntax.quote(info.name()));
+  }
+
+  /** A query that opens all that this one reads, and gives no row. */
+  String probe() {
+    return "(" + syntax.limit(filtered("1", "", List.of()), 0) + ")";
+  }
+
   String name() {
     return table == null ? "query" : table.name().toString();
   }

@@ -12,6 +12,8 @@ import io.penstock.engine.slice.SliceSizing;
 import io.penstock.engine.slice.Split;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
+import io.penstock.job.Job;
+import io.penstock.job.Output;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Predicate;
@@ -27,10 +29,12 @@ record Splitter(Session session, Dialect dialect, SourceQuery query, SliceSizing
   private static final int ASSUMED_ROW_BYTES = 200;
   private static final int CHECKS_A_QUERY = 100;
 
+  /** In place of a key. No column can have this name. */
+  static final List<String> PAGES = List.of("ctid");
+
   record Cut(List<KeyRange> ranges, long rows, Split.@Nullable Limit limit, String note) {}
 
-  Cut cut(@Nullable String splitKey, boolean inKeyOrder, boolean boundsAreShown)
-      throws SQLException {
+  Cut cut(@Nullable String splitKey, boolean inKeyOrder, Job job) throws SQLException {
     long allRows = dialect.catalog().estimateRows(session, query.unfiltered("1", "", List.of()));
     long rows =
         query.isFiltered()
@@ -61,13 +65,36 @@ record Splitter(Session session, Dialect dialect, SourceQuery query, SliceSizing
           Split.Limit.SelfReference,
           "the destination refers to itself, and a slice cannot see another's rows");
     }
+    // Rows keep their pages only within a snapshot. Where keys repeat, one slice keeps their order.
+    if (names.isEmpty()
+        && job.readsOneSnapshot()
+        && !job.destination().mode().usesConflictKey()
+        && query.storedTable().isPresent()) {
+      TableInfo table = query.storedTable().get();
+      long pages = dialect.catalog().pages(session, table);
+      int slices =
+          (int) Math.min(pages, sizing.slices(Math.max(rows, sizing.fewest()), table.bytes()));
+      if (slices > 1) {
+        return new Cut(
+            KeyRange.cutAt(
+                PAGES,
+                "",
+                IntStream.range(1, slices)
+                    .mapToObj(slice -> List.of(String.valueOf(pages * slice / slices)))
+                    .toList(),
+                false),
+            rows,
+            null,
+            "split by pages");
+      }
+    }
     if (names.isEmpty()) {
       return whole(
           rows,
           Split.Limit.NoSplitKey,
           "the source has no primary key; set source.splitKey to an indexed column");
     }
-    if (boundsAreShown) {
+    if (job.destination() instanceof Output.Files) {
       String first = names.get(0);
       names = exported(names);
       if (names.isEmpty()) {

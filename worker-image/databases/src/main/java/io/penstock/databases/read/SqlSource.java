@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.penstock.databases.dialect.Dialect;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.session.Role;
+import io.penstock.databases.session.SharedSnapshot;
+import io.penstock.databases.session.Snapshots;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Json;
 import io.penstock.engine.run.WorkerContext;
@@ -14,22 +16,34 @@ import io.penstock.engine.spi.SourceTable;
 import io.penstock.job.Input;
 import io.penstock.job.Job;
 import io.penstock.job.Location;
+import io.penstock.job.RateLimits;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One database, or those of several shards, as a source. Its sessions are read-only. */
 public final class SqlSource implements Source {
   private static final int MOST_TABLES = 5000;
 
+  /** Sockets may buffer this much, which a slow reader takes in without a word to the server. */
+  private static final double BUFFERED_BYTES = 16 << 20;
+
+  private static final int SHORT_ROW_BYTES = 20;
+
   private final Map<String, SqlDatabase> databases = new LinkedHashMap<>();
   private final Map<String, Horizon> horizons = new HashMap<>();
   private final Input.Sql input;
   private final Job job;
   private volatile @Nullable SqlSourceTable lone;
+  private volatile @Nullable SharedSnapshot snapshot;
 
   public SqlSource(Dialect dialect, Input.Sql input, WorkerContext context) {
     this.input = input;
@@ -72,6 +86,48 @@ public final class SqlSource implements Source {
   }
 
   @Override
+  public Snapshot takeSnapshot(List<SourceTable> tables, int connections) {
+    List<SourceQuery> queries =
+        tables.stream()
+            .flatMap(table -> ((SqlSourceTable) table).parts().stream())
+            .map(Part::query)
+            .toList();
+    List<String> names = queries.stream().flatMap(query -> query.quotedName().stream()).toList();
+    try {
+      Snapshots.Taken taken =
+          newSnapshot()
+              .take(
+                  new Snapshots.Scope(
+                      names.size() == queries.size() ? names : List.of(),
+                      queries.stream().map(SourceQuery::probe).toList()),
+                  connections);
+      return new Snapshot(taken.token(), taken.note());
+    } catch (SQLException e) {
+      throw onlyDatabase().failureWithoutRows("taking the snapshot", e);
+    }
+  }
+
+  @Override
+  public int joinSnapshot(String token) {
+    SharedSnapshot shared = snapshot;
+    try {
+      if (shared == null || !shared.has(token)) {
+        shared = newSnapshot();
+        shared.join(token);
+      }
+      return shared.readers();
+    } catch (SQLException e) {
+      throw onlyDatabase().failureWithoutRows("joining the snapshot", e);
+    }
+  }
+
+  @Override
+  public void releaseSnapshot() {
+    Optional.ofNullable(snapshot).ifPresent(SharedSnapshot::close);
+    snapshot = null;
+  }
+
+  @Override
   public void endSessions(List<String> tags) {
     databases.values().forEach(database -> database.endSessions(tags));
   }
@@ -84,6 +140,35 @@ public final class SqlSource implements Source {
   @Override
   public void close() {
     databases.values().forEach(SqlDatabase::close);
+  }
+
+  private SqlDatabase onlyDatabase() {
+    return databases.values().iterator().next();
+  }
+
+  /**
+   * A slowly throttled reader may have been taken for frozen, so later attempts give it the time
+   * that it needs.
+   */
+  private SharedSnapshot newSnapshot() {
+    releaseSnapshot();
+    WorkerContext context = onlyDatabase().context();
+    RateLimits rates = job.channel().rates();
+    int threads = context.threads().requested();
+    double slowest =
+        Math.min(rates.slowestThread(threads), rates.rows() / threads * SHORT_ROW_BYTES);
+    Duration slow =
+        Duration.ofSeconds(
+            context.attempt().number() > 1
+                ? (long) Math.min(BUFFERED_BYTES / slowest, TimeUnit.DAYS.toSeconds(7))
+                : 0);
+    SharedSnapshot shared =
+        new SharedSnapshot(
+            onlyDatabase(),
+            onlyDatabase().dialect().snapshots(),
+            Collections.max(List.of(slow, context.stallTimeout().multipliedBy(2))));
+    snapshot = shared;
+    return shared;
   }
 
   private SqlSourceTable loneTable() {
@@ -101,8 +186,7 @@ public final class SqlSource implements Source {
   }
 
   private List<SqlSourceTable> manyTables(Input.Tables tables) {
-    TablePatterns patterns =
-        new TablePatterns(databases.values().iterator().next(), input.schema());
+    TablePatterns patterns = new TablePatterns(onlyDatabase(), input.schema());
     List<Memo.Origin> origins = withinLimit(patterns.choose(tables.include(), tables.exclude()));
     List<String> overridden =
         tables.overrides().stream().map(override -> patterns.named(override.table())).toList();

@@ -57,7 +57,7 @@ final class ConnectionFactory {
     return isFull() && open.size() == 1;
   }
 
-  private boolean isFull() {
+  boolean isFull() {
     return !open.isEmpty() && fullUntil - System.nanoTime() > 0;
   }
 

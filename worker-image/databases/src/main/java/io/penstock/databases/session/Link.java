@@ -30,6 +30,14 @@ final class Link implements InvocationHandler {
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile boolean aborted;
 
+  /**
+   * Whether a snapshot has it, and then once it is in that snapshot the statement that undoes all
+   * since.
+   */
+  volatile boolean reserved;
+
+  volatile @Nullable String rewind;
+
   Link(Connection physical, Sessions.Pinned pinned, Consumer<Link> onClosed) {
     this.physical = physical;
     this.pinned = pinned;

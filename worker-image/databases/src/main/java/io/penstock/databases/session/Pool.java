@@ -1,5 +1,6 @@
 package io.penstock.databases.session;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.zaxxer.hikari.HikariConfig;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,6 +27,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -52,6 +55,9 @@ public class Pool implements AutoCloseable {
   private final HikariDataSource hikari;
   private final AtomicInteger borrowers = new AtomicInteger();
   private final Map<Thread, Session> borrowed = new ConcurrentHashMap<>();
+
+  /** While there is one, it lends the sessions. */
+  volatile @Nullable SharedSnapshot snapshot;
 
   /** Sessions whose sockets were dropped. A query that sends nothing runs on until it is ended. */
   private final Set<Long> abandoned = ConcurrentHashMap.newKeySet();
@@ -153,21 +159,45 @@ public class Pool implements AutoCloseable {
 
   public Session borrow() throws SQLException {
     Session held = borrowed.get(Thread.currentThread());
+    SharedSnapshot shared = snapshot;
     if (held != null) {
       return held.reenter();
     }
-    borrowers.incrementAndGet();
-    Session session;
-    try {
-      Connection pooled = awaitConnection();
-      session =
-          new Session(pooled.unwrap(Link.class), this, returned -> giveBack(pooled, returned));
-    } catch (SQLException | RuntimeException e) {
-      borrowers.decrementAndGet();
-      throw e;
+    if (shared != null) {
+      return shared.borrow();
     }
+    Connection pooled = requireNonNull(take(true));
+    return lend(pooled, returned -> giveBack(pooled, returned));
+  }
+
+  /**
+   * Takes a connection until it is given back or dropped. Unless it {@code waits}, it takes none
+   * from a server that has no more.
+   */
+  @Nullable Connection take(boolean waits) throws SQLException {
+    borrowers.incrementAndGet();
+    Connection pooled = null;
+    try {
+      pooled = awaitConnection(waits);
+      return pooled;
+    } finally {
+      borrowers.addAndGet(pooled == null ? -1 : 0);
+    }
+  }
+
+  /** Makes a connection the thread's own. */
+  Session lend(Connection pooled, Consumer<Session> onReturn) throws SQLException {
+    Session session =
+        new Session(
+            pooled.unwrap(Link.class),
+            this,
+            returned -> {
+              borrowed.remove(Thread.currentThread());
+              onReturn.accept(returned);
+            });
     borrowed.put(Thread.currentThread(), session);
     try {
+      session.resetTimeout();
       factory.check();
       endAbandoned(session);
       return session;
@@ -175,6 +205,21 @@ public class Pool implements AutoCloseable {
       session.close();
       throw e;
     }
+  }
+
+  void drop(Connection pooled) {
+    borrowers.decrementAndGet();
+    hikari.evictConnection(pooled);
+  }
+
+  /** Throws what has ended connecting for good, if anything has. */
+  void check() {
+    factory.check();
+  }
+
+  /** Ends the snapshot that the sessions are in. */
+  public Failure loseSnapshot(String why) {
+    return requireNonNull(snapshot).lose(why);
   }
 
   public void endSessions(List<String> tags) {
@@ -195,18 +240,22 @@ public class Pool implements AutoCloseable {
   @Override
   public void close() {
     factory.shutOut();
+    Optional.ofNullable(snapshot).ifPresent(SharedSnapshot::close);
     CompletableFuture.runAsync(this::shutDown, Link.Background.EXECUTOR)
         .completeOnTimeout(null, CLOSE_WAIT_SECONDS, TimeUnit.SECONDS)
         .join();
     folder.close();
   }
 
-  private Connection awaitConnection() throws SQLException {
+  private @Nullable Connection awaitConnection(boolean waits) throws SQLException {
     while (true) {
       factory.check();
       try {
         return hikari.getConnection();
       } catch (SQLTransientConnectionException e) {
+        if (!waits && factory.isFull()) {
+          return null;
+        }
         // A lock's holder keeps its connection until the other threads are done.
         if (factory.isHeldToOne() && borrowed.values().stream().anyMatch(Session::holdsALock)) {
           throw new Failure(
@@ -218,14 +267,13 @@ public class Pool implements AutoCloseable {
     }
   }
 
-  private void giveBack(Connection pooled, Session session) {
-    borrowed.remove(Thread.currentThread());
+  void giveBack(Connection pooled, Session session) {
     borrowers.decrementAndGet();
     if (session.wasAborted()) {
       abandoned.add(session.link().pinned().id());
     }
     try {
-      if (keepsIdle && session.isReusable()) {
+      if (keepsIdle && session.isReusable() && !session.link().reserved) {
         pooled.close();
         return;
       }

@@ -1,5 +1,7 @@
 package io.penstock.databases.session;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.penstock.engine.Failure;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.job.Reason;
@@ -44,11 +46,14 @@ public final class Session implements AutoCloseable {
   private volatile boolean spoiled;
   private volatile @Nullable CompletableFuture<?> aborting;
 
-  Session(Link link, Pool pool, Consumer<Session> giveBack) throws SQLException {
+  Session(Link link, Pool pool, Consumer<Session> giveBack) {
     this.link = link;
     this.sessions = pool.sessions;
     this.pool = pool;
     this.giveBack = giveBack;
+  }
+
+  void resetTimeout() throws SQLException {
     link.physical().setNetworkTimeout(Runnable::run, replyTimeoutMillis(pool.context()));
   }
 
@@ -64,7 +69,7 @@ public final class Session implements AutoCloseable {
   public <T> T call(SqlFunction<Connection, T> exchange) throws SQLException {
     talking.lock();
     try {
-      if (link.pinned().pooled() && !inTransaction) {
+      if (link.pinned().pooled() && !inTransaction && !link.reserved) {
         inTransaction = true;
         sessions.beginPinned(link.physical(), pool.server());
       }
@@ -72,7 +77,7 @@ public final class Session implements AutoCloseable {
     } catch (SQLException e) {
       if (pool.errors.kindOf(e) == Errors.Kind.CONNECTION_LOST) {
         abort();
-      } else if (link.pinned().pooled()) {
+      } else if (link.pinned().pooled() || isInSnapshot()) {
         rollBack();
       }
       throw e;
@@ -255,11 +260,11 @@ public final class Session implements AutoCloseable {
    * Rolls back any open transaction. If that fails the connection is dropped, which does the same.
    */
   public void rollBack() {
-    if (inTransaction && aborting == null) {
+    if ((inTransaction || isInSnapshot()) && aborting == null) {
       inTransaction = false;
       talking.lock();
       try (Statement statement = plainStatement(link.physical())) {
-        statement.execute("ROLLBACK");
+        statement.execute(requireNonNullElse(link.rewind, "ROLLBACK"));
       } catch (SQLException e) {
         abort();
       } finally {
@@ -304,6 +309,15 @@ public final class Session implements AutoCloseable {
   /** Restores the settings that results depend on. */
   public void pinAgain() throws SQLException {
     call(connection -> sessions.pin(connection, pool.server()));
+  }
+
+  public boolean isInSnapshot() {
+    return link.rewind != null;
+  }
+
+  /** Whether a pooler may lend it to others between transactions. */
+  public boolean isPooled() {
+    return link.pinned().pooled();
   }
 
   public void abort() {

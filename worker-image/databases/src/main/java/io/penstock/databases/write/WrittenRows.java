@@ -2,9 +2,11 @@ package io.penstock.databases.write;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.KeyConditions;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.TableName;
 import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.spi.StoredRows;
@@ -12,6 +14,7 @@ import io.penstock.engine.value.Column;
 import io.penstock.job.Mode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,24 +47,46 @@ record WrittenRows(SqlDatabase database, WritePlan plan, @Nullable String condit
 
   @Override
   public void read(KeyRange range, List<Column> columns, Consumer<RowReader> visit) {
-    Syntax syntax = database.syntax();
-    List<String> conditions =
-        new ArrayList<>(
-            new KeyConditions(syntax, range.key().stream().map(plan.table()::column).toList())
-                .within(range));
-    conditions.add("(" + requireNonNullElse(condition, "1 = 1") + "\n)");
-    String sql =
-        "SELECT "
-            + syntax.listForReading(columns)
-            + " FROM "
-            + plan.triggers().relation(syntax)
-            + " WHERE "
-            + String.join(" AND ", conditions);
+    String sql = "SELECT " + database.syntax().listForReading(columns) + within(range);
     database.run(
         DOING,
         session -> {
           session.expectRows();
           database.readRows(DOING, sql, columns, visit);
         });
+  }
+
+  @Override
+  public OptionalLong delete(KeyRange range) {
+    Catalog catalog = database.catalog();
+    TableName table = plan.table().name();
+    return database.with(
+        "taking rows back",
+        session -> {
+          for (Catalog.Reference reference : catalog.referencesTo(session, table)) {
+            if (!reference.child().equals(table)
+                && database.hasRows(
+                    session, "SELECT 1 FROM " + database.syntax().quote(reference.child()))) {
+              return OptionalLong.empty();
+            }
+          }
+          return catalog.permits(session, Catalog.Privilege.DELETE, table, List.of())
+              ? OptionalLong.of(
+                  session.patiently(() -> database.bulk().delete(session, within(range))))
+              : OptionalLong.empty();
+        });
+  }
+
+  private String within(KeyRange range) {
+    Syntax syntax = database.syntax();
+    List<String> conditions =
+        new ArrayList<>(
+            new KeyConditions(syntax, range.key().stream().map(plan.table()::column).toList())
+                .within(range));
+    conditions.add("(" + requireNonNullElse(condition, "1 = 1") + "\n)");
+    return " FROM "
+        + plan.triggers().relation(syntax)
+        + " WHERE "
+        + String.join(" AND ", conditions);
   }
 }

@@ -5,6 +5,7 @@ import io.penstock.engine.rejects.Reject;
 import io.penstock.engine.rejects.RejectSpool;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
+import io.penstock.engine.rows.RowsDigest;
 import io.penstock.engine.runtime.MemoryBudget;
 import io.penstock.engine.runtime.ThrottledReader;
 import io.penstock.engine.runtime.WorkerRuntime;
@@ -24,6 +25,7 @@ import java.util.Optional;
 public final class SliceCopier implements SliceLoop.Copier {
   private final TableCopy table;
   private final boolean mayBeBinary;
+  private final boolean digests;
   private final ThrottledReader throttled;
   private final WorkerRuntime runtime;
   private final MemoryBudget.Allowance allowance;
@@ -38,6 +40,7 @@ public final class SliceCopier implements SliceLoop.Copier {
     // defined on text.
     this.mayBeBinary =
         slices > 1 && job.channel().dirtyLimit() == 0 && !job.channel().rates().limitsBytes();
+    this.digests = job.readsOneSnapshot();
     this.throttled = throttled;
     this.runtime = runtime;
     this.allowance = runtime.memory().new Allowance();
@@ -56,14 +59,16 @@ public final class SliceCopier implements SliceLoop.Copier {
                 .isPresent();
     Batch batch = binary ? Batch.binary(buffer) : new Batch(columns.size(), buffer);
     Counts counts = Counts.ZERO;
+    RowsDigest digest = new RowsDigest(binary);
     try (RowReader reader =
         runtime.watch(() -> table.from().read(slice.extent(), columns, binary))) {
       for (boolean more = true; more && rejects.room() >= 0; empty(batch)) {
         more = throttled.read(reader, batch);
+        if (digests) {
+          digest.add(batch);
+        }
         RowMapper.Converted converted = mapper.convert(batch, reader.badRecords());
-        RowWriter.Written written =
-            Bisection.write(
-                writer, converted.rows(), rejects.room() - converted.rejected().size(), runtime);
+        RowWriter.Written written = write(writer, converted, rejects, reader, batch);
         counts =
             counts
                 .plus(reject(Loaded.of(mapper, converted, written), batch, reader, rejects))
@@ -73,7 +78,22 @@ public final class SliceCopier implements SliceLoop.Copier {
     } finally {
       empty(batch);
     }
-    return new Slice.Result(counts, Map.of());
+    return new Slice.Result(counts, Map.of(), digests ? digest.value() : 0);
+  }
+
+  private RowWriter.Written write(
+      TableWriter writer,
+      RowMapper.Converted converted,
+      RejectSpool rejects,
+      RowReader reader,
+      Batch batch) {
+    try {
+      return Bisection.write(
+          writer, converted.rows(), rejects.room() - converted.rejected().size(), runtime);
+    } catch (RuntimeException e) {
+      throttled.finishAfter(e, reader, batch);
+      throw e;
+    }
   }
 
   /** Returns the counts of all the batch's rows. */

@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -43,6 +44,11 @@ public final class Ledger implements Run {
   private final String id;
   private final boolean registered;
   private volatile @Nullable RunPlan plan;
+
+  /** Slices that are done and must be copied again, and what removes their rows. */
+  public record Stale(Set<Integer> slices, Runnable removal) {
+    public static final Stale NONE = new Stale(Set.of(), () -> {});
+  }
 
   /** One that is not registered looks on, whoever owns the run. */
   Ledger(WorkerContext context, Destination destination, String id, boolean registered) {
@@ -127,20 +133,31 @@ public final class Ledger implements Run {
   }
 
   /** Puts in order what earlier attempts have left, before any worker of this one goes on. */
-  public void recover(Source source) {
+  public void recover(Source source, Stale stale, RunRecord.@Nullable Snapshot snapshot) {
     RunRecord run = record();
     List<Slice> stored = run.isPlanned() ? slices() : List.of();
     Map<Integer, Committed> barren =
         run.isPlanned() && isCopied(run) && !run.hasBegunFinishing() ? barrenTables() : Map.of();
     List<Slice> reopened =
         stored.stream()
-            .map(slice -> barren.containsKey(slice.table()) ? slice.with(null) : slice)
+            .map(
+                slice ->
+                    barren.containsKey(slice.table()) || stale.slices.contains(slice.number())
+                        ? slice.with(null)
+                        : slice)
             .toList();
     List<Slice> slices =
         reopened.stream().allMatch(Slice::isDone) ? reopened : source.renew(reopened);
+    Committed takenBack =
+        stale.slices.stream()
+            .map(stored::get)
+            .filter(slice -> !barren.containsKey(slice.table()))
+            .map(slice -> new Committed(1, requireNonNull(slice.result()).counts()))
+            .reduce(Committed.NONE, Committed::plus);
     destination.discardUnfinished(this);
     store.atomically(
         () -> {
+          stale.removal.run();
           if (!slices.equals(stored)) {
             store.putPlan(id, plan(), slices, this::record);
           }
@@ -151,11 +168,17 @@ public final class Ledger implements Run {
           update(
               draft -> {
                 draft.committed =
-                    barren.values().stream().reduce(draft.committed, Committed::minus);
+                    barren.values().stream()
+                        .reduce(draft.committed.minus(takenBack), Committed::minus);
                 draft.carried.keySet().removeAll(barren.keySet());
                 draft.steps.remove(RunRecord.RECOVERING);
+                draft.snapshot = run.hasBegunFinishing() ? draft.snapshot : snapshot;
               });
         });
+  }
+
+  public void noteSnapshot(RunRecord.Snapshot snapshot) {
+    update(draft -> draft.snapshot = snapshot);
   }
 
   public void storePlan(RunPlan planned, List<Slice> slices) {

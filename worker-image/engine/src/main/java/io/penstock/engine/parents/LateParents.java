@@ -6,6 +6,7 @@ import io.penstock.engine.plan.TableCopy;
 import io.penstock.engine.rejects.RejectSpool;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
+import io.penstock.engine.rows.RowsDigest;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.runtime.MemoryBudget;
 import io.penstock.engine.runtime.ThrottledReader;
@@ -67,6 +68,7 @@ public final class LateParents implements SliceLoop.Copier {
     added.clear();
     counts = Counts.ZERO;
     TableCopy table = tables.get(slice.table());
+    RowsDigest digest = new RowsDigest(false);
     MemoryBudget.Allowance allowance = runtime.memory().new Allowance();
     Batch batch = new Batch(table.columns().size(), allowance.newBuffer());
     try (TableLoader loader =
@@ -81,7 +83,13 @@ public final class LateParents implements SliceLoop.Copier {
           runtime.watch(() -> table.from().read(slice.extent(), table.sourceColumns(), false))) {
         for (boolean more = true; more && rejects.room() >= 0; allowance.release()) {
           more = throttled.read(reader, batch);
-          loader.load(batch, reader.badRecords(), reader::origin);
+          digest.add(batch);
+          try {
+            loader.load(batch, reader.badRecords(), reader::origin);
+          } catch (RuntimeException e) {
+            throttled.finishAfter(e, reader, batch);
+            throw e;
+          }
           batch.clear();
           counts = counts.plus(throttled.bytes());
           runtime.progress().update(slice.number(), counts.plus(loader.counts()));
@@ -89,7 +97,7 @@ public final class LateParents implements SliceLoop.Copier {
       }
       // One read of a whole table has all parents of its own kind, and an increment may not.
       loader.finish(of(writer, slice.table(), !planned(slice.table()).marks().isEmpty()));
-      return new Slice.Result(counts.plus(loader.counts()), Map.copyOf(added));
+      return new Slice.Result(counts.plus(loader.counts()), Map.copyOf(added), digest.value());
     } finally {
       allowance.release();
     }

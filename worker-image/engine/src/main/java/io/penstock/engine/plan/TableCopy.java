@@ -13,6 +13,7 @@ import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.job.ValueRules;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,5 +97,9 @@ public record TableCopy(
     return columns.stream().anyMatch(ColumnPair::crossesZones)
         ? rules.sourceZone().normalized() + " " + rules.destinationZone().normalized()
         : "";
+  }
+
+  public Optional<ColumnPair> pairOf(@Nullable String name) {
+    return columns.stream().filter(pair -> pair.source().name().equals(name)).findFirst();
   }
 }

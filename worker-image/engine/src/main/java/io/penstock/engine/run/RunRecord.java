@@ -29,7 +29,8 @@ public record RunRecord(
     @Nullable Verdict failure,
     @Nullable Result result,
     Committed committed,
-    Map<Integer, Committed> carried) {
+    Map<Integer, Committed> carried,
+    @Nullable Snapshot snapshot) {
   public static final String PLANNED = "planned";
 
   /** Among the steps while what earlier attempts left has yet to be put in order. */
@@ -55,8 +56,17 @@ public record RunRecord(
    */
   public record Result(String finishedBy, boolean rowsRemain) {}
 
+  /**
+   * The moment that every slice which is done shows.
+   *
+   * @param attempt the tag of the attempt that holds it, and with which it ends
+   * @param token what its other workers need to read it
+   * @param note what a user should know about it
+   */
+  public record Snapshot(String attempt, String token, String time, String note) {}
+
   public static RunRecord of(String key, List<Attempt> attempts) {
-    return new RunRecord(key, attempts, Set.of(), null, null, null, Committed.NONE, Map.of());
+    return new RunRecord(key, attempts, Set.of(), null, null, null, Committed.NONE, Map.of(), null);
   }
 
   public Attempt owner() {
@@ -94,7 +104,8 @@ public record RunRecord(
         draft.failure,
         draft.result,
         draft.committed,
-        draft.carried);
+        draft.carried,
+        draft.snapshot);
   }
 
   /** A record being edited. */
@@ -106,6 +117,11 @@ public record RunRecord(
     public @Nullable Verdict failure = failure();
     public @Nullable Result result = result();
     public Committed committed = committed();
+    public @Nullable Snapshot snapshot = snapshot();
     public final Map<Integer, Committed> carried = new TreeMap<>(carried());
+  }
+
+  public boolean hasSnapshotOf(Attempt attempt) {
+    return snapshot != null && snapshot.attempt.equals(attempt.tag());
   }
 }

@@ -1,7 +1,9 @@
 package io.penstock.engine.runtime;
 
+import io.penstock.engine.Failure;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.spi.RowReader;
+import io.penstock.engine.spi.TableWriter;
 import io.penstock.engine.throttle.Throttle;
 import io.penstock.job.Counts;
 
@@ -63,5 +65,16 @@ public final class ThrottledReader {
         && batch.size() < memory.batchBytes()
         && watchdog.ticks() == tick);
     return bytes;
+  }
+
+  /** Reads on to the end after a write that will be tried again, where that keeps a snapshot. */
+  public void finishAfter(RuntimeException trouble, RowReader reader, Batch batch) {
+    boolean again =
+        trouble instanceof TableWriter.StartAgain
+            || (trouble instanceof Failure failure && failure.kind() == Failure.Kind.INTERRUPTED);
+    while (again && !ended && reader.holdsASnapshot()) {
+      batch.clear();
+      read(reader, batch);
+    }
   }
 }

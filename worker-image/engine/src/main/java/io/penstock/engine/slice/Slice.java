@@ -45,9 +45,10 @@ public record Slice(int number, int table, Extent extent, @Nullable Result resul
 
   /**
    * {@code parents} has, by table, those of its written rows that were fetched for their children.
+   * The digest is a {@link io.penstock.engine.rows.RowsDigest} of what it read, or 0.
    */
-  public record Result(Counts counts, Map<Integer, Long> parents) {
-    public static final Result NONE = new Result(Counts.ZERO, Map.of());
+  public record Result(Counts counts, Map<Integer, Long> parents, long digest) {
+    public static final Result NONE = new Result(Counts.ZERO, Map.of(), 0);
   }
 
   public boolean isDone() {

@@ -37,6 +37,11 @@ public interface RowReader extends AutoCloseable {
     return null;
   }
 
+  /** Whether closing it early would cost a connection that holds a snapshot. */
+  default boolean holdsASnapshot() {
+    return false;
+  }
+
   @Override
   default void close() {}
 }

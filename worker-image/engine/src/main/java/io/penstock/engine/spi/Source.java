@@ -26,6 +26,27 @@ public interface Source extends Endpoint {
     return slices;
   }
 
+  /**
+   * Makes all later reads of some tables show this moment, on up to so many connections. Only a
+   * source whose job asks for that is asked.
+   */
+  default Snapshot takeSnapshot(List<SourceTable> tables, int connections) {
+    throw new UnsupportedOperationException();
+  }
+
+  /**
+   * Makes all later reads show another worker's snapshot, unless it is this one's own. Returns how
+   * many threads can read it, which may be none.
+   */
+  default int joinSnapshot(String token) {
+    throw new UnsupportedOperationException();
+  }
+
+  default void releaseSnapshot() {}
+
+  /** The note says why it has fewer connections than were wanted, if it has. */
+  record Snapshot(String token, String note) {}
+
   /** The note says what was left out, if anything was. */
   record Discovery(List<SourceTable> tables, String note) {}
 }

@@ -3,6 +3,7 @@ package io.penstock.engine.spi;
 import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.value.Column;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 
 /** A destination's rows, read back. */
@@ -21,5 +22,13 @@ public interface StoredRows {
   /** Whether a range of some columns can be read without reading all the rest. */
   default boolean findsRangesOf(List<String> key) {
     return false;
+  }
+
+  /**
+   * Deletes the rows of a range in the ledger's open transaction, and returns how many; nothing if
+   * that would reach other rows. Only an atomic destination is asked.
+   */
+  default OptionalLong delete(KeyRange range) {
+    throw new UnsupportedOperationException();
   }
 }

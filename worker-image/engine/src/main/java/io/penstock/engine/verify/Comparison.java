@@ -3,6 +3,7 @@ package io.penstock.engine.verify;
 import io.penstock.engine.compare.Findings;
 import io.penstock.engine.compare.Matching;
 import io.penstock.engine.compare.RowDigester;
+import io.penstock.engine.plan.DestinationRanges;
 import io.penstock.engine.plan.TableCopy;
 import io.penstock.engine.rejects.SavedReject;
 import io.penstock.engine.rows.Batch;
@@ -14,27 +15,19 @@ import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.spi.StoredRows;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.NormalForm;
-import io.penstock.engine.value.ValueType;
 import io.penstock.job.Job;
 import io.penstock.job.Mode;
 import io.penstock.job.ValueRules;
 import io.penstock.job.Verify;
-import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Compares one table with its source: it reads both, digests each row, and has the digests matched.
  */
 final class Comparison {
-  private static final Pattern WALL_CLOCK = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[ \\d:.]*");
 
   /**
    * A table and the slices to compare. With {@code exact}, a row that the source lacks is a
@@ -130,34 +123,14 @@ final class Comparison {
    * for all.
    */
   List<Section> sections(List<Slice.Extent> slices) {
-    List<Section> apart =
-        slices.stream()
-            .flatMap(
-                slice ->
-                    inDestination(slice.range())
-                        .filter(range -> written.findsRangesOf(range.key()))
-                        // Source rows of one unique key have become one row, so they must meet in
-                        // one section.
-                        .filter(
-                            range ->
-                                written.uniqueKey().isEmpty()
-                                    || written.uniqueKey().containsAll(range.key()))
-                        .map(range -> new Section(List.of(slice), range))
-                        .stream())
-            .toList();
-    boolean oneTable =
-        slices.stream()
-                .map(
-                    slice ->
-                        (slice instanceof Slice.Rows rows ? rows.datastore() : "")
-                            + "/"
-                            + slice.origin())
-                .distinct()
-                .count()
-            == 1;
-    return oneTable && apart.size() == slices.size()
-        ? apart
-        : List.of(new Section(slices, KeyRange.EVERYTHING));
+    return new DestinationRanges(copy, written, rules)
+        .of(slices)
+        .map(
+            ranges ->
+                IntStream.range(0, slices.size())
+                    .mapToObj(index -> new Section(List.of(slices.get(index)), ranges.get(index)))
+                    .toList())
+        .orElse(List.of(new Section(slices, KeyRange.EVERYTHING)));
   }
 
   void compare(Section section, ThrottledReader throttled) {
@@ -203,62 +176,9 @@ final class Comparison {
   private List<String> targetNames(List<String> sourceNames) {
     List<String> names =
         sourceNames.stream()
-            .flatMap(name -> pairOf(name).stream())
+            .flatMap(name -> copy.pairOf(name).stream())
             .map(pair -> pair.target().name())
             .toList();
     return names.size() == sourceNames.size() ? names : List.of();
-  }
-
-  private Optional<ColumnPair> pairOf(@Nullable String name) {
-    return copy.columns().stream().filter(pair -> pair.source().name().equals(name)).findFirst();
-  }
-
-  private Optional<KeyRange> inDestination(KeyRange range) {
-    List<String> names = new ArrayList<>();
-    for (int part = 0; part < range.key().size(); part++) {
-      int index = part;
-      List<String> bounds =
-          Stream.of(range.from(), range.to())
-              .filter(bound -> bound.size() > index)
-              .map(bound -> bound.get(index))
-              .toList();
-      Optional<ColumnPair> pair =
-          pairOf(copy.source().origins().get(range.key().get(part)))
-              .filter(each -> sortsAlike(each, bounds));
-      if (pair.isEmpty()) {
-        return Optional.empty();
-      }
-      names.add(pair.get().target().name());
-    }
-    return Optional.of(new KeyRange(names, "", range.from(), range.to(), range.nulls()));
-  }
-
-  /**
-   * Texts and UUIDs sort differently from server to server, and a conversion could move a value
-   * across a bound.
-   */
-  private boolean sortsAlike(ColumnPair pair, List<String> bounds) {
-    ValueType from = pair.source().type();
-    ValueType to = pair.target().type();
-    if (from instanceof ValueType.Int) {
-      return to instanceof ValueType.Decimal decimal
-          ? decimal.scale() >= 0
-          : to instanceof ValueType.Int type
-              && bounds.stream()
-                  .map(BigInteger::new)
-                  .allMatch(
-                      bound ->
-                          bound.compareTo(type.min()) >= 0 && bound.compareTo(type.max()) <= 0);
-    }
-    boolean wallClock =
-        (from instanceof ValueType.Date && to instanceof ValueType.Date)
-            || (from instanceof ValueType.Timestamp one
-                && to instanceof ValueType.Timestamp other
-                && !one.zoned()
-                && !other.zoned()
-                && one.precision() <= other.precision());
-    return wallClock
-        && !rules.zeroDatesToNull()
-        && bounds.stream().allMatch(WALL_CLOCK.asMatchPredicate());
   }
 }

@@ -22,6 +22,7 @@ import io.penstock.engine.runtime.RetryPolicy;
 import io.penstock.engine.runtime.ThrottledReader;
 import io.penstock.engine.runtime.WorkerProgress;
 import io.penstock.engine.runtime.WorkerRuntime;
+import io.penstock.engine.snapshot.Moment;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.throttle.Throttle;
@@ -57,6 +58,7 @@ public final class Worker {
   private final ProgressCounter progress;
   private final RetryPolicy retries;
   private List<TableCopy> plannedHere = List.of();
+  private @Nullable PlannedTables planned;
   private Optional<String> note = Optional.empty();
 
   /** The caller closes both ends. */
@@ -116,6 +118,7 @@ public final class Worker {
     Ledger ledger = register();
     RunRecord run = retries.get(ledger::record);
     progress.observe(run);
+    Moment moment = new Moment(context, source, destination, ledger, runtime);
     if (!run.isFinished()) {
       runtime.watch(sourceReached::join);
       List<String> earlier =
@@ -129,7 +132,13 @@ public final class Worker {
               ledger,
               run,
               seen -> !seen.steps().contains(RunRecord.RECOVERING),
-              () -> ledger.recover(source));
+              () -> {
+                if (moment.isNeeded(ledger.record())) {
+                  moment.take(tablesOf(ledger));
+                } else {
+                  ledger.recover(source, Ledger.Stale.NONE, null);
+                }
+              });
     }
     if (run.isPlanned()) {
       progress.start(ledger.plan(), run);
@@ -143,18 +152,45 @@ public final class Worker {
               () -> plannedHere = new Planner(context, source, destination, runtime).plan(ledger));
       progress.start(ledger.plan(), run);
     }
-    PlannedTables tables =
-        new PlannedTables(ledger.plan(), plannedHere, context, source, destination);
-    if (!ledger.isCopied(run)) {
-      copy(ledger, tables);
+    PlannedTables tables = tablesOf(ledger);
+    int readers = context.threads().own();
+    if (moment.isNeeded(run)) {
+      run =
+          reach(
+              ledger,
+              run,
+              seen -> seen.hasSnapshotOf(context.attempt()),
+              () -> moment.take(tables));
+      String token = requireNonNull(run.snapshot()).token();
+      readers = run.isFinished() ? readers : retries.get(() -> source.joinSnapshot(token));
+    }
+    if (readers == 0) {
+      LOG.warn("this worker cannot join the snapshot, and leaves the slices to the others");
+      while (!run.isFinished()) {
+        runtime.cancellation().pause(LOCK_PAUSE_NANOS);
+        run = retries.get(ledger::record);
+      }
+    } else if (!ledger.isCopied(run)) {
+      copy(ledger, tables, readers);
+    }
+    if (context.job().verify() == Verify.None) {
+      source.releaseSnapshot();
     }
     if (!run.isFinished()) {
       run = reach(ledger, run, RunRecord::isFinished, () -> finish(ledger, tables));
+      source.releaseSnapshot();
       endStalledReads();
     }
     progress.start(ledger.plan(), run);
     progress.observe(run.carried().isEmpty() ? List.of() : retries.get(ledger::tables));
     return success(run, ledger.plan());
+  }
+
+  private PlannedTables tablesOf(Ledger ledger) {
+    if (planned == null) {
+      planned = new PlannedTables(ledger.plan(), plannedHere, context, source, destination);
+    }
+    return planned;
   }
 
   private Ledger register() {
@@ -175,11 +211,11 @@ public final class Worker {
             + " volume at once");
   }
 
-  private void copy(Ledger ledger, PlannedTables tables) {
+  private void copy(Ledger ledger, PlannedTables tables, int readers) {
     Job job = context.job();
     RunPlan plan = ledger.plan();
     int atOnce = plan.loadsInOrder() ? 1 : plan.slices();
-    int threads = Math.min(context.threads().own(), atOnce);
+    int threads = Math.min(readers, atOnce);
     LOG.info(
         "copying {} slices, {} at a time here", plan.slices() - progress.slicesDone(), threads);
     Throttle throttle =
@@ -213,6 +249,7 @@ public final class Worker {
                 () -> {
                   if (context.job().verify() != Verify.None) {
                     new Verification(context, runtime).check(tables, ledger);
+                    source.releaseSnapshot();
                   }
                 });
   }
@@ -271,7 +308,10 @@ public final class Worker {
           null,
           summary
               + (context.job().verify() == Verify.None ? "" : ", and verified them")
-              + Stream.of(plan.note(), note.orElse(""))
+              + Stream.of(
+                      plan.note(),
+                      record.snapshot() == null ? "" : record.snapshot().note(),
+                      note.orElse(""))
                   .filter(each -> !each.isEmpty())
                   .map(each -> "; " + each)
                   .collect(joining()));

@@ -347,7 +347,7 @@ public final class FolderLedger implements LedgerStore {
     @Override
     public RunRecord prepare(Slice.Result result) {
       RunRecord record = read(run).orElseThrow(Json::damaged);
-      mark = new SliceBoard.Mark(slice.number(), textColumns, result.counts());
+      mark = new SliceBoard.Mark(slice.number(), textColumns, result.counts(), result.digest());
       if (!board.takes(mark)) {
         throw new TableWriter.StartAgain();
       }

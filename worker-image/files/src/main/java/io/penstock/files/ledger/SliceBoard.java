@@ -1,6 +1,5 @@
 package io.penstock.files.ledger;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.penstock.engine.run.Committed;
@@ -30,12 +29,15 @@ final class SliceBoard {
    *
    * @param textColumns how many of its table's columns were text; the mark lapses once more are
    */
-  record Mark(int slice, int textColumns, Counts counts) {
+  record Mark(int slice, int textColumns, Counts counts, long digest) {
     static Mark parse(String name) {
       long[] parts =
           Stream.of(name.substring(1).split("\\.", -1)).mapToLong(Long::parseLong).toArray();
       return new Mark(
-          (int) parts[0], (int) parts[1], new Counts(parts[2], parts[3], 0, parts[4], 0, 0, 0));
+          (int) parts[0],
+          (int) parts[1],
+          new Counts(parts[2], parts[3], 0, parts[4], 0, 0, 0),
+          parts.length > 5 ? parts[5] : 0);
     }
 
     String name() {
@@ -48,14 +50,15 @@ final class SliceBoard {
           + "."
           + counts.dirty()
           + "."
-          + counts.bytes();
+          + counts.bytes()
+          + (digest == 0 ? "" : "." + digest);
     }
   }
 
   private final List<Slice> slices;
   private final int workers;
   private final Set<Mark> seen = new LinkedHashSet<>();
-  private final Map<Integer, Counts> done = new HashMap<>();
+  private final Map<Integer, Slice.Result> done = new HashMap<>();
   private final Set<Integer> held = new HashSet<>();
   private final Set<Integer> ownWorkers = new HashSet<>();
   private final NavigableSet<Integer> free = new TreeSet<>();
@@ -127,14 +130,7 @@ final class SliceBoard {
   }
 
   synchronized List<Slice> slices() {
-    return slices.stream()
-        .map(
-            slice ->
-                slice.with(
-                    done.containsKey(slice.number())
-                        ? new Slice.Result(requireNonNull(done.get(slice.number())), Map.of())
-                        : null))
-        .toList();
+    return slices.stream().map(slice -> slice.with(done.get(slice.number()))).toList();
   }
 
   private void recount() {
@@ -149,7 +145,7 @@ final class SliceBoard {
 
   private void count(Mark mark) {
     if (takes(mark)) {
-      done.put(mark.slice, mark.counts);
+      done.put(mark.slice, new Slice.Result(mark.counts, Map.of(), mark.digest));
       counts = counts.plus(mark.counts);
       free.remove(mark.slice);
     }

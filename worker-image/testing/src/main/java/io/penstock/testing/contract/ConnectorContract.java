@@ -230,4 +230,11 @@ public abstract class ConnectorContract {
       super(command, server);
     }
   }
+
+  @Nested
+  class Snapshots extends SnapshotContract {
+    Snapshots() {
+      super(command, server);
+    }
+  }
 }

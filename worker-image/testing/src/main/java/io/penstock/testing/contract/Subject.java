@@ -11,6 +11,10 @@ public interface Subject extends CommandRunner {
   /** What a worker is made of. */
   record Parts(WorkerContext context, Source source, Destination destination) {}
 
-  /** Those of the only worker of a manifest's job. */
-  Parts open(Path manifest, Attempt attempt);
+  /** Those of one among so many workers of a manifest's job. */
+  Parts open(Path manifest, Attempt attempt, int worker, int workers);
+
+  default Parts open(Path manifest, Attempt attempt) {
+    return open(manifest, attempt, 0, 1);
+  }
 }

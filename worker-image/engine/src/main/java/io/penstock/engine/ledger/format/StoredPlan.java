@@ -99,7 +99,9 @@ public final class StoredPlan {
                 "counts",
                 StoredRecord.of(new Committed(1, result.counts())),
                 "parents",
-                result.parents()));
+                result.parents(),
+                "digest",
+                result.digest()));
   }
 
   public static Slice slice(JsonNode slice) {
@@ -119,7 +121,8 @@ public final class StoredPlan {
                         .collect(
                             toMap(
                                 table -> Integer.valueOf(table.getKey()),
-                                table -> table.getValue().asLong())))));
+                                table -> table.getValue().asLong())),
+                    result.path("digest").asLong())));
   }
 
   private static Slice.Extent extent(JsonNode slice) {

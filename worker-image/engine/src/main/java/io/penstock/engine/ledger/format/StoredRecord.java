@@ -37,6 +37,7 @@ public final class StoredRecord {
   public static String write(RunRecord run) {
     RunRecord.Verdict failure = run.failure();
     RunRecord.Result result = run.result();
+    RunRecord.Snapshot snapshot = run.snapshot();
     Map<Integer, Object> carried = new TreeMap<>();
     run.carried().forEach((table, counts) -> carried.put(table, of(counts)));
     return Json.write(
@@ -70,7 +71,11 @@ public final class StoredRecord {
             "committed",
             of(run.committed()),
             "carried",
-            carried));
+            carried,
+            "snapshot",
+            snapshot == null
+                ? null
+                : List.of(snapshot.attempt(), snapshot.token(), snapshot.time(), snapshot.note())));
   }
 
   public static RunRecord read(JsonNode run) {
@@ -107,7 +112,16 @@ public final class StoredRecord {
             .collect(
                 toMap(
                     table -> Integer.valueOf(table.getKey()),
-                    table -> committed(table.getValue()))));
+                    table -> committed(table.getValue()))),
+        optional(
+            run,
+            "snapshot",
+            each ->
+                new RunRecord.Snapshot(
+                    each.required(0).asText(),
+                    each.required(1).asText(),
+                    each.required(2).asText(),
+                    each.required(3).asText())));
   }
 
   /** The slices, and then the counts. */

@@ -1,0 +1,51 @@
+package io.penstock.databases.session;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Puts several of a database's sessions into one snapshot. Each session then stays in a
+ * transaction, with a savepoint that {@link #rewind} goes back to.
+ */
+public interface Snapshots {
+  /**
+   * What a run reads.
+   *
+   * @param tables their quoted names; none if a query hides some
+   * @param probes for each table or query, a query that opens it and reads no row
+   */
+  record Scope(List<String> tables, List<String> probes) {}
+
+  /**
+   * A snapshot, in so many of the first sessions. The note says why others cannot join it, if they
+   * cannot.
+   */
+  record Taken(String token, int sessions, String note) {}
+
+  /** Whether a session can join at any time, for as long as the first one lasts. */
+  boolean joinsLater();
+
+  /** The server is to end a session whose client is silent for the given time. */
+  Taken take(List<Session> sessions, Scope scope, Duration silence) throws SQLException;
+
+  /** Returns false unless the session now has the very snapshot. */
+  boolean join(Session session, String token, Duration silence) throws SQLException;
+
+  /** It also gives up the locks that the session has taken since it joined. */
+  String rewind();
+
+  /**
+   * Opens what a query reads, and says whether the snapshot still has its rows, as it does not
+   * after a TRUNCATE.
+   */
+  default boolean covers(Session session, String probe) throws SQLException {
+    return true;
+  }
+
+  /**
+   * Whether another's statement waits for the sessions with a mark. It is never asked of the first
+   * session.
+   */
+  boolean isInTheWay(Session session, Scope scope, String mark) throws SQLException;
+}

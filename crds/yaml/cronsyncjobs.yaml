@@ -532,6 +532,14 @@ spec:
                       source:
                         description: "What to read."
                         properties:
+                          consistency:
+                            description: "Snapshot: all slices and tables show one\
+                              \ moment, also after a restart. PerSlice, if unset:\
+                              \ each slice shows the moment when it is read."
+                            enum:
+                            - "PerSlice"
+                            - "Snapshot"
+                            type: "string"
                           datastore:
                             description: "A Datastore in the same namespace. Shards\
                               \ may each name their own instead."

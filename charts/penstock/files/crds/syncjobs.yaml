@@ -479,6 +479,14 @@ spec:
               source:
                 description: "What to read."
                 properties:
+                  consistency:
+                    description: "Snapshot: all slices and tables show one moment,\
+                      \ also after a restart. PerSlice, if unset: each slice shows\
+                      \ the moment when it is read."
+                    enum:
+                    - "PerSlice"
+                    - "Snapshot"
+                    type: "string"
                   datastore:
                     description: "A Datastore in the same namespace. Shards may each\
                       \ name their own instead."
@@ -1437,6 +1445,13 @@ spec:
               runKey:
                 description: "The run that this status describes."
                 type: "string"
+              snapshot:
+                description: "The moment that the copy shows; absent under PerSlice."
+                properties:
+                  time:
+                    description: "When the latest attempt took it."
+                    type: "string"
+                type: "object"
               startTime:
                 description: "When the run was first admitted."
                 type: "string"

@@ -6,6 +6,7 @@ import io.penstock.cli.Penstock;
 import io.penstock.testing.Database;
 import io.penstock.testing.MariaDbServer;
 import io.penstock.testing.Relay;
+import io.penstock.testing.contract.BusyBank;
 import io.penstock.testing.contract.RouteContract;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterAll;
@@ -147,5 +148,25 @@ class MariaDbSetUpsTest extends RouteContract {
       route.run("destination.createTable: true").succeeded();
     }
     assertSameRows("id", "v");
+  }
+
+  @Test
+  void theBinlogProvesASnapshotForALoginThatCannotLock() {
+    BusyBank.createTables(destination);
+    try (BusyBank unused = new BusyBank(source)) {
+      route.useDatastores(
+          source.manifestAs("from", source.login("SELECT ON *")) + destination.manifest("to"));
+      assertThat(
+              route
+                  .run(
+                      allTables(
+                          "source.tables: {exclude: [a]}",
+                          "source.consistency: Snapshot",
+                          "channel.throttle.rowsPerSecond: 1500"))
+                  .succeeded()
+                  .text("/message"))
+          .doesNotContain("one connection");
+    }
+    BusyBank.assertOneState(destination::rows);
   }
 }

@@ -8,6 +8,7 @@ import io.penstock.testing.OtherServers;
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
 import io.penstock.testing.SharedServers;
+import io.penstock.testing.contract.BusyBank;
 import io.penstock.testing.contract.Route;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -88,6 +89,25 @@ class PoolerTest {
       for (Connection client : clients) {
         client.close();
       }
+    }
+  }
+
+  @Test
+  void aBusySourceGivesOneSnapshot() throws SQLException {
+    try (Route route = new Route(Penstock::execute, pooler, SharedServers.of(Product.POSTGRES))) {
+      BusyBank.createTables(route.destination());
+      try (BusyBank unused = new BusyBank(route.source())) {
+        route
+            .run(
+                "source.table: null",
+                "destination.table: null",
+                "source.tables: {}",
+                "source.consistency: Snapshot",
+                "verify: Checksum",
+                "channel.throttle.rowsPerSecond: 1500")
+            .succeeded();
+      }
+      BusyBank.assertOneState(route.destination()::rows);
     }
   }
 }

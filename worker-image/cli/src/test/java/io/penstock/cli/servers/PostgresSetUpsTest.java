@@ -9,6 +9,7 @@ import io.penstock.testing.PostgresServer;
 import io.penstock.testing.Product;
 import io.penstock.testing.Relay;
 import io.penstock.testing.SharedServers;
+import io.penstock.testing.contract.BusyBank;
 import io.penstock.testing.contract.Result;
 import io.penstock.testing.contract.RouteContract;
 import io.penstock.testing.stores.ScratchFolder;
@@ -183,5 +184,32 @@ class PostgresSetUpsTest extends RouteContract {
                 "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_user_tables WHERE relname ="
                     + " 'penstock_slices'"))
         .isBetween((long) files, 20L * files);
+  }
+
+  @Test
+  void aStandbyGivesOneSnapshotOfItsBusyPrimary() {
+    BusyBank.createTables(destination);
+    try (PostgresServer primary = new PostgresServer()) {
+      Database live = primary.address().createDatabase();
+      try (BusyBank unused = new BusyBank(live);
+          PostgresServer standby = primary.standby("hot_standby_feedback=on")) {
+        route.useDatastores(
+            standby.address().database(live.name()).manifest("from") + destination.manifest("to"));
+        route
+            .run(
+                allTables(
+                    "source.consistency: Snapshot",
+                    "verify: Checksum",
+                    "channel.throttle.rowsPerSecond: 1500"))
+            .succeeded();
+        BusyBank.assertOneState(destination::rows);
+        route
+            .run(
+                "source.table: orders",
+                "destination.table: orders",
+                "source.incremental.column: id")
+            .succeeded();
+      }
+    }
   }
 }

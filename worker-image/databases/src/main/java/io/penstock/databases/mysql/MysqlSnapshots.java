@@ -73,7 +73,28 @@ final class MysqlSnapshots implements Snapshots {
     prepare(session, silence);
     session.execute(START);
     session.execute("SAVEPOINT penstock");
-    return position(session, Proof.valueOf(StringUtils.substringBefore(token, " "))).equals(token);
+    return token.startsWith(
+        position(session, Proof.valueOf(StringUtils.substringBefore(token, " "))));
+  }
+
+  @Override
+  public boolean isGathering(Session session) throws SQLException {
+    return session.server().context().threads().workers() > 1 && new Gathering(session).isOpen();
+  }
+
+  @Override
+  public Optional<String> attend(List<Session> sessions, Duration silence) throws SQLException {
+    for (Session session : sessions) {
+      prepare(session, silence);
+    }
+    return new Gathering(sessions.get(0))
+        .attend(
+            () -> {
+              for (Session session : sessions) {
+                session.execute(START);
+                session.execute("SAVEPOINT penstock");
+              }
+            });
   }
 
   @Override
@@ -103,8 +124,9 @@ final class MysqlSnapshots implements Snapshots {
     Optional<Proof> proof = galera ? Optional.empty() : proofOf(first);
     String why = "a query, or a Galera cluster, cannot be locked";
     if (sessions.size() > 1 && !galera && !scope.tables().isEmpty()) {
-      try {
-        Optional<Taken> locked = underALock(sessions, scope.tables(), proof.orElse(Proof.WRITES));
+      try (Gathering others = new Gathering(sessions.get(sessions.size() - 1))) {
+        Optional<Taken> locked =
+            underALock(sessions, others, scope.tables(), proof.orElse(Proof.WRITES));
         if (locked.isPresent()) {
           return locked.get();
         }
@@ -146,8 +168,10 @@ final class MysqlSnapshots implements Snapshots {
    * nothing was written in between.
    */
   private static Optional<Taken> underALock(
-      List<Session> sessions, List<String> tables, Proof proof) throws SQLException {
+      List<Session> sessions, Gathering others, List<String> tables, Proof proof)
+      throws SQLException {
     Session locker = sessions.get(sessions.size() - 1);
+    others.gather();
     if (!lock(locker, sessions.get(0), tables)) {
       return Optional.empty();
     }
@@ -155,9 +179,13 @@ final class MysqlSnapshots implements Snapshots {
       session.execute(START);
     }
     String token = position(sessions.get(0), proof);
+    String meeting = others.letIn();
     locker.execute(START);
     return Optional.of(
-        new Taken(token, sessions.size() - (position(locker, proof).equals(token) ? 0 : 1), ""));
+        new Taken(
+            token + meeting,
+            sessions.size() - (position(locker, proof).equals(token) ? 0 : 1),
+            ""));
   }
 
   /**

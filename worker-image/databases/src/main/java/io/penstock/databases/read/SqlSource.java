@@ -122,6 +122,22 @@ public final class SqlSource implements Source {
   }
 
   @Override
+  public void attendSnapshot() {
+    SqlDatabase database = onlyDatabase();
+    try {
+      if (snapshot == null
+          && database.with(
+              "looking for the snapshot",
+              session -> database.dialect().snapshots().isGathering(session))) {
+        newSnapshot().attend();
+      }
+    } catch (SQLException e) {
+      releaseSnapshot();
+      throw database.failureWithoutRows("joining the snapshot", e);
+    }
+  }
+
+  @Override
   public void releaseSnapshot() {
     Optional.ofNullable(snapshot).ifPresent(SharedSnapshot::close);
     snapshot = null;

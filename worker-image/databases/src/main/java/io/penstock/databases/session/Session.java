@@ -311,6 +311,10 @@ public final class Session implements AutoCloseable {
     call(connection -> sessions.pin(connection, pool.server()));
   }
 
+  public Server server() {
+    return pool.server();
+  }
+
   public boolean isInSnapshot() {
     return link.rewind != null;
   }

@@ -63,26 +63,31 @@ public final class SharedSnapshot implements AutoCloseable {
   public Snapshots.Taken take(Snapshots.Scope scope, int wanted) throws SQLException {
     List<Connection> opened = new ArrayList<>();
     try {
-      List<Session> sessions = new ArrayList<>();
-      while (sessions.size() < (snapshots.joinsLater() ? 1 : Math.max(1, wanted))) {
-        Connection pooled = pool.take(opened.isEmpty());
-        if (pooled == null) {
-          break;
-        }
-        opened.add(pooled);
-        sessions.add(reserve(pooled));
-      }
+      List<Session> sessions = open(snapshots.joinsLater() ? 1 : Math.max(1, wanted), opened);
       Snapshots.Taken taken = snapshots.take(sessions, scope, silence);
       token = taken.token();
-      for (Session session : sessions.subList(0, taken.sessions())) {
-        admit(opened.remove(0), session);
-      }
+      admit(sessions.subList(0, taken.sessions()), opened);
       synchronized (this) {
         holder = idle.getFirst();
-        mostMembers = snapshots.joinsLater() ? connections : members;
       }
       start(scope);
       return taken;
+    } finally {
+      opened.forEach(pool::drop);
+    }
+  }
+
+  /** As {@link Snapshots#attend}. */
+  public void attend() throws SQLException {
+    List<Connection> opened = new ArrayList<>();
+    try {
+      List<Session> sessions = open(connections, opened);
+      Optional<String> joined = snapshots.attend(sessions, silence);
+      if (joined.isPresent()) {
+        token = joined.get();
+        admit(sessions, opened);
+        start(null);
+      }
     } finally {
       opened.forEach(pool::drop);
     }
@@ -102,7 +107,7 @@ public final class SharedSnapshot implements AutoCloseable {
   }
 
   public boolean has(String taken) {
-    return equals(pool.snapshot) && token.equals(taken);
+    return equals(pool.snapshot) && taken.endsWith(token);
   }
 
   /** How many threads can read at once. */
@@ -199,6 +204,24 @@ public final class SharedSnapshot implements AutoCloseable {
         pool.drop(pooled);
       }
     }
+  }
+
+  private List<Session> open(int wanted, List<Connection> opened) throws SQLException {
+    List<Session> sessions = new ArrayList<>();
+    while (sessions.size() < wanted) {
+      Connection pooled = pool.take(opened.isEmpty());
+      if (pooled == null) {
+        break;
+      }
+      opened.add(pooled);
+      sessions.add(reserve(pooled));
+    }
+    return sessions;
+  }
+
+  private synchronized void admit(List<Session> sessions, List<Connection> opened) {
+    sessions.forEach(session -> admit(opened.remove(0), session));
+    mostMembers = snapshots.joinsLater() ? connections : members;
   }
 
   private Session reserve(Connection pooled) throws SQLException {

@@ -3,6 +3,7 @@ package io.penstock.databases.session;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Puts several of a database's sessions into one snapshot. Each session then stays in a
@@ -28,6 +29,18 @@ public interface Snapshots {
 
   /** The server is to end a session whose client is silent for the given time. */
   Taken take(List<Session> sessions, Scope scope, Duration silence) throws SQLException;
+
+  /** Whether a worker of the same attempt is waiting in {@link #take} for the others. */
+  default boolean isGathering(Session session) throws SQLException {
+    return false;
+  }
+
+  /**
+   * Takes part in that, and returns the end of the token if the sessions are now in its snapshot.
+   */
+  default Optional<String> attend(List<Session> sessions, Duration silence) throws SQLException {
+    return Optional.empty();
+  }
 
   /** Returns false unless the session now has the very snapshot. */
   boolean join(Session session, String token, Duration silence) throws SQLException;

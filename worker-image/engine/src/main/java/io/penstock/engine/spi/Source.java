@@ -42,6 +42,12 @@ public interface Source extends Endpoint {
     throw new UnsupportedOperationException();
   }
 
+  /**
+   * For a worker that waits for another to take the snapshot, on a server where all must take
+   * theirs at once. It returns soon unless that worker is gathering the others.
+   */
+  default void attendSnapshot() {}
+
   default void releaseSnapshot() {}
 
   /** The note says why it has fewer connections than were wanted, if it has. */

@@ -284,7 +284,14 @@ public final class Worker {
                         step.run();
                       }
                     });
-                return ledger.record();
+                RunRecord seen = ledger.record();
+                if (context.job().readsOneSnapshot()
+                    && !seen.hasSnapshotOf(context.attempt())
+                    && seen.isPlanned()) {
+                  source.attendSnapshot();
+                  return ledger.record();
+                }
+                return seen;
               });
     }
     return run;

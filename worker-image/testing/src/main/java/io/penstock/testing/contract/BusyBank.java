@@ -20,13 +20,13 @@ import org.apache.commons.lang3.function.Failable;
  * come and go with their two lines. Each transaction counts itself in an account's row and in a
  * table of its own.
  */
-final class BusyBank implements AutoCloseable {
-  static final int ACCOUNTS = 600;
+public final class BusyBank implements AutoCloseable {
+  private static final int ACCOUNTS = 600;
 
   private final AtomicBoolean open = new AtomicBoolean(true);
   private final CompletableFuture<Void> writer;
 
-  BusyBank(Database database) {
+  public BusyBank(Database database) {
     createTables(database);
     database.execute(
         "INSERT INTO accounts SELECT 10 * n, n, 1000, 0 FROM " + database.series(ACCOUNTS),
@@ -39,7 +39,7 @@ final class BusyBank implements AutoCloseable {
             () -> Failable.run(() -> write(database)), task -> new Thread(task).start());
   }
 
-  static void createTables(Database database) {
+  public static void createTables(Database database) {
     database.execute(
         "CREATE TABLE accounts (id bigint PRIMARY KEY, owner int NOT NULL UNIQUE, balance int,"
             + " changes int)",
@@ -49,7 +49,7 @@ final class BusyBank implements AutoCloseable {
   }
 
   /** The copy is one of the states that the source has had. */
-  static void assertOneState(Function<String, List<String>> query) {
+  public static void assertOneState(Function<String, List<String>> query) {
     assertThat(
             query.apply(
                 "SELECT count(*), count(DISTINCT owner), sum(balance), sum(changes) - (SELECT"

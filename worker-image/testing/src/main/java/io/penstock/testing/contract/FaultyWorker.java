@@ -87,6 +87,10 @@ final class FaultyWorker implements AutoCloseable {
     return struck.join();
   }
 
+  long rowsRead() {
+    return worker.progress().moved().rows();
+  }
+
   void wake() {
     awake.complete(true);
   }

@@ -98,6 +98,7 @@ abstract class SnapshotContract extends RouteContract {
                           FaultyWorker.Fault.CUT))
               .toList();
       assertThat(workers).map(FaultyWorker::outcome).allMatch(Worker.Outcome::succeeded);
+      assertThat(workers).as("each has read rows").allMatch(worker -> worker.rowsRead() > 0);
     }
     BusyBank.assertOneState(destination::rows);
   }

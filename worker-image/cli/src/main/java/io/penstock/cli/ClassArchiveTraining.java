@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.apache.commons.io.FileUtils;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -49,6 +50,7 @@ public final class ClassArchiveTraining {
     } finally {
       Files.delete(manifest);
     }
+    copyAFile();
     for (String jar : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
       try (ZipFile entries = new ZipFile(jar)) {
         entries.stream()
@@ -56,6 +58,28 @@ public final class ClassArchiveTraining {
             .filter(WANTED.asMatchPredicate())
             .forEach(ClassArchiveTraining::load);
       }
+    }
+  }
+
+  /** The archive holds a lambda only if it has run, and a run between folders needs no server. */
+  private static void copyAFile() throws IOException {
+    Path folder = Files.createTempDirectory("penstock-training");
+    try {
+      Files.writeString(folder.resolve("in.csv"), "id\n1\n");
+      Path manifest =
+          Files.writeString(
+              folder.resolve("job.yaml"),
+              """
+              {apiVersion: penstock.io/v1alpha1, kind: Datastore, metadata: {name: d}, spec: {volume: {localPath: '%s'}}}
+              ---
+              {apiVersion: penstock.io/v1alpha1, kind: SyncJob, metadata: {name: j},
+                spec: {source: {datastore: d, files: {path: in.csv}}, destination: {datastore: d, files: {path: out}}}}
+              """
+                  .formatted(folder));
+      PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+      Penstock.execute(nowhere, nowhere, "run", "-f", manifest.toString());
+    } finally {
+      FileUtils.deleteDirectory(folder.toFile());
     }
   }
 

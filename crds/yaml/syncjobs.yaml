@@ -1328,6 +1328,10 @@ spec:
                   rowsSkipped:
                     description: "Rows that mode Ignore left out."
                     type: "integer"
+                  rowsUnchanged:
+                    description: "Those of rowsWritten that Upsert or Replace found\
+                      \ as they should be, and did not write again."
+                    type: "integer"
                   rowsWritten:
                     description: "Rows written. While workers run, the counts include\
                       \ slices not yet committed."
@@ -1396,6 +1400,10 @@ spec:
                         type: "integer"
                       rowsSkipped:
                         description: "Rows that mode Ignore left out."
+                        type: "integer"
+                      rowsUnchanged:
+                        description: "Those of rowsWritten that Upsert or Replace\
+                          \ found as they should be, and did not write again."
                         type: "integer"
                       rowsWritten:
                         description: "Rows written. While workers run, the counts\

@@ -178,6 +178,9 @@ ALL ON {0}.*
 -- rights without TRIGGER
 SELECT, INSERT, UPDATE, DELETE, CREATE ON *
 
+-- row version
+v
+
 -- rows of the table without transactions
 SELECT 1 FROM dual WHERE 1 = 0
 

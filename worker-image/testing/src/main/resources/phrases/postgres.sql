@@ -185,6 +185,9 @@ CREATE ON SCHEMA public
 -- rights without TRIGGER
 CREATE ON SCHEMA public
 
+-- row version
+ctid
+
 -- rows of the table without transactions
 SELECT 1, 'x'
 

@@ -11,6 +11,10 @@ public record Progress(
         long rowsWritten,
     @JsonPropertyDescription("Rows rejected, and saved in the ledger.") long rowsDirty,
     @JsonPropertyDescription("Rows that mode Ignore left out.") long rowsSkipped,
+    @JsonPropertyDescription(
+            "Those of rowsWritten that Upsert or Replace found as they should be, and did not write"
+                + " again.")
+        long rowsUnchanged,
     @JsonPropertyDescription("The lengths of the values read.") long bytesRead,
     @JsonPropertyDescription("Slices committed.") int slicesDone,
     @JsonPropertyDescription("Slices planned.") int slicesTotal,

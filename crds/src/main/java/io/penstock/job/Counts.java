@@ -1,8 +1,8 @@
 package io.penstock.job;
 
 /**
- * Rows, bytes, and the values that each lossy conversion changed. Rows read are written + dirty +
- * skipped.
+ * Rows, bytes, and the values that each lossy conversion changed. Unchanged rows count among the
+ * written. Rows read are written + dirty + skipped.
  */
 public record Counts(
     long written,
@@ -11,15 +11,20 @@ public record Counts(
     long bytes,
     long zeroDates,
     long nulCharacters,
-    long excessPrecision) {
+    long excessPrecision,
+    long unchanged) {
   public static final Counts ZERO = ofRows(0, 0, 0);
 
   public static Counts ofRows(long written, long dirty, long skipped) {
-    return new Counts(written, dirty, skipped, 0, 0, 0, 0);
+    return new Counts(written, dirty, skipped, 0, 0, 0, 0, 0);
   }
 
   public static Counts ofBytes(long bytes) {
-    return new Counts(0, 0, 0, bytes, 0, 0, 0);
+    return new Counts(0, 0, 0, bytes, 0, 0, 0, 0);
+  }
+
+  public static Counts ofUnchanged(long rows) {
+    return new Counts(0, 0, 0, 0, 0, 0, 0, rows);
   }
 
   public long read() {
@@ -46,6 +51,7 @@ public record Counts(
         bytes + sign * other.bytes,
         zeroDates + sign * other.zeroDates,
         nulCharacters + sign * other.nulCharacters,
-        excessPrecision + sign * other.excessPrecision);
+        excessPrecision + sign * other.excessPrecision,
+        unchanged + sign * other.unchanged);
   }
 }

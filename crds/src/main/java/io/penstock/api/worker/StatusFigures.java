@@ -96,6 +96,7 @@ public final class StatusFigures {
         total.written(),
         total.dirty(),
         total.skipped(),
+        total.unchanged(),
         total.bytes(),
         plan.slicesDone(),
         plan.slices(),

@@ -113,8 +113,8 @@ final class Scenario {
             "",
             "",
             new WorkerReport.Plan(12, done, rowsEstimated, null),
-            new Counts(100L * done, 0, 0, 0, 0, 0, 0),
-            new Counts(rowsInHand, 0, 0, 0, 0, 0, 0),
+            Counts.ofRows(100L * done, 0, 0),
+            Counts.ofRows(rowsInHand, 0, 0),
             new WorkerReport.Load(1, 0, 0, 0, 10, null, null),
             null,
             WorkerReport.Details.NONE));
@@ -134,8 +134,8 @@ final class Scenario {
         slices == 0
             ? null
             : new WorkerReport.Plan(slices, done, 0, slices == 1 ? "NoSplitKey" : null),
-        new Counts(100L * done, 0, 0, 0, 0, 0, 0),
-        new Counts(state == WorkerReport.State.RUNNING ? 7 : 0, 0, 0, 0, 0, 0, 0),
+        Counts.ofRows(100L * done, 0, 0),
+        Counts.ofRows(state == WorkerReport.State.RUNNING ? 7 : 0, 0, 0),
         new WorkerReport.Load(1, 0, 0, 0, 0, null, null),
         null,
         WorkerReport.Details.NONE);

@@ -160,6 +160,7 @@ class RunCommandTest {
                       0,
                       0,
                       0,
+                      0,
                       1,
                       12,
                       "1/12",

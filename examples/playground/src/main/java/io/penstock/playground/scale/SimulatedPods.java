@@ -29,7 +29,7 @@ public record SimulatedPods(KubernetesClient client) {
 
   /** Ends a pod as a worker does that has finished its run. */
   public void succeed(Pod pod) {
-    Counts none = new Counts(0, 0, 0, 0, 0, 0, 0);
+    Counts none = Counts.ofRows(0, 0, 0);
     WorkerReport result =
         new WorkerReport(
             WorkerReport.State.SUCCEEDED,

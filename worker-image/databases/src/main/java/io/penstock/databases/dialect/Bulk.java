@@ -19,10 +19,16 @@ public interface Bulk {
   long load(Session session, Into into, Batch rows, int from, int to) throws SQLException;
 
   /**
-   * Updates the rows that have the staged rows' keys, and no others, and returns how many there
-   * were.
+   * Updates the rows that have the staged rows' keys, and no others. It does not write one that
+   * would stay as it is.
    */
-  long update(Session session, Update update) throws SQLException;
+  Updated update(Session session, Update update) throws SQLException;
+
+  /**
+   * How many of the staged rows are in the table now, and how many of those already were as they
+   * should be.
+   */
+  record Updated(long rows, long unchanged) {}
 
   /** Whether {@link #update} also adds, and counts, the staged rows whose keys are not there. */
   default boolean updateAddsMissingRows() {
@@ -89,9 +95,17 @@ public interface Bulk {
    *
    * @param columns the staged columns, with the key
    * @param reset columns that go back to their defaults
+   * @param rows how many are staged
+   * @param mayDropRows whether a trigger may keep one out
    */
   record Update(
-      String table, String temp, List<String> columns, List<String> key, List<String> reset) {
+      String table,
+      String temp,
+      List<String> columns,
+      List<String> key,
+      List<String> reset,
+      long rows,
+      boolean mayDropRows) {
 
     public List<String> changed() {
       return columns.stream().filter(column -> !key.contains(column)).toList();

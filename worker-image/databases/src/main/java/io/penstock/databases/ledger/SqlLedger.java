@@ -18,6 +18,7 @@ import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.JobState;
 import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.RejectStore;
+import io.penstock.job.Counts;
 import io.penstock.job.Reason;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -185,7 +186,7 @@ public final class SqlLedger implements LedgerStore {
                                 failure == null ? null : failure.reason().name(),
                                 failure == null ? null : failure.message(),
                                 after.result() == null ? null : after.result().finishedBy()));
-                    values.addAll(StoredRecord.of(after.committed()));
+                    values.addAll(StoredRecord.of(after.committed()).subList(0, COUNTS.size()));
                     values.add(run);
                     session.update(
                         "UPDATE "
@@ -364,6 +365,7 @@ public final class SqlLedger implements LedgerStore {
             ? database.with(
                 READING, session -> new Format1Run(tables.get(), run).read(session, json))
             : Json.read(json, StoredRecord::read);
+    counts.add(record.committed().counts().unchanged());
     return record.with(draft -> draft.committed = StoredRecord.committed(counts));
   }
 
@@ -448,10 +450,18 @@ public final class SqlLedger implements LedgerStore {
                         .collect(joining(", "))
                     + " WHERE run_id = ?",
                 Stream.concat(
-                        StoredRecord.of(new Committed(1, result.counts())).stream(), Stream.of(run))
+                        StoredRecord.of(new Committed(1, result.counts())).stream()
+                            .limit(COUNTS.size()),
+                        Stream.of(run))
                     .toArray());
           });
-      return read(run).orElseThrow(Json::damaged);
+      // Unchanged rows have no column.
+      Committed unchanged = new Committed(0, Counts.ofUnchanged(result.counts().unchanged()));
+      return unchanged.counts().unchanged() == 0
+          ? read(run).orElseThrow(Json::damaged)
+          : update(
+              run,
+              record -> record.with(draft -> draft.committed = draft.committed.plus(unchanged)));
     }
 
     @Override

@@ -7,6 +7,7 @@ import com.mysql.cj.conf.PropertyKey;
 import com.mysql.cj.conf.RuntimeProperty;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.JdbcStatement;
+import com.mysql.cj.jdbc.StatementImpl;
 import com.mysql.cj.protocol.a.NativeProtocol;
 import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.Syntax;
@@ -24,6 +25,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,11 @@ final class MysqlBulk implements Bulk {
 
   /** The server has it off, or ProxySQL stands before it. */
   private static final Set<Integer> LOCAL_INFILE_OFF = Set.of(1047, 1148, 3948, 4166);
+
+  /** The server leaves an unchanged row alone by itself, and counts those only in words. */
+  private static final Pattern CHANGED = Pattern.compile("Changed: (\\d+)");
+
+  private record Counted(long rows, String words) {}
 
   private record Warning(boolean note, int code, String message) {}
 
@@ -83,7 +91,7 @@ final class MysqlBulk implements Bulk {
    * ON DUPLICATE KEY UPDATE would match any unique index, and so could change another key's row.
    */
   @Override
-  public long update(Session session, Update update) throws SQLException {
+  public Updated update(Session session, Update update) throws SQLException {
     String sameKey = syntax.equal("t", update.key(), "s", update.key());
     String assignments =
         Stream.concat(
@@ -92,17 +100,21 @@ final class MysqlBulk implements Bulk {
                     .map(name -> "t." + name + " = s." + name),
                 update.reset().stream().map(name -> "t." + syntax.quote(name) + " = DEFAULT"))
             .collect(joining(", "));
-    return strictly(
-        session,
-        "UPDATE "
-            + update.temp()
-            + " s STRAIGHT_JOIN "
-            + update.table()
-            + " t ON "
-            + sameKey
-            + " SET "
-            + assignments,
-        null);
+    Counted counted =
+        counting(
+            session,
+            "UPDATE "
+                + update.temp()
+                + " s STRAIGHT_JOIN "
+                + update.table()
+                + " t ON "
+                + sameKey
+                + " SET "
+                + assignments,
+            null);
+    Matcher changed = CHANGED.matcher(counted.words);
+    return new Updated(
+        counted.rows, changed.find() ? counted.rows - Long.parseLong(changed.group(1)) : 0);
   }
 
   @Override
@@ -164,17 +176,30 @@ final class MysqlBulk implements Bulk {
    */
   static long strictly(Session session, String sql, @Nullable InputStream upload)
       throws SQLException {
+    return counting(session, sql, upload).rows;
+  }
+
+  private static Counted counting(Session session, String sql, @Nullable InputStream upload)
+      throws SQLException {
     return session.call(
         connection -> {
           JdbcConnection driver = connection.unwrap(JdbcConnection.class);
           // The server gets our stream, and only while we are waiting to send it.
           RuntimeProperty<Boolean> uploads =
               driver.getPropertySet().getBooleanProperty(PropertyKey.allowLoadLocalInfile);
-          long count;
+          Counted count;
           try (Statement statement = Session.plainStatement(connection)) {
             statement.unwrap(JdbcStatement.class).setLocalInfileInputStream(upload);
             uploads.setValue(upload != null);
-            count = statement.executeLargeUpdate(sql);
+            long rows = statement.executeLargeUpdate(sql);
+            count =
+                new Counted(
+                    rows,
+                    String.valueOf(
+                        statement
+                            .unwrap(StatementImpl.class)
+                            .getResultSetInternal()
+                            .getServerInfo()));
           } finally {
             uploads.setValue(false);
           }

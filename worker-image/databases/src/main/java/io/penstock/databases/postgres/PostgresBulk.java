@@ -47,23 +47,56 @@ record PostgresBulk(Syntax syntax) implements Bulk {
     return true;
   }
 
-  /** Unlike a join, this always goes through the key's index, whatever the statistics say. */
+  /**
+   * Unlike a join, this always goes through the key's index, whatever the statistics say. Values
+   * are compared by their bytes, so that 1.0 and 1.00 differ, and types with no equality work.
+   */
   @Override
-  public long update(Session session, Update update) throws SQLException {
-
-    String assignments =
-        Stream.concat(
-                update.changed().stream()
-                    .map(syntax::quote)
-                    .map(name -> name + " = excluded." + name),
-                update.reset().stream().map(name -> syntax.quote(name) + " = DEFAULT"))
-            .collect(joining(", "));
-    return session.execute(
-        insert(update.table(), update.columns(), update.temp())
+  public Updated update(Session session, Update update) throws SQLException {
+    List<String> assigned =
+        Stream.concat(update.changed().stream(), update.reset().stream()).toList();
+    String sql =
+        insert(update.table() + " AS t", update.columns(), update.temp())
             + " ON CONFLICT ("
             + syntax.quoteAll(update.key())
             + ") DO UPDATE SET "
-            + assignments);
+            + Stream.concat(
+                    update.changed().stream()
+                        .map(syntax::quote)
+                        .map(name -> name + " = excluded." + name),
+                    update.reset().stream().map(name -> syntax.quote(name) + " = DEFAULT"))
+                .collect(joining(", "));
+    if (!update.mayDropRows()) {
+      return new Updated(
+          update.rows(),
+          update.rows() - session.execute(sql + " WHERE " + differ(assigned, "excluded")));
+    }
+    // The server counts neither an unchanged row nor a dropped one, so the unchanged are taken out
+    // first.
+    long unchanged =
+        !update.reset().isEmpty()
+            ? 0
+            : session.execute(
+                "DELETE FROM "
+                    + update.temp()
+                    + " s WHERE NOT (SELECT "
+                    + differ(assigned, "s")
+                    + " FROM "
+                    + update.table()
+                    + " t WHERE "
+                    + syntax.equal("t", update.key(), "s", update.key())
+                    + " LIMIT 1)");
+    return new Updated(unchanged + session.execute(sql), unchanged);
+  }
+
+  private String differ(List<String> columns, String other) {
+    return Stream.of("t", other)
+        .map(
+            table ->
+                columns.stream()
+                    .map(name -> table + "." + syntax.quote(name))
+                    .collect(joining(", ", "ROW(", ")")))
+        .collect(joining(", ", "record_image_ne(", ")"));
   }
 
   /** Foreign keys are checked when the statement ends. */

@@ -26,6 +26,7 @@ final class RowActions {
   private final Action[] actions;
   private final SortedMap<Integer, Refusal> refusals = new TreeMap<>();
   private boolean screening;
+  private long unchanged;
 
   RowActions(Batch batch, int from, int to) {
     this.batch = batch;
@@ -83,9 +84,13 @@ final class RowActions {
     screening = now;
   }
 
+  void countUnchanged(long rows) {
+    unchanged += rows;
+  }
+
   RowWriter.Written result() {
     BitSet skipped = new BitSet();
     rows(Action.SKIP).forEach(skipped::set);
-    return new RowWriter.Written(skipped, refusals);
+    return new RowWriter.Written(skipped, refusals, unchanged);
   }
 }

@@ -178,15 +178,17 @@ final class SqlTableWriter implements TableWriter {
   /** Only text can tell which row was refused, and save it. */
   private Result writeBinary(Batch rows) throws SQLException {
     Bulk.Binary binary = database.bulk().binary().orElseThrow();
-    if (!unlessRefused(
-            () ->
-                plan.changesRows()
-                    ? temp.updateBinary(binary, rows)
-                    : binary.load(session, into.table(), plan.columns(), rows))
-        .equals(Optional.of((long) rows.rows()))) {
-      throw transaction.startAgain();
-    }
-    return Written.all();
+    return Written.all()
+        .withUnchanged(
+            unlessRefused(
+                    () ->
+                        plan.changesRows()
+                            ? temp.updateBinary(binary, rows)
+                            : new Bulk.Updated(
+                                binary.load(session, into.table(), plan.columns(), rows), 0))
+                .filter(stored -> stored.rows() == rows.rows())
+                .orElseThrow(transaction::startAgain)
+                .unchanged());
   }
 
   private <T> Optional<T> unlessRefused(SqlSupplier<T> write) throws SQLException {

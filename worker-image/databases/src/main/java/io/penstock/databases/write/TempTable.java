@@ -2,6 +2,7 @@ package io.penstock.databases.write;
 
 import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.Dialect;
+import io.penstock.databases.dialect.Hooks;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.Failure;
@@ -64,9 +65,12 @@ record TempTable(Session session, Dialect dialect, WritePlan plan) {
   boolean update(RowActions actions) throws SQLException {
     int count = actions.count(RowActions.Action.UPDATE);
     if (count == 0 || !plan.changesRows()) {
+      actions.countUnchanged(count);
       return true;
     }
-    return updateFrom(fill(actions, RowActions.Action.UPDATE, allColumns())) == count;
+    Bulk.Updated updated = updateFrom(fill(actions, RowActions.Action.UPDATE, allColumns()), count);
+    actions.countUnchanged(updated.unchanged());
+    return updated.rows() == count;
   }
 
   /**
@@ -117,13 +121,13 @@ record TempTable(Session session, Dialect dialect, WritePlan plan) {
    * Updates or adds rows in the binary format, and returns how many. A key that is there twice is
    * refused.
    */
-  long updateBinary(Bulk.Binary binary, Batch rows) throws SQLException {
+  Bulk.Updated updateBinary(Bulk.Binary binary, Batch rows) throws SQLException {
     String temp = empty(allColumns());
     binary.load(session, temp, plan.columns(), rows);
-    return updateFrom(temp);
+    return updateFrom(temp, rows.rows());
   }
 
-  private long updateFrom(String temp) throws SQLException {
+  private Bulk.Updated updateFrom(String temp, long rows) throws SQLException {
     return dialect
         .bulk()
         .update(
@@ -133,7 +137,9 @@ record TempTable(Session session, Dialect dialect, WritePlan plan) {
                 temp,
                 plan.names(),
                 plan.names(plan.conflictKey()),
-                plan.reset()));
+                plan.reset(),
+                rows,
+                !plan.triggers().hooks().names(Hooks.Kind.BEFORE_ROW::equals).isEmpty()));
   }
 
   private String joinByKey(List<String> key) {

@@ -23,6 +23,7 @@ public final class Bisection {
       if (result instanceof RowWriter.Written written) {
         all.skipped().or(written.skipped());
         all.rejected().putAll(written.rejected());
+        all = all.withUnchanged(written.unchanged());
         size = 2 * (end - from);
         from = end;
       } else if (end - from > 1) {

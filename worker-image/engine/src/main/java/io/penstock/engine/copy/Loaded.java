@@ -25,7 +25,8 @@ public record Loaded(Counts counts, SortedMap<Integer, Refusal> rejected) {
     Counts counts =
         Counts.ofRows(
                 (long) converted.rows().rows() - written.rejected().size() - skipped, 0, skipped)
-            .plus(mapper.conversions());
+            .plus(mapper.conversions())
+            .plus(Counts.ofUnchanged(written.unchanged()));
     mapper.clear();
     return new Loaded(counts, rejected);
   }

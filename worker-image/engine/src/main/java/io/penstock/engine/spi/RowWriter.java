@@ -13,9 +13,14 @@ public interface RowWriter {
   sealed interface Result {}
 
   /** They are stored, but for those that the mode skips and those that are known to be dirty. */
-  record Written(BitSet skipped, SortedMap<Integer, Refusal> rejected) implements Result {
+  record Written(BitSet skipped, SortedMap<Integer, Refusal> rejected, long unchanged)
+      implements Result {
     public static Written all() {
-      return new Written(new BitSet(), new TreeMap<>());
+      return new Written(new BitSet(), new TreeMap<>(), 0);
+    }
+
+    public Written withUnchanged(long rows) {
+      return new Written(skipped, rejected, unchanged + rows);
     }
   }
 

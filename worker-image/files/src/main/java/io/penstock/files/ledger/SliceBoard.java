@@ -36,7 +36,7 @@ final class SliceBoard {
       return new Mark(
           (int) parts[0],
           (int) parts[1],
-          new Counts(parts[2], parts[3], 0, parts[4], 0, 0, 0),
+          Counts.ofRows(parts[2], parts[3], 0).plus(Counts.ofBytes(parts[4])),
           parts.length > 5 ? parts[5] : 0);
     }
 

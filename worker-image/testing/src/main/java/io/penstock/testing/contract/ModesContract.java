@@ -281,4 +281,32 @@ abstract class ModesContract extends RouteContract {
     route.run("destination.mode: Upsert").succeeded();
     assertThat(destinationRows()).isEqualTo(source.rows("SELECT * FROM a ORDER BY 1"));
   }
+
+  @ParameterizedTest
+  @CsvSource({"Upsert, false", "Replace, false", "Upsert, true"})
+  void aRowThatWouldStayAsItIsIsNotWritten(String mode, boolean withATrigger) {
+    source.execute(
+        "CREATE TABLE many (id bigint PRIMARY KEY, v varchar(9), d " + source.sql("json") + ")",
+        "INSERT INTO many SELECT n, 'v', CASE WHEN n % 2 = 0 THEN '[1]'::jsonb END FROM "
+            + source.series(200));
+    destination.execute(
+        "CREATE TABLE b (id bigint PRIMARY KEY, v varchar(9), d "
+            + destination.sql("json")
+            + ", other int DEFAULT 7)");
+    if (withATrigger) {
+      destination.trigger("BEFORE INSERT", "b", destination.sql("do nothing"));
+    }
+    String[] job = {"source.table: many", "destination.mode: " + mode};
+    route.run(job).succeeded();
+    String version =
+        "SELECT id, " + destination.sql("row version") + " FROM b WHERE id > 3 ORDER BY id";
+    List<String> before = destination.rows(version);
+    source.execute("UPDATE many SET v = 'V' WHERE id = 1", "UPDATE many SET v = NULL WHERE id = 2");
+    destination.execute("UPDATE b SET other = 8 WHERE id = 3");
+    assertThat(route.run(job).succeeded().counted(200, 0, 0).progress("rowsUnchanged"))
+        .isEqualTo(mode.equals("Replace") ? 197 : 198);
+    assertThat(destination.rows(version)).isEqualTo(before);
+    assertThat(destination.rows("SELECT v, other FROM b WHERE id <= 3 ORDER BY id"))
+        .containsExactly("V|7", "NULL|7", mode.equals("Replace") ? "v|7" : "v|8");
+  }
 }

@@ -135,13 +135,16 @@ public final class StoredRecord {
         counts.bytes(),
         counts.zeroDates(),
         counts.nulCharacters(),
-        counts.excessPrecision());
+        counts.excessPrecision(),
+        counts.unchanged());
   }
 
   public static Committed committed(List<Long> at) {
     return new Committed(
         at.get(0).intValue(),
-        new Counts(at.get(1), at.get(2), at.get(3), at.get(4), at.get(5), at.get(6), at.get(7)));
+        new Counts(
+            at.get(1), at.get(2), at.get(3), at.get(4), at.get(5), at.get(6), at.get(7),
+            at.get(8)));
   }
 
   static Committed committed(JsonNode numbers) {

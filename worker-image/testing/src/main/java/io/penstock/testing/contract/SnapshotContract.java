@@ -138,7 +138,7 @@ abstract class SnapshotContract extends RouteContract {
                   subject.open(manifest, new Attempt(key, attempt)),
                   call -> call.startsWith("Claim.") && calls.decrementAndGet() == 0,
                   random.nextBoolean() ? FaultyWorker.Fault.FREEZE : FaultyWorker.Fault.STOP));
-          broken.get(attempt - 1).awaitFault();
+          assertThat(broken.get(attempt - 1).awaitFault()).isTrue();
           broken.get(attempt - 1).awaitEnd(Duration.ofMillis(50));
         }
         assertThat(route.run(manifest).succeeded().text("/message")).contains("it resumed a run");
@@ -221,6 +221,7 @@ abstract class SnapshotContract extends RouteContract {
   }
 
   /** The DDL must get its turn, and the run must end with what it has left. */
+  @Tag("wider")
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -245,6 +246,7 @@ abstract class SnapshotContract extends RouteContract {
   }
 
   /** The one slice is far larger than the sockets' buffers, and would take minutes. */
+  @Tag("wider")
   @Test
   void ddlDoesNotWaitForALongRead() {
     try (CommandProcess process = startALongRead()) {
@@ -254,6 +256,7 @@ abstract class SnapshotContract extends RouteContract {
     assertThat(destinationRows()).isEmpty();
   }
 
+  @Tag("wider")
   @Test
   void ddlDoesNotWaitForAFrozenWorker() {
     try (CommandProcess process = startALongRead("-Dpenstock.stallSeconds=2")) {

@@ -92,9 +92,9 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
     Map<String, String> stored =
         state == null ? Map.of() : state.recall(List.of(unset.id(), basisId(unset)));
     MarkBasis basis =
-        stored.containsKey(basisId(unset))
-            ? Json.read(stored.get(basisId(unset)), MarkBasis::read)
-            : null;
+        Optional.ofNullable(stored.get(basisId(unset)))
+            .map(json -> Json.read(json, MarkBasis::read))
+            .orElse(null);
     String earlier = StringUtils.defaultIfEmpty(stored.get(unset.id()), null);
     Optional<String> why = Optional.ofNullable(voided).or(() -> otherSource(part, basis));
     if (alreadyCopied) {

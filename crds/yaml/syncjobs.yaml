@@ -480,9 +480,9 @@ spec:
                 description: "What to read."
                 properties:
                   consistency:
-                    description: "Snapshot: all slices and tables show one moment,\
-                      \ also after a restart. PerSlice, if unset: each slice shows\
-                      \ the moment when it is read."
+                    description: "Snapshot, if unset: all slices and tables show one\
+                      \ moment, also after a restart. PerSlice: each slice shows the\
+                      \ moment when it is read."
                     enum:
                     - "PerSlice"
                     - "Snapshot"

@@ -51,8 +51,8 @@ public record SourceSpec(
     @JsonPropertyDescription("Copies only the rows past the last successful run's mark.")
         @Nullable Incremental incremental,
     @JsonPropertyDescription(
-            "Snapshot: all slices and tables show one moment, also after a restart. PerSlice, if"
-                + " unset: each slice shows the moment when it is read.")
+            "Snapshot, if unset: all slices and tables show one moment, also after a restart."
+                + " PerSlice: each slice shows the moment when it is read.")
         @Nullable Consistency consistency) {
   public static final int MOST_SHARDS = 256;
   public static final int MOST_NAMES = 10_000;

@@ -66,7 +66,13 @@ public record Job(
         : "rows";
   }
 
-  public boolean readsOneSnapshot() {
+  /** Whether each of its source's Datastores is read as one snapshot. */
+  public boolean readsSnapshots() {
     return source instanceof Input.Sql sql && sql.consistency() == Consistency.Snapshot;
+  }
+
+  /** Whether one snapshot serves the whole run, and so also what follows the copy. */
+  public boolean keepsItsSnapshot() {
+    return readsSnapshots() && source.locations().size() == 1;
   }
 }

@@ -82,11 +82,7 @@ final class SourceResolver {
             == 1,
         "the Datastores of spec.source.shards must all be postgres or all mysql, and have the same"
             + " timeZone");
-    Fields.check(
-        spec.consistency() != Consistency.Snapshot || databases.size() == 1,
-        PATH
-            + "consistency Snapshot needs all shards in one Datastore; copy each Datastore with a"
-            + " job of its own, or take PerSlice");
+
     return new Input.Sql(
         databases,
         parameters.inName(PATH + "schema", spec.schema()),
@@ -95,7 +91,7 @@ final class SourceResolver {
         Fields.blankAsUnset(spec.splitKey()),
         columns(columns),
         spec.incremental() == null ? null : incremental(spec.incremental(), job),
-        requireNonNullElse(spec.consistency(), Consistency.PerSlice));
+        requireNonNullElse(spec.consistency(), Consistency.Snapshot));
   }
 
   private Input.Scope scope(@Nullable String table) {

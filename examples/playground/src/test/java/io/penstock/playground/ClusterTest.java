@@ -214,7 +214,7 @@ class ClusterTest {
           Tenant.manifest(
               "SyncJob",
               "bank",
-              "source: {datastore: from, tables: {}, consistency: Snapshot}, destination:"
+              "source: {datastore: from, tables: {}}, destination:"
                   + " {datastore: to}, "
                   + DISTRIBUTED.formatted(50)));
       tenant.awaitRows("bank");

@@ -160,9 +160,7 @@ class MariaDbSetUpsTest extends RouteContract {
               route
                   .run(
                       allTables(
-                          "source.tables: {exclude: [a]}",
-                          "source.consistency: Snapshot",
-                          "channel.throttle.rowsPerSecond: 1500"))
+                          "source.tables: {exclude: [a]}", "channel.throttle.rowsPerSecond: 1500"))
                   .succeeded()
                   .text("/message"))
           .doesNotContain("one connection");

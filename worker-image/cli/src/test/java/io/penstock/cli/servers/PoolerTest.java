@@ -102,7 +102,6 @@ class PoolerTest {
                 "source.table: null",
                 "destination.table: null",
                 "source.tables: {}",
-                "source.consistency: Snapshot",
                 "verify: Checksum",
                 "channel.throttle.rowsPerSecond: 1500")
             .succeeded();

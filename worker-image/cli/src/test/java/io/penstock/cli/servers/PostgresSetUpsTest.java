@@ -187,6 +187,33 @@ class PostgresSetUpsTest extends RouteContract {
   }
 
   @Test
+  void aResumedRunReadsNoFinishedSliceOfAServerAtRest() {
+    destination.execute("CREATE TABLE b (id bigint PRIMARY KEY, v varchar(4))");
+    try (PostgresServer quiet = new PostgresServer();
+        Relay relay = new Relay(quiet.address(), Duration.ZERO)) {
+      Database live = quiet.address().createDatabase();
+      live.execute(
+          "CREATE TABLE a (id bigint PRIMARY KEY, v text) WITH (autovacuum_enabled = off)",
+          "INSERT INTO a SELECT n, CASE n WHEN 100 THEN 'too long' END FROM " + live.series(100),
+          "ANALYZE",
+          "ALTER SYSTEM SET autovacuum = off",
+          "SELECT pg_reload_conf()");
+      route.useDatastores(live.manifest("from", relay.port()) + destination.manifest("to"));
+      route.run("channel.concurrency: 1").failed("DirtyLimitExceeded");
+      AtomicInteger reads = new AtomicInteger();
+      relay.onClientData(
+          data -> {
+            reads.addAndGet(data.contains("TO STDOUT") ? 1 : 0);
+            return Relay.Action.FORWARD;
+          });
+      destination.execute("ALTER TABLE b ALTER v TYPE text");
+      route.run("channel.concurrency: 1").succeeded().counted(100, 0, 0);
+      assertThat(reads).hasValue(1);
+      assertThat(destinationRows()).isEqualTo(live.rows("SELECT * FROM a ORDER BY 1"));
+    }
+  }
+
+  @Test
   void aStandbyGivesOneSnapshotOfItsBusyPrimary() {
     BusyBank.createTables(destination);
     try (PostgresServer primary = new PostgresServer()) {
@@ -196,11 +223,7 @@ class PostgresSetUpsTest extends RouteContract {
         route.useDatastores(
             standby.address().database(live.name()).manifest("from") + destination.manifest("to"));
         route
-            .run(
-                allTables(
-                    "source.consistency: Snapshot",
-                    "verify: Checksum",
-                    "channel.throttle.rowsPerSecond: 1500"))
+            .run(allTables("verify: Checksum", "channel.throttle.rowsPerSecond: 1500"))
             .succeeded();
         BusyBank.assertOneState(destination::rows);
         route

@@ -264,17 +264,17 @@ public final class SqlLedger implements LedgerStore {
   }
 
   @Override
-  public Optional<Claim> claim(String run, RunPlan plan) {
+  public Optional<Claim> claim(String run, RunPlan plan, int before) {
     return database.with(
         "claiming a slice",
         session -> {
           endStalledPeers(session);
-          int end = Integer.MAX_VALUE;
+          int end = before;
           if (plan.hasWaves()) {
             Optional<Slice> first =
                 undone(run, firstUndone.get(), end, query -> database.syntax().limit(query, 1));
             first.ifPresent(slice -> firstUndone.accumulateAndGet(slice.number(), Math::max));
-            end = first.map(slice -> plan.endOfWave(slice.number())).orElse(0);
+            end = first.map(slice -> Math.min(before, plan.endOfWave(slice.number()))).orElse(0);
           }
           session.begin();
           Optional<Slice> free =

@@ -6,6 +6,7 @@ import io.penstock.databases.session.Snapshots;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One session exports its snapshot, and others import it. A table is locked only while it is read.
@@ -36,8 +37,25 @@ final class PostgresSnapshots implements Snapshots {
     Session session = sessions.get(0);
     session.execute(BEGIN);
     String token = session.strings("SELECT pg_export_snapshot()").get(0);
+    // With no transaction open, the next id to end tells all. A standby lists none as open.
+    String state =
+        String.join(
+            "",
+            session.strings(
+                "SELECT s::text FROM txid_current_snapshot() s WHERE txid_snapshot_xmin(s) ="
+                    + " txid_snapshot_xmax(s)"));
     settle(session, silence);
-    return new Taken(token, 1, "");
+    return new Taken(token, 1, state, "");
+  }
+
+  @Override
+  public Optional<String> adviceOnLoss(Session session) throws SQLException {
+    return session.isTrue(
+            "SELECT pg_is_in_recovery() AND current_setting('hot_standby_feedback') = 'off'")
+        ? Optional.of(
+            "a standby may end it unless it has hot_standby_feedback = on; set that, or set"
+                + " source.consistency to PerSlice")
+        : Optional.empty();
   }
 
   @Override

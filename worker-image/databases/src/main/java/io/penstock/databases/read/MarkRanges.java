@@ -256,10 +256,15 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
     return column.type() instanceof ValueType.Date || column.type() instanceof ValueType.Timestamp;
   }
 
-  static String condition(MarkRange range, Syntax syntax, SourceQuery query) {
+  /**
+   * A snapshot bounds the rows by itself, and its children need the parents that have changed since
+   * the plan.
+   */
+  static String condition(MarkRange range, Syntax syntax, SourceQuery query, boolean inSnapshot) {
     ColumnInfo column = query.column("incremental column", range.column());
     String name = syntax.quote(column.name());
-    String within = within(range, syntax, name, column.type());
+    boolean open = inSnapshot && range.start() != MarkRange.Start.ANY_VALUE;
+    String within = within(range, open, syntax, name, column.type());
     if (range.start() == MarkRange.Start.ANY_VALUE || !column.column().nullable()) {
       return within;
     }
@@ -271,16 +276,18 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
         + (range.fallback().isEmpty()
             ? ""
             : " AND ("
-                + within(range, syntax, fallback, column.type())
+                + within(range, open, syntax, fallback, column.type())
                 + " OR "
                 + syntax.isNull(fallback)
                 + ")")
         + ")";
   }
 
-  private static String within(MarkRange range, Syntax syntax, String name, ValueType type) {
-    String upTo =
+  private static String within(
+      MarkRange range, boolean open, Syntax syntax, String name, ValueType type) {
+    String planned =
         range.upper().isEmpty() ? "1 = 0" : name + " <= " + syntax.keyLiteral(range.upper(), type);
+    String upTo = open ? name + " IS NOT NULL" : planned;
     return switch (range.start()) {
       case FIRST_RUN, ANY_VALUE -> upTo;
       case AT -> name + " >= " + syntax.keyLiteral(range.lower(), type) + " AND " + upTo;

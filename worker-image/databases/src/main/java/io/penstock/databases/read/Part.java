@@ -236,7 +236,7 @@ final class Part {
   }
 
   private SourceQuery inPages(SourceQuery rows, KeyRange range) {
-    if (!database.context().job().readsOneSnapshot()) {
+    if (!database.context().job().readsSnapshots()) {
       throw Failure.specChanged("the consistency of a table that is split by pages");
     }
     return rows.narrowed(

@@ -67,7 +67,7 @@ record Splitter(Session session, Dialect dialect, SourceQuery query, SliceSizing
     }
     // Rows keep their pages only within a snapshot. Where keys repeat, one slice keeps their order.
     if (names.isEmpty()
-        && job.readsOneSnapshot()
+        && job.readsSnapshots()
         && !job.destination().mode().usesConflictKey()
         && query.storedTable().isPresent()) {
       TableInfo table = query.storedTable().get();

@@ -17,9 +17,11 @@ import io.penstock.job.Input;
 import io.penstock.job.Job;
 import io.penstock.job.Location;
 import io.penstock.job.RateLimits;
+import io.penstock.job.Selected;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,7 +45,7 @@ public final class SqlSource implements Source {
   private final Input.Sql input;
   private final Job job;
   private volatile @Nullable SqlSourceTable lone;
-  private volatile @Nullable SharedSnapshot snapshot;
+  private volatile Map.@Nullable Entry<String, SharedSnapshot> snapshot;
 
   public SqlSource(Dialect dialect, Input.Sql input, WorkerContext context) {
     this.input = input;
@@ -86,50 +88,59 @@ public final class SqlSource implements Source {
   }
 
   @Override
-  public Snapshot takeSnapshot(List<SourceTable> tables, int connections) {
+  public Snapshot takeSnapshot(String datastore, List<SourceTable> tables, int connections) {
     List<SourceQuery> queries =
         tables.stream()
             .flatMap(table -> ((SqlSourceTable) table).parts().stream())
+            .filter(part -> part.datastore().equals(datastore))
             .map(Part::query)
             .toList();
     List<String> names = queries.stream().flatMap(query -> query.quotedName().stream()).toList();
     try {
       Snapshots.Taken taken =
-          newSnapshot()
+          newSnapshot(datastore)
               .take(
                   new Snapshots.Scope(
                       names.size() == queries.size() ? names : List.of(),
                       queries.stream().map(SourceQuery::probe).toList()),
                   connections);
-      return new Snapshot(taken.token(), taken.note());
+      // A view, a filter or an expression may depend on the time, or on another server.
+      boolean stored =
+          input.columns().stream().noneMatch(Selected.Computed.class::isInstance)
+              && queries.stream()
+                  .allMatch(query -> query.storedTable().isPresent() && !query.isFiltered());
+      return new Snapshot(taken.token(), stored ? taken.state() : "", taken.note());
     } catch (SQLException e) {
-      throw onlyDatabase().failureWithoutRows("taking the snapshot", e);
+      throw database(datastore).failureWithoutRows("taking the snapshot", e);
     }
   }
 
   @Override
-  public int joinSnapshot(String token) {
-    SharedSnapshot shared = snapshot;
+  public int joinSnapshot(String datastore, String token) {
+    SharedSnapshot shared = snapshotOf(datastore);
     try {
       if (shared == null || !shared.has(token)) {
-        shared = newSnapshot();
+        shared = newSnapshot(datastore);
         shared.join(token);
       }
       return shared.readers();
     } catch (SQLException e) {
-      throw onlyDatabase().failureWithoutRows("joining the snapshot", e);
+      throw database(datastore).failureWithoutRows("joining the snapshot", e);
     }
   }
 
   @Override
-  public void attendSnapshot() {
-    SqlDatabase database = onlyDatabase();
+  public void attendSnapshot(String datastore) {
+    if (snapshotOf(datastore) != null) {
+      return;
+    }
+    releaseSnapshot();
+    SqlDatabase database = database(datastore);
     try {
-      if (snapshot == null
-          && database.with(
-              "looking for the snapshot",
-              session -> database.dialect().snapshots().isGathering(session))) {
-        newSnapshot().attend();
+      if (database.with(
+          "looking for the snapshot",
+          session -> database.dialect().snapshots().isGathering(session))) {
+        newSnapshot(datastore).attend();
       }
     } catch (SQLException e) {
       releaseSnapshot();
@@ -139,7 +150,7 @@ public final class SqlSource implements Source {
 
   @Override
   public void releaseSnapshot() {
-    Optional.ofNullable(snapshot).ifPresent(SharedSnapshot::close);
+    Optional.ofNullable(snapshot).ifPresent(held -> held.getValue().close());
     snapshot = null;
   }
 
@@ -158,17 +169,23 @@ public final class SqlSource implements Source {
     databases.values().forEach(SqlDatabase::close);
   }
 
-  private SqlDatabase onlyDatabase() {
-    return databases.values().iterator().next();
+  private SqlDatabase database(String datastore) {
+    return requireNonNull(databases.get(datastore));
+  }
+
+  private @Nullable SharedSnapshot snapshotOf(String datastore) {
+    Map.Entry<String, SharedSnapshot> held = snapshot;
+    return held != null && held.getKey().equals(datastore) ? held.getValue() : null;
   }
 
   /**
    * A slowly throttled reader may have been taken for frozen, so later attempts give it the time
    * that it needs.
    */
-  private SharedSnapshot newSnapshot() {
+  private SharedSnapshot newSnapshot(String datastore) {
     releaseSnapshot();
-    WorkerContext context = onlyDatabase().context();
+    SqlDatabase database = database(datastore);
+    WorkerContext context = database.context();
     RateLimits rates = job.channel().rates();
     int threads = context.threads().requested();
     double slowest =
@@ -180,10 +197,10 @@ public final class SqlSource implements Source {
                 : 0);
     SharedSnapshot shared =
         new SharedSnapshot(
-            onlyDatabase(),
-            onlyDatabase().dialect().snapshots(),
+            database,
+            database.dialect().snapshots(),
             Collections.max(List.of(slow, context.stallTimeout().multipliedBy(2))));
-    snapshot = shared;
+    snapshot = Map.entry(datastore, shared);
     return shared;
   }
 
@@ -202,7 +219,8 @@ public final class SqlSource implements Source {
   }
 
   private List<SqlSourceTable> manyTables(Input.Tables tables) {
-    TablePatterns patterns = new TablePatterns(onlyDatabase(), input.schema());
+    TablePatterns patterns =
+        new TablePatterns(databases.values().iterator().next(), input.schema());
     List<Memo.Origin> origins = withinLimit(patterns.choose(tables.include(), tables.exclude()));
     List<String> overridden =
         tables.overrides().stream().map(override -> patterns.named(override.table())).toList();
@@ -220,17 +238,18 @@ public final class SqlSource implements Source {
         .toList();
   }
 
+  /** The shards of one Datastore stand together, since they share a snapshot. */
   private SqlSourceTable shardedTable(List<Input.Shard> shards) {
+    List<String> order = List.copyOf(databases.keySet());
     return table(
         new Memo(
             job.tableName(),
             withinLimit(
                 shards.stream()
+                    .sorted(Comparator.comparingInt(shard -> order.indexOf(shard.datastore())))
                     .flatMap(
                         shard ->
-                            new TablePatterns(
-                                    requireNonNull(databases.get(shard.datastore())),
-                                    shard.schema())
+                            new TablePatterns(database(shard.datastore()), shard.schema())
                                 .choose(shard.tables(), List.of()).stream())
                     .distinct()
                     .toList()),
@@ -257,7 +276,7 @@ public final class SqlSource implements Source {
             .map(
                 origin ->
                     new Part(
-                        requireNonNull(databases.get(origin.datastore())),
+                        database(origin.datastore()),
                         requireNonNull(horizons.get(origin.datastore())),
                         new Part.Selection(
                             origin.table() == null ? input.schema() : origin.schema(),

@@ -180,7 +180,12 @@ record SqlSourceTable(
     SourceQuery all = part.query();
     return marks == null
         ? all
-        : all.narrowed(MarkRanges.condition(marks, part.database().syntax(), all));
+        : all.narrowed(
+            MarkRanges.condition(
+                marks,
+                part.database().syntax(),
+                all,
+                part.database().context().job().keepsItsSnapshot()));
   }
 
   private Part partOf(Slice.Rows slice) {

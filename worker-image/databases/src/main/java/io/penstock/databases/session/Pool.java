@@ -154,6 +154,7 @@ public class Pool implements AutoCloseable {
     if (ExceptionUtils.indexOfType(error, SocketTimeoutException.class) >= 0) {
       replyTimeout.expired();
     }
+
     return new Failures(errors, server).of(doing, known, error);
   }
 

@@ -43,6 +43,7 @@ public final class SharedSnapshot implements AutoCloseable {
   private final Deque<Connection> idle = new ArrayDeque<>();
   private final Map<Connection, Session> lent = new HashMap<>();
   private volatile String token = "";
+  private volatile String advice = "";
   private @Nullable Connection holder;
   private @Nullable Failure lost;
   private int members;
@@ -66,6 +67,7 @@ public final class SharedSnapshot implements AutoCloseable {
       List<Session> sessions = open(snapshots.joinsLater() ? 1 : Math.max(1, wanted), opened);
       Snapshots.Taken taken = snapshots.take(sessions, scope, silence);
       token = taken.token();
+      advice = snapshots.adviceOnLoss(sessions.get(0)).map(words -> " (" + words + ")").orElse("");
       admit(sessions.subList(0, taken.sessions()), opened);
       synchronized (this) {
         holder = idle.getFirst();
@@ -252,7 +254,7 @@ public final class SharedSnapshot implements AutoCloseable {
       members--;
       pool.giveBack(pooled, session);
       if (pooled.equals(holder)) {
-        lose("the connection that held it was lost");
+        lose("the connection that held it was lost" + advice);
       }
     } else {
       idle.add(pooled);

@@ -20,15 +20,24 @@ public interface Snapshots {
 
   /**
    * A snapshot, in so many of the first sessions. The note says why others cannot join it, if they
-   * cannot.
+   * cannot. The state is that of a {@link io.penstock.engine.spi.Source.Snapshot}.
    */
-  record Taken(String token, int sessions, String note) {}
+  record Taken(String token, int sessions, String state, String note) {
+    public Taken(String token, int sessions, String note) {
+      this(token, sessions, "", note);
+    }
+  }
 
   /** Whether a session can join at any time, for as long as the first one lasts. */
   boolean joinsLater();
 
   /** The server is to end a session whose client is silent for the given time. */
   Taken take(List<Session> sessions, Scope scope, Duration silence) throws SQLException;
+
+  /** What in the server's settings may end the snapshot, with the remedy. */
+  default Optional<String> adviceOnLoss(Session session) throws SQLException {
+    return Optional.empty();
+  }
 
   /** Whether a worker of the same attempt is waiting in {@link #take} for the others. */
   default boolean isGathering(Session session) throws SQLException {

@@ -40,7 +40,7 @@ public final class SliceCopier implements SliceLoop.Copier {
     // defined on text.
     this.mayBeBinary =
         slices > 1 && job.channel().dirtyLimit() == 0 && !job.channel().rates().limitsBytes();
-    this.digests = job.readsOneSnapshot();
+    this.digests = job.readsSnapshots();
     this.throttled = throttled;
     this.runtime = runtime;
     this.allowance = runtime.memory().new Allowance();

@@ -24,7 +24,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One thread: it claims slices and copies each, until all are done here or elsewhere. */
+/**
+ * One thread: it claims slices and copies each, until all before some end are done here or
+ * elsewhere.
+ */
 public final class SliceLoop {
   private static final long SHORTEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
   private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -32,6 +35,7 @@ public final class SliceLoop {
   private final Ledger ledger;
   private final PlannedTables tables;
   private final long dirtyLimit;
+  private final int end;
   private final WorkerRuntime runtime;
   private final ProgressCounter progress;
   private final IntFunction<Copier> copiers;
@@ -42,18 +46,21 @@ public final class SliceLoop {
    * Makes one of a worker's loops.
    *
    * @param copiers makes that of one of the plan's tables
-   * @param copied shared by the worker's threads, and completed when every slice is done
+   * @param copied shared by the worker's threads, and completed when every slice before the end is
+   *     done
    */
   public SliceLoop(
       Ledger ledger,
       PlannedTables tables,
       long dirtyLimit,
+      int end,
       WorkerRuntime runtime,
       IntFunction<Copier> copiers,
       CompletableFuture<Boolean> copied) {
     this.ledger = ledger;
     this.tables = tables;
     this.dirtyLimit = dirtyLimit;
+    this.end = end;
     this.runtime = runtime;
     this.progress = runtime.progress();
     this.copiers = copiers;
@@ -62,7 +69,10 @@ public final class SliceLoop {
 
   public void run() {
     CompletableFuture<?> over = runtime.cancellation().or(copied);
-    long shortest = ledger.plan().hasWaves() ? SHORTEST_PAUSE_NANOS : LONGEST_PAUSE_NANOS;
+    long shortest =
+        ledger.plan().hasWaves() || end < ledger.plan().slices()
+            ? SHORTEST_PAUSE_NANOS
+            : LONGEST_PAUSE_NANOS;
     long pause = shortest;
     while (!copied.isDone()) {
       if (runtime.retries().get(this::copyNextSlice)) {
@@ -79,9 +89,12 @@ public final class SliceLoop {
     if (ledger.plan().tables().size() > 1 && progress.tablesAreDue()) {
       progress.observe(ledger.tables());
     }
-    try (LedgerStore.Claim claim = ledger.claim().orElse(null)) {
+    try (LedgerStore.Claim claim = ledger.claim(end).orElse(null)) {
       RunRecord before = ledger.record();
       heed(before);
+      if (claim == null && end < ledger.plan().slices() && ledger.firstUndone() >= end) {
+        copied.complete(true);
+      }
       if (claim == null || copied.isDone()) {
         return false;
       }

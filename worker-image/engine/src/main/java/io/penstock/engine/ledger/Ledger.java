@@ -216,8 +216,18 @@ public final class Ledger implements Run {
     }
   }
 
-  public Optional<LedgerStore.Claim> claim() {
-    return store.claim(id, plan());
+  /** Takes a free slice that is before some end. */
+  public Optional<LedgerStore.Claim> claim(int before) {
+    return store.claim(id, plan(), before);
+  }
+
+  /** The number of the first slice that is not done, or else of all slices. */
+  public int firstUndone() {
+    return slices().stream()
+        .filter(slice -> !slice.isDone())
+        .mapToInt(Slice::number)
+        .findFirst()
+        .orElse(plan().slices());
   }
 
   /**

@@ -32,14 +32,7 @@ public record DestinationRanges(TableCopy copy, StoredRows written, ValueRules r
                     written.uniqueKey().isEmpty() || written.uniqueKey().containsAll(range.key()))
             .toList();
     boolean oneTable =
-        slices.stream()
-                .map(
-                    slice ->
-                        (slice instanceof Slice.Rows rows ? rows.datastore() : "")
-                            + "/"
-                            + slice.origin())
-                .distinct()
-                .count()
+        slices.stream().map(slice -> slice.datastore() + "/" + slice.origin()).distinct().count()
             == 1;
     return Optional.of(ranges).filter(all -> oneTable && all.size() == slices.size());
   }

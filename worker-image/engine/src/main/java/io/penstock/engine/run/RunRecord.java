@@ -57,13 +57,15 @@ public record RunRecord(
   public record Result(String finishedBy, boolean rowsRemain) {}
 
   /**
-   * The moment that every slice which is done shows.
+   * The moment that every slice of a Datastore which is done shows.
    *
    * @param attempt the tag of the attempt that holds it, and with which it ends
    * @param token what its other workers need to read it
+   * @param state equal in two snapshots only if they show the same rows; empty if that is unknown
    * @param note what a user should know about it
    */
-  public record Snapshot(String attempt, String token, String time, String note) {}
+  public record Snapshot(
+      String attempt, String datastore, String token, String state, String time, String note) {}
 
   public static RunRecord of(String key, List<Attempt> attempts) {
     return new RunRecord(key, attempts, Set.of(), null, null, null, Committed.NONE, Map.of(), null);

@@ -19,6 +19,11 @@ public record Slice(int number, int table, Extent extent, @Nullable Result resul
 
     KeyRange range();
 
+    /** Empty for a file. */
+    default String datastore() {
+      return "";
+    }
+
     default String describe() {
       return range().key().isEmpty() ? origin() : origin() + " " + range().describe();
     }

@@ -48,9 +48,14 @@ public record Catchup(
   /** Rows that the run has written, and how many of them there are at most. */
   private record Removal(int table, StoredRows rows, KeyRange range, long written) {}
 
-  public Ledger.Stale find(int threads) {
+  public Ledger.Stale find(String datastore, int threads) {
     List<Slice> slices = ledger.slices();
-    Set<Integer> stale = changedAmong(slices.stream().filter(Slice::isDone).toList(), threads);
+    Set<Integer> stale =
+        changedAmong(
+            slices.stream()
+                .filter(slice -> slice.isDone() && slice.extent().datastore().equals(datastore))
+                .toList(),
+            threads);
     Deque<Removal> removals = new ArrayDeque<>();
     List<RunPlan.Table> planned = tables.plan().tables();
     Set<Integer> emptied = new HashSet<>();

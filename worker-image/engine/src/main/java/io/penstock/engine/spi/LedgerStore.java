@@ -75,8 +75,11 @@ public interface LedgerStore {
    */
   void putPlan(String run, RunPlan plan, List<Slice> slices, Runnable fence);
 
-  /** Takes a slice of the plan's current wave that is neither done nor held, the earliest first. */
-  Optional<Claim> claim(String run, RunPlan plan);
+  /**
+   * Takes a slice of the plan's current wave that is before some end, and neither done nor held,
+   * the earliest first.
+   */
+  Optional<Claim> claim(String run, RunPlan plan, int before);
 
   RejectStore rejects(String run);
 

@@ -27,10 +27,10 @@ public interface Source extends Endpoint {
   }
 
   /**
-   * Makes all later reads of some tables show this moment, on up to so many connections. Only a
-   * source whose job asks for that is asked.
+   * Makes all later reads of some tables in one Datastore show this moment, on up to so many
+   * connections. Only a source whose job asks for that is asked.
    */
-  default Snapshot takeSnapshot(List<SourceTable> tables, int connections) {
+  default Snapshot takeSnapshot(String datastore, List<SourceTable> tables, int connections) {
     throw new UnsupportedOperationException();
   }
 
@@ -38,7 +38,7 @@ public interface Source extends Endpoint {
    * Makes all later reads show another worker's snapshot, unless it is this one's own. Returns how
    * many threads can read it, which may be none.
    */
-  default int joinSnapshot(String token) {
+  default int joinSnapshot(String datastore, String token) {
     throw new UnsupportedOperationException();
   }
 
@@ -46,12 +46,18 @@ public interface Source extends Endpoint {
    * For a worker that waits for another to take the snapshot, on a server where all must take
    * theirs at once. It returns soon unless that worker is gathering the others.
    */
-  default void attendSnapshot() {}
+  default void attendSnapshot(String datastore) {}
 
   default void releaseSnapshot() {}
 
-  /** The note says why it has fewer connections than were wanted, if it has. */
-  record Snapshot(String token, String note) {}
+  /**
+   * A snapshot that has been taken.
+   *
+   * @param state equal in two snapshots only if they show the same rows; empty if the server cannot
+   *     tell
+   * @param note why it has fewer connections than were wanted, if it has
+   */
+  record Snapshot(String token, String state, String note) {}
 
   /** The note says what was left out, if anything was. */
   record Discovery(List<SourceTable> tables, String note) {}

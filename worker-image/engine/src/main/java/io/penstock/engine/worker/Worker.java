@@ -34,6 +34,7 @@ import io.penstock.job.Verify;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -118,7 +119,7 @@ public final class Worker {
     Ledger ledger = register();
     RunRecord run = retries.get(ledger::record);
     progress.observe(run);
-    Moment moment = new Moment(context, source, destination, ledger, runtime);
+    Moment moment = momentOf(ledger);
     if (!run.isFinished()) {
       runtime.watch(sourceReached::join);
       List<String> earlier =
@@ -134,7 +135,7 @@ public final class Worker {
               seen -> !seen.steps().contains(RunRecord.RECOVERING),
               () -> {
                 if (moment.isNeeded(ledger.record())) {
-                  moment.take(tablesOf(ledger));
+                  moment.take();
                 } else {
                   ledger.recover(source, Ledger.Stale.NONE, null);
                 }
@@ -153,27 +154,8 @@ public final class Worker {
       progress.start(ledger.plan(), run);
     }
     PlannedTables tables = tablesOf(ledger);
-    int readers = context.threads().own();
-    if (moment.isNeeded(run)) {
-      run =
-          reach(
-              ledger,
-              run,
-              seen -> seen.hasSnapshotOf(context.attempt()),
-              () -> moment.take(tables));
-      String token = requireNonNull(run.snapshot()).token();
-      readers = run.isFinished() ? readers : retries.get(() -> source.joinSnapshot(token));
-    }
-    if (readers == 0) {
-      LOG.warn("this worker cannot join the snapshot, and leaves the slices to the others");
-      while (!run.isFinished()) {
-        runtime.cancellation().pause(LOCK_PAUSE_NANOS);
-        run = retries.get(ledger::record);
-      }
-    } else if (!ledger.isCopied(run)) {
-      copy(ledger, tables, readers);
-    }
-    if (context.job().verify() == Verify.None) {
+    run = copy(ledger, run, tables);
+    if (context.job().verify() == Verify.None || !context.job().keepsItsSnapshot()) {
       source.releaseSnapshot();
     }
     if (!run.isFinished()) {
@@ -211,15 +193,47 @@ public final class Worker {
             + " volume at once");
   }
 
-  private void copy(Ledger ledger, PlannedTables tables, int readers) {
-    Job job = context.job();
+  private Moment momentOf(Ledger ledger) {
+    return new Moment(context, source, destination, ledger, () -> tablesOf(ledger), runtime);
+  }
+
+  /** Returns once every slice is done. */
+  private RunRecord copy(Ledger ledger, RunRecord known, PlannedTables tables) {
+    Moment moment = momentOf(ledger);
     RunPlan plan = ledger.plan();
     int atOnce = plan.loadsInOrder() ? 1 : plan.slices();
-    int threads = Math.min(readers, atOnce);
-    LOG.info(
-        "copying {} slices, {} at a time here", plan.slices() - progress.slicesDone(), threads);
     Throttle throttle =
-        new Throttle(job.channel().rates(), context.threads(), atOnce, InstantSource.system());
+        new Throttle(
+            context.job().channel().rates(), context.threads(), atOnce, InstantSource.system());
+    RunRecord run = known;
+    do {
+      RunRecord before = run;
+      int end = retries.get(() -> moment.endOfTurn(before));
+      run = reach(ledger, run, seen -> !moment.isDue(seen), moment::take);
+      RunRecord.Snapshot snapshot = moment.isNeeded(run) ? run.snapshot() : null;
+      int readers =
+          snapshot == null
+              ? context.threads().own()
+              : retries.get(() -> moment.join(snapshot, end));
+      if (readers == 0) {
+        LOG.info("this worker cannot join the snapshot, and leaves its slices to the others");
+        while (!run.isFinished() && Objects.equals(snapshot, run.snapshot())) {
+          runtime.cancellation().pause(LOCK_PAUSE_NANOS);
+          run = retries.get(ledger::record);
+        }
+      } else if (!ledger.isCopied(run)) {
+        copySlices(ledger, tables, throttle, Math.min(readers, atOnce), end);
+        run = retries.get(ledger::record);
+      }
+    } while (!ledger.isCopied(run));
+    return run;
+  }
+
+  private void copySlices(
+      Ledger ledger, PlannedTables tables, Throttle throttle, int threads, int end) {
+    Job job = context.job();
+    RunPlan plan = ledger.plan();
+    LOG.info("copying {} slices, {} at a time here", end - progress.slicesDone(), threads);
     CompletableFuture<Boolean> copied = new CompletableFuture<>();
     progress.sample();
     runtime.inParallel(
@@ -236,7 +250,8 @@ public final class Worker {
                           reader,
                           runtime)
                       : new LateParents(tables, job.rules(), reader, runtime);
-          new SliceLoop(ledger, tables, job.channel().dirtyLimit(), runtime, copiers, copied).run();
+          new SliceLoop(ledger, tables, job.channel().dirtyLimit(), end, runtime, copiers, copied)
+              .run();
         },
         runtime.cancellation()::raise);
   }
@@ -273,7 +288,7 @@ public final class Worker {
   private RunRecord reach(
       Ledger ledger, RunRecord known, Predicate<RunRecord> reached, Runnable step) {
     RunRecord run = known;
-    for (long pause = 0; !reached.test(run); pause = LOCK_PAUSE_NANOS) {
+    for (long pause = 0; !hasReached(reached, run); pause = LOCK_PAUSE_NANOS) {
       runtime.cancellation().pause(pause);
       run =
           retries.get(
@@ -285,16 +300,18 @@ public final class Worker {
                       }
                     });
                 RunRecord seen = ledger.record();
-                if (context.job().readsOneSnapshot()
-                    && !seen.hasSnapshotOf(context.attempt())
-                    && seen.isPlanned()) {
-                  source.attendSnapshot();
+                if (momentOf(ledger).isDue(seen)) {
+                  momentOf(ledger).attend();
                   return ledger.record();
                 }
                 return seen;
               });
     }
     return run;
+  }
+
+  private boolean hasReached(Predicate<RunRecord> reached, RunRecord run) {
+    return retries.get(() -> reached.test(run));
   }
 
   private Outcome success(RunRecord record, RunPlan plan) {

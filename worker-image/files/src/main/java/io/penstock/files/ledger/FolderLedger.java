@@ -224,7 +224,7 @@ public final class FolderLedger implements LedgerStore {
   }
 
   @Override
-  public Optional<Claim> claim(String run, RunPlan plan) {
+  public Optional<Claim> claim(String run, RunPlan plan, int before) {
     if (context.threads().workers() > 1 && !announced.getAndSet(true)) {
       stores.run(
           WRITING,
@@ -235,7 +235,7 @@ public final class FolderLedger implements LedgerStore {
       read(run);
     }
     return Optional.ofNullable(boards.get(run))
-        .flatMap(board -> board.take().map(slice -> new HeldSlice(run, board, slice)));
+        .flatMap(board -> board.take(before).map(slice -> new HeldSlice(run, board, slice)));
   }
 
   @Override

@@ -99,8 +99,8 @@ final class SliceBoard {
     }
   }
 
-  synchronized Optional<Slice> take() {
-    Optional<Integer> next = Optional.ofNullable(free.pollFirst());
+  synchronized Optional<Slice> take(int before) {
+    Optional<Integer> next = Optional.ofNullable(free.headSet(before, false).pollFirst());
     next.ifPresent(held::add);
     return next.map(slices::get);
   }

@@ -16,6 +16,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A table is changed while a run is at work on it. */
 abstract class MovingEndsContract extends RouteContract {
+  /** With one thread, a snapshot would keep the source's DDL waiting until the run ends. */
+  private static final String PER_SLICE = "source.consistency: PerSlice";
+
   MovingEndsContract(CommandRunner command, ServerAddress server) {
     super(command, server, server);
   }
@@ -32,7 +35,7 @@ abstract class MovingEndsContract extends RouteContract {
   @ParameterizedTest
   @ValueSource(strings = {"table: a", "query: SELECT * FROM a"})
   void aRetypedSourceColumnChangesNoValue(String relation) {
-    String[] job = {"source.table: null", "source." + relation, "source.splitKey: id"};
+    String[] job = {"source.table: null", "source." + relation, "source.splitKey: id", PER_SLICE};
     runWhile(() -> source.execute(source.sql("retype", "a", "n", "float4")), job)
         .failed("SchemaMismatch", "\"n\"", "has changed");
     assertThat(destination.rows("SELECT DISTINCT n FROM b")).containsExactly("100");
@@ -46,7 +49,8 @@ abstract class MovingEndsContract extends RouteContract {
             () ->
                 source.execute(
                     source.sql("retype", "a", "d", "decimal(12,4)"),
-                    "UPDATE a SET d = 1.2345 WHERE id > 300"))
+                    "UPDATE a SET d = 1.2345 WHERE id > 300"),
+            PER_SLICE)
         .failed("SchemaMismatch", "\"d\"");
     assertThat(destination.rows("SELECT DISTINCT d FROM b")).containsExactly("1.25");
   }
@@ -73,7 +77,8 @@ abstract class MovingEndsContract extends RouteContract {
   void aColumnThatIsNotCopiedMayChange() {
     runWhile(
             () -> source.execute(source.sql("retype", "a", "n", "bigint")),
-            "columns: [{name: id}, {name: d}]")
+            "columns: [{name: id}, {name: d}]",
+            PER_SLICE)
         .succeeded();
     assertSameRows("id", "d");
   }

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.penstock.engine.run.Attempt;
 import io.penstock.engine.worker.Worker;
+import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import io.penstock.testing.Relay;
 import io.penstock.testing.ServerAddress;
@@ -29,9 +30,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Under {@code consistency: Snapshot}, a run shows one moment of its source. */
+/** By default, a run shows one moment of its source. */
 abstract class SnapshotContract extends RouteContract {
-  private static final String SNAPSHOT = "source.consistency: Snapshot";
+
   private static final String OVERWRITE = "destination.mode: Overwrite";
 
   private final Subject subject;
@@ -49,7 +50,7 @@ abstract class SnapshotContract extends RouteContract {
       route.useDatastores(source.manifest("from", relay.port()) + destination.manifest("to"));
       Result result =
           route
-              .run(allTables(SNAPSHOT, "verify: Checksum", "channel.throttle.rowsPerSecond: 1500"))
+              .run(allTables("verify: Checksum", "channel.throttle.rowsPerSecond: 1500"))
               .succeeded();
       assertThat(Instant.parse(result.text("/snapshot/time"))).isBefore(Instant.now());
       assertThat(result.text("/message")).doesNotContain("one connection");
@@ -71,7 +72,7 @@ abstract class SnapshotContract extends RouteContract {
                       "SELECT ON orders",
                       "SELECT ON items"))
               + destination.manifest("to"));
-      route.run(allTables(SNAPSHOT, "channel.throttle.rowsPerSecond: 1500")).succeeded();
+      route.run(allTables("channel.throttle.rowsPerSecond: 1500")).succeeded();
     }
     BusyBank.assertOneState(destination::rows);
   }
@@ -83,24 +84,38 @@ abstract class SnapshotContract extends RouteContract {
       Path job =
           route.manifest(
               allTables(
-                  SNAPSHOT,
                   "runKey: shared",
                   "verify: Checksum",
                   "channel.concurrency: 4",
                   "channel.throttle.rowsPerSecond: 1500"));
-      List<FaultyWorker> workers =
-          IntStream.range(0, 2)
-              .mapToObj(
-                  worker ->
-                      new FaultyWorker(
-                          subject.open(job, new Attempt("pods", 1), worker, 2),
-                          call -> false,
-                          FaultyWorker.Fault.CUT))
-              .toList();
+      List<FaultyWorker> workers = twoWorkers(job);
       assertThat(workers).map(FaultyWorker::outcome).allMatch(Worker.Outcome::succeeded);
       assertThat(workers).as("each has read rows").allMatch(worker -> worker.rowsRead() > 0);
     }
     BusyBank.assertOneState(destination::rows);
+  }
+
+  @Test
+  void eachDatastoreOfShardsArrivesAsOneState() {
+    destination.execute("CREATE TABLE b (id bigint, owner int, balance int, changes int)");
+    try (Database other = source.server().createDatabase();
+        BusyBank first = new BusyBank(source);
+        BusyBank second = new BusyBank(other)) {
+      route.useDatastores(
+          source.manifest("from") + other.manifest("more") + destination.manifest("to"));
+      Path job =
+          route.manifest(
+              "source.table: null",
+              "source.shards: [{tables: [accounts]}, {datastore: more, tables: [accounts]}]",
+              "runKey: shared",
+              "channel.concurrency: 4",
+              "channel.throttle.rowsPerSecond: 1000");
+      assertThat(twoWorkers(job)).map(FaultyWorker::outcome).allMatch(Worker.Outcome::succeeded);
+    }
+    assertThat(destination.rows("SELECT count(*), sum(balance) FROM b"))
+        .containsExactly("1200|1200000");
+    assertThat(destination.rows("SELECT owner FROM b GROUP BY owner HAVING count(*) <> 2"))
+        .isEmpty();
   }
 
   /** Each run meets three faults, at seeded calls to its destination. */
@@ -121,7 +136,7 @@ abstract class SnapshotContract extends RouteContract {
     try (BusyBank unused = new BusyBank(source)) {
       for (int run = 0; 3 * run < Integer.getInteger("penstock.faults", 3); run++) {
         String key = "run-" + run;
-        String[] job = allTables(SNAPSHOT, "runKey: " + key, "verify: Checksum");
+        String[] job = allTables("runKey: " + key, "verify: Checksum");
         Path manifest =
             route.manifest(
                 mode.equals("files")
@@ -168,7 +183,7 @@ abstract class SnapshotContract extends RouteContract {
   @ParameterizedTest
   @ValueSource(strings = {"Insert", "Overwrite"})
   void aResumedRunKeepsTheSlicesThatHaveNotChanged(String mode) {
-    String[] job = {SNAPSHOT, "destination.mode: " + mode, "channel.concurrency: 1"};
+    String[] job = {"destination.mode: " + mode, "channel.concurrency: 1"};
     failAtTheLastSlice(job);
     source.execute("UPDATE a SET v = 'new' WHERE id = 1");
     assertThat(route.run(job).succeeded().counted(100, 0, 0).text("/message"))
@@ -178,7 +193,7 @@ abstract class SnapshotContract extends RouteContract {
 
   @Test
   void rowsAmongOthersAreNeverTakenBack() {
-    String[] job = {SNAPSHOT, "channel.concurrency: 1"};
+    String[] job = {"channel.concurrency: 1"};
     failAtTheLastSlice(job);
     destination.execute("INSERT INTO b VALUES (0, 'mine')");
     source.execute("UPDATE a SET v = 'new' WHERE id = 1");
@@ -196,7 +211,7 @@ abstract class SnapshotContract extends RouteContract {
         "CREATE TABLE b (id bigint PRIMARY KEY, v text, pad text, CHECK (id <> 5))");
     assertThat(
             route
-                .run(SNAPSHOT, "channel.concurrency: 1", "channel.errorLimit.records: 1")
+                .run("channel.concurrency: 1", "channel.errorLimit.records: 1")
                 .succeeded()
                 .text("/attempt"))
         .isEqualTo("1");
@@ -210,7 +225,7 @@ abstract class SnapshotContract extends RouteContract {
         "INSERT INTO a SELECT n, repeat('x', 200) FROM " + source.series(2000),
         source.sql("analyze", "a"));
     destination.execute("CREATE TABLE b (id int, v text)");
-    CompletableFuture<Result> run = inBackground(SNAPSHOT, "channel.throttle.rowsPerSecond: 2000");
+    CompletableFuture<Result> run = inBackground("channel.throttle.rowsPerSecond: 2000");
     for (int id = 1; !run.isDone(); id++) {
       source.execute("UPDATE a SET v = repeat('y', 200) WHERE id = " + id * 37 % 2000);
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
@@ -235,14 +250,29 @@ abstract class SnapshotContract extends RouteContract {
         "INSERT INTO other SELECT 4 * n, 'other' FROM " + source.series(100));
     destination.execute("CREATE TABLE b (id bigint, v text)");
     CompletableFuture<Result> run =
-        inBackground(
-            SNAPSHOT, OVERWRITE, "channel.concurrency: 2", "channel.throttle.rowsPerSecond: 90");
+        inBackground(OVERWRITE, "channel.concurrency: 2", "channel.throttle.rowsPerSecond: 90");
     await()
         .ignoreExceptions()
         .until(() -> destination.number("SELECT slices_done FROM penstock_runs") > 0);
     source.execute("BEGIN; " + change + "; COMMIT");
     assertThat(run.join().succeeded().text("/message")).contains("it resumed");
     assertSameRows("id", "v");
+  }
+
+  @Tag("wider")
+  @Test
+  void aColumnThatIsRetypedUnderTheSnapshotChangesNoValue() {
+    source.execute(
+        "CREATE TABLE a (id bigint PRIMARY KEY, n int)",
+        "INSERT INTO a SELECT n, 100 FROM " + source.series(400),
+        source.sql("analyze", "a"));
+    destination.execute("CREATE TABLE b (id bigint PRIMARY KEY, n int)");
+    CompletableFuture<Result> run =
+        inBackground("channel.concurrency: 2", "channel.throttle.rowsPerSecond: 90");
+    await().ignoreExceptions().until(() -> destination.count("b") > 0);
+    source.execute(source.sql("retype", "a", "n", "float4"));
+    run.join().succeeded();
+    assertThat(destination.rows("SELECT n, count(*) FROM b GROUP BY n")).containsExactly("100|400");
   }
 
   /** The one slice is far larger than the sockets' buffers, and would take minutes. */
@@ -267,6 +297,17 @@ abstract class SnapshotContract extends RouteContract {
     assertThat(destinationRows()).isEmpty();
   }
 
+  private List<FaultyWorker> twoWorkers(Path job) {
+    return IntStream.range(0, 2)
+        .mapToObj(
+            worker ->
+                new FaultyWorker(
+                    subject.open(job, new Attempt("pods", 1), worker, 2),
+                    call -> false,
+                    FaultyWorker.Fault.CUT))
+        .toList();
+  }
+
   private CommandProcess startALongRead(String... javaOptions) {
     source.execute(
         "CREATE TABLE a (id int, v text)",
@@ -275,7 +316,6 @@ abstract class SnapshotContract extends RouteContract {
     CommandProcess process =
         new CommandProcess(
             route.manifest(
-                SNAPSHOT,
                 "source.table: null",
                 "source.query: SELECT * FROM a",
                 "channel.concurrency: 2",
@@ -284,7 +324,7 @@ abstract class SnapshotContract extends RouteContract {
     await()
         .atMost(Duration.ofMinutes(1))
         .ignoreExceptions()
-        .until(() -> destination.count("penstock_runs WHERE attempts LIKE '%snapshot\":[%'") == 1);
+        .until(() -> destination.count("penstock_runs WHERE attempts LIKE '%snapshot\":{%'") == 1);
     LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(500));
     return process;
   }

@@ -75,7 +75,19 @@ public final class StoredRecord {
             "snapshot",
             snapshot == null
                 ? null
-                : List.of(snapshot.attempt(), snapshot.token(), snapshot.time(), snapshot.note())));
+                : object(
+                    "attempt",
+                    snapshot.attempt(),
+                    "datastore",
+                    snapshot.datastore(),
+                    "token",
+                    snapshot.token(),
+                    "state",
+                    snapshot.state(),
+                    "time",
+                    snapshot.time(),
+                    "note",
+                    snapshot.note())));
   }
 
   public static RunRecord read(JsonNode run) {
@@ -118,10 +130,12 @@ public final class StoredRecord {
             "snapshot",
             each ->
                 new RunRecord.Snapshot(
-                    each.required(0).asText(),
-                    each.required(1).asText(),
-                    each.required(2).asText(),
-                    each.required(3).asText())));
+                    text(each, "attempt"),
+                    text(each, "datastore"),
+                    text(each, "token"),
+                    text(each, "state"),
+                    text(each, "time"),
+                    text(each, "note"))));
   }
 
   /** The slices, and then the counts. */

@@ -43,12 +43,10 @@ public interface Bulk {
       throws SQLException;
 
   /**
-   * As {@link #insertFrom} from a staging table, in place of the table's own rows that a WHERE
-   * clause selects. It changes no row of another table.
+   * Makes some changes in the open transaction. It changes no row of any other table, and a broken
+   * foreign key is thrown as an error.
    */
-  long replaceRows(
-      Session session, TableInfo table, String where, List<String> columns, String from)
-      throws SQLException;
+  Changes.Applied apply(Session session, Changes changes) throws SQLException;
 
   /**
    * Deletes the rows that a FROM and WHERE clause select, which may refer to each other, and

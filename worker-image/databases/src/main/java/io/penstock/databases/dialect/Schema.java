@@ -4,6 +4,7 @@ import io.penstock.databases.session.Session;
 import io.penstock.engine.schema.TableDdl;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The changes that a run makes to a destination besides its rows. */
@@ -15,8 +16,11 @@ public interface Schema {
   /**
    * Creates an empty table that refuses the rows which another would. It is the login's alone,
    * stands in the way of no other table's changes, and goes to no subscriber.
+   *
+   * @param parents those of the other's parent tables that its rows are checked against
    */
-  void createLike(Session session, TableName staging, TableInfo table) throws SQLException;
+  void createLike(Session session, TableName staging, TableInfo table, Set<TableName> parents)
+      throws SQLException;
 
   /** Takes back the rights that the server's defaults have given others on a new table. */
   default void makePrivate(Session session, TableName table) throws SQLException {}

@@ -79,6 +79,20 @@ public interface Syntax {
         .collect(joining(" AND "));
   }
 
+  /** A condition that another table has a row with the same values in some columns. */
+  default String hasMatch(String table, List<String> columns, TableName other) {
+    return "EXISTS (SELECT 1 FROM "
+        + quote(other)
+        + " penstock_match WHERE "
+        + equal("penstock_match", columns, table, columns)
+        + ")";
+  }
+
+  /** The start of an INSERT that may also fill the columns which the server numbers. */
+  default String insertInto(String table, List<String> columns) {
+    return "INSERT INTO " + table + " (" + quoteAll(columns) + ")";
+  }
+
   default String noneNull(String table, List<String> columns) {
     return columns.stream()
         .map(column -> table + "." + quote(column) + " IS NOT NULL")

@@ -39,8 +39,20 @@ public record TableInfo(
 
   public record ForeignKey(List<String> columns, TableName parent, List<String> parentColumns) {}
 
-  public List<ForeignKey> keysToItself() {
-    return foreignKeys.stream().filter(key -> key.parent.equals(name)).toList();
+  public List<ForeignKey> keysTo(TableName parent) {
+    return foreignKeys.stream().filter(key -> key.parent.equals(parent)).toList();
+  }
+
+  public boolean refersToItself() {
+    return !keysTo(name).isEmpty();
+  }
+
+  /** The columns that take values. */
+  public List<String> storedColumns() {
+    return columns.stream()
+        .filter(column -> column.fill() != ColumnInfo.Fill.GENERATED)
+        .map(ColumnInfo::name)
+        .toList();
   }
 
   public List<String> columnNames() {

@@ -1,60 +1,52 @@
 package io.penstock.databases.mysql;
 
+import io.penstock.databases.dialect.Bulk;
+import io.penstock.databases.dialect.Catalog;
+import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Session;
 import io.penstock.databases.session.SqlSupplier;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Adds rows that may refer to each other. InnoDB checks each row as it comes, so in a table that
- * refers to itself its checks are off for that one statement, and made by a query afterwards.
+ * Adds rows that may refer to each other. InnoDB checks each row as it comes, so its checks are off
+ * for such a table's statements, and are made by queries once all rows are there.
  */
-record LinkedRows(Session session, Syntax syntax, TableInfo table) {
+record LinkedRows(Session session, Syntax syntax, Catalog catalog, Bulk bulk, Changes changes) {
   private static final int NO_PARENT = 1452;
 
-  /**
-   * Adds some columns of another table's rows, whose name is quoted, and returns how many.
-   *
-   * @param unchecked the foreign keys that those rows have not met yet
-   */
-  long add(List<String> columns, String from, List<TableInfo.ForeignKey> unchecked)
-      throws SQLException {
-    String list = syntax.quoteAll(columns);
-    String insert =
-        "INSERT INTO "
-            + syntax.quote(table.name())
-            + " ("
-            + list
-            + ") SELECT "
-            + list
-            + " FROM "
-            + from;
-    if (table.keysToItself().isEmpty()) {
-      return MysqlBulk.strictly(session, insert, null);
-    }
-    long added = unchecked(session, () -> MysqlBulk.strictly(session, insert, null));
-    String rows =
-        table
-            .primaryKey()
-            .map(TableInfo.Index::columns)
-            .filter(columns::containsAll)
-            .map(
-                key ->
-                    from
-                        + " s STRAIGHT_JOIN "
-                        + syntax.quote(table.name())
-                        + " c ON "
-                        + syntax.equal("c", key, "s", key))
-            .orElse(syntax.quote(table.name()) + " c");
-    for (TableInfo.ForeignKey key : unchecked) {
-      if (lackParents(rows, key)) {
-        throw new SQLException(
-            "a row refers to one that " + key.parent() + " lacks", "23000", NO_PARENT);
+  /** Returns how many rows each addition has inserted or changed. */
+  List<Long> add() throws SQLException {
+    for (Changes.Addition addition : changes.additions()) {
+      if (addition.kind() == Changes.Kind.REINSERT) {
+        unchecked(
+            session,
+            () ->
+                session.execute(
+                    "DELETE FROM "
+                        + name(addition)
+                        + " WHERE "
+                        + syntax.hasMatch(name(addition), addition.key(), addition.from())));
       }
     }
-    return added;
+    List<Long> written = new ArrayList<>();
+    for (Changes.Addition addition : changes.additions()) {
+      written.add(isLinked(addition) ? unchecked(session, () -> write(addition)) : write(addition));
+    }
+    for (Changes.Addition addition : changes.additions()) {
+      if (isLinked(addition)) {
+        checkParents(addition);
+      }
+      if (addition.kind() == Changes.Kind.REINSERT
+          || (addition.kind() == Changes.Kind.UPDATE && isLinked(addition))) {
+        checkChildren(addition);
+      }
+    }
+    return written;
   }
 
   /** Does work during which no foreign key is checked, and none cascades. */
@@ -76,9 +68,79 @@ record LinkedRows(Session session, Syntax syntax, TableInfo table) {
     }
   }
 
+  private boolean isLinked(Changes.Addition addition) {
+    return addition.table().foreignKeys().stream().anyMatch(key -> changes.touches(key.parent()));
+  }
+
+  private long write(Changes.Addition addition) throws SQLException {
+    String from = syntax.quote(addition.from());
+    String insert =
+        syntax.insertInto(name(addition), addition.columns())
+            + " SELECT "
+            + syntax.quoteAll(addition.columns())
+            + " FROM "
+            + from;
+    if (addition.kind() != Changes.Kind.UPDATE) {
+      return MysqlBulk.strictly(session, insert, null);
+    }
+    Bulk.Updated updated =
+        bulk.update(
+            session,
+            new Bulk.Update(
+                name(addition),
+                from,
+                addition.columns(),
+                addition.key(),
+                addition.reset(),
+                0,
+                false));
+    return updated.rows()
+        - updated.unchanged()
+        + MysqlBulk.strictly(
+            session,
+            insert + " WHERE NOT " + syntax.hasMatch(from, addition.key(), addition.table().name()),
+            null);
+  }
+
+  private void checkParents(Changes.Addition addition) throws SQLException {
+    String rows =
+        addition
+            .table()
+            .primaryKey()
+            .map(TableInfo.Index::columns)
+            .filter(addition.columns()::containsAll)
+            .map(
+                key ->
+                    syntax.quote(addition.from())
+                        + " s STRAIGHT_JOIN "
+                        + name(addition)
+                        + " c ON "
+                        + syntax.equal("c", key, "s", key))
+            .orElse(name(addition) + " c");
+    for (TableInfo.ForeignKey key : addition.unchecked()) {
+      check(rows, key);
+    }
+  }
+
+  /** A row that keeps its key may have changed in another column that children refer to. */
+  private void checkChildren(Changes.Addition addition) throws SQLException {
+    TableName table = addition.table().name();
+    for (Catalog.Reference reference : catalog.referencesTo(session, table)) {
+      for (TableInfo.ForeignKey key :
+          catalog
+              .table(session, reference.child())
+              .map(child -> child.keysTo(table))
+              .orElse(List.of())) {
+        if (!addition.key().containsAll(key.parentColumns())) {
+          check(syntax.quote(reference.child()) + " c", key);
+        }
+      }
+    }
+  }
+
   /** It locks the parents, as InnoDB would have. */
-  private boolean lackParents(String rows, TableInfo.ForeignKey key) throws SQLException {
-    return session.isTrue(
+  private void check(String rows, TableInfo.ForeignKey key) throws SQLException {
+    if (session.isTrue(
         "SELECT count(*) > count(p."
             + syntax.quote(key.parentColumns().get(0))
             + ") FROM "
@@ -89,6 +151,13 @@ record LinkedRows(Session session, Syntax syntax, TableInfo table) {
             + syntax.equal("p", key.parentColumns(), "c", key.columns())
             + " WHERE "
             + syntax.noneNull("c", key.columns())
-            + " LOCK IN SHARE MODE");
+            + " LOCK IN SHARE MODE")) {
+      throw new SQLException(
+          "a row refers to one that " + key.parent() + " lacks", "23000", NO_PARENT);
+    }
+  }
+
+  private String name(Changes.Addition addition) {
+    return syntax.quote(addition.table().name());
   }
 }

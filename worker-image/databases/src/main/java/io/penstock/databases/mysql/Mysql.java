@@ -1,5 +1,6 @@
 package io.penstock.databases.mysql;
 
+import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.Dialect;
 import io.penstock.databases.dialect.Syntax;
 import java.sql.Connection;
@@ -14,13 +15,14 @@ public final class Mysql {
 
   public static Dialect dialect() {
     Syntax syntax = new MysqlSyntax();
+    Catalog catalog = new MysqlCatalog(syntax);
     return new Dialect(
         new MysqlSessions(),
         new MysqlErrors(),
         syntax,
-        new MysqlCatalog(syntax),
+        catalog,
         new MysqlSchema(syntax),
-        new MysqlBulk(syntax),
+        new MysqlBulk(syntax, catalog),
         new MysqlSnapshots());
   }
 

@@ -10,8 +10,11 @@ import com.mysql.cj.jdbc.JdbcStatement;
 import com.mysql.cj.jdbc.StatementImpl;
 import com.mysql.cj.protocol.a.NativeProtocol;
 import io.penstock.databases.dialect.Bulk;
+import io.penstock.databases.dialect.Catalog;
+import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
@@ -46,10 +49,12 @@ final class MysqlBulk implements Bulk {
   private record Warning(boolean note, int code, String message) {}
 
   private final Syntax syntax;
+  private final Catalog catalog;
   private volatile boolean localInfileOff;
 
-  MysqlBulk(Syntax syntax) {
+  MysqlBulk(Syntax syntax, Catalog catalog) {
     this.syntax = syntax;
+    this.catalog = catalog;
   }
 
   @Override
@@ -120,15 +125,31 @@ final class MysqlBulk implements Bulk {
   @Override
   public long insertFrom(Session session, TableInfo table, List<String> columns, String from)
       throws SQLException {
-    return new LinkedRows(session, syntax, table).add(columns, from, table.foreignKeys());
+    return apply(
+            session,
+            new Changes(
+                List.of(),
+                List.of(
+                    new Changes.Addition(
+                        table,
+                        new TableName(table.name().schema(), "penstock_stage"),
+                        columns,
+                        Changes.Kind.INSERT,
+                        List.of(),
+                        List.of(),
+                        table.foreignKeys()))))
+        .written()
+        .get(0);
   }
 
   @Override
-  public long replaceRows(
-      Session session, TableInfo table, String where, List<String> columns, String from)
-      throws SQLException {
-    new OldRows(session, syntax, table, where).delete(columns, from);
-    return new LinkedRows(session, syntax, table).add(columns, from, table.keysToItself());
+  public Changes.Applied apply(Session session, Changes changes) throws SQLException {
+    List<Long> deleted = new ArrayList<>();
+    for (Changes.Deletion deletion : changes.deletions()) {
+      deleted.add(new OldRows(session, syntax, catalog, changes, deletion).delete());
+    }
+    return new Changes.Applied(
+        deleted, new LinkedRows(session, syntax, catalog, this, changes).add());
   }
 
   private long loadData(Session session, Into into, Batch rows, int from, int to)

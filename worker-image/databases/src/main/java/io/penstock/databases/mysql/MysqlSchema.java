@@ -12,6 +12,7 @@ import io.penstock.engine.schema.TableDdl;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Staging tables, temporary tables and MariaDB's sequences. */
@@ -30,11 +31,13 @@ final class MysqlSchema implements Schema {
   }
 
   @Override
-  public void createLike(Session session, TableName staging, TableInfo table) throws SQLException {
+  public void createLike(
+      Session session, TableName staging, TableInfo table, Set<TableName> parents)
+      throws SQLException {
     session.execute(
         "CREATE TABLE " + syntax.quote(staging) + " LIKE " + syntax.quote(table.name()));
     for (TableInfo.ForeignKey key : table.foreignKeys()) {
-      if (!key.parent().equals(table.name())) {
+      if (parents.contains(key.parent())) {
         String add =
             "ALTER TABLE "
                 + syntax.quote(staging)

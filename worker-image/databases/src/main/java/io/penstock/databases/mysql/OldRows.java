@@ -2,7 +2,8 @@ package io.penstock.databases.mysql;
 
 import static java.util.stream.Collectors.joining;
 
-import io.penstock.databases.dialect.ColumnInfo;
+import io.penstock.databases.dialect.Catalog;
+import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
@@ -15,15 +16,33 @@ import java.sql.SQLException;
 import java.util.List;
 
 /**
- * Deletes the rows that an Overwrite replaces. The catalog hides a foreign key from a login that
- * has no right on its table, and deleting would still cascade through that key.
+ * Makes one deletion of some changes. The catalog hides a foreign key from a login that has no
+ * right on its table, and deleting would still cascade through that key.
  */
-record OldRows(Session session, Syntax syntax, TableInfo table, String where) {
+record OldRows(
+    Session session, Syntax syntax, Catalog catalog, Changes changes, Changes.Deletion deletion) {
   private static final String NO_SUCH_NAME = "penstock_probe";
 
-  /** The staging's name is quoted, and the columns are those that it will fill. */
-  void delete(List<String> columns, String staging) throws SQLException {
-    String delete = "DELETE FROM " + name() + where;
+  /** Returns how many rows went. */
+  long delete() throws SQLException {
+    TableInfo table = deletion.table();
+    String rows = " FROM " + name() + " WHERE " + deletion.condition();
+    List<Catalog.Reference> references = catalog.referencesTo(session, table.name());
+    boolean linked =
+        references.stream()
+            .anyMatch(
+                reference ->
+                    changes.touches(reference.child())
+                        || reference.onDelete() == Catalog.OnDelete.CHANGES_CHILDREN);
+    StringBuilder childless = new StringBuilder();
+    for (Catalog.Reference reference : linked ? references : List.<Catalog.Reference>of()) {
+      changes.checkNoChildIsLeft(session, syntax, catalog, deletion, reference.child(), true);
+      catalog
+          .table(session, reference.child())
+          .orElseThrow()
+          .keysTo(table.name())
+          .forEach(key -> childless.append(withoutChildren(reference.child(), key)));
+    }
     List<List<String>> keys =
         table.indexes().stream()
             .filter(TableInfo.Index::unique)
@@ -31,41 +50,59 @@ record OldRows(Session session, Syntax syntax, TableInfo table, String where) {
             .toList();
     if (table.indexes().isEmpty()
         || seesAllOf(NO_SUCH_NAME)
-        || (!keys.isEmpty() && isProvenUnreferenced(keys.get(0)))) {
-      session.execute(delete);
-      return;
+        || (references.isEmpty() && !keys.isEmpty() && isProvenUnreferenced(keys.get(0)))) {
+      return linked
+          ? LinkedRows.unchecked(session, () -> session.execute("DELETE" + rows))
+          : session.execute("DELETE" + rows);
     }
-    String leaving =
-        keys.isEmpty()
-            ? ""
-            : keys.stream()
-                .map(
-                    key ->
-                        "("
-                            + syntax.noneNull(name(), key)
-                            + (columns.containsAll(key)
-                                ? " AND NOT EXISTS (SELECT 1 FROM "
-                                    + staging
-                                    + " penstock_new WHERE "
-                                    + syntax.equal("penstock_new", key, name(), key)
-                                    + ")"
-                                : "")
-                            + ")")
-                .collect(joining(" OR ", " AND (", ")"));
+    String leaving = rows + leavingForGood(keys);
     if (!keys.isEmpty()
         && !seesAllOf(table.name().schema())
-        && session.isTrue(syntax.limit("SELECT TRUE FROM " + name() + where + leaving, 1))) {
+        && session.isTrue(syntax.limit("SELECT TRUE" + leaving, 1))) {
       throw Failure.permanent(
           Reason.PermissionDenied,
           String.format(
-              "Overwrite would remove rows of %s that a table which the login cannot see may refer"
-                  + " to, so it keeps the old rows; grant the login REFERENCES on %s.* and retry,"
-                  + " or use mode Upsert",
+              "the job would remove rows of %s that a table which the login cannot see may refer"
+                  + " to, so it keeps them; grant the login REFERENCES on %s.* and retry, or use"
+                  + " mode Upsert",
               table.name(), table.name().schema()));
     }
     // A key of another schema that forbids the delete still does.
-    tried(() -> session.execute(delete + leaving));
-    LinkedRows.unchecked(session, () -> session.execute(delete));
+    tried(() -> session.execute("DELETE" + leaving + childless));
+    return LinkedRows.unchecked(session, () -> session.execute("DELETE" + rows));
+  }
+
+  private String leavingForGood(List<List<String>> keys) {
+    return keys.isEmpty()
+        ? ""
+        : keys.stream()
+            .map(
+                key ->
+                    "("
+                        + syntax.noneNull(name(), key)
+                        + changes.additions().stream()
+                            .filter(
+                                addition ->
+                                    addition.table().name().equals(deletion.table().name())
+                                        && addition.columns().containsAll(key))
+                            .limit(1)
+                            .map(
+                                addition ->
+                                    " AND NOT " + syntax.hasMatch(name(), key, addition.from()))
+                            .collect(joining())
+                        + ")")
+            .collect(joining(" OR ", " AND (", ")"));
+  }
+
+  /** A DELETE may read its own table only through a copy. */
+  private String withoutChildren(TableName child, TableInfo.ForeignKey key) {
+    return " AND NOT EXISTS (SELECT 1 FROM "
+        + (child.equals(key.parent())
+            ? "(SELECT DISTINCT " + syntax.quoteAll(key.columns()) + " FROM " + name() + ")"
+            : syntax.quote(child))
+        + " penstock_child WHERE "
+        + syntax.equal("penstock_child", key.columns(), name(), key.parentColumns())
+        + ")";
   }
 
   /** Only a login with a right on a whole schema is told that a table is not there. */
@@ -87,12 +124,7 @@ record OldRows(Session session, Syntax syntax, TableInfo table, String where) {
    * refers to.
    */
   private boolean isProvenUnreferenced(List<String> key) throws SQLException {
-    String list =
-        syntax.quoteAll(
-            table.columns().stream()
-                .filter(column -> column.fill() != ColumnInfo.Fill.GENERATED)
-                .map(ColumnInfo::name)
-                .toList());
+    String list = syntax.quoteAll(deletion.table().storedColumns());
     long before = rowsDeleted();
     try {
       tried(
@@ -131,6 +163,6 @@ record OldRows(Session session, Syntax syntax, TableInfo table, String where) {
   }
 
   private String name() {
-    return syntax.quote(table.name());
+    return syntax.quote(deletion.table().name());
   }
 }

@@ -17,7 +17,7 @@ public final class Postgres {
         syntax,
         catalog,
         new PostgresSchema(syntax, catalog),
-        new PostgresBulk(syntax),
+        new PostgresBulk(syntax, catalog),
         new PostgresSnapshots());
   }
 }

@@ -3,22 +3,30 @@ package io.penstock.databases.postgres;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.dialect.Bulk;
+import io.penstock.databases.dialect.Catalog;
+import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Session;
 import io.penstock.databases.session.SqlConsumer;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.copy.CopyOut;
 
 /** COPY, in both directions. */
-record PostgresBulk(Syntax syntax) implements Bulk {
+record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk {
 
   @Override
   public Cursor read(Session session, String query, List<Column> columns) throws SQLException {
@@ -56,16 +64,8 @@ record PostgresBulk(Syntax syntax) implements Bulk {
     List<String> assigned =
         Stream.concat(update.changed().stream(), update.reset().stream()).toList();
     String sql =
-        insert(update.table() + " AS t", update.columns(), update.temp())
-            + " ON CONFLICT ("
-            + syntax.quoteAll(update.key())
-            + ") DO UPDATE SET "
-            + Stream.concat(
-                    update.changed().stream()
-                        .map(syntax::quote)
-                        .map(name -> name + " = excluded." + name),
-                    update.reset().stream().map(name -> syntax.quote(name) + " = DEFAULT"))
-                .collect(joining(", "));
+        insert(update.table(), update.columns(), update.temp())
+            + onConflict(update.key(), update.changed(), update.reset());
     if (!update.mayDropRows()) {
       return new Updated(
           update.rows(),
@@ -106,21 +106,75 @@ record PostgresBulk(Syntax syntax) implements Bulk {
     return session.execute(insert(syntax.quote(table.name()), columns, from));
   }
 
-  /**
-   * As one statement, so that foreign keys to the table are checked only when its rows are back.
-   */
+  /** As one statement, at whose end the foreign keys are checked. */
   @Override
-  public long replaceRows(
-      Session session, TableInfo table, String where, List<String> columns, String from)
-      throws SQLException {
-    String name = syntax.quote(table.name());
-    return session.execute(
-        "WITH gone AS (DELETE FROM "
-            + syntax.ownRows(table)
-            + where
-            + " RETURNING 1) "
-            + insert(name, columns, from)
-            + " WHERE (SELECT count(*) FROM gone) >= 0");
+  public Changes.Applied apply(Session session, Changes changes) throws SQLException {
+    List<String> steps = new ArrayList<>();
+    Map<TableName, String> afterDeleting = new HashMap<>();
+    BiConsumer<TableInfo, String> delete =
+        (table, condition) -> {
+          afterDeleting.merge(
+              table.name(),
+              " AND (SELECT count(*) FROM s" + steps.size() + ") >= 0",
+              String::concat);
+          steps.add("DELETE FROM " + syntax.ownRows(table) + " WHERE " + condition);
+        };
+    for (Changes.Deletion deletion : changes.deletions()) {
+      for (Catalog.Reference reference : catalog.referencesTo(session, deletion.table().name())) {
+        if (reference.onDelete() == Catalog.OnDelete.CHANGES_CHILDREN) {
+          changes.checkNoChildIsLeft(session, syntax, catalog, deletion, reference.child(), false);
+        }
+      }
+      delete.accept(deletion.table(), deletion.condition());
+    }
+    changes.additions().stream()
+        .filter(addition -> addition.kind() == Changes.Kind.REINSERT)
+        .forEach(
+            addition ->
+                delete.accept(
+                    addition.table(),
+                    syntax.hasMatch(
+                        syntax.quote(addition.table().name()), addition.key(), addition.from())));
+    for (Changes.Addition addition : changes.additions()) {
+      steps.add(
+          insert(
+                  syntax.quote(addition.table().name()),
+                  addition.columns(),
+                  syntax.quote(addition.from()))
+              + " WHERE true"
+              + afterDeleting.getOrDefault(addition.table().name(), "")
+              + (addition.kind() == Changes.Kind.UPDATE ? updateIfChanged(addition) : ""));
+    }
+    List<Long> counts =
+        session.list(
+            IntStream.range(0, steps.size())
+                    .mapToObj(step -> "s" + step + " AS (" + steps.get(step) + " RETURNING 1)")
+                    .collect(joining(", ", "WITH ", " "))
+                + IntStream.range(0, steps.size())
+                    .mapToObj(step -> "(SELECT count(*) FROM s" + step + ")")
+                    .collect(joining(", ", "SELECT unnest(ARRAY[", "])")),
+            row -> row.getLong(1));
+    return new Changes.Applied(
+        counts.subList(0, changes.deletions().size()),
+        counts.subList(counts.size() - changes.additions().size(), counts.size()));
+  }
+
+  private String updateIfChanged(Changes.Addition addition) {
+    List<String> changed =
+        addition.columns().stream().filter(column -> !addition.key().contains(column)).toList();
+    return onConflict(addition.key(), changed, addition.reset())
+        + " WHERE "
+        + differ(Stream.concat(changed.stream(), addition.reset().stream()).toList(), "excluded");
+  }
+
+  private String onConflict(List<String> key, List<String> changed, List<String> reset) {
+    return " ON CONFLICT ("
+        + syntax.quoteAll(key)
+        + ") DO UPDATE SET "
+        + Stream.concat(
+                changed.stream().map(syntax::quote).map(name -> name + " = excluded." + name),
+                reset.stream().map(name -> syntax.quote(name) + " = DEFAULT"))
+            .collect(joining(", "));
   }
 
   /** Past 64 of them, every snapshot on the server must look them up on disk. */
@@ -130,13 +184,9 @@ record PostgresBulk(Syntax syntax) implements Bulk {
   }
 
   private String insert(String table, List<String> columns, String from) {
-    String list = syntax.quoteAll(columns);
-    return "INSERT INTO "
-        + table
-        + " ("
-        + list
-        + ") OVERRIDING SYSTEM VALUE SELECT "
-        + list
+    return syntax.insertInto(table + " AS t", columns)
+        + " SELECT "
+        + syntax.quoteAll(columns)
         + " FROM "
         + from;
   }

@@ -14,13 +14,15 @@ import io.penstock.databases.session.Session;
 import io.penstock.engine.schema.TableDdl;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Staging tables, temporary tables and sequences. */
 record PostgresSchema(Syntax syntax, Catalog catalog) implements Schema {
   /**
-   * A table's foreign keys to others, made to give way, and that a row fits one of its partitions.
+   * A table's foreign keys to some others, made to give way, and that a row fits one of its
+   * partitions.
    */
   private static final String CONSTRAINTS_THAT_LIKE_MISSES =
       """
@@ -28,7 +30,7 @@ record PostgresSchema(Syntax syntax, Catalog catalog) implements Schema {
       SELECT regexp_replace(pg_get_constraintdef(k.oid), '\\)( MATCH FULL)?( ON (UPDATE|DELETE) .*| DEFERRABLE.*| NOT VALID)?$', ')\\1')
         || ' ON UPDATE CASCADE ON DELETE CASCADE'
       FROM pg_constraint k, model
-      WHERE contype = 'f' AND conrelid = model.oid AND confrelid <> conrelid AND conparentid = 0
+      WHERE contype = 'f' AND conrelid = model.oid AND confrelid = ANY (?::text[]::regclass[]) AND conparentid = 0
       UNION ALL SELECT 'CONSTRAINT has_a_partition CHECK (' || coalesce(string_agg('(' || coalesce(pg_get_partition_constraintdef(relid), 'true')
         || coalesce((SELECT string_agg(' AND ' || pg_get_expr(conbin, conrelid) || ' IS NOT FALSE', '') FROM pg_constraint
           WHERE conrelid = relid AND contype = 'c' AND conislocal), '') || ')', ' OR ') FILTER (WHERE isleaf), 'false') || ')'
@@ -41,7 +43,9 @@ record PostgresSchema(Syntax syntax, Catalog catalog) implements Schema {
   }
 
   @Override
-  public void createLike(Session session, TableName staging, TableInfo table) throws SQLException {
+  public void createLike(
+      Session session, TableName staging, TableInfo table, Set<TableName> parents)
+      throws SQLException {
     String model = syntax.quote(table.name());
     String name = syntax.quote(staging);
     boolean published = !catalog.publicationsOfNewTables(session, staging.schema()).isEmpty();
@@ -56,7 +60,11 @@ record PostgresSchema(Syntax syntax, Catalog catalog) implements Schema {
                   + model
                   + " INCLUDING ALL EXCLUDING COMMENTS EXCLUDING STATISTICS)");
           makePrivate(session, staging);
-          for (String constraint : session.strings(CONSTRAINTS_THAT_LIKE_MISSES, model)) {
+          for (String constraint :
+              session.strings(
+                  CONSTRAINTS_THAT_LIKE_MISSES,
+                  model,
+                  parents.stream().map(syntax::quote).toArray(String[]::new))) {
             session.execute("ALTER TABLE " + name + " ADD " + constraint);
           }
         });

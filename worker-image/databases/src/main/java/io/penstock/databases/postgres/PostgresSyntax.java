@@ -5,6 +5,7 @@ import io.penstock.databases.dialect.TableInfo;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import java.math.BigDecimal;
+import java.util.List;
 
 /** PostgreSQL's SQL, with standard_conforming_strings on. */
 final class PostgresSyntax implements Syntax {
@@ -81,5 +82,10 @@ final class PostgresSyntax implements Syntax {
   @Override
   public String inPages(long from, long to) {
     return "ctid >= '(" + from + ",0)'" + (to < 0 ? "" : " AND ctid < '(" + to + ",0)'");
+  }
+
+  @Override
+  public String insertInto(String table, List<String> columns) {
+    return Syntax.super.insertInto(table, columns) + " OVERRIDING SYSTEM VALUE";
   }
 }

@@ -1,190 +1,309 @@
 package io.penstock.databases.write;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.penstock.databases.dialect.Catalog;
+import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Errors;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.Failure;
+import io.penstock.engine.run.Committed;
+import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.spi.Run;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** Mode Overwrite for one table: whether its rows can be replaced, and their replacing. */
-record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables, String name) {
+/**
+ * Mode Overwrite: slices fill staging tables, whose rows replace those of all the run's tables in
+ * one transaction.
+ */
+record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables) {
+  static final Run.Step SWAP = new Run.Step("post-swap", "swapping the rows", true);
 
-  void check() {
-    TableName table = tables.target(name).name();
-    try (Session session = database.borrow()) {
-      boolean whole = target.overwriteWhere() == null;
-      for (Catalog.Reference reference : database.catalog().referencesTo(session, table)) {
-        boolean inTheWay =
-            switch (reference.onDelete()) {
-              // Even within the table: PostgreSQL cascades last, and so into the new rows.
-              case CHANGES_CHILDREN -> true;
-              case REFUSED ->
-                  whole
-                      && !reference.child().equals(table)
-                      && database.hasRows(
-                          session, "SELECT 1 FROM " + database.syntax().quote(reference.child()));
-              case CHECKED_AT_END -> false;
-            };
-        if (inTheWay) {
-          throw inTheWay(table, reference.child());
-        }
-      }
-      session.execute(
-          database
-              .syntax()
-              .limit(
-                  "SELECT 1 FROM " + database.syntax().ownRows(tables.target(name)) + condition(),
-                  0));
-    } catch (SQLException e) {
-      throw database.failureWithoutRows("checking destination.overwriteWhere", e);
+  /** One table, and the rows that wait for it. */
+  private record Swap(
+      String name, TableInfo table, TableName staging, List<String> columns, long rows) {}
+
+  /** Fails if a table that is not among some refers to their rows. */
+  void check(List<String> names) {
+    Set<TableName> own = namesOf(names);
+    Failure.forEach(
+        names,
+        name -> name,
+        name ->
+            database.with(
+                "reading the catalog",
+                session -> {
+                  TableName table = tables.target(name).name();
+                  for (Catalog.Reference reference :
+                      database.catalog().referencesTo(session, table)) {
+                    boolean inTheWay =
+                        !own.contains(reference.child())
+                            && switch (reference.onDelete()) {
+                              case CHANGES_CHILDREN -> true;
+                              case REFUSED ->
+                                  target.overwriteWhere() == null
+                                      && database.hasRows(
+                                          session,
+                                          "SELECT 1 FROM "
+                                              + database.syntax().quote(reference.child()));
+                              case CHECKED_AT_END -> false;
+                            };
+                    if (inTheWay) {
+                      throw Failure.mismatch(
+                          String.format(
+                              "Overwrite would delete rows of %s that a foreign key of %s depends"
+                                  + " on; copy both tables in one job, or use mode Upsert",
+                              table, reference.child()));
+                    }
+                  }
+                  return true;
+                }));
+  }
+
+  /** A foreign key within the run is checked only by the swap. */
+  void stage(StagingTables staging, RunPlan plan) {
+    Set<TableName> own = namesOf(plan.names());
+    staging.removeAbandoned();
+    for (int table = 0; table < plan.tables().size(); table++) {
+      TableInfo model = tables.target(plan.tables().get(table).name());
+      staging.recreate(
+          StagingTables.Kind.NEW,
+          table,
+          model,
+          model.foreignKeys().stream()
+              .map(TableInfo.ForeignKey::parent)
+              .filter(parent -> !own.contains(parent))
+              .collect(toSet()));
     }
   }
 
-  /** A foreign key that is checked at each row would meet an old parent before its children. */
-  void checkOldRows() {
-    TableInfo table = tables.target(name);
-    String quoted = database.syntax().quote(table.name());
-    List<String> hasParent =
-        table.keysToItself().stream()
-            .map(key -> database.syntax().noneNull(quoted, key.columns()))
+  /** The rest of the run's work shares the transaction, so that a failure leaves the old rows. */
+  void swap(StagingTables staging, Runnable rest) {
+    Run run = staging.run();
+    List<RunPlan.Table> planned = run.plan().tables();
+    List<Committed> counts = run.tables();
+    Set<String> done = run.record().steps();
+    // Format 1 swapped each table by itself.
+    Supplier<List<Swap>> swaps =
+        () ->
+            IntStream.range(0, planned.size())
+                .filter(table -> !done.contains("post" + table))
+                .mapToObj(
+                    table ->
+                        new Swap(
+                            planned.get(table).name(),
+                            tables.target(planned.get(table).name()),
+                            staging.name(StagingTables.Kind.NEW, table),
+                            planned.get(table).columns(),
+                            counts.get(table).counts().written()))
+                .toList();
+    boolean dropsWithin = database.dialect().schema().rollsBackChanges();
+    List<TableName> staged =
+        IntStream.range(0, planned.size())
+            .mapToObj(table -> staging.name(StagingTables.Kind.NEW, table))
             .toList();
-    Catalog.Reference restricting = new Catalog.Reference(table.name(), Catalog.OnDelete.REFUSED);
-    if (!hasParent.isEmpty()
-        && database.with(
-            "looking into the table",
-            session ->
-                database.catalog().referencesTo(session, table.name()).contains(restricting)
-                    && session.patiently(
-                        () ->
-                            database.hasRows(
-                                session,
-                                "SELECT 1 FROM "
-                                    + database.syntax().ownRows(table)
-                                    + condition()
-                                    + " AND ("
-                                    + String.join(" OR ", hasParent)
-                                    + ")")))) {
-      throw inTheWay(table.name(), table.name());
+    database.run(
+        SWAP.name(),
+        session -> {
+          try (WriteTransaction transaction = new WriteTransaction(database, new AtomicBoolean())) {
+            // Two swaps at once would each miss the other's new rows, and keep both.
+            for (String name : new TreeSet<>(run.plan().names())) {
+              transaction.lock(tables.ledger().lock("overwrite " + name), target.sql().timeout());
+            }
+            session.begin();
+            run.once(SWAP, () -> swap(transaction, swaps.get()));
+            if (target.overwriteWhere() == null && !done.contains(SWAP.id())) {
+              run.noteOverwritten();
+            }
+            if (dropsWithin) {
+              staged.forEach(staging::drop);
+            }
+            rest.run();
+            session.commit();
+          }
+          if (!dropsWithin) {
+            staged.forEach(staging::dropIfAllowed);
+          }
+        });
+  }
+
+  /** Deleting, unlike truncating, lets readers see the old rows until the transaction commits. */
+  private void swap(WriteTransaction transaction, List<Swap> swaps) throws SQLException {
+    Session session = transaction.session();
+    Set<TableName> own = namesOf(swaps.stream().map(Swap::name).toList());
+    Set<TableName> linked = new HashSet<>();
+    for (Swap swap : swaps) {
+      transaction.skip(tables.triggers(swap.name));
+      swap.table.foreignKeys().stream()
+          .filter(key -> own.contains(key.parent()))
+          .forEach(key -> linked.addAll(List.of(key.parent(), swap.table.name())));
+    }
+    List<Swap> together =
+        swaps.stream().filter(swap -> linked.contains(swap.table.name())).toList();
+    if (!together.isEmpty()) {
+      replaceRows(session, together);
+    }
+    for (Swap swap : swaps) {
+      if (!linked.contains(swap.table.name())) {
+        replaceRows(session, List.of(swap));
+      }
+    }
+    transaction.restoreTriggers();
+    for (Swap swap : swaps) {
+      if (target.overwriteWhere() != null) {
+        checkAllAreSelected(session, swap);
+      }
+      if (tables.triggers(swap.name).checksValues()) {
+        List<ColumnPair> same =
+            swap.columns.stream()
+                .map(each -> swap.table.column(each).column())
+                .map(each -> new ColumnPair(each, each))
+                .toList();
+        new ReadBack(session, database, tables.writePlan(swap.name, same))
+            .checkAllOf(swap.staging, tables.scope());
+      }
+    }
+  }
+
+  private void replaceRows(Session session, List<Swap> swaps) throws SQLException {
+    Set<TableName> own = namesOf(swaps.stream().map(Swap::name).toList());
+    Set<TableName> early = childrenThatGoFirst(session, swaps);
+    Map<Boolean, List<Changes.Deletion>> deletions =
+        swaps.stream()
+            .map(swap -> new Changes.Deletion(swap.table, tables.scope()))
+            .collect(
+                Collectors.partitioningBy(deletion -> early.contains(deletion.table().name())));
+    if (!early.isEmpty()) {
+      apply(session, new Changes(requireNonNull(deletions.get(true)), List.of()));
+    }
+    List<Long> moved =
+        apply(
+                session,
+                new Changes(
+                    requireNonNull(deletions.get(false)),
+                    swaps.stream()
+                        .map(
+                            swap ->
+                                new Changes.Addition(
+                                    swap.table,
+                                    swap.staging,
+                                    swap.columns,
+                                    Changes.Kind.INSERT,
+                                    List.of(),
+                                    List.of(),
+                                    swap.table.foreignKeys().stream()
+                                        .filter(key -> own.contains(key.parent()))
+                                        .toList()))
+                        .toList()))
+            .written();
+    for (int index = 0; index < swaps.size(); index++) {
+      Swap swap = swaps.get(index);
+      tables.checkTypes(session, swap.table.name(), swap.staging, swap.columns);
+      if (moved.get(index) != swap.rows) {
+        throw Failure.permanent(
+            Reason.DestinationChanged,
+            String.format(
+                "%s took %s of the %s copied rows, so it keeps its old ones; look for a trigger"
+                    + " that drops rows, or a parent row that was deleted meanwhile, and set a new"
+                    + " runKey",
+                swap.table.name(), moved.get(index), swap.rows));
+      }
     }
   }
 
   /**
-   * The caller provides the transaction. Deleting, unlike truncating, lets readers see the old rows
-   * until it commits.
+   * A cascade or a restriction would meet the new rows of a child, unless its old ones go in a step
+   * of their own.
    */
-  void swap(WriteTransaction transaction, TableName staging, List<String> columns, long rows)
+  private Set<TableName> childrenThatGoFirst(Session session, List<Swap> swaps)
       throws SQLException {
-    TableInfo table = tables.target(name);
-    Session session = transaction.session();
-    transaction.skip(tables.triggers(name));
-    long moved = replaceRows(session, table, staging, columns);
-    transaction.restoreTriggers();
-    checkTypes(session, table.name(), staging, columns);
-    if (moved != rows) {
-      throw Failure.permanent(
-          Reason.DestinationChanged,
-          String.format(
-              "the destination took %s of the %s copied rows, so it keeps its old ones; look for a"
-                  + " trigger that drops rows, or a parent row that was deleted meanwhile, and set"
-                  + " a new runKey",
-              moved, rows));
-    }
-    if (target.overwriteWhere() != null) {
-      checkAllAreSelected(session, table, rows);
-    }
-    if (tables.triggers(name).checksValues()) {
-      List<ColumnPair> same =
-          columns.stream()
-              .map(each -> table.column(each).column())
-              .map(each -> new ColumnPair(each, each))
-              .toList();
-      ReadBack readBack = new ReadBack(session, database, tables.writePlan(name, same));
-      if (!session.patiently(
-          () -> readBack.findsAllOf(database.syntax().quote(staging), condition()))) {
-        throw tables.triggers(name).changedAValue();
+    Set<TableName> early = new HashSet<>();
+    for (Swap swap : swaps) {
+      for (Catalog.Reference reference :
+          database.catalog().referencesTo(session, swap.table.name())) {
+        if (reference.onDelete() != Catalog.OnDelete.CHECKED_AT_END
+            && swaps.stream().anyMatch(child -> child.table.name().equals(reference.child()))) {
+          early.add(reference.child());
+        }
       }
     }
+    for (int before = 0; early.size() > before; ) {
+      before = early.size();
+      swaps.stream()
+          .filter(
+              swap ->
+                  swap.table.foreignKeys().stream().anyMatch(key -> early.contains(key.parent())))
+          .forEach(swap -> early.add(swap.table.name()));
+    }
+    return early;
   }
 
-  private long replaceRows(
-      Session session, TableInfo table, TableName staging, List<String> columns)
-      throws SQLException {
+  private Changes.Applied apply(Session session, Changes changes) throws SQLException {
     try {
-      return session.patiently(
-          () ->
-              database
-                  .bulk()
-                  .replaceRows(
-                      session, table, condition(), columns, database.syntax().quote(staging)));
+      return session.patiently(() -> database.bulk().apply(session, changes));
     } catch (SQLException e) {
-      Errors.Complaint complaint = database.dialect().errors().complaint(e, columns);
-      if (target.overwriteWhere() != null
-          && complaint != null
-          && complaint.cause() == Cause.DuplicateKey) {
+      Errors.Complaint complaint = database.dialect().errors().complaint(e, List.of());
+      Cause cause = complaint == null ? null : complaint.cause();
+      if (target.overwriteWhere() != null && cause == Cause.DuplicateKey) {
         throw outside("a new row has the key of a row that lies");
+      }
+      if (cause == Cause.ForeignKey) {
+        throw Failure.permanent(
+            Reason.SqlFailed,
+            database.failure(SWAP.name(), e).getMessage()
+                + ". The swap would break a ForeignKey, so the old rows stay; copy each parent row"
+                + " that a row refers to, then set a new runKey");
       }
       throw e;
     }
   }
 
   /** The next run would not replace a row that the condition does not select, but add it again. */
-  private void checkAllAreSelected(Session session, TableInfo table, long rows)
-      throws SQLException {
+  private void checkAllAreSelected(Session session, Swap swap) throws SQLException {
     long selected =
         session.patiently(
             () ->
                 session.number(
-                    "SELECT count(*) FROM " + database.syntax().ownRows(table) + condition()));
-    if (selected < rows) {
-      throw outside((rows - selected) + " of the " + rows + " new rows lie");
+                    "SELECT count(*) FROM "
+                        + database.syntax().ownRows(swap.table)
+                        + " WHERE "
+                        + tables.scope()));
+    if (selected < swap.rows) {
+      throw outside(
+          (swap.rows - selected)
+              + " of the "
+              + swap.rows
+              + " new rows of "
+              + swap.table.name()
+              + " lie");
     }
   }
 
-  private Failure outside(String finding) {
+  private static Failure outside(String finding) {
     return Failure.mismatch(
-        String.format(
-            "%s outside destination.overwriteWhere, so %s keeps its old rows; make it select all"
-                + " that the source gives, and set a new runKey",
-            finding, tables.target(name).name()));
+        finding
+            + " outside destination.overwriteWhere, so the old rows stay; make it select all that"
+            + " the source gives, and set a new runKey");
   }
 
-  private static Failure inTheWay(TableName table, TableName child) {
-    return Failure.mismatch(
-        String.format(
-            "Overwrite would delete rows of %s that a foreign key of %s depends on; use mode"
-                + " Upsert",
-            table, child));
-  }
-
-  private String condition() {
-    return " WHERE (" + requireNonNullElse(target.overwriteWhere(), "1 = 1") + "\n)";
-  }
-
-  /** The server would convert the staged values to a new type without a word. */
-  private void checkTypes(Session session, TableName table, TableName staging, List<String> columns)
-      throws SQLException {
-    Map<String, String> staged = database.catalog().declaredTypes(session, staging, List.of());
-    Map<String, String> now = database.catalog().declaredTypes(session, table, List.of());
-    for (String column : columns) {
-      if (!Objects.equals(staged.get(column), now.get(column))) {
-        throw Failure.mismatch(
-            String.format(
-                "column \"%s\" of %s has another type than when the run began, so the table keeps"
-                    + " its old rows; set a new runKey",
-                column, table));
-      }
-    }
+  private Set<TableName> namesOf(List<String> names) {
+    return names.stream().map(name -> tables.target(name).name()).collect(toSet());
   }
 }

@@ -3,6 +3,7 @@ package io.penstock.databases.write;
 import io.penstock.databases.dialect.ColumnInfo;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.compare.Findings;
 import io.penstock.engine.compare.Matching;
@@ -108,15 +109,16 @@ final class ReadBack {
     return finds(rows, List.of(select(relation())), plan.scannedBytes()::addAndGet);
   }
 
-  /**
-   * Whether the rows that a WHERE clause selects hold each row of another table, whose name is
-   * quoted.
-   */
-  boolean findsAllOf(String other, String where) {
-    return match(
-        sent -> read(select(other), bytes -> {}, sent),
-        List.of(select(relation() + where)),
-        bytes -> {});
+  /** Fails unless the rows that meet a condition hold each row of a staging table. */
+  void checkAllOf(TableName staging, String condition) throws SQLException {
+    if (!session.patiently(
+        () ->
+            match(
+                sent -> read(select(syntax.quote(staging)), bytes -> {}, sent),
+                List.of(select(relation() + " WHERE " + condition)),
+                bytes -> {}))) {
+      throw plan.triggers().changedAValue();
+    }
   }
 
   private boolean finds(Batch rows, List<String> queries, LongConsumer onBytes) {

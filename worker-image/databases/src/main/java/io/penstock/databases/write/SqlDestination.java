@@ -71,6 +71,13 @@ public final class SqlDestination implements Destination {
   }
 
   @Override
+  public void checkTogether(List<String> names) {
+    if (commit().staged()) {
+      new Overwrite(database, target, tables).check(names);
+    }
+  }
+
+  @Override
   public void prepare(Run run) {
     new UserSql(database, tables, run, target.sql().timeout()).run("preSql", target.sql().before());
   }
@@ -78,7 +85,7 @@ public final class SqlDestination implements Destination {
   @Override
   public void stage(Run run, RunPlan plan) {
     if (commit().staged()) {
-      new StagingTables(database, target, tables, ledger, run).create(plan);
+      new Overwrite(database, target, tables).stage(staging(run), plan);
     }
   }
 
@@ -90,7 +97,7 @@ public final class SqlDestination implements Destination {
   @Override
   public Optional<String> publish(Run run) {
     if (commit().staged()) {
-      new StagingTables(database, target, tables, ledger, run).swap(() -> complete(run));
+      new Overwrite(database, target, tables).swap(staging(run), () -> complete(run));
     }
     return Optional.empty();
   }
@@ -108,5 +115,9 @@ public final class SqlDestination implements Destination {
   @Override
   public void close() {
     database.close();
+  }
+
+  private StagingTables staging(Run run) {
+    return new StagingTables(database, tables, ledger, run);
   }
 }

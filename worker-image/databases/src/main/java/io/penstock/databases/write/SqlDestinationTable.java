@@ -157,14 +157,25 @@ record SqlDestinationTable(
                   + " Copy each table to its own with source.tables",
               table.name(), target.mode()));
     }
-    if (target.mode() == Mode.Overwrite) {
-      Overwrite overwrite = new Overwrite(database, target, tables, name);
-      overwrite.check();
-      overwrite.checkOldRows();
+    if (target.overwriteWhere() != null) {
+      checkScope(table);
     }
     Remarks triggers = plan.triggers().remarks();
     return new Remarks(
         privileges.missingToLoad(table, plan.names()), triggers.obstacles(), triggers.notes());
+  }
+
+  private void checkScope(TableInfo table) {
+    try (Session session = database.borrow()) {
+      session.execute(
+          database
+              .syntax()
+              .limit(
+                  "SELECT 1 FROM " + database.syntax().ownRows(table) + " WHERE " + tables.scope(),
+                  0));
+    } catch (SQLException e) {
+      throw database.failureWithoutRows("checking destination.overwriteWhere", e);
+    }
   }
 
   private List<String> obstaclesToCreating() {

@@ -1,17 +1,15 @@
 package io.penstock.databases.write;
 
 import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Role;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Json;
-import io.penstock.engine.run.Committed;
-import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.Run;
-import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,92 +17,43 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Mode Overwrite for a whole run: slices fill staging tables, whose rows replace those of all its
- * tables in one transaction.
- */
-record StagingTables(
-    SqlDatabase database, Output.Tables target, TargetTables tables, LedgerStore ledger, Run run) {
+/** The tables in the ledger's schema in which a run's rows wait. */
+record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledger, Run run) {
   private static final Logger LOG = LoggerFactory.getLogger(StagingTables.class);
   private static final Pattern NAME =
       Pattern.compile(TableName.STAGING + "(\\p{XDigit}{32})(_\\d+)?");
-  private static final Run.Step SWAP = new Run.Step("post-swap", "swapping the rows", true);
 
-  void create(RunPlan plan) {
-    database.run(
-        "creating the staging tables",
-        session -> {
-          removeAbandoned(session);
-          for (int table = 0; table < plan.tables().size(); table++) {
-            drop(session, tables.staging(run, table));
-            database
-                .dialect()
-                .schema()
-                .createLike(
-                    session,
-                    tables.staging(run, table),
-                    tables.target(plan.tables().get(table).name()));
-          }
-        });
+  enum Kind {
+    /** The new rows of an Overwrite. */
+    NEW
   }
 
-  /** The rest of the run's work shares the transaction, so that a failure leaves the old rows. */
-  void swap(Runnable rest) {
-    List<RunPlan.Table> planned = run.plan().tables();
-    List<Committed> counts = run.tables();
-    Set<String> done = run.record().steps();
-    boolean dropsWithin = database.dialect().schema().rollsBackChanges();
+  /** That of the table of an index in the plan. */
+  TableName name(Kind kind, int table) {
+    return tables.staging(run, table);
+  }
+
+  void recreate(Kind kind, int table, TableInfo model, Set<TableName> parents) {
     database.run(
-        SWAP.name(),
+        "creating a staging table",
         session -> {
-          try (WriteTransaction transaction = new WriteTransaction(database, new AtomicBoolean())) {
-            // Two swaps at once would each miss the other's new rows, and keep both.
-            for (String name : new TreeSet<>(run.plan().names())) {
-              transaction.lock(tables.ledger().lock("overwrite " + name), target.sql().timeout());
-            }
-            session.begin();
-            run.once(
-                SWAP,
-                () -> {
-                  for (int table = 0; table < planned.size(); table++) {
-                    // Format 1 swapped each table by itself.
-                    if (!done.contains("post" + table)) {
-                      new Overwrite(database, target, tables, planned.get(table).name())
-                          .swap(
-                              transaction,
-                              tables.staging(run, table),
-                              planned.get(table).columns(),
-                              counts.get(table).counts().written());
-                    }
-                  }
-                });
-            if (target.overwriteWhere() == null && !done.contains(SWAP.id())) {
-              run.noteOverwritten();
-            }
-            for (TableName table : dropsWithin ? stagingTables() : List.<TableName>of()) {
-              drop(session, table);
-            }
-            rest.run();
-            session.commit();
-          }
-          if (!dropsWithin) {
-            stagingTables().forEach(this::dropIfAllowed);
-          }
+          drop(session, name(kind, table));
+          database.dialect().schema().createLike(session, name(kind, table), model, parents);
         });
   }
 
   /** A run that is at work keeps its own. */
-  private void removeAbandoned(Session session) throws SQLException {
+  void removeAbandoned() {
     Map<String, List<TableName>> byRun = new TreeMap<>();
-    for (String table : database.catalog().tableNames(session, tables.ledger().schema())) {
+    for (String table :
+        database.with(
+            "reading the catalog",
+            session -> database.catalog().tableNames(session, tables.ledger().schema()))) {
       Matcher name = NAME.matcher(table);
       if (name.matches() && !name.group(1).equals(run.id())) {
         byRun
@@ -122,11 +71,26 @@ record StagingTables(
                       .filter(
                           record ->
                               hasEnded(record)
-                                  && (record.steps().contains(SWAP.id())
+                                  && (record.steps().contains(Overwrite.SWAP.id())
                                       || run.abandon(other, true)))
                       .ifPresent(record -> names.forEach(this::dropIfAllowed));
                   return true;
                 }));
+  }
+
+  void drop(TableName table) {
+    database.run("dropping " + table, session -> drop(session, table));
+  }
+
+  void dropIfAllowed(TableName table) {
+    try {
+      drop(table);
+    } catch (Failure e) {
+      if (e.reason() != Reason.PermissionDenied) {
+        throw e;
+      }
+      LOG.warn("the login may not drop the staging table {}; have its owner drop it", table);
+    }
   }
 
   private boolean hasEnded(RunRecord other) {
@@ -137,23 +101,6 @@ record StagingTables(
                 .dialect()
                 .sessions()
                 .exist(session, Role.DESTINATION.mark(other.owner().tag())));
-  }
-
-  private void dropIfAllowed(TableName table) {
-    try {
-      database.run("dropping " + table, session -> drop(session, table));
-    } catch (Failure e) {
-      if (e.reason() != Reason.PermissionDenied) {
-        throw e;
-      }
-      LOG.warn("the login may not drop the staging table {}; have its owner drop it", table);
-    }
-  }
-
-  private List<TableName> stagingTables() {
-    return IntStream.range(0, run.plan().tables().size())
-        .mapToObj(table -> tables.staging(run, table))
-        .toList();
   }
 
   private void drop(Session session, TableName table) throws SQLException {

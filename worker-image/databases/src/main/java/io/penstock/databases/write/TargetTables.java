@@ -7,6 +7,7 @@ import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.ledger.LedgerTables;
+import io.penstock.databases.session.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
 import io.penstock.engine.run.Committed;
@@ -15,9 +16,11 @@ import io.penstock.engine.value.ColumnPair;
 import io.penstock.job.Mode;
 import io.penstock.job.Output;
 import io.penstock.job.Reason;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -260,5 +263,29 @@ final class TargetTables {
       searchPath = known;
     }
     return known;
+  }
+
+  /** A condition for the rows that the job replaces. */
+  String scope() {
+    return "(" + requireNonNullElse(target.overwriteWhere(), "1 = 1") + "\n)";
+  }
+
+  /**
+   * Fails unless a staging table has its table's types, to which the server would convert its
+   * values without a word.
+   */
+  void checkTypes(Session session, TableName table, TableName staging, List<String> columns)
+      throws SQLException {
+    Map<String, String> staged = database.catalog().declaredTypes(session, staging, List.of());
+    Map<String, String> now = database.catalog().declaredTypes(session, table, List.of());
+    for (String column : columns) {
+      if (!Objects.equals(staged.getOrDefault(column, now.get(column)), now.get(column))) {
+        throw Failure.mismatch(
+            String.format(
+                "column \"%s\" of %s has another type than when the run began, so the table keeps"
+                    + " its old rows; set a new runKey",
+                column, table));
+      }
+    }
   }
 }

@@ -23,14 +23,6 @@ public final class LoadOrder {
     for (TargetSchema table : tables) {
       Set<String> parents = requireNonNull(waiting.get(table.name()));
       parents.removeIf(parent -> parent.equals(table.name()) || !waiting.containsKey(parent));
-      if (table.swapped() && !parents.isEmpty()) {
-        throw Failure.mismatch(
-                String.format(
-                    "Overwrite cannot replace both %s and %s, which it refers to; use mode Upsert,"
-                        + " or empty the tables in preSql and use Insert",
-                    table.name(), parents.iterator().next()))
-            .inTables(List.of(table.name()));
-      }
     }
     Map<String, Integer> waves = new HashMap<>();
     for (int wave = 0; !waiting.isEmpty(); wave++) {

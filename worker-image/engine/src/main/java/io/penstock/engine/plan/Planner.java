@@ -210,6 +210,12 @@ public record Planner(
       }
     }
     waves(checked);
+    destination.checkTogether(
+        checked.stream()
+            .map(Checked::copy)
+            .filter(copy -> !copy.mustBeCreated())
+            .map(copy -> copy.from().name())
+            .toList());
     return checked;
   }
 

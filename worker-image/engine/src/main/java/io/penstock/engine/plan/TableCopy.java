@@ -83,7 +83,7 @@ public record TableCopy(
   List<RunPlan.Reference> referencesAmong(List<TableCopy> all) {
     List<String> names = all.stream().map(TableCopy::name).toList();
     return target.foreignKeys().stream()
-        .filter(key -> names.contains(key.parent()))
+        .filter(key -> names.contains(key.parent()) && !target.swapped())
         .flatMap(
             key -> {
               int parent = names.indexOf(key.parent());

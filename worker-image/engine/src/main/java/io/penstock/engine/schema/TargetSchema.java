@@ -34,17 +34,16 @@ public record TargetSchema(
         name, "", List.of(), Set.of(), Set.of(), List.of(), false, false, List.of());
   }
 
-  /** The tables whose rows must be there before its own, which may include itself. */
+  /**
+   * The tables whose rows must be there before its own are written, which may include itself. A
+   * swap takes all tables at once.
+   */
   public Set<String> parents() {
-    return foreignKeys.stream().map(ForeignKey::parent).collect(toSet());
+    return swapped ? Set.of() : foreignKeys.stream().map(ForeignKey::parent).collect(toSet());
   }
 
-  /**
-   * Whether a row is refused until its parent row is there. A staging table has no reference to
-   * itself.
-   */
   public boolean refersToItself() {
-    return parents().contains(name) && !swapped;
+    return parents().contains(name);
   }
 
   /** A destination table's foreign key, by names. The parent's is its full one. */

@@ -2,6 +2,7 @@ package io.penstock.engine.spi;
 
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.schema.Remarks;
+import java.util.List;
 import java.util.Optional;
 
 /** Where rows go. The engine decides when each step is taken, and may take any of them again. */
@@ -20,6 +21,9 @@ public interface Destination extends Endpoint {
   default Remarks remarks() {
     return Remarks.NONE;
   }
+
+  /** Checks, without writing, that a run can load some tables which exist, and no others. */
+  default void checkTogether(List<String> tables) {}
 
   /** Does what comes before planning, such as preSql. */
   default void prepare(Run run) {}

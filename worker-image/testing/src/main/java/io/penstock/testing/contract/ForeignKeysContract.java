@@ -3,7 +3,6 @@ package io.penstock.testing.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Database;
-import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,6 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The order of loading makes no good row dirty. */
 abstract class ForeignKeysContract extends RouteContract {
@@ -163,7 +163,7 @@ abstract class ForeignKeysContract extends RouteContract {
   }
 
   @Test
-  void overwriteOfATableThatRefersToItselfWorksOrIsRefusedBeforeTheCopy() {
+  void overwriteReplacesRowsThatReferToEachOther() {
     source.execute(
         "CREATE TABLE a (id int PRIMARY KEY, parent int)",
         "INSERT INTO a VALUES (1, 3), (2, 3), (3, 2), (4, 9)");
@@ -174,19 +174,59 @@ abstract class ForeignKeysContract extends RouteContract {
     source.execute("DELETE FROM a WHERE id = 4");
     route.run(Route.and(job, "runKey: first")).succeeded();
     route.command("verify", job).succeeded();
-    assertThat(route.run(Route.and(job, "runKey: again")).text("/reason"))
-        .isEqualTo(
-            destination.has(Product.Trait.CHECKS_KEYS_AFTER_THE_STATEMENT)
-                ? "Completed"
-                : "SchemaMismatch");
+    source.execute("UPDATE a SET parent = 1");
+    route.run(Route.and(job, "runKey: again")).succeeded();
     assertSameRows("id", "parent");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "ON DELETE CASCADE", "ON DELETE RESTRICT", "ON DELETE SET NULL"})
+  void overwriteTakesRelatedTablesTogether(String rule) {
+    createShop(rule);
+    destination.execute(
+        "ALTER TABLE people ADD FOREIGN KEY (version) REFERENCES items (id) " + rule);
+    String[] job = allTables("destination.mode: Overwrite", "verify: Checksum");
+    route.run(job).succeeded();
+    source.execute(
+        "INSERT INTO people VALUES (2, 3, 7, 'b'), (3, 2, NULL, 'c')",
+        "DELETE FROM people WHERE id = 1",
+        "UPDATE orders SET up = 3",
+        "UPDATE items SET id = 7");
+    route.run(job).succeeded();
+    assertSameTables("people", "orders", "items");
+
+    source.execute("INSERT INTO items VALUES (8, 66, 1, 'a')");
+    route.run(job).failed("SqlFailed", "the old rows stay");
+    source.execute("DELETE FROM items WHERE id = 8");
+    assertSameTables("people", "orders", "items");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "ON DELETE CASCADE"})
+  void overwriteOfSomeRelatedRowsReachesNoOthers(String rule) {
+    createShop(rule);
+    route.run(allTables()).succeeded();
+    String[] job =
+        allTables("destination.mode: Overwrite", "destination.overwriteWhere: version = 1");
+    destination.execute(
+        "INSERT INTO people VALUES (5, NULL, 2, 'x'), (6, NULL, 1, 'y')",
+        "INSERT INTO orders VALUES (5, 6, 2, 'x')");
+    assertThat(route.run(job).exitStatus()).isOne();
+    assertThat(destination.rows("SELECT id, up FROM orders ORDER BY 1"))
+        .containsExactly("1|1", "5|6");
+
+    destination.execute("UPDATE orders SET up = 5 WHERE id = 5");
+    route.run(job).succeeded();
+    assertThat(destination.rows("SELECT id FROM people ORDER BY 1")).containsExactly("1", "5");
+    assertThat(destination.rows("SELECT id, up FROM orders ORDER BY 1"))
+        .containsExactly("1|1", "5|5");
+  }
+
   @Test
-  void linkedTablesAreEmptiedInPreSqlInPlaceOfOverwriteAndStillChecked() {
+  void linkedTablesThatAreEmptiedInPreSqlAreStillChecked() {
     createShop();
     route.run(allTables("runKey: first")).succeeded();
-    route.run(allTables("destination.mode: Overwrite")).failed("SchemaMismatch", "Upsert");
+
     assertSameTables("people", "orders", "items");
     source.execute("INSERT INTO items VALUES (2, 66, 1, 'a')");
     String emptying = destination.sql("truncate the family");
@@ -203,7 +243,7 @@ abstract class ForeignKeysContract extends RouteContract {
   }
 
   @Test
-  void parentsThatComeAfterTheirTableWasReadAreFetchedUnlessTheJobLeavesThemOut() {
+  void parentsThatComeAfterTheirTableWasReadArriveUnlessTheJobLeavesThemOut() {
     createShop();
     source.execute("INSERT INTO items VALUES (2, 1, 1, 'long')");
     String[] job = allTables("source.tables: {overrides: [{table: people, where: id <> 66}]}");
@@ -216,10 +256,10 @@ abstract class ForeignKeysContract extends RouteContract {
         "INSERT INTO items SELECT 2 + n, 2, 1, 'x' FROM " + source.series(20),
         "INSERT INTO items VALUES (99, 3, 1, 'z')");
     Result result =
-        route.run(Route.and(job, "channel.errorLimit.records: 1")).succeeded().counted(28, 1, 0);
+        route.run(Route.and(job, "channel.errorLimit.records: 2")).succeeded().counted(29, 2, 0);
     assertThat(destination.rows("SELECT id FROM people ORDER BY 1"))
-        .containsExactly("1", "2", "3", "4");
-    assertThat(result.rowsByTable()).containsExactly("items|22", "orders|2", "people|4");
+        .containsExactly("1", "2", "3", "4", "5");
+    assertThat(result.rowsByTable()).containsExactly("items|22", "orders|2", "people|5");
     assertThat(destination.rows("SELECT * FROM orders ORDER BY 1"))
         .containsExactly("1|1|1|a", "2|2|1|b");
     assertThat(destination.rows("SELECT * FROM items WHERE id > 1 ORDER BY 1"))
@@ -277,8 +317,12 @@ abstract class ForeignKeysContract extends RouteContract {
     assertSameTables("people", "orders", "items");
   }
 
-  /** Items refer to orders, orders to people, and people to people. Each table has a row. */
   private void createShop() {
+    createShop("");
+  }
+
+  /** Items refer to orders, orders to people, and people to people. Each table has a row. */
+  private void createShop(String rule) {
     for (List<String> link :
         List.of(
             List.of("people", "people"), List.of("orders", "people"), List.of("items", "orders"))) {
@@ -286,7 +330,7 @@ abstract class ForeignKeysContract extends RouteContract {
           "CREATE TABLE " + link.get(0) + " (id int PRIMARY KEY, up int, version int, v ";
       source.execute(start + "text)", "INSERT INTO " + link.get(0) + " VALUES (1, 1, 1, 'a')");
       destination.execute(
-          start + "varchar(2), FOREIGN KEY (up) REFERENCES " + link.get(1) + " (id))");
+          start + "varchar(2), FOREIGN KEY (up) REFERENCES " + link.get(1) + " (id) " + rule + ")");
     }
   }
 }

@@ -427,6 +427,15 @@ spec:
                             required:
                             - "path"
                             type: "object"
+                          foreignKeys:
+                            description: "Enforce, if unset: each table loads after\
+                              \ its parents. Defer: tables whose foreign keys form\
+                              \ a cycle load unchecked into staging tables, and are\
+                              \ checked together at the end of their load."
+                            enum:
+                            - "Defer"
+                            - "Enforce"
+                            type: "string"
                           ignoreNewColumns:
                             default: false
                             description: "Leaves out source columns that the table\

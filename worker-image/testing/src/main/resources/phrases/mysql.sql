@@ -172,6 +172,9 @@ ALTER TABLE {0} MODIFY {1} {2}
 
 -- revoke what everyone has
 
+-- right to temporary tables
+CREATE TEMPORARY TABLES ON *
+
 -- rights for the ledger
 ALL ON {0}.*
 

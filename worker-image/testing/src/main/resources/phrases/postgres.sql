@@ -179,6 +179,9 @@ ALTER TABLE {0} ALTER {1} TYPE {2}
 -- revoke what everyone has
 REVOKE CREATE ON SCHEMA public FROM PUBLIC
 
+-- right to temporary tables
+TEMPORARY ON DATABASE {0}
+
 -- rights for the ledger
 CREATE ON SCHEMA public
 

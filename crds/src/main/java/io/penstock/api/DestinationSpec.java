@@ -62,6 +62,11 @@ public record DestinationSpec(
                 + " value fails the run. Fire: they may change values. Skip: they do not fire,"
                 + " which needs PostgreSQL and the table's owner.")
         @Nullable Triggers triggers,
+    @JsonPropertyDescription(
+            "Enforce, if unset: each table loads after its parents. Defer: tables whose foreign"
+                + " keys form a cycle load unchecked into staging tables, and are checked together"
+                + " at the end of their load.")
+        @Nullable ForeignKeys foreignKeys,
     @Size(max = MOST_STATEMENTS)
         @JsonPropertyDescription(
             "Statements to run on the destination before the copy, once a run.")
@@ -79,5 +84,10 @@ public record DestinationSpec(
   public enum Triggers {
     Fire,
     Skip
+  }
+
+  public enum ForeignKeys {
+    Enforce,
+    Defer
   }
 }

@@ -1,8 +1,11 @@
 package io.penstock.job;
 
 /**
- * Rows, bytes, and the values that each lossy conversion changed. Unchanged rows count among the
- * written. Rows read are written + dirty + skipped.
+ * Rows, bytes, and the values that each lossy conversion changed. Rows read are written + dirty +
+ * skipped.
+ *
+ * @param unchanged those of the written that cost no write
+ * @param deferred those of the written that wait in a staging table for their keys to be checked
  */
 public record Counts(
     long written,
@@ -12,19 +15,21 @@ public record Counts(
     long zeroDates,
     long nulCharacters,
     long excessPrecision,
-    long unchanged) {
+    long unchanged,
+    long deferred,
+    long deleted) {
   public static final Counts ZERO = ofRows(0, 0, 0);
 
   public static Counts ofRows(long written, long dirty, long skipped) {
-    return new Counts(written, dirty, skipped, 0, 0, 0, 0, 0);
+    return new Counts(written, dirty, skipped, 0, 0, 0, 0, 0, 0, 0);
   }
 
   public static Counts ofBytes(long bytes) {
-    return new Counts(0, 0, 0, bytes, 0, 0, 0, 0);
+    return new Counts(0, 0, 0, bytes, 0, 0, 0, 0, 0, 0);
   }
 
-  public static Counts ofUnchanged(long rows) {
-    return new Counts(0, 0, 0, 0, 0, 0, 0, rows);
+  public static Counts ofEffects(long unchanged, long deferred, long deleted) {
+    return new Counts(0, 0, 0, 0, 0, 0, 0, unchanged, deferred, deleted);
   }
 
   public long read() {
@@ -33,6 +38,11 @@ public record Counts(
 
   public boolean allDirty() {
     return dirty > 0 && dirty == read();
+  }
+
+  /** The same with only what {@link #ofEffects} takes. */
+  public Counts effects() {
+    return ofEffects(unchanged, deferred, deleted);
   }
 
   public Counts plus(Counts other) {
@@ -52,6 +62,8 @@ public record Counts(
         zeroDates + sign * other.zeroDates,
         nulCharacters + sign * other.nulCharacters,
         excessPrecision + sign * other.excessPrecision,
-        unchanged + sign * other.unchanged);
+        unchanged + sign * other.unchanged,
+        deferred + sign * other.deferred,
+        deleted + sign * other.deleted);
   }
 }

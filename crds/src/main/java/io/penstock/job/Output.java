@@ -31,7 +31,9 @@ public sealed interface Output {
     IGNORE_NEW_COLUMNS,
     /** Triggers may change copied values. */
     TRUST_TRIGGERS,
-    SKIP_TRIGGERS
+    SKIP_TRIGGERS,
+    /** Tables may refer to each other in a cycle. */
+    DEFER_FOREIGN_KEYS
   }
 
   /** With no table, each of the source's keeps its name. */

@@ -159,6 +159,8 @@ record TargetResolver(
                       Boolean.valueOf(spec.triggers() == DestinationSpec.Triggers.Fire);
                   case SKIP_TRIGGERS ->
                       Boolean.valueOf(spec.triggers() == DestinationSpec.Triggers.Skip);
+                  case DEFER_FOREIGN_KEYS ->
+                      Boolean.valueOf(spec.foreignKeys() == DestinationSpec.ForeignKeys.Defer);
                 }));
     return options;
   }

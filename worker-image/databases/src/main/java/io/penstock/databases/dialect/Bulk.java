@@ -36,13 +36,6 @@ public interface Bulk {
   }
 
   /**
-   * Adds some columns of another table's rows, which may refer to each other, and returns how many
-   * it added.
-   */
-  long insertFrom(Session session, TableInfo table, List<String> columns, String from)
-      throws SQLException;
-
-  /**
    * Makes some changes in the open transaction. It changes no row of any other table, and a broken
    * foreign key is thrown as an error.
    */

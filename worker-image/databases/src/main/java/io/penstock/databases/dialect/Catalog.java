@@ -125,7 +125,10 @@ public interface Catalog {
   /** Whether the login may read and set a sequence. */
   boolean permitsAdvancing(Session session, String sequence) throws SQLException;
 
-  /** Whether the login has a privilege on the columns of a table, or for CREATE on its schema. */
+  /**
+   * Whether the login has a privilege on the columns of a table, or for CREATE and DROP on its
+   * schema.
+   */
   boolean permits(Session session, Privilege privilege, TableName table, List<String> columns)
       throws SQLException;
 
@@ -135,6 +138,7 @@ public interface Catalog {
     UPDATE,
     DELETE,
     CREATE,
+    DROP,
     TEMPORARY
   }
 

@@ -22,6 +22,16 @@ public interface Schema {
   void createLike(Session session, TableName staging, TableInfo table, Set<TableName> parents)
       throws SQLException;
 
+  /**
+   * Makes such a table, with no foreign key, that lasts at least until the transaction ends. It
+   * replaces any earlier one of its name.
+   */
+  TableName createTemporaryLike(Session session, String name, TableInfo table) throws SQLException;
+
+  /** The same with only some columns, which have an index and may repeat. */
+  TableName createTemporaryKeys(Session session, TableInfo table, List<String> columns)
+      throws SQLException;
+
   /** Takes back the rights that the server's defaults have given others on a new table. */
   default void makePrivate(Session session, TableName table) throws SQLException {}
 

@@ -37,7 +37,9 @@ public record TableInfo(
   public record Index(
       String name, List<String> columns, boolean primary, boolean unique, boolean exact) {}
 
-  public record ForeignKey(List<String> columns, TableName parent, List<String> parentColumns) {}
+  /** It is {@code exact} unless it stands for a key of one partition, at either end. */
+  public record ForeignKey(
+      List<String> columns, TableName parent, List<String> parentColumns, boolean exact) {}
 
   public List<ForeignKey> keysTo(TableName parent) {
     return foreignKeys.stream().filter(key -> key.parent.equals(parent)).toList();

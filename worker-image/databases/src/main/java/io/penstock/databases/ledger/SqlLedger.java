@@ -18,7 +18,6 @@ import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.JobState;
 import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.RejectStore;
-import io.penstock.job.Counts;
 import io.penstock.job.Reason;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -365,7 +364,7 @@ public final class SqlLedger implements LedgerStore {
             ? database.with(
                 READING, session -> new Format1Run(tables.get(), run).read(session, json))
             : Json.read(json, StoredRecord::read);
-    counts.add(record.committed().counts().unchanged());
+    StoredRecord.of(record.committed()).stream().skip(COUNTS.size()).forEach(counts::add);
     return record.with(draft -> draft.committed = StoredRecord.committed(counts));
   }
 
@@ -455,13 +454,12 @@ public final class SqlLedger implements LedgerStore {
                         Stream.of(run))
                     .toArray());
           });
-      // Unchanged rows have no column.
-      Committed unchanged = new Committed(0, Counts.ofUnchanged(result.counts().unchanged()));
-      return unchanged.counts().unchanged() == 0
+      // These counts have no columns.
+      Committed effects = new Committed(0, result.counts().effects());
+      return effects.equals(Committed.NONE)
           ? read(run).orElseThrow(Json::damaged)
           : update(
-              run,
-              record -> record.with(draft -> draft.committed = draft.committed.plus(unchanged)));
+              run, record -> record.with(draft -> draft.committed = draft.committed.plus(effects)));
     }
 
     @Override

@@ -13,8 +13,6 @@ import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.Syntax;
-import io.penstock.databases.dialect.TableInfo;
-import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
@@ -120,26 +118,6 @@ final class MysqlBulk implements Bulk {
     Matcher changed = CHANGED.matcher(counted.words);
     return new Updated(
         counted.rows, changed.find() ? counted.rows - Long.parseLong(changed.group(1)) : 0);
-  }
-
-  @Override
-  public long insertFrom(Session session, TableInfo table, List<String> columns, String from)
-      throws SQLException {
-    return apply(
-            session,
-            new Changes(
-                List.of(),
-                List.of(
-                    new Changes.Addition(
-                        table,
-                        new TableName(table.name().schema(), "penstock_stage"),
-                        columns,
-                        Changes.Kind.INSERT,
-                        List.of(),
-                        List.of(),
-                        table.foreignKeys()))))
-        .written()
-        .get(0);
   }
 
   @Override

@@ -329,6 +329,7 @@ record MysqlCatalog(Syntax syntax) implements Catalog {
                       .collect(joining(", "));
           case DELETE -> "DELETE FROM " + name;
           case CREATE -> "CREATE TABLE " + name + " (id int PRIMARY KEY)";
+          case DROP -> "DROP TABLE " + name;
           case TEMPORARY ->
               "CREATE TEMPORARY TABLE "
                   + syntax.quote(new TableName(table.schema(), "penstock_probe"))

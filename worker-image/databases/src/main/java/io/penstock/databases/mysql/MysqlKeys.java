@@ -71,7 +71,8 @@ final class MysqlKeys {
           TableInfo.ForeignKey key =
               keys.computeIfAbsent(
                   row.getString(1),
-                  name -> new TableInfo.ForeignKey(new ArrayList<>(), parent, new ArrayList<>()));
+                  name ->
+                      new TableInfo.ForeignKey(new ArrayList<>(), parent, new ArrayList<>(), true));
           key.columns().add(row.getString(4));
           key.parentColumns().add(row.getString(5));
         },

@@ -1,5 +1,7 @@
 package io.penstock.databases.mysql;
 
+import static java.util.stream.Collectors.joining;
+
 import io.penstock.databases.dialect.ColumnInfo;
 import io.penstock.databases.dialect.NewDefinition;
 import io.penstock.databases.dialect.Schema;
@@ -61,6 +63,41 @@ final class MysqlSchema implements Schema {
     }
   }
 
+  @Override
+  public TableName createTemporaryLike(Session session, String name, TableInfo table)
+      throws SQLException {
+    TableName temp = new TableName(table.name().schema(), name);
+    try {
+      createTemporary(session, temp, "LIKE " + syntax.quote(table.name()));
+      return temp;
+    } catch (SQLException e) {
+      // A temporary table can have no full-text index, and no compression.
+      if (new MysqlErrors().kindOf(e) != Errors.Kind.OTHER) {
+        throw e;
+      }
+      return createTemporary(
+          session,
+          temp,
+          table,
+          table.columnNames(),
+          table.indexes().stream()
+              .filter(index -> index.unique() && index.exact())
+              .map(TableInfo.Index::columns)
+              .toList());
+    }
+  }
+
+  @Override
+  public TableName createTemporaryKeys(Session session, TableInfo table, List<String> columns)
+      throws SQLException {
+    return createTemporary(
+        session,
+        new TableName(table.name().schema(), "penstock_keys"),
+        table,
+        columns,
+        List.of(columns));
+  }
+
   /**
    * Dropping a temporary table does not commit, as truncating it would. MySQL may insist on InnoDB
    * and a primary key.
@@ -113,5 +150,33 @@ final class MysqlSchema implements Schema {
       myIsamAllowed = allowed;
     }
     return allowed;
+  }
+
+  /** The server may insist on a primary key. */
+  private TableName createTemporary(
+      Session session,
+      TableName temp,
+      TableInfo table,
+      List<String> columns,
+      List<List<String>> indexes)
+      throws SQLException {
+    createTemporary(
+        session,
+        temp,
+        "(penstock_row bigint AUTO_INCREMENT PRIMARY KEY%s) ENGINE=InnoDB SELECT %s FROM %s LIMIT 0"
+            .formatted(
+                indexes.stream()
+                    .map(index -> ", INDEX (" + syntax.quoteAll(index) + ")")
+                    .collect(joining()),
+                syntax.quoteAll(columns),
+                syntax.quote(table.name())));
+    return temp;
+  }
+
+  private void createTemporary(Session session, TableName temp, String definition)
+      throws SQLException {
+    session.execute(
+        "DROP TEMPORARY TABLE IF EXISTS %1$s; CREATE TEMPORARY TABLE %1$s %2$s"
+            .formatted(syntax.quote(temp), definition));
   }
 }

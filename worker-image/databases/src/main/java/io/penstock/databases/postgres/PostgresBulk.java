@@ -99,13 +99,6 @@ record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk {
         .collect(joining(", ", "record_image_ne(", ")"));
   }
 
-  /** Foreign keys are checked when the statement ends. */
-  @Override
-  public long insertFrom(Session session, TableInfo table, List<String> columns, String from)
-      throws SQLException {
-    return session.execute(insert(syntax.quote(table.name()), columns, from));
-  }
-
   /** As one statement, at whose end the foreign keys are checked. */
   @Override
   public Changes.Applied apply(Session session, Changes changes) throws SQLException {

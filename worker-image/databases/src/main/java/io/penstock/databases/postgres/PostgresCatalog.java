@@ -262,7 +262,7 @@ record PostgresCatalog(Syntax syntax) implements Catalog {
     return switch (privilege) {
       case TEMPORARY ->
           session.isTrue("SELECT has_database_privilege(current_database(), 'TEMPORARY')");
-      case CREATE ->
+      case CREATE, DROP ->
           session.isTrue(
               "SELECT coalesce((SELECT has_schema_privilege(oid, 'CREATE') FROM pg_namespace WHERE"
                   + " nspname = ?), has_database_privilege(current_database(), 'CREATE'))",

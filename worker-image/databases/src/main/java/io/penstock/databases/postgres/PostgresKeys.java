@@ -51,7 +51,9 @@ final class PostgresKeys {
                 + names("k.conrelid", "k.conkey")
                 + ", n.nspname, p.relname, "
                 + names("k.confrelid", "k.confkey")
-                + " FROM pg_constraint k JOIN pg_class p ON p.oid IN (k.confrelid,"
+                + ", k.conrelid = ?::oid AND p.oid = k.confrelid AND NOT EXISTS (SELECT FROM"
+                + " pg_constraint whole WHERE whole.oid = k.conparentid AND whole.confrelid <>"
+                + " k.confrelid) FROM pg_constraint k JOIN pg_class p ON p.oid IN (k.confrelid,"
                 + " pg_partition_root(k.confrelid)) JOIN pg_namespace n ON n.oid = p.relnamespace"
                 + " WHERE k.contype = 'f' AND k.conrelid IN (SELECT ?::oid UNION SELECT relid FROM"
                 + " pg_partition_tree(?::oid)) ORDER BY k.conname",
@@ -59,7 +61,9 @@ final class PostgresKeys {
                 new TableInfo.ForeignKey(
                     texts(row, 1),
                     new TableName(row.getString(2), row.getString(3)),
-                    texts(row, 4)),
+                    texts(row, 4),
+                    row.getBoolean(5)),
+            oid,
             oid,
             oid)
         .stream()

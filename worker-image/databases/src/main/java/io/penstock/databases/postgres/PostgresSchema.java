@@ -71,6 +71,30 @@ record PostgresSchema(Syntax syntax, Catalog catalog) implements Schema {
   }
 
   @Override
+  public TableName createTemporaryLike(Session session, String name, TableInfo table)
+      throws SQLException {
+    TableName temp = new TableName("pg_temp", name);
+    session.execute(
+        "%s; CREATE TEMPORARY TABLE %s (LIKE %s INCLUDING ALL EXCLUDING COMMENTS EXCLUDING STATISTICS) ON COMMIT DROP"
+            .formatted(syntax.dropTable(temp), syntax.quote(temp), syntax.quote(table.name())));
+    return temp;
+  }
+
+  @Override
+  public TableName createTemporaryKeys(Session session, TableInfo table, List<String> columns)
+      throws SQLException {
+    TableName temp = new TableName("pg_temp", "penstock_keys");
+    session.execute(
+        "%s; CREATE TABLE %2$s AS SELECT %3$s FROM %4$s WITH NO DATA; CREATE INDEX ON %2$s (%3$s)"
+            .formatted(
+                syntax.dropTable(temp),
+                syntax.quote(temp),
+                syntax.quoteAll(columns),
+                syntax.quote(table.name())));
+    return temp;
+  }
+
+  @Override
   public void makePrivate(Session session, TableName table) throws SQLException {
     for (String grantee :
         session.strings(

@@ -24,9 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -173,30 +171,6 @@ final class SourceQuery {
     fewer.expressions.putAll(expressions);
     fewer.aggregate = aggregate;
     return fewer;
-  }
-
-  /**
-   * Its rows that have some values in some of the columns that it reads, if an index finds them.
-   */
-  Optional<SourceQuery> withKeys(List<Column> key, List<List<String>> values) {
-    List<String> read =
-        key.stream().map(column -> requireNonNull(expressions.get(column.name()))).toList();
-    boolean indexed =
-        storedTable().stream()
-            .flatMap(stored -> stored.indexes().stream())
-            .anyMatch(index -> read.contains(syntax.quote(index.columns().get(0))));
-    Function<List<String>, String> equalTo =
-        value ->
-            IntStream.range(0, key.size())
-                .mapToObj(
-                    part ->
-                        read.get(part)
-                            + " = "
-                            + syntax.keyLiteral(value.get(part), key.get(part).type()))
-                .collect(joining(" AND "));
-    return indexed
-        ? Optional.of(narrowed(values.stream().map(equalTo).collect(joining(" OR ", "(", ")"))))
-        : Optional.empty();
   }
 
   /** The name under which each source column is first read as it stands. */

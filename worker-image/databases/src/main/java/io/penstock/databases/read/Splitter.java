@@ -63,7 +63,8 @@ record Splitter(Session session, Dialect dialect, SourceQuery query, SliceSizing
           List.of(all),
           rows,
           Split.Limit.SelfReference,
-          "the destination refers to itself, and a slice cannot see another's rows");
+          "the destination refers to itself, and has triggers or a login that may not create a"
+              + " staging table");
     }
     // Rows keep their pages only within a snapshot. Where keys repeat, one slice keeps their order.
     if (names.isEmpty()

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import io.penstock.databases.dialect.Bulk;
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TableDefinition;
-import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.slice.Slice.MarkRange;
 import io.penstock.engine.slice.SliceSizing;
@@ -161,15 +160,6 @@ record SqlSourceTable(
         rows.range(),
         wanted,
         binary ? bulk().binary().orElseThrow()::read : bulk()::read);
-  }
-
-  @Override
-  public RowReader lookUp(List<Column> key, List<List<String>> values, List<Column> wanted) {
-    Part part = parts.get(0);
-    return part.query()
-        .withKeys(key, values)
-        .map(rows -> part.read(rows, KeyRange.EVERYTHING, wanted, bulk()::read))
-        .orElse(RowReader.EMPTY);
   }
 
   private Bulk bulk() {

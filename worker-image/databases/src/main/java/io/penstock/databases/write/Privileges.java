@@ -22,6 +22,25 @@ record Privileges(SqlDatabase database, Mode mode, LedgerTables ledger) {
         DOING, session -> missing(session, Map.of(Catalog.Privilege.CREATE, table), List.of()));
   }
 
+  boolean allowsStaging() {
+    TableName probe = new TableName(ledger.schema(), "penstock_probe");
+    return database.with(
+        DOING,
+        session ->
+            missing(
+                    session,
+                    Map.of(Catalog.Privilege.CREATE, probe, Catalog.Privilege.DROP, probe),
+                    List.of())
+                .isEmpty());
+  }
+
+  boolean allowsTemporaryTables(TableName beside) {
+    return database.with(
+        DOING,
+        session ->
+            missing(session, Map.of(Catalog.Privilege.TEMPORARY, beside), List.of()).isEmpty());
+  }
+
   List<String> missingToLoad(TableInfo table, List<String> columns) {
     Map<Catalog.Privilege, TableName> needed =
         new EnumMap<>(

@@ -1,7 +1,10 @@
 package io.penstock.databases.write;
 
+import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.Dialect;
 import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.ledger.SqlLedger;
 import io.penstock.databases.session.Role;
 import io.penstock.databases.session.Sessions;
@@ -12,11 +15,14 @@ import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.DestinationTable;
 import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.Run;
+import io.penstock.job.Counts;
 import io.penstock.job.Mode;
 import io.penstock.job.Output;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A database as a destination. */
 public final class SqlDestination implements Destination {
@@ -44,7 +50,7 @@ public final class SqlDestination implements Destination {
 
   @Override
   public DestinationTable table(String name) {
-    return new SqlDestinationTable(database, target, tables, name);
+    return new SqlDestinationTable(database, target, tables, ledger, name);
   }
 
   @Override
@@ -87,6 +93,45 @@ public final class SqlDestination implements Destination {
     if (commit().staged()) {
       new Overwrite(database, target, tables).stage(staging(run), plan);
     }
+  }
+
+  @Override
+  public Optional<List<Counts>> settle(Run run, List<Deferred> deferred) {
+    return new Deferral(database, tables).settle(staging(run), deferred);
+  }
+
+  @Override
+  public Set<Integer> keepDeferred(Run run, Set<Integer> kept) {
+    StagingTables staging = staging(run);
+    Set<Integer> left = new HashSet<>();
+    for (int table : staging.existing(StagingTables.Kind.DEFERRED)) {
+      TableName name = staging.name(StagingTables.Kind.DEFERRED, table);
+      if (kept.contains(table) && staging.hasRows(name)) {
+        left.add(table);
+      } else {
+        staging.drop(name);
+      }
+    }
+    return left;
+  }
+
+  @Override
+  public Optional<List<Long>> empty(List<String> names) {
+    List<TableInfo> all = names.stream().map(tables::target).toList();
+    Changes changes =
+        new Changes(
+            all.stream().map(table -> new Changes.Deletion(table, "1 = 1")).toList(), List.of());
+    return database.with(
+        "taking rows back",
+        session -> {
+          for (TableInfo table : all) {
+            if (!tables.mayDeleteFrom(session, table.name(), changes::touches)) {
+              return Optional.empty();
+            }
+          }
+          return Optional.of(
+              session.patiently(() -> database.bulk().apply(session, changes)).deleted());
+        });
   }
 
   @Override

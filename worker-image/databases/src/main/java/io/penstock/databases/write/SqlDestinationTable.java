@@ -18,6 +18,7 @@ import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.schema.TargetSchema;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.DestinationTable;
+import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.Run;
 import io.penstock.engine.spi.StoredRows;
 import io.penstock.engine.spi.TableWriter;
@@ -31,13 +32,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One destination table, under the name that the job has for it. */
 record SqlDestinationTable(
-    SqlDatabase database, Output.Tables target, TargetTables tables, String name)
+    SqlDatabase database,
+    Output.Tables target,
+    TargetTables tables,
+    LedgerStore ledger,
+    String name)
     implements DestinationTable {
 
   @Override
@@ -111,13 +117,11 @@ record SqlDestinationTable(
         table.columns().stream().map(ColumnInfo::column).toList(),
         named(table, ColumnInfo.Fill.GENERATED),
         named(table, ColumnInfo.Fill.REQUIRED),
+        // An Overwrite swaps all its tables at once.
         table.foreignKeys().stream()
-            .map(
-                key ->
-                    new TargetSchema.ForeignKey(
-                        key.columns(), key.parent().toString(), key.parentColumns()))
-            .toList(),
-        target.mode() == Mode.Overwrite,
+            .filter(key -> target.mode() != Mode.Overwrite)
+            .map(key -> key.parent().toString())
+            .collect(toSet()),
         target.has(Output.Option.IGNORE_NEW_COLUMNS),
         target.columnOrder().equals(List.of("*"))
             ? table.columns().stream()
@@ -129,7 +133,7 @@ record SqlDestinationTable(
 
   @Override
   public Remarks check(SourceSchema source, List<ColumnPair> columns) {
-    Privileges privileges = new Privileges(database, target.mode(), tables.ledger());
+    Privileges privileges = privileges();
     if (isToBeCreated()) {
       return new Remarks(
           privileges.missingToCreate(tables.newName(name)), obstaclesToCreating(), List.of());
@@ -201,6 +205,12 @@ record SqlDestinationTable(
     return !tables.hasRows(name);
   }
 
+  /** A trigger may look for a row's parent, so it needs the rows in their order. */
+  @Override
+  public boolean canDefer() {
+    return tables.triggers(name).hooks().all().isEmpty() && privileges().allowsStaging();
+  }
+
   @Override
   public String witness() {
     return new Witness(database, tables.target(name)).take();
@@ -224,35 +234,80 @@ record SqlDestinationTable(
                 throw Failure.destinationChanged(finding);
               });
     }
-    return writer(run, plan, plan.hasMetRefusal());
+    StagingTables staging = new StagingTables(database, tables, ledger, run);
+    return writer(
+        plan,
+        plan.hasMetRefusal(),
+        transaction -> {
+          TableWriter direct = new SqlTableWriter(database, transaction, plan, false);
+          if (!run.plan().tables().get(slice.table()).deferred()) {
+            return withinItsSlice(transaction, plan, direct);
+          }
+          DeferringWriter writer =
+              new DeferringWriter(
+                  database,
+                  transaction,
+                  plan,
+                  direct,
+                  new Deferral(database, tables)
+                      .inTheRun(staging, slice.table(), transaction, plan));
+          writer.defer();
+          return writer;
+        });
   }
 
   /** Its transaction cannot start again, so it has savepoints from the first. */
   @Override
   public TableWriter amend(List<ColumnPair> columns) {
-    return writer(null, tables.writePlan(name, columns), new AtomicBoolean(true));
+    WritePlan plan = tables.writePlan(name, columns);
+    return writer(
+        plan,
+        new AtomicBoolean(true),
+        transaction ->
+            withinItsSlice(
+                transaction, plan, new SqlTableWriter(database, transaction, plan, true)));
   }
 
   @Override
   public StoredRows readBack(@Nullable Run run, boolean justWritten, List<ColumnPair> columns) {
     return justWritten && target.mode() == Mode.Overwrite
-        ? new WrittenRows(database, tables.loadPlan(requireNonNull(run), name, columns), null)
-        : new WrittenRows(database, tables.writePlan(name, columns), target.overwriteWhere());
+        ? new WrittenRows(
+            database, tables, tables.loadPlan(requireNonNull(run), name, columns), null)
+        : new WrittenRows(
+            database, tables, tables.writePlan(name, columns), target.overwriteWhere());
   }
 
-  private TableWriter writer(@Nullable Run run, WritePlan plan, AtomicBoolean hasMetRefusal) {
+  private TableWriter writer(
+      WritePlan plan, AtomicBoolean hasMetRefusal, Function<WriteTransaction, TableWriter> make) {
     return database.with(
         "writing rows",
         session -> {
           WriteTransaction transaction = new WriteTransaction(database, hasMetRefusal);
           try {
             transaction.skip(plan.triggers());
-          } catch (SQLException e) {
+            return make.apply(transaction);
+          } catch (SQLException | RuntimeException e) {
             transaction.close();
             throw e;
           }
-          return new SqlTableWriter(database, tables, run, transaction, plan);
         });
+  }
+
+  /** Without temporary tables, a row that comes before its parent is dirty. */
+  private TableWriter withinItsSlice(
+      WriteTransaction transaction, WritePlan plan, TableWriter direct) {
+    return plan.table().refersToItself() && privileges().allowsTemporaryTables(plan.table().name())
+        ? new DeferringWriter(
+            database,
+            transaction,
+            plan,
+            direct,
+            new Deferral(database, tables).inTheSlice(transaction, plan))
+        : direct;
+  }
+
+  private Privileges privileges() {
+    return new Privileges(database, target.mode(), tables.ledger());
   }
 
   @Override

@@ -7,19 +7,12 @@ import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.session.Errors;
 import io.penstock.databases.session.Session;
 import io.penstock.databases.session.SqlSupplier;
-import io.penstock.engine.Failure;
 import io.penstock.engine.rows.Batch;
-import io.penstock.engine.spi.RowWriter;
-import io.penstock.engine.spi.Run;
 import io.penstock.engine.spi.TableWriter;
 import io.penstock.engine.value.Cause;
-import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.Refusal;
-import io.penstock.job.Mode;
-import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,20 +36,14 @@ final class SqlTableWriter implements TableWriter {
   private final @Nullable ReadBack readBack;
   private final Batch chosen;
   private final WriteTransaction transaction;
-  private final TargetTables tables;
-  private final @Nullable Run run;
+  private final boolean corrects;
   private @Nullable Map<String, List<String>> constraints;
 
-  /** With no run, it adds corrected rows, and moves the table's sequences past them. */
+  /** One that {@code corrects} rejects moves the table's sequences past them. */
   SqlTableWriter(
-      SqlDatabase database,
-      TargetTables tables,
-      @Nullable Run run,
-      WriteTransaction transaction,
-      WritePlan plan) {
+      SqlDatabase database, WriteTransaction transaction, WritePlan plan, boolean corrects) {
     this.transaction = transaction;
-    this.tables = tables;
-    this.run = run;
+    this.corrects = corrects;
     this.database = database;
     this.session = transaction.session();
     this.plan = plan;
@@ -106,26 +93,6 @@ final class SqlTableWriter implements TableWriter {
   }
 
   @Override
-  public Optional<RowWriter> parents(String table, List<ColumnPair> columns, List<Integer> key) {
-    WritePlan inserts = WritePlan.of(tables.triggers(table), columns, Mode.Insert, List.of());
-    if (inserts.uniqueKeys().noneMatch(key::containsAll)) {
-      return Optional.empty();
-    }
-    // Two slices could add the same parents in different orders, and deadlock.
-    if (!inserts.table().name().equals(plan.table().name())) {
-      database.run(
-          "waiting to add parent rows",
-          same -> {
-            transaction.lock(
-                tables.ledger().lock("parents " + requireNonNull(run).id()),
-                database.context().stallTimeout());
-            transaction.skip(inserts.triggers());
-          });
-    }
-    return Optional.of(new SqlTableWriter(database, tables, run, transaction, inserts));
-  }
-
-  @Override
   public void prepare() {
     database.run(
         "writing rows",
@@ -133,7 +100,7 @@ final class SqlTableWriter implements TableWriter {
           // The rows' locks keep the types as they are until the commit.
           database.catalog().checkTypes(session, plan.table().name(), plan.columns());
           transaction.restoreTriggers();
-          if (run == null) {
+          if (corrects) {
             Completion.advanceSequences(database, plan.table(), plan.names());
           }
         });
@@ -142,37 +109,6 @@ final class SqlTableWriter implements TableWriter {
   @Override
   public void close() {
     transaction.close();
-  }
-
-  @Override
-  public Optional<BitSet> writeTogether(Iterable<Batch> batches) {
-    try {
-      transaction.setSavepoint();
-      Optional<BitSet> added = unlessRefused(() -> temp.insertNew(batches)).flatMap(rows -> rows);
-      if (added.isEmpty()) {
-        transaction.goBack();
-      } else if (readBack != null) {
-        int first = 0;
-        for (Batch batch : batches) {
-          int offset = first;
-          checkValues(
-              batch, IntStream.range(0, batch.rows()).filter(row -> added.get().get(offset + row)));
-          first += batch.rows();
-        }
-      }
-      return added;
-    } catch (SQLException e) {
-      if (database.dialect().errors().kindOf(e) == Errors.Kind.PERMISSION) {
-        throw Failure.permanent(
-            Reason.PermissionDenied,
-            "some rows of "
-                + plan.table().name()
-                + " refer to each other, for which the destination's login needs the right to"
-                + " create temporary tables, and on MySQL SELECT on the tables that this one refers"
-                + " to; grant that, then retry");
-      }
-      throw database.failure("writing rows that refer to each other", e);
-    }
   }
 
   /** Only text can tell which row was refused, and save it. */
@@ -297,11 +233,7 @@ final class SqlTableWriter implements TableWriter {
 
   /** Returns whether the batch repeats a key. */
   private boolean sortByConflictKey(RowActions actions) throws SQLException {
-    Refusal collision =
-        new Refusal(
-            String.join(", ", plan.names(plan.conflictKey())),
-            Cause.KeyCollision,
-            "the destination's collation takes the key for a different one that is already there");
+    Refusal collision = plan.collision();
     boolean updates = plan.mode().updates();
     if (plan.needsNoLookUp(database.bulk()) && plan.screening().get() != WritePlan.Screening.ON) {
       IntStream.range(actions.from(), actions.to())
@@ -334,11 +266,7 @@ final class SqlTableWriter implements TableWriter {
     List<KeySet> seen = new ArrayList<>();
     actions.setScreening(true);
     for (List<Integer> key : plan.otherUniqueKeys()) {
-      Refusal duplicate =
-          new Refusal(
-              String.join(", ", plan.names(key)),
-              Cause.DuplicateKey,
-              "the destination already has a row with this key");
+      Refusal duplicate = plan.duplicate(key);
       temp.lookUp(actions, key, (row, identical) -> actions.reject(row, duplicate));
       duplicates.add(duplicate);
       seen.add(new KeySet(actions, key));

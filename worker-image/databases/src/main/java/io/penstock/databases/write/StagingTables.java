@@ -1,5 +1,7 @@
 package io.penstock.databases.write;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
@@ -17,8 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,16 +30,59 @@ import org.slf4j.LoggerFactory;
 record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledger, Run run) {
   private static final Logger LOG = LoggerFactory.getLogger(StagingTables.class);
   private static final Pattern NAME =
-      Pattern.compile(TableName.STAGING + "(\\p{XDigit}{32})(_\\d+)?");
+      Pattern.compile(TableName.STAGING + "(\\p{XDigit}{32})(_\\d+|(_[a-z]\\d+))?");
 
   enum Kind {
     /** The new rows of an Overwrite. */
-    NEW
+    NEW,
+    /** Rows whose keys are checked later. */
+    DEFERRED
   }
 
   /** That of the table of an index in the plan. */
   TableName name(Kind kind, int table) {
-    return tables.staging(run, table);
+    return kind == Kind.NEW
+        ? tables.staging(run, table)
+        : new TableName(tables.ledger().schema(), TableName.STAGING + run.id() + "_d" + table);
+  }
+
+  boolean exists(TableName table) {
+    return tables.lookUp(table).isPresent();
+  }
+
+  /** Several threads may ask at once. None may have a transaction open. */
+  void createIfMissing(Kind kind, int table, TableInfo model) {
+    UUID lock = tables.ledger().lock("staging " + run.id());
+    database.run(
+        "creating a staging table",
+        session -> {
+          session.lock(lock, database.context().stallTimeout());
+          try {
+            if (!exists(name(kind, table))) {
+              removeAbandoned();
+              database.dialect().schema().createLike(session, name(kind, table), model, Set.of());
+            }
+          } finally {
+            session.unlock(lock);
+          }
+        });
+  }
+
+  /** The indexes of the tables that have one. */
+  Set<Integer> existing(Kind kind) {
+    Set<String> names = Set.copyOf(allNames());
+    return IntStream.range(0, run.plan().tables().size())
+        .filter(table -> names.contains(name(kind, table).name()))
+        .boxed()
+        .collect(toSet());
+  }
+
+  boolean hasRows(TableName table) {
+    return exists(table)
+        && database.with(
+            "looking into a staging table",
+            session ->
+                database.hasRows(session, "SELECT 1 FROM " + database.syntax().quote(table)));
   }
 
   void recreate(Kind kind, int table, TableInfo model, Set<TableName> parents) {
@@ -50,10 +97,7 @@ record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledg
   /** A run that is at work keeps its own. */
   void removeAbandoned() {
     Map<String, List<TableName>> byRun = new TreeMap<>();
-    for (String table :
-        database.with(
-            "reading the catalog",
-            session -> database.catalog().tableNames(session, tables.ledger().schema()))) {
+    for (String table : allNames()) {
       Matcher name = NAME.matcher(table);
       if (name.matches() && !name.group(1).equals(run.id())) {
         byRun
@@ -69,10 +113,7 @@ record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledg
                 () -> {
                   Json.unlessDamaged(() -> ledger.read(other))
                       .filter(
-                          record ->
-                              hasEnded(record)
-                                  && (record.steps().contains(Overwrite.SWAP.id())
-                                      || run.abandon(other, true)))
+                          record -> hasEnded(record) && isOfNoMoreUse(other, record, names.get(0)))
                       .ifPresent(record -> names.forEach(this::dropIfAllowed));
                   return true;
                 }));
@@ -91,6 +132,23 @@ record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledg
       }
       LOG.warn("the login may not drop the staging table {}; have its owner drop it", table);
     }
+  }
+
+  /**
+   * A run that has lost its deferred rows copies their tables again, and an Overwrite must be told
+   * to.
+   */
+  private boolean isOfNoMoreUse(String other, RunRecord record, TableName staging) {
+    Matcher name = NAME.matcher(staging.name());
+    return name.matches() && name.group(3) != null
+        ? record.hasBegunFinishing() || run.isRelatedTo(other)
+        : record.steps().contains(Overwrite.SWAP.id()) || run.abandon(other, true);
+  }
+
+  private List<String> allNames() {
+    return database.with(
+        "reading the catalog",
+        session -> database.catalog().tableNames(session, tables.ledger().schema()));
   }
 
   private boolean hasEnded(RunRecord other) {

@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -128,7 +129,7 @@ final class TargetTables {
         .filter(among)
         .filter(
             table ->
-                counts.get(table).counts().written() > 0
+                counts.get(table).counts().written() > counts.get(table).counts().deferred()
                     && !(staged
                         ? lookUp(staging(run, table)).filter(this::hasRows).isPresent()
                         : hasRows(run.plan().tables().get(table).name())))
@@ -287,5 +288,21 @@ final class TargetTables {
                 column, table));
       }
     }
+  }
+
+  /**
+   * Whether the login may delete a table's rows, and no table but some has rows that could refer to
+   * them.
+   */
+  boolean mayDeleteFrom(Session session, TableName table, Predicate<TableName> alongWithIt)
+      throws SQLException {
+    for (Catalog.Reference reference : database.catalog().referencesTo(session, table)) {
+      if (!alongWithIt.test(reference.child())
+          && database.hasRows(
+              session, "SELECT 1 FROM " + database.syntax().quote(reference.child()))) {
+        return false;
+      }
+    }
+    return database.catalog().permits(session, Catalog.Privilege.DELETE, table, List.of());
   }
 }

@@ -5,15 +5,12 @@ import io.penstock.databases.dialect.Dialect;
 import io.penstock.databases.dialect.Hooks;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.session.Session;
-import io.penstock.engine.Failure;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -74,50 +71,6 @@ record TempTable(Session session, Dialect dialect, WritePlan plan) {
   }
 
   /**
-   * As {@link io.penstock.engine.spi.RowWriter#writeTogether}, but a refusal may also be thrown.
-   */
-  Optional<BitSet> insertNew(Iterable<Batch> batches) throws SQLException {
-    if (!isNumbered(allColumns())) {
-      throw Failure.mismatch(
-          String.format(
-              "rows of %s refer to each other, which works for up to %s columns; drop that foreign"
-                  + " key in preSql and add it again in postSql",
-              plan.table().name(), MOST_BESIDE_A_NUMBER));
-    }
-    String temp = empty(allColumns());
-    int staged = 0;
-    for (Batch batch : batches) {
-      append(
-          temp,
-          new RowActions(batch, 0, batch.rows()),
-          RowActions.Action.INSERT,
-          allColumns(),
-          staged);
-      staged += batch.rows();
-    }
-    BitSet added = new BitSet();
-    added.set(0, staged);
-    for (List<String> key : plan.uniqueKeys().map(plan::names).toList()) {
-      int before = added.cardinality();
-      session.forEach(
-          "SELECT s.penstock_row FROM " + temp + " s " + joinByKey(key),
-          row -> added.clear(row.getInt(1)));
-      if (added.cardinality() < before) {
-        session.execute(
-            "DELETE FROM "
-                + temp
-                + " WHERE EXISTS (SELECT 1 FROM "
-                + relation()
-                + " t WHERE "
-                + dialect.syntax().equal("t", key, temp, key)
-                + ")");
-      }
-    }
-    long stored = dialect.bulk().insertFrom(session, plan.table(), plan.names(), temp);
-    return stored == added.cardinality() ? Optional.of(added) : Optional.empty();
-  }
-
-  /**
    * Updates or adds rows in the binary format, and returns how many. A key that is there twice is
    * refused.
    */
@@ -151,13 +104,6 @@ record TempTable(Session session, Dialect dialect, WritePlan plan) {
     return IntStream.range(0, plan.columns().size()).boxed().toList();
   }
 
-  private String fill(RowActions actions, RowActions.Action action, List<Integer> positions)
-      throws SQLException {
-    String temp = empty(positions);
-    append(temp, actions, action, positions, 0);
-    return temp;
-  }
-
   private String empty(List<Integer> positions) throws SQLException {
     return dialect
         .schema()
@@ -172,10 +118,10 @@ record TempTable(Session session, Dialect dialect, WritePlan plan) {
     return positions.size() <= MOST_BESIDE_A_NUMBER;
   }
 
-  /** Each row's number is its index in its batch, plus the first. */
-  private void append(
-      String temp, RowActions actions, RowActions.Action action, List<Integer> positions, int first)
+  /** Each row's number is its index in its batch. */
+  private String fill(RowActions actions, RowActions.Action action, List<Integer> positions)
       throws SQLException {
+    String temp = empty(positions);
     List<Column> columns =
         Stream.concat(
                 Stream.of(ROW_NUMBER).filter(number -> isNumbered(positions)),
@@ -195,7 +141,7 @@ record TempTable(Session session, Dialect dialect, WritePlan plan) {
         .forEach(
             row -> {
               if (isNumbered(positions)) {
-                rows.text().appendDigits((long) first + row, 1);
+                rows.text().appendDigits(row, 1);
                 rows.endValue();
               }
               for (int position : picked) {
@@ -206,6 +152,7 @@ record TempTable(Session session, Dialect dialect, WritePlan plan) {
         != rows.rows()) {
       throw new SQLException("the temporary table did not take every row");
     }
+    return temp;
   }
 
   private String relation() {

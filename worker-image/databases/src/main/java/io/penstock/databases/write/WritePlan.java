@@ -1,15 +1,19 @@
 package io.penstock.databases.write;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.ColumnInfo;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.dialect.TableName;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
+import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
+import io.penstock.engine.value.Refusal;
 import io.penstock.engine.value.ValueType;
 import io.penstock.job.Mode;
 import java.util.List;
@@ -87,6 +91,65 @@ record WritePlan(
         new AtomicLong());
   }
 
+  /** The same for a staging table that is like its own. */
+  WritePlan onto(TableName staging) {
+    TableInfo like =
+        new TableInfo(
+            staging,
+            table().storage(),
+            0,
+            table().columns(),
+            table().indexes(),
+            List.of(),
+            "",
+            false);
+    return new WritePlan(
+        TriggerPolicy.none(triggers.target(), like),
+        pairs,
+        columns,
+        mode,
+        conflictKey,
+        otherUniqueKeys,
+        reset,
+        new AtomicReference<>(Screening.NOT_YET),
+        hasMetRefusal,
+        new AtomicLong());
+  }
+
+  Refusal collision() {
+    return new Refusal(
+        String.join(", ", names(conflictKey)),
+        Cause.KeyCollision,
+        "the destination's collation takes the key for a different one that is already there");
+  }
+
+  Refusal duplicate(List<Integer> key) {
+    return new Refusal(
+        String.join(", ", names(key)),
+        Cause.DuplicateKey,
+        "the destination already has a row with this key");
+  }
+
+  /** A condition that two tables' rows have the very same conflict key, whatever its collation. */
+  String sameKey(Syntax syntax, String one, String other) {
+    return syntax.equal(one, names(conflictKey), other, names(conflictKey))
+        + conflictKey.stream()
+            .map(columns::get)
+            .filter(column -> column.type() instanceof ValueType.Text)
+            .map(
+                column ->
+                    " AND "
+                        + syntax.sameText(
+                            one + "." + syntax.quote(column.name()),
+                            other + "." + syntax.quote(column.name())))
+            .collect(joining());
+  }
+
+  boolean hasTextKey() {
+    return conflictKey.stream()
+        .anyMatch(position -> columns.get(position).type() instanceof ValueType.Text);
+  }
+
   TableInfo table() {
     return triggers.table();
   }
@@ -114,10 +177,7 @@ record WritePlan(
    * for one.
    */
   boolean needsNoLookUp(Bulk bulk) {
-    return changesRows()
-        && bulk.updateAddsMissingRows()
-        && conflictKey.stream()
-            .noneMatch(position -> columns.get(position).type() instanceof ValueType.Text);
+    return changesRows() && bulk.updateAddsMissingRows() && !hasTextKey();
   }
 
   /** Its unique keys whose columns are all copied. */

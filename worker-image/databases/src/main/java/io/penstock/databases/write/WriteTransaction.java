@@ -60,6 +60,11 @@ final class WriteTransaction implements AutoCloseable {
     savepointIsCurrent = true;
   }
 
+  /** Keeps what has been done so far from the next {@link #goBack}. */
+  void keep() {
+    savepointIsCurrent = false;
+  }
+
   TableWriter.StartAgain startAgain() {
     hasMetRefusal.set(true);
     return new TableWriter.StartAgain();

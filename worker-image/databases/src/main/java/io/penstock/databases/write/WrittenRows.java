@@ -2,7 +2,6 @@ package io.penstock.databases.write;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.KeyConditions;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.Syntax;
@@ -19,7 +18,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table back, on the destination's own connections. */
-record WrittenRows(SqlDatabase database, WritePlan plan, @Nullable String condition)
+record WrittenRows(
+    SqlDatabase database, TargetTables tables, WritePlan plan, @Nullable String condition)
     implements StoredRows {
   private static final String DOING = "reading rows back";
 
@@ -58,23 +58,14 @@ record WrittenRows(SqlDatabase database, WritePlan plan, @Nullable String condit
 
   @Override
   public OptionalLong delete(KeyRange range) {
-    Catalog catalog = database.catalog();
     TableName table = plan.table().name();
     return database.with(
         "taking rows back",
-        session -> {
-          for (Catalog.Reference reference : catalog.referencesTo(session, table)) {
-            if (!reference.child().equals(table)
-                && database.hasRows(
-                    session, "SELECT 1 FROM " + database.syntax().quote(reference.child()))) {
-              return OptionalLong.empty();
-            }
-          }
-          return catalog.permits(session, Catalog.Privilege.DELETE, table, List.of())
-              ? OptionalLong.of(
-                  session.patiently(() -> database.bulk().delete(session, within(range))))
-              : OptionalLong.empty();
-        });
+        session ->
+            tables.mayDeleteFrom(session, table, table::equals)
+                ? OptionalLong.of(
+                    session.patiently(() -> database.bulk().delete(session, within(range))))
+                : OptionalLong.empty());
   }
 
   private String within(KeyRange range) {

@@ -26,7 +26,7 @@ public record Loaded(Counts counts, SortedMap<Integer, Refusal> rejected) {
         Counts.ofRows(
                 (long) converted.rows().rows() - written.rejected().size() - skipped, 0, skipped)
             .plus(mapper.conversions())
-            .plus(Counts.ofUnchanged(written.unchanged()));
+            .plus(Counts.ofEffects(written.unchanged(), 0, 0));
     mapper.clear();
     return new Loaded(counts, rejected);
   }

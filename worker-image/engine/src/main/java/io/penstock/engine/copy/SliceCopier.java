@@ -17,13 +17,14 @@ import io.penstock.engine.value.Column;
 import io.penstock.engine.value.RowMapper;
 import io.penstock.job.Counts;
 import io.penstock.job.Job;
+import io.penstock.job.ValueRules;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** The way of a row: read, convert, write, reject. */
-public final class SliceCopier implements SliceLoop.Copier {
+public final class SliceCopier {
   private final TableCopy table;
+  private final ValueRules rules;
   private final boolean mayBeBinary;
   private final boolean digests;
   private final ThrottledReader throttled;
@@ -36,6 +37,7 @@ public final class SliceCopier implements SliceLoop.Copier {
   public SliceCopier(
       Job job, TableCopy table, int slices, ThrottledReader throttled, WorkerRuntime runtime) {
     this.table = table;
+    this.rules = job.rules();
     // A refused binary row costs the slices in hand, which must be small, and a byte limit is
     // defined on text.
     this.mayBeBinary =
@@ -48,8 +50,8 @@ public final class SliceCopier implements SliceLoop.Copier {
     this.mapper = new RowMapper(table.columns(), job.rules(), allowance.newBuffer());
   }
 
-  @Override
-  public Slice.Result copy(Slice slice, TableWriter writer, RejectSpool rejects) {
+  /** It stops early once the rejects have no room. */
+  Slice.Result copy(Slice slice, TableWriter writer, RejectSpool rejects) {
     List<Column> columns = table.sourceColumns();
     boolean binary =
         mayBeBinary
@@ -78,7 +80,10 @@ public final class SliceCopier implements SliceLoop.Copier {
     } finally {
       empty(batch);
     }
-    return new Slice.Result(counts, Map.of(), digests ? digest.value() : 0);
+    if (rejects.room() >= 0) {
+      counts = counts.plus(writer.settle(new RowsAsRead(table.columns(), rules, rejects)));
+    }
+    return new Slice.Result(counts, digests ? digest.value() : 0);
   }
 
   private RowWriter.Written write(

@@ -1,22 +1,16 @@
 package io.penstock.engine.copy;
 
-import io.penstock.engine.Failure;
 import io.penstock.engine.ledger.Ledger;
 import io.penstock.engine.plan.PlannedTables;
 import io.penstock.engine.plan.TableCopy;
 import io.penstock.engine.rejects.RejectSpool;
-import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.runtime.ProgressCounter;
 import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.TableWriter;
-import io.penstock.engine.value.Cause;
-import io.penstock.engine.value.Refusal;
 import io.penstock.job.Counts;
-import io.penstock.job.Reason;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -34,13 +28,13 @@ public final class SliceLoop {
 
   private final Ledger ledger;
   private final PlannedTables tables;
-  private final long dirtyLimit;
+
   private final int end;
   private final WorkerRuntime runtime;
   private final ProgressCounter progress;
-  private final IntFunction<Copier> copiers;
+  private final IntFunction<SliceCopier> copiers;
   private final CompletableFuture<Boolean> copied;
-  private Map.@Nullable Entry<Integer, Copier> latest;
+  private Map.@Nullable Entry<Integer, SliceCopier> latest;
 
   /**
    * Makes one of a worker's loops.
@@ -52,14 +46,13 @@ public final class SliceLoop {
   public SliceLoop(
       Ledger ledger,
       PlannedTables tables,
-      long dirtyLimit,
       int end,
       WorkerRuntime runtime,
-      IntFunction<Copier> copiers,
+      IntFunction<SliceCopier> copiers,
       CompletableFuture<Boolean> copied) {
     this.ledger = ledger;
     this.tables = tables;
-    this.dirtyLimit = dirtyLimit;
+
     this.end = end;
     this.runtime = runtime;
     this.progress = runtime.progress();
@@ -113,8 +106,7 @@ public final class SliceLoop {
     Slice slice = claim.slice();
     TableCopy table = runtime.watch(() -> tables.get(slice.table()));
     try (RejectSpool rejects =
-        new RejectSpool(
-            table.columnNames(), Math.max(0, dirtyLimit - before.committed().counts().dirty()))) {
+        new RejectSpool(table.columnNames(), ledger.roomForRejects(before))) {
       Optional<RunRecord> committed = Optional.empty();
       try (claim;
           TableWriter writer = table.to().open(ledger, slice, table.columns())) {
@@ -135,31 +127,13 @@ public final class SliceLoop {
   }
 
   private RunRecord exceedLimit(Slice slice, RejectSpool rejects) {
-    List<RunPlan.Table> planned = ledger.plan().tables();
-    String table = planned.get(slice.table()).name();
-    String message =
-        "dirty rows exceed the limit of "
-            + dirtyLimit
-            + (planned.size() > 1 ? " in table " + table : "")
-            + rejects.last().map(refusal -> " (the last: " + refusal.summary() + ")").orElse("")
-            + ". They are saved, and `penstock rejects` prints them; mend them or raise"
-            + " channel.errorLimit, then retry"
-            + (rejects.last().map(Refusal::cause).equals(Optional.of(Cause.DuplicateKey))
-                ? ". If the table is meant to have rows already, take mode Upsert, Ignore or"
-                    + " Overwrite, and a new runKey"
-                : "");
-    RunRecord record =
-        ledger.fail(
-            new RunRecord.Verdict(Reason.DirtyLimitExceeded, message, rejects.count()),
-            slice,
-            rejects);
-    if (planned.size() > 1 && rejects.count() > 0) {
-      progress.noteFailed(table);
+    if (ledger.plan().tables().size() > 1 && rejects.count() > 0) {
+      progress.noteFailed(ledger.plan().tables().get(slice.table()).name());
     }
-    return record;
+    return ledger.exceedLimit(slice.table(), slice.number(), rejects);
   }
 
-  private Copier copierOf(int table) {
+  private SliceCopier copierOf(int table) {
     if (latest == null || latest.getKey() != table) {
       latest = Map.entry(table, copiers.apply(table));
     }
@@ -168,18 +142,9 @@ public final class SliceLoop {
 
   private void heed(RunRecord run) {
     progress.observe(run);
-    RunRecord.Verdict verdict = run.failure();
-    if (verdict != null) {
-      throw Failure.permanent(verdict.reason(), verdict.message());
-    }
+    run.checkNotFailed();
     if (ledger.isCopied(run)) {
       copied.complete(true);
     }
-  }
-
-  /** Moves the rows of one table's slices, one after another, for one thread. */
-  public interface Copier {
-    /** It stops early once the rejects have no room. */
-    Slice.Result copy(Slice slice, TableWriter writer, RejectSpool rejects);
   }
 }

@@ -2,7 +2,6 @@ package io.penstock.engine.ledger;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toMap;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.Json;
@@ -19,6 +18,8 @@ import io.penstock.engine.spi.RejectStore;
 import io.penstock.engine.spi.Run;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.spi.TableWriter;
+import io.penstock.engine.value.Cause;
+import io.penstock.engine.value.Refusal;
 import io.penstock.job.Counts;
 import io.penstock.job.Reason;
 import java.util.HashMap;
@@ -102,14 +103,6 @@ public final class Ledger implements Run {
       Slice.Result result = slice.result();
       if (result != null) {
         sums.merge(slice.table(), new Committed(1, result.counts()), Committed::plus);
-        result
-            .parents()
-            .forEach(
-                (table, rows) -> {
-                  sums.merge(table, new Committed(0, Counts.ofRows(rows, 0, 0)), Committed::plus);
-                  sums.merge(
-                      slice.table(), new Committed(0, Counts.ofRows(-rows, 0, 0)), Committed::plus);
-                });
       }
     }
     return IntStream.range(0, tables)
@@ -134,47 +127,7 @@ public final class Ledger implements Run {
 
   /** Puts in order what earlier attempts have left, before any worker of this one goes on. */
   public void recover(Source source, Stale stale, RunRecord.@Nullable Snapshot snapshot) {
-    RunRecord run = record();
-    List<Slice> stored = run.isPlanned() ? slices() : List.of();
-    Map<Integer, Committed> barren =
-        run.isPlanned() && isCopied(run) && !run.hasBegunFinishing() ? barrenTables() : Map.of();
-    List<Slice> reopened =
-        stored.stream()
-            .map(
-                slice ->
-                    barren.containsKey(slice.table()) || stale.slices.contains(slice.number())
-                        ? slice.with(null)
-                        : slice)
-            .toList();
-    List<Slice> slices =
-        reopened.stream().allMatch(Slice::isDone) ? reopened : source.renew(reopened);
-    Committed takenBack =
-        stale.slices.stream()
-            .map(stored::get)
-            .filter(slice -> !barren.containsKey(slice.table()))
-            .map(slice -> new Committed(1, requireNonNull(slice.result()).counts()))
-            .reduce(Committed.NONE, Committed::plus);
-    destination.discardUnfinished(this);
-    store.atomically(
-        () -> {
-          stale.removal.run();
-          if (!slices.equals(stored)) {
-            store.putPlan(id, plan(), slices, this::record);
-          }
-          RejectStore rejects = rejects();
-          rejects.slices().stream()
-              .filter(slice -> slice >= slices.size() || !slices.get(slice).isDone())
-              .forEach(rejects::delete);
-          update(
-              draft -> {
-                draft.committed =
-                    barren.values().stream()
-                        .reduce(draft.committed.minus(takenBack), Committed::minus);
-                draft.carried.keySet().removeAll(barren.keySet());
-                draft.steps.remove(RunRecord.RECOVERING);
-                draft.snapshot = run.hasBegunFinishing() ? draft.snapshot : snapshot;
-              });
-        });
+    new Recovery(destination, this).run(source, stale, snapshot);
   }
 
   public void noteSnapshot(RunRecord.Snapshot snapshot) {
@@ -249,7 +202,7 @@ public final class Ledger implements Run {
     boolean atomic = destination.commit().atomic();
     writer.prepare();
     if (atomic) {
-      save(slice, rejects, SavedReject.State.Rejected);
+      save(slice.number(), rejects, SavedReject.State.Rejected);
     }
     RunRecord run = fenced(claim.prepare(result));
     if (run.hasBegunFinishing()) {
@@ -262,18 +215,36 @@ public final class Ledger implements Run {
     // The mark comes last, so a crash before it only has the slice written again.
     if (!atomic) {
       writer.commit();
-      save(slice, rejects, SavedReject.State.Rejected);
+      save(slice.number(), rejects, SavedReject.State.Rejected);
       slice.loads().ifPresent(file -> store.state().remember(id, file));
     }
     claim.commit();
     return Optional.of(run);
   }
 
+  /** How many more rows may be dirty. */
+  public long roomForRejects(RunRecord run) {
+    return Math.max(0, context.job().channel().dirtyLimit() - run.committed().counts().dirty());
+  }
+
   /**
-   * Records a failure for all workers, with the rejects of the slice that was rolled back. The
-   * first one wins.
+   * Records for all workers that too many rows are dirty, with the rejects of the slice that was
+   * rolled back. The first failure wins.
    */
-  public RunRecord fail(RunRecord.Verdict verdict, Slice slice, RejectSpool rejects) {
+  public RunRecord exceedLimit(int table, int slice, RejectSpool rejects) {
+    List<RunPlan.Table> planned = plan().tables();
+    String message =
+        "dirty rows exceed the limit of "
+            + context.job().channel().dirtyLimit()
+            + (planned.size() > 1 ? " in table " + planned.get(table).name() : "")
+            + rejects.last().map(refusal -> " (the last: " + refusal.summary() + ")").orElse("")
+            + ". They are saved, and `penstock rejects` prints them; mend them or raise"
+            + " channel.errorLimit, then retry"
+            + (rejects.last().map(Refusal::cause).equals(Optional.of(Cause.DuplicateKey))
+                ? adviceOnDuplicates()
+                : "");
+    RunRecord.Verdict verdict =
+        new RunRecord.Verdict(Reason.DirtyLimitExceeded, message, rejects.count());
     store.atomically(
         () -> {
           if (update(draft -> {}).failure() == null) {
@@ -282,6 +253,23 @@ public final class Ledger implements Run {
           }
         });
     return record();
+  }
+
+  /**
+   * Does work in one transaction with the changes that it returns for the counts of some tables.
+   */
+  public void count(Supplier<Map<Integer, Counts>> work) {
+    store.atomically(
+        () -> {
+          Map<Integer, Counts> changes = work.get();
+          update(
+              draft ->
+                  changes.forEach(
+                      (table, counts) -> {
+                        draft.committed = draft.committed.plus(new Committed(0, counts));
+                        draft.carried.merge(table, new Committed(0, counts), Committed::plus);
+                      }));
+        });
   }
 
   @Override
@@ -318,6 +306,11 @@ public final class Ledger implements Run {
   }
 
   @Override
+  public boolean isRelatedTo(String other) {
+    return new OtherRuns(context, store).isRelated(other, true);
+  }
+
+  @Override
   public void replace(String other) {
     new OtherRuns(context, store).replace(other);
   }
@@ -335,7 +328,7 @@ public final class Ledger implements Run {
   public void forEachReject(int table, Consumer<SavedReject> action) {
     RunPlan.Table planned = plan().tables().get(table);
     rejects().slices().stream()
-        .filter(planned::holds)
+        .filter(slice -> plan().holds(table, slice))
         .forEach(slice -> rejects().forEach(slice, planned.columns(), action));
   }
 
@@ -351,7 +344,7 @@ public final class Ledger implements Run {
           "a run's files are not added to once they are written; mend the rows in the source and"
               + " start a new run");
     }
-    store.atomically(
+    count(
         () -> {
           if (!update(draft -> {}).isFinished() && commit.staged()) {
             throw Failure.permanent(
@@ -359,12 +352,7 @@ public final class Ledger implements Run {
                 "this Overwrite has not finished, and would delete the replayed rows when it does;"
                     + " finish the run first");
           }
-          Committed change = new Committed(0, work.get());
-          update(
-              draft -> {
-                draft.committed = draft.committed.plus(change);
-                draft.carried.merge(table, change, Committed::plus);
-              });
+          return Map.of(table, work.get());
         });
   }
 
@@ -401,21 +389,14 @@ public final class Ledger implements Run {
     return run;
   }
 
-  /**
-   * A table whose rows were all dirty, or whose source was empty, has nothing to keep, so it is
-   * read again.
-   */
-  private Map<Integer, Committed> barrenTables() {
-    List<Committed> tables = tables();
-    return IntStream.range(0, tables.size())
-        .boxed()
-        .filter(table -> tables.get(table).counts().read() == tables.get(table).counts().dirty())
-        .collect(toMap(table -> table, tables::get));
+  private String adviceOnDuplicates() {
+    return ". If the table is meant to have rows already, take mode Upsert, Ignore or Overwrite,"
+        + " and a new runKey";
   }
 
-  private void save(Slice slice, RejectSpool rejects, SavedReject.State state) {
+  private void save(int slice, RejectSpool rejects, SavedReject.State state) {
     if (rejects.count() > 0) {
-      rejects().save(slice.number(), rejects, state);
+      rejects().save(slice, rejects, state);
     }
   }
 }

@@ -25,19 +25,20 @@ record OtherRuns(WorkerContext context, LedgerStore store) {
 
   /** As {@link Run#abandon}. A store may know a run by the start of its id. */
   boolean abandon(String other, boolean hasEnded) {
-    boolean related =
-        store
-            .read(other)
-            .filter(
-                run ->
-                    context.runId(run.key()).startsWith(other)
-                        || (hasEnded
-                            && plan(other)
-                                .filter(
-                                    plan -> plan.fingerprint().equals(context.job().fingerprint()))
-                                .isPresent()))
-            .isPresent();
-    return related && discard(other, run -> !run.hasBegunFinishing());
+    return isRelated(other, hasEnded) && discard(other, run -> !run.hasBegunFinishing());
+  }
+
+  boolean isRelated(String other, boolean hasEnded) {
+    return store
+        .read(other)
+        .filter(
+            run ->
+                context.runId(run.key()).startsWith(other)
+                    || (hasEnded
+                        && plan(other)
+                            .filter(plan -> plan.fingerprint().equals(context.job().fingerprint()))
+                            .isPresent()))
+        .isPresent();
   }
 
   void replace(String other) {

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.schema.TargetSchema;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,51 +16,59 @@ import java.util.TreeSet;
 
 /** Puts parents before their children. */
 public final class LoadOrder {
+  /** A table's wave follows those of its parents. Tables that form a cycle share theirs. */
+  public record Place(int wave, boolean inCycle) {}
+
   private LoadOrder() {}
 
-  /** Each table's wave, by its name: one more than its latest parent's among them. */
-  public static Map<String, Integer> waves(List<TargetSchema> tables) {
+  /** Each table's place, by its name. A table that refers to itself is no cycle. */
+  public static Map<String, Place> of(List<TargetSchema> tables, boolean allowsCycles) {
     Map<String, Set<String>> waiting = new TreeMap<>();
     tables.forEach(table -> waiting.put(table.name(), new TreeSet<>(table.parents())));
-    for (TargetSchema table : tables) {
-      Set<String> parents = requireNonNull(waiting.get(table.name()));
-      parents.removeIf(parent -> parent.equals(table.name()) || !waiting.containsKey(parent));
-    }
-    Map<String, Integer> waves = new HashMap<>();
+    waiting.forEach((name, parents) -> parents.remove(name));
+    Map<String, Place> places = new HashMap<>();
     for (int wave = 0; !waiting.isEmpty(); wave++) {
       List<String> ready =
           waiting.entrySet().stream()
-              .filter(entry -> waves.keySet().containsAll(entry.getValue()))
+              .filter(entry -> entry.getValue().stream().noneMatch(waiting::containsKey))
               .map(Map.Entry::getKey)
               .toList();
-      if (ready.isEmpty()) {
-        throw refuseCycle(waiting);
-      }
-      for (String name : ready) {
-        waves.put(name, wave);
+      Place place = new Place(wave, ready.isEmpty());
+      for (String name : place.inCycle ? firstCycle(waiting, allowsCycles) : ready) {
+        places.put(name, place);
         waiting.remove(name);
       }
     }
-    return waves;
+    return places;
   }
 
-  private static Failure refuseCycle(Map<String, Set<String>> waiting) {
-    List<String> path = new ArrayList<>();
-    String table = waiting.keySet().iterator().next();
-    while (!path.contains(table)) {
-      path.add(table);
-      table =
-          requireNonNull(waiting.get(table)).stream()
-              .filter(waiting::containsKey)
-              .findFirst()
-              .orElseThrow();
+  /** Where each table has a parent, the fewest ancestors that any has all refer to each other. */
+  private static List<String> firstCycle(Map<String, Set<String>> waiting, boolean allowed) {
+    List<String> cycle =
+        waiting.keySet().stream()
+            .map(table -> withAncestors(table, waiting))
+            .min(Comparator.comparingInt(Set::size))
+            .map(List::copyOf)
+            .orElseThrow();
+    if (!allowed) {
+      throw Failure.mismatch(
+              String.format(
+                  "the destination's foreign keys form a cycle among %s, so no order loads these"
+                      + " tables; set destination.foreignKeys to Defer",
+                  String.join(", ", cycle)))
+          .inTables(cycle);
     }
-    List<String> cycle = List.copyOf(path.subList(path.indexOf(table), path.size()));
-    return Failure.mismatch(
-            String.format(
-                "the destination's foreign keys form a cycle (%s -> %s), so no order loads these"
-                    + " tables; drop one of those keys in preSql and add it again in postSql",
-                String.join(" -> ", cycle), table))
-        .inTables(cycle);
+    return cycle;
+  }
+
+  private static Set<String> withAncestors(String table, Map<String, Set<String>> waiting) {
+    Set<String> found = new TreeSet<>(Set.of(table));
+    for (Deque<String> next = new ArrayDeque<>(found); !next.isEmpty(); ) {
+      requireNonNull(waiting.get(next.pop())).stream()
+          .filter(waiting::containsKey)
+          .filter(found::add)
+          .forEach(next::push);
+    }
+    return found;
   }
 }

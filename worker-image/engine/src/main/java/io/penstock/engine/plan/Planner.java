@@ -18,6 +18,8 @@ import io.penstock.engine.slice.Split;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.spi.SourceTable;
+import io.penstock.job.Input;
+import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import io.penstock.job.Statement;
 import java.util.ArrayList;
@@ -30,7 +32,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +46,8 @@ public record Planner(
   /** A table that has passed its checks, but for its remarks. */
   public record Checked(TableCopy copy, Remarks remarks) {}
 
-  /** A table with its slices. */
-  public record Cut(Checked checked, Split split, int wave, boolean wasEmpty) {}
+  /** A table with its slices. It is {@code deferred} as in a {@link RunPlan.Table}. */
+  public record Cut(Checked checked, Split split, int wave, boolean deferred, boolean wasEmpty) {}
 
   /**
    * What a run would do. With a {@code mismatch}, which preSql may mend, only the source's side is
@@ -88,13 +89,14 @@ public record Planner(
     List<Cut> cuts = cut(prepare(ledger, found));
     List<TableCopy> copies =
         forEach(cuts, cut -> cut.checked.copy.name(), cut -> cut.checked.copy.created());
+    List<String> names = copies.stream().map(TableCopy::name).toList();
     List<RunPlan.Table> tables = new ArrayList<>();
     List<Slice> slices = new ArrayList<>();
     List<String> notes = new ArrayList<>();
     for (int table = 0; table < copies.size(); table++) {
       SourceTable.Marks marks = runtime.watch(copies.get(table).from()::marks);
       notes.addAll(marks.notes());
-      tables.add(tableOf(copies.get(table), cuts.get(table), marks, slices.size(), copies));
+      tables.add(tableOf(copies.get(table), cuts.get(table), marks, slices.size(), names));
       for (Slice.Extent extent : cuts.get(table).split.extents()) {
         slices.add(new Slice(slices.size(), table, extent, null));
       }
@@ -209,7 +211,7 @@ public record Planner(
                 + "; set destination.table or another datastore");
       }
     }
-    waves(checked);
+    places(checked);
     destination.checkTogether(
         checked.stream()
             .map(Checked::copy)
@@ -219,19 +221,23 @@ public record Planner(
     return checked;
   }
 
-  private static Map<String, Integer> waves(List<Checked> tables) {
-    return LoadOrder.waves(tables.stream().map(table -> table.copy.target()).toList());
+  private Map<String, LoadOrder.Place> places(List<Checked> tables) {
+    return LoadOrder.of(
+        tables.stream().map(table -> table.copy.target()).toList(),
+        context.job().destination().has(Output.Option.DEFER_FOREIGN_KEYS));
   }
 
   /** Parents load before their children, and large tables first. */
   private List<Cut> cut(List<Checked> tables) {
-    Map<String, Integer> waves = waves(tables);
-    ToIntFunction<Checked> wave = table -> requireNonNull(waves.get(table.copy.name()));
+    Map<String, LoadOrder.Place> places = places(tables);
+    Function<Checked, LoadOrder.Place> place =
+        table -> requireNonNull(places.get(table.copy.name()));
     Function<SourceTable, SliceSizing> sizing =
         sizing(tables.stream().map(table -> table.copy.from()).toList());
     List<Checked> order = new ArrayList<>(tables);
     order.sort(
-        Comparator.comparingInt(wave).thenComparingLong(table -> -table.copy.from().bytes()));
+        Comparator.<Checked>comparingInt(table -> place.apply(table).wave())
+            .thenComparingLong(table -> -table.copy.from().bytes()));
     // Children get their incremental bounds first, so that their parents' include what they refer
     // to.
     Collections.reverse(order);
@@ -239,19 +245,26 @@ public record Planner(
         forEach(
             order,
             table -> table.copy.name(),
-            table -> {
-              boolean empty = table.copy.mustBeCreated() || table.copy.to().isEmpty();
-              return new Cut(
-                  table,
-                  split(
-                      table.copy,
-                      sizing.apply(table.copy.from()),
-                      loss(table.copy, empty).orElse(null)),
-                  wave.applyAsInt(table),
-                  empty);
-            });
+            table -> cut(table, sizing.apply(table.copy.from()), place.apply(table)));
     Collections.reverse(cuts);
     return cuts;
+  }
+
+  /**
+   * Rows that refer to each other are deferred. Where they cannot be, each slice settles its own.
+   */
+  private Cut cut(Checked table, SliceSizing sizing, LoadOrder.Place place) {
+    TableCopy copy = table.copy;
+    boolean empty = copy.mustBeCreated() || copy.to().isEmpty();
+    boolean alone = copy.target().refersToItself() && !place.inCycle();
+    // A new file counts as loaded once its slice is done, so its rows must be there by then.
+    boolean newFiles =
+        context.job().source() instanceof Input.Files files && files.onlyNewKey() != null;
+    boolean inOrder = alone && (newFiles || !copy.to().canDefer());
+    Split split = copy.from().split(sizing, inOrder, loss(copy, empty).orElse(null));
+    boolean oneByOne =
+        inOrder && (split.extents().size() <= 1 || split.limit() == Split.Limit.FileOrder);
+    return new Cut(table, split, place.wave(), place.inCycle() || (alone && !oneByOne), empty);
   }
 
   private Optional<String> loss(TableCopy copy, boolean empty) {
@@ -265,19 +278,8 @@ public record Planner(
         context, destination.ledger().state(), copy.from().name(), copy.name(), copy.to(), empty);
   }
 
-  private Split split(TableCopy copy, SliceSizing sizing, @Nullable String voided) {
-    Split split = copy.from().split(sizing, copy.target().refersToItself(), voided);
-    if (copy.target().refersToItself() && split.extents().size() > 1) {
-      throw Failure.mismatch(
-          copy.name()
-              + " refers to itself, and rows from several shards or files cannot see each other"
-              + " while they load; drop that foreign key in preSql and add it again in postSql");
-    }
-    return split;
-  }
-
   private RunPlan.Table tableOf(
-      TableCopy copy, Cut cut, SourceTable.Marks marks, int firstSlice, List<TableCopy> all) {
+      TableCopy copy, Cut cut, SourceTable.Marks marks, int firstSlice, List<String> all) {
     Split split = cut.split;
     return new RunPlan.Table(
         copy.from().name(),
@@ -290,7 +292,8 @@ public record Planner(
         copy.sourceColumns().stream().map(column -> RunPlan.Form.of(column.type())).toList(),
         copy.zones(context.job().rules()),
         split.rowsEstimated(),
-        copy.referencesAmong(all),
+        copy.parentsAmong(all),
+        cut.deferred,
         cut.wasEmpty,
         copy.ddl() == null ? List.of() : copy.ddl().afterLoad(),
         marks.checkpoints(),

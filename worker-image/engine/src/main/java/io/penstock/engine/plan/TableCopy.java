@@ -2,7 +2,6 @@ package io.penstock.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.schema.Remarks;
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TableDdl;
@@ -79,16 +78,12 @@ public record TableCopy(
     return paired(from, to, source, ddl);
   }
 
-  /** Its foreign keys to some tables, which are in a plan's order. */
-  List<RunPlan.Reference> referencesAmong(List<TableCopy> all) {
-    List<String> names = all.stream().map(TableCopy::name).toList();
-    return target.foreignKeys().stream()
-        .filter(key -> names.contains(key.parent()) && !target.swapped())
-        .flatMap(
-            key -> {
-              int parent = names.indexOf(key.parent());
-              return key.among(columnNames(), parent, all.get(parent).columnNames()).stream();
-            })
+  /** The indexes of its parents among some full names. */
+  List<Integer> parentsAmong(List<String> names) {
+    return target.parents().stream()
+        .map(names::indexOf)
+        .filter(index -> index >= 0)
+        .sorted()
         .toList();
   }
 

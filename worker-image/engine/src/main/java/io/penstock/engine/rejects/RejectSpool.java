@@ -57,7 +57,7 @@ public final class RejectSpool implements AutoCloseable {
     return allowed - count();
   }
 
-  public static void writeRefusal(Refusal refusal, DataOutput out) throws IOException {
+  private static void writeRefusal(Refusal refusal, DataOutput out) throws IOException {
     for (String text :
         Arrays.asList(
             refusal.column(), refusal.cause().name(), refusal.detail(), refusal.origin())) {
@@ -65,7 +65,7 @@ public final class RejectSpool implements AutoCloseable {
     }
   }
 
-  public static Refusal readRefusal(DataInput in) throws IOException {
+  private static Refusal readRefusal(DataInput in) throws IOException {
     return new Refusal(
             Spool.readText(in),
             Cause.valueOf(requireNonNull(Spool.readText(in))),

@@ -3,9 +3,11 @@ package io.penstock.engine.replay;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.penstock.engine.compare.RowDigest;
+import io.penstock.engine.compare.RowDigester;
+import io.penstock.engine.copy.Bisection;
+import io.penstock.engine.copy.Loaded;
 import io.penstock.engine.ledger.Ledger;
-import io.penstock.engine.parents.Lineage;
-import io.penstock.engine.parents.TableLoader;
 import io.penstock.engine.plan.ColumnMatching;
 import io.penstock.engine.rejects.Reject;
 import io.penstock.engine.rejects.SavedReject;
@@ -17,16 +19,23 @@ import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.spi.Destination;
-import io.penstock.engine.spi.DestinationTable;
+import io.penstock.engine.spi.LateRejects;
 import io.penstock.engine.spi.RejectStore;
+import io.penstock.engine.spi.RowWriter;
 import io.penstock.engine.spi.TableWriter;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
+import io.penstock.engine.value.Refusal;
+import io.penstock.engine.value.RowMapper;
 import io.penstock.engine.value.ValueType;
 import io.penstock.engine.value.ValueType.Calendar;
 import io.penstock.job.Counts;
+import io.penstock.job.ValueRules;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -34,6 +43,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -41,7 +51,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Loads corrected rejects through the same checks and mode as the run, each at most once. */
-public final class Replay {
+public final class Replay implements LateRejects {
   private static final int ROWS_AT_A_TIME = 500;
 
   /** A corrected row, with its values in the order of the plan's columns. */
@@ -51,6 +61,10 @@ public final class Replay {
   public record Result(long loaded, long loadedBefore, long refused) {}
 
   private final RunPlan.Table plan;
+  private final IntPredicate ownSlices;
+  private final WorkerRuntime runtime;
+  private final RowMapper mapper;
+  private final RowDigester digester;
   private final List<ColumnPair> columns;
   private final ObjLongConsumer<String> onRefusal;
   private final Set<String> seen = new HashSet<>();
@@ -58,25 +72,41 @@ public final class Replay {
   /** The line of each correction that has not been refused. */
   private final Map<String, Long> lineById = new LinkedHashMap<>();
 
+  /** The ids of the written corrections, by their rows' digests. */
+  private final Map<Long, Deque<String>> idsByDigest = new HashMap<>();
+
+  private long skipped;
   private long loadedBefore;
   private long refused;
 
-  private Replay(RunPlan.Table plan, DestinationTable table, ObjLongConsumer<String> onRefusal) {
+  private Replay(
+      WorkerContext context,
+      Destination destination,
+      RunPlan run,
+      int index,
+      ObjLongConsumer<String> onRefusal) {
+    this.plan = run.tables().get(index);
     List<Column> typed =
         IntStream.range(0, plan.columns().size())
             .mapToObj(
-                index ->
+                column ->
                     new Column(
-                        plan.columns().get(index),
-                        loosestType(plan.forms().get(index)),
+                        plan.columns().get(column),
+                        loosestType(plan.forms().get(column)),
                         "text",
                         true))
             .toList();
     SourceSchema corrections =
         new SourceSchema(
             "the corrected rows", Set.of(), typed, Map.of(), Set.of(), true, false, false);
-    this.plan = plan;
-    this.columns = ColumnMatching.match(corrections, table.describe(corrections));
+    this.columns =
+        ColumnMatching.match(corrections, destination.table(plan.name()).describe(corrections));
+    this.ownSlices = slice -> run.holds(index, slice);
+    this.runtime = new WorkerRuntime(context, destination);
+    this.mapper = new RowMapper(columns, context.job().rules(), new Bytes());
+    this.digester =
+        new RowDigester(
+            columns, IntStream.range(0, columns.size()).boxed().toList(), 0, ValueRules.EXACT);
     this.onRefusal = onRefusal;
   }
 
@@ -91,35 +121,24 @@ public final class Replay {
       int table,
       Iterator<Correction> corrections,
       ObjLongConsumer<String> onRefusal) {
-    RunPlan.Table plan = ledger.plan().tables().get(table);
-    DestinationTable into = destination.table(plan.name());
-    Replay replay = new Replay(plan, into, onRefusal);
+    Replay replay = new Replay(context, destination, ledger.plan(), table, onRefusal);
     ledger.amend(
         table,
         () -> {
-          try (TableWriter writer = into.amend(replay.columns);
-              TableLoader loader =
-                  new TableLoader(
-                      new Lineage(replay.columns, plan.references(), table, context.job().rules()),
-                      writer,
-                      new WorkerRuntime(context, destination),
-                      Bytes::new,
-                      replay::refuse,
-                      () -> 0)) {
+          try (TableWriter writer = destination.table(replay.plan.name()).amend(replay.columns)) {
             List<Correction> some = new ArrayList<>();
             while (corrections.hasNext()) {
               some.add(corrections.next());
               if (some.size() == ROWS_AT_A_TIME || !corrections.hasNext()) {
-                replay.load(some, ledger.rejects(), loader);
+                replay.load(some, ledger.rejects(), writer);
                 some.clear();
               }
             }
-            loader.finish(TableLoader.Parents.NONE);
+            replay.skipped += writer.settle(replay).skipped();
             writer.prepare();
             ledger.rejects().markReplayed(replay.ids(replay.lineById.keySet().stream()));
             long replayed = replay.lineById.size();
-            return Counts.ofRows(
-                replayed - loader.counts().skipped(), -replayed, loader.counts().skipped());
+            return Counts.ofRows(replayed - replay.skipped, -replayed, replay.skipped);
           }
         });
     return new Result(replay.lineById.size(), replay.loadedBefore, replay.refused);
@@ -128,7 +147,7 @@ public final class Replay {
   private List<SavedReject.Id> ids(Stream<String> spelled) {
     return spelled
         .flatMap(id -> SavedReject.Id.parse(id).stream())
-        .filter(id -> plan.holds(id.slice()))
+        .filter(id -> ownSlices.test(id.slice()))
         .toList();
   }
 
@@ -144,7 +163,7 @@ public final class Replay {
     };
   }
 
-  private void load(List<Correction> corrections, RejectStore rejects, TableLoader loader) {
+  private void load(List<Correction> corrections, RejectStore rejects, TableWriter writer) {
     Map<String, SavedReject> saved =
         rejects.find(ids(corrections.stream().map(Correction::id)), plan.columns()).stream()
             .collect(Collectors.toMap(each -> each.id().toString(), each -> each));
@@ -168,7 +187,35 @@ public final class Replay {
         lineById.put(correction.id(), correction.line());
       }
     }
-    loader.load(batch, Map.of(), ids::get);
+    write(batch, ids, writer);
+  }
+
+  private void write(Batch batch, List<String> ids, TableWriter writer) {
+    RowMapper.Converted converted = mapper.convert(batch, Map.of());
+    RowWriter.Written written = Bisection.write(writer, converted.rows(), Long.MAX_VALUE, runtime);
+    List<RowDigest> digests = new ArrayList<>();
+    digester.ofDestination(converted.rows(), 0, digests::add);
+    for (int row = 0; row < digests.size(); row++) {
+      if (!written.rejected().containsKey(row) && !written.skipped().get(row)) {
+        idsByDigest
+            .computeIfAbsent(digests.get(row).values(), digest -> new ArrayDeque<>())
+            .add(ids.get(mapper.origin(row)));
+      }
+    }
+    Loaded loaded = Loaded.of(mapper, converted, written);
+    loaded.rejected().forEach((row, refusal) -> refuse(ids.get(row), refusal));
+    skipped += loaded.counts().skipped();
+  }
+
+  @Override
+  public void add(Batch rows, Refusal refusal) {
+    digester.ofDestination(
+        rows, 0, row -> refuse(requireNonNull(idsByDigest.get(row.values())).remove(), refusal));
+  }
+
+  @Override
+  public boolean areTooMany() {
+    return false;
   }
 
   /** What is printed of a record or of bytes that could not be read would pass for a good row. */
@@ -240,10 +287,8 @@ public final class Replay {
     onRefusal.accept(why, correction.line());
   }
 
-  /** The row's origin is its id. */
-  private void refuse(Reject row) {
+  private void refuse(String id, Refusal refusal) {
     refused++;
-    onRefusal.accept(
-        row.refusal().at(null).summary(), requireNonNull(lineById.remove(row.refusal().origin())));
+    onRefusal.accept(refusal.summary(), requireNonNull(lineById.remove(id)));
   }
 }

@@ -163,32 +163,6 @@ public final class Batch {
     copyValues(source, row, 0, columns);
   }
 
-  /** A copy of some of its columns. */
-  public Batch only(List<Integer> wanted) {
-    Batch copy = new Batch(wanted.size());
-    for (int row = 0; row < rows; row++) {
-      for (int index : wanted) {
-        copy.copyValue(this, row, index);
-      }
-    }
-    return copy;
-  }
-
-  /** A row's text, with its newline. */
-  public byte[] line(int row) {
-    return Arrays.copyOfRange(text.array(), start(row, 0), start(row + 1, 0));
-  }
-
-  public void addLine(byte[] line) {
-    int base = text.length();
-    text.append(line, 0, line.length);
-    for (int index = 0; index < line.length; index++) {
-      if (line[index] == '\t' || line[index] == '\n') {
-        markEnd(base + index);
-      }
-    }
-  }
-
   public void dropUnfinishedRow() {
     values = rows * columns;
     column = 0;

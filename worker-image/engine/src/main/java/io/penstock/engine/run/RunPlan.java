@@ -25,6 +25,8 @@ public record RunPlan(
    * @param columns the destination columns that are filled
    * @param forms how each of them is spelled in a saved reject
    * @param zones the zones in force, if any value crosses between zoned and zoneless types
+   * @param parents the indexes of the tables that it refers to
+   * @param deferred whether all its rows wait in a staging table until its wave is done
    * @param afterLoad the statements that complete a table which Penstock has created
    * @param marks what is remembered if the run succeeds
    * @param fromMarks whether it goes on from earlier marks, which are otherwise void
@@ -40,14 +42,12 @@ public record RunPlan(
       List<Form> forms,
       String zones,
       long rowsEstimated,
-      List<Reference> references,
+      List<Integer> parents,
+      boolean deferred,
       boolean wasEmpty,
       List<String> afterLoad,
       List<Checkpoint> marks,
       boolean fromMarks) {
-    public boolean holds(int slice) {
-      return slice >= firstSlice && slice < endSlice();
-    }
 
     public int endSlice() {
       return firstSlice + slices;
@@ -84,6 +84,17 @@ public record RunPlan(
     return tables.isEmpty() ? 0 : tables.get(tables.size() - 1).endSlice();
   }
 
+  /** What stands for a slice's number in the rejects that a table's deferred rows give. */
+  public int settlingSlice(int table) {
+    return slices() + table;
+  }
+
+  /** Whether the rejects of a slice are a table's. */
+  public boolean holds(int table, int slice) {
+    return slice == settlingSlice(table)
+        || (slice >= tables.get(table).firstSlice && slice < tables.get(table).endSlice());
+  }
+
   public List<String> names() {
     return tables.stream().map(Table::name).toList();
   }
@@ -106,21 +117,16 @@ public record RunPlan(
     if (loadsInOrder()) {
       return slice + 1;
     }
-    int wave =
-        tables.stream().filter(table -> slice < table.endSlice()).findFirst().orElseThrow().wave;
+    return endOf(
+        tables.stream().filter(table -> slice < table.endSlice()).findFirst().orElseThrow().wave);
+  }
+
+  /** The first slice after a wave. */
+  public int endOf(int wave) {
     return tables.stream()
         .filter(table -> table.wave == wave)
         .mapToInt(Table::endSlice)
         .max()
         .orElseThrow();
   }
-
-  /**
-   * A foreign key within a run.
-   *
-   * @param columns positions among its own table's copied columns
-   * @param table the parent's index in the plan
-   * @param key positions among the parent's
-   */
-  public record Reference(List<Integer> columns, int table, List<Integer> key) {}
 }

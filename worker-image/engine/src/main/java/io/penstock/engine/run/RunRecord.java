@@ -1,5 +1,6 @@
 package io.penstock.engine.run;
 
+import io.penstock.engine.Failure;
 import io.penstock.job.Reason;
 import java.util.ArrayList;
 import java.util.List;
@@ -125,5 +126,11 @@ public record RunRecord(
 
   public boolean hasSnapshotOf(Attempt attempt) {
     return snapshot != null && snapshot.attempt.equals(attempt.tag());
+  }
+
+  public void checkNotFailed() {
+    if (failure != null) {
+      throw Failure.permanent(failure.reason, failure.message);
+    }
   }
 }

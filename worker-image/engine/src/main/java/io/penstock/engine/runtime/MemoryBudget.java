@@ -13,10 +13,6 @@ import java.util.concurrent.TimeUnit;
 public final class MemoryBudget {
   private static final long MB = 1 << 20;
 
-  /** Putting a row in order takes less than half of this. */
-  private static final int HEAP_BYTES_AN_ORPHAN = 200;
-
-  private final int orphans;
   private final int batchBytes;
   private final int bufferBytes;
   private final long largestRow;
@@ -24,7 +20,7 @@ public final class MemoryBudget {
 
   public MemoryBudget(long heapBytes, int threads) {
     long share = heapBytes / 16 / threads;
-    this.orphans = (int) Math.min(1 << 30, heapBytes / threads / HEAP_BYTES_AN_ORPHAN);
+
     this.batchBytes = (int) Math.min(MB, share / 2);
     this.bufferBytes = (int) Math.min(8 * MB, share);
     this.largestRow = Math.min(256, heapBytes / 24 / MB) * MB;
@@ -32,11 +28,6 @@ public final class MemoryBudget {
 
   public int batchBytes() {
     return batchBytes;
-  }
-
-  /** How many rows a thread can put in the order of their references at once. */
-  public int orphans() {
-    return orphans;
   }
 
   public void checkRow(long bytes) {

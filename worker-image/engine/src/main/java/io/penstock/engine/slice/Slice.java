@@ -1,7 +1,6 @@
 package io.penstock.engine.slice;
 
 import io.penstock.job.Counts;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -48,12 +47,9 @@ public record Slice(int number, int table, Extent extent, @Nullable Result resul
     }
   }
 
-  /**
-   * {@code parents} has, by table, those of its written rows that were fetched for their children.
-   * The digest is a {@link io.penstock.engine.rows.RowsDigest} of what it read, or 0.
-   */
-  public record Result(Counts counts, Map<Integer, Long> parents, long digest) {
-    public static final Result NONE = new Result(Counts.ZERO, Map.of(), 0);
+  /** The digest is a {@link io.penstock.engine.rows.RowsDigest} of what it read, or 0. */
+  public record Result(Counts counts, long digest) {
+    public static final Result NONE = new Result(Counts.ZERO, 0);
   }
 
   public boolean isDone() {

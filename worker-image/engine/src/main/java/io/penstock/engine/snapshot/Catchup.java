@@ -10,6 +10,7 @@ import io.penstock.engine.plan.TableCopy;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.RowsDigest;
+import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.runtime.ThrottledReader;
@@ -23,15 +24,19 @@ import io.penstock.engine.throttle.Throttle;
 import io.penstock.job.Reason;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -50,49 +55,43 @@ public record Catchup(
 
   public Ledger.Stale find(String datastore, int threads) {
     List<Slice> slices = ledger.slices();
+    List<Committed> counts = ledger.tables();
     Set<Integer> stale =
         changedAmong(
             slices.stream()
                 .filter(slice -> slice.isDone() && slice.extent().datastore().equals(datastore))
                 .toList(),
             threads);
-    Deque<Removal> removals = new ArrayDeque<>();
-    List<RunPlan.Table> planned = tables.plan().tables();
-    Set<Integer> emptied = new HashSet<>();
-    // A file is simply written again. Parents come first in a plan, and go last.
-    for (int table = 0; table < planned.size() && destination.commit().atomic(); table++) {
-      List<Slice> own =
-          slices.subList(planned.get(table).firstSlice(), planned.get(table).endSlice());
-      boolean losesParents =
-          planned.get(table).references().stream()
-              .anyMatch(reference -> emptied.contains(reference.table()));
-      if (!losesParents && own.stream().noneMatch(slice -> stale.contains(slice.number()))) {
+    List<Removal> removals = new ArrayList<>();
+    NavigableSet<Integer> emptied = new TreeSet<>();
+    // A file is simply written again, and deferred rows go with their staging table.
+    for (int table = 0; table < counts.size() && destination.commit().atomic(); table++) {
+      List<Slice> own = slicesOf(table, slices);
+      if (own.stream().noneMatch(slice -> stale.contains(slice.number()))
+          || counts.get(table).counts().deferred() > 0) {
         continue;
       }
-      if (!holdsOnlyThisRun(table)) {
+      Set<Integer> family = withDescendants(table);
+      if (!destination.commit().staged()
+          && !family.stream().allMatch(each -> planned(each).wasEmpty())) {
         if (!context.job().destination().mode().usesConflictKey()) {
           throw cannotCatchUp(table);
         }
         continue;
       }
-      TableCopy copy = tables.get(table);
-      StoredRows rows = copy.to().readBack(ledger, true, copy.columns());
+      StoredRows rows = rowsOf(table);
       Optional<List<KeyRange>> ranges =
-          losesParents || childrenOf(table).findAny().isPresent()
+          childrenOf(table).findAny().isPresent()
               ? Optional.empty()
-              : new DestinationRanges(copy, rows, context.job().rules())
+              : new DestinationRanges(tables.get(table), rows, context.job().rules())
                   .of(own.stream().map(Slice::extent).toList());
       if (ranges.isEmpty()) {
-        emptied.add(table);
-        own.stream().filter(Slice::isDone).forEach(slice -> stale.add(slice.number()));
-        removals.push(
-            new Removal(
-                table, rows, KeyRange.EVERYTHING, ledger.tables().get(table).counts().written()));
+        emptied.addAll(family);
         continue;
       }
       for (int index = 0; index < own.size(); index++) {
         if (stale.contains(own.get(index).number())) {
-          removals.push(
+          removals.add(
               new Removal(
                   table,
                   rows,
@@ -101,7 +100,42 @@ public record Catchup(
         }
       }
     }
-    return new Ledger.Stale(stale, () -> removals.forEach(this::remove));
+    removals.removeIf(removal -> emptied.contains(removal.table));
+    emptied.forEach(
+        table ->
+            slicesOf(table, slices).stream()
+                .filter(Slice::isDone)
+                .forEach(slice -> stale.add(slice.number())));
+    return new Ledger.Stale(
+        stale,
+        () -> {
+          removals.forEach(this::remove);
+          empty(List.copyOf(emptied.descendingSet()), counts);
+        });
+  }
+
+  /** Children go first. Only a cycle has a parent later in the plan. */
+  private void empty(List<Integer> emptied, List<Committed> counts) {
+    IntToLongFunction written =
+        table -> counts.get(table).counts().written() - counts.get(table).counts().deferred();
+    if (emptied.stream()
+        .allMatch(table -> planned(table).parents().stream().allMatch(parent -> parent <= table))) {
+      emptied.forEach(
+          table ->
+              remove(
+                  new Removal(
+                      table, rowsOf(table), KeyRange.EVERYTHING, written.applyAsLong(table))));
+      return;
+    }
+    List<Long> deleted =
+        destination
+            .empty(emptied.stream().map(table -> planned(table).name()).toList())
+            .orElseThrow(() -> cannotCatchUp(emptied.get(0)));
+    for (int index = 0; index < emptied.size(); index++) {
+      if (deleted.get(index) > written.applyAsLong(emptied.get(index))) {
+        throw cannotCatchUp(emptied.get(index));
+      }
+    }
   }
 
   private Set<Integer> changedAmong(List<Slice> done, int threads) {
@@ -142,19 +176,29 @@ public record Catchup(
   }
 
   /** Its rows cannot go without those that refer to them. */
-  private boolean holdsOnlyThisRun(int table) {
-    return destination.commit().staged()
-        || (tables.plan().tables().get(table).wasEmpty()
-            && childrenOf(table).allMatch(child -> child == table || holdsOnlyThisRun(child)));
+  private Set<Integer> withDescendants(int table) {
+    Set<Integer> found = new HashSet<>(Set.of(table));
+    for (Deque<Integer> next = new ArrayDeque<>(found); !next.isEmpty(); ) {
+      childrenOf(next.pop()).filter(found::add).forEach(next::push);
+    }
+    return found;
   }
 
   private IntStream childrenOf(int table) {
-    List<RunPlan.Table> all = tables.plan().tables();
-    return IntStream.range(table, all.size())
-        .filter(
-            child ->
-                all.get(child).references().stream()
-                    .anyMatch(reference -> reference.table() == table));
+    return IntStream.range(0, tables.plan().tables().size())
+        .filter(child -> planned(child).parents().contains(table));
+  }
+
+  private RunPlan.Table planned(int table) {
+    return tables.plan().tables().get(table);
+  }
+
+  private List<Slice> slicesOf(int table, List<Slice> all) {
+    return all.subList(planned(table).firstSlice(), planned(table).endSlice());
+  }
+
+  private StoredRows rowsOf(int table) {
+    return tables.get(table).to().readBack(ledger, true, tables.get(table).columns());
   }
 
   /** More rows than the run wrote mean that someone else has added some. */
@@ -165,7 +209,7 @@ public record Catchup(
   }
 
   private Failure cannotCatchUp(int table) {
-    String name = tables.plan().tables().get(table).name();
+    String name = planned(table).name();
     return Failure.permanent(
             Reason.SourceChanged,
             "the source has changed since this run copied some of its rows to "

@@ -2,8 +2,11 @@ package io.penstock.engine.spi;
 
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.schema.Remarks;
+import io.penstock.engine.value.ColumnPair;
+import io.penstock.job.Counts;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Where rows go. The engine decides when each step is taken, and may take any of them again. */
 public interface Destination extends Endpoint {
@@ -33,6 +36,33 @@ public interface Destination extends Endpoint {
 
   /** Makes the writes that earlier attempts have under way fail, where no transaction does. */
   default void discardUnfinished(Run run) {}
+
+  /**
+   * Moves the deferred rows of some tables into them, in the ledger's open transaction. It returns
+   * how each table's counts have changed, or nothing if too many rows are dirty.
+   */
+  default Optional<List<Counts>> settle(Run run, List<Deferred> tables) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** One of the plan's tables, by its index. */
+  record Deferred(int table, List<ColumnPair> columns, LateRejects rejects) {}
+
+  /**
+   * Removes all the run's deferred rows but those of some tables, and returns those among them that
+   * still have theirs.
+   */
+  default Set<Integer> keepDeferred(Run run, Set<Integer> tables) {
+    return tables;
+  }
+
+  /**
+   * Deletes all rows of some tables that may refer to each other, in the ledger's open transaction.
+   * It returns how many each had, or nothing if that would reach other rows.
+   */
+  default Optional<List<Long>> empty(List<String> tables) {
+    throw new UnsupportedOperationException();
+  }
 
   /**
    * Does what follows the last slice where rows are not staged, such as postSql. They are verified

@@ -40,6 +40,11 @@ public interface DestinationTable {
 
   boolean isEmpty();
 
+  /** Whether rows that refer to each other are best written to a staging table, on all threads. */
+  default boolean canDefer() {
+    return false;
+  }
+
   /** Names a few of its rows, for {@link #bears}. It is stored in the ledger. */
   default String witness() {
     return "";

@@ -3,7 +3,6 @@ package io.penstock.engine.spi;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Refusal;
 import java.util.BitSet;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -29,12 +28,4 @@ public interface RowWriter {
 
   /** Writes the rows from one index up to another. */
   Result write(Batch batch, int from, int to);
-
-  /**
-   * Adds rows in one step, so that they may refer to each other, but for those with a key that is
-   * there. Returns the places of the added ones, or nothing if the destination refuses any.
-   */
-  default Optional<BitSet> writeTogether(Iterable<Batch> batches) {
-    return Optional.empty();
-  }
 }

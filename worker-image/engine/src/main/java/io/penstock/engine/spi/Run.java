@@ -48,6 +48,9 @@ public interface Run {
    */
   boolean abandon(String other, boolean hasEnded);
 
+  /** Whether another run is one of this job, or copies the very same. */
+  boolean isRelatedTo(String other);
+
   /** Records that another run's rows are about to be removed, whatever its state. */
   void replace(String other);
 

@@ -34,7 +34,8 @@ public interface SourceTable {
   /**
    * Cuts the rows into slices.
    *
-   * @param inKeyOrder makes each table one slice that is read in the order of its key
+   * @param inKeyOrder makes each table one slice that is read in the order of its key, and has
+   *     files read in the order of their names
    * @param voided why incremental marks no longer hold, if they do not
    */
   Split split(SliceSizing sizing, boolean inKeyOrder, @Nullable String voided);
@@ -58,14 +59,6 @@ public interface SourceTable {
    * batch.
    */
   RowReader read(Slice.Extent extent, List<Column> columns, boolean binary);
-
-  /**
-   * Starts reading the rows that have some values in a key, whatever their slice or incremental
-   * bounds. It reads none where that would cost a scan.
-   */
-  default RowReader lookUp(List<Column> key, List<List<String>> values, List<Column> columns) {
-    return RowReader.EMPTY;
-  }
 
   /**
    * This end's own row format for some columns, if it has one. Ends that name the same can pass

@@ -1,7 +1,6 @@
 package io.penstock.engine.spi;
 
-import io.penstock.engine.value.ColumnPair;
-import java.util.List;
+import io.penstock.job.Counts;
 import java.util.Optional;
 
 /** One slice's rows. Closing it before the slice is committed leaves nothing of them. */
@@ -15,11 +14,11 @@ public interface TableWriter extends RowWriter, AutoCloseable {
   }
 
   /**
-   * A way to add rows to one of the run's tables, if some of its columns are a unique key, which
-   * keeps a row from arriving twice.
+   * To be called after the last write. It returns how the counts of those writes have changed,
+   * since some rows are deferred or have turned out dirty.
    */
-  default Optional<RowWriter> parents(String table, List<ColumnPair> columns, List<Integer> key) {
-    return Optional.empty();
+  default Counts settle(LateRejects rejects) {
+    return Counts.ZERO;
   }
 
   /** Ends the writing, with the rows not yet visible. */

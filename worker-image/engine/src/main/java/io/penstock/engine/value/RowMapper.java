@@ -105,7 +105,7 @@ public final class RowMapper {
         totals[field] += Losses.unpack(lossesByRow[row], field);
       }
     }
-    return new Counts(0, 0, 0, 0, totals[0], totals[1], totals[2], 0);
+    return new Counts(0, 0, 0, 0, totals[0], totals[1], totals[2], 0, 0, 0);
   }
 
   public void clear() {

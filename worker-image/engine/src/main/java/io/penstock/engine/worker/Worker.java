@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.engine.Failure;
+import io.penstock.engine.copy.Settlement;
 import io.penstock.engine.copy.SliceCopier;
 import io.penstock.engine.copy.SliceLoop;
 import io.penstock.engine.ledger.Finish;
 import io.penstock.engine.ledger.Ledger;
 import io.penstock.engine.ledger.Registration;
-import io.penstock.engine.parents.LateParents;
 import io.penstock.engine.plan.PlannedTables;
 import io.penstock.engine.plan.Planner;
 import io.penstock.engine.plan.TableCopy;
@@ -197,24 +197,32 @@ public final class Worker {
     return new Moment(context, source, destination, ledger, () -> tablesOf(ledger), runtime);
   }
 
-  /** Returns once every slice is done. */
+  /** Returns once every slice is done, and the deferred rows are in their tables. */
   private RunRecord copy(Ledger ledger, RunRecord known, PlannedTables tables) {
     Moment moment = momentOf(ledger);
+    Settlement settlement = new Settlement(context, destination, ledger, tables, runtime);
     RunPlan plan = ledger.plan();
+    List<Integer> stops = settlement.stops();
     int atOnce = plan.loadsInOrder() ? 1 : plan.slices();
     Throttle throttle =
         new Throttle(
             context.job().channel().rates(), context.threads(), atOnce, InstantSource.system());
     RunRecord run = known;
     do {
-      RunRecord before = run;
-      int end = retries.get(() -> moment.endOfTurn(before));
-      run = reach(ledger, run, seen -> !moment.isDue(seen), moment::take);
+      int first = stops.isEmpty() ? 0 : retries.get(ledger::firstUndone);
+      int endOfTurn = retries.get(() -> moment.endOfTurn(known));
+      int end = stops.stream().filter(stop -> stop > first).reduce(endOfTurn, Math::min);
+      run =
+          reach(
+              ledger,
+              stops.isEmpty() ? run : retries.get(ledger::record),
+              seen -> !moment.isDue(seen),
+              moment::take);
       RunRecord.Snapshot snapshot = moment.isNeeded(run) ? run.snapshot() : null;
       int readers =
           snapshot == null
               ? context.threads().own()
-              : retries.get(() -> moment.join(snapshot, end));
+              : retries.get(() -> moment.join(snapshot, endOfTurn));
       if (readers == 0) {
         LOG.info("this worker cannot join the snapshot, and leaves its slices to the others");
         while (!run.isFinished() && Objects.equals(snapshot, run.snapshot())) {
@@ -222,11 +230,16 @@ public final class Worker {
           run = retries.get(ledger::record);
         }
       } else if (!ledger.isCopied(run)) {
+        reach(ledger, run, seen -> !settlement.isDue(seen, first), () -> settlement.settle(first));
         copySlices(ledger, tables, throttle, Math.min(readers, atOnce), end);
         run = retries.get(ledger::record);
       }
     } while (!ledger.isCopied(run));
-    return run;
+    return reach(
+        ledger,
+        run,
+        seen -> !settlement.isDue(seen, plan.slices()),
+        () -> settlement.settle(plan.slices()));
   }
 
   private void copySlices(
@@ -240,18 +253,11 @@ public final class Worker {
         threads,
         () -> {
           ThrottledReader reader = new ThrottledReader(throttle, runtime);
-          IntFunction<SliceLoop.Copier> copiers =
+          IntFunction<SliceCopier> copiers =
               table ->
-                  plan.tables().get(table).references().isEmpty()
-                      ? new SliceCopier(
-                          job,
-                          tables.get(table),
-                          plan.tables().get(table).slices(),
-                          reader,
-                          runtime)
-                      : new LateParents(tables, job.rules(), reader, runtime);
-          new SliceLoop(ledger, tables, job.channel().dirtyLimit(), end, runtime, copiers, copied)
-              .run();
+                  new SliceCopier(
+                      job, tables.get(table), plan.tables().get(table).slices(), reader, runtime);
+          new SliceLoop(ledger, tables, end, runtime, copiers, copied).run();
         },
         runtime.cancellation()::raise);
   }

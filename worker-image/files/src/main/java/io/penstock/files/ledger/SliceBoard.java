@@ -145,7 +145,7 @@ final class SliceBoard {
 
   private void count(Mark mark) {
     if (takes(mark)) {
-      done.put(mark.slice, new Slice.Result(mark.counts, Map.of(), mark.digest));
+      done.put(mark.slice, new Slice.Result(mark.counts, mark.digest));
       counts = counts.plus(mark.counts);
       free.remove(mark.slice);
     }

@@ -100,9 +100,13 @@ final class FileTable implements SourceTable {
 
   @Override
   public Split split(SliceSizing sizing, boolean inKeyOrder, @Nullable String voided) {
-    boolean inOrder = selection.isKeyed() && files.size() > 1;
+    boolean inOrder = (selection.isKeyed() || inKeyOrder) && files.size() > 1;
+    List<Slice.Extent> extents = new ArrayList<>(files);
+    if (inKeyOrder && !selection.isKeyed()) {
+      extents.sort(Comparator.comparing(Slice.Extent::origin));
+    }
     return new Split(
-        List.copyOf(files),
+        extents,
         bytes() / ASSUMED_ROW_BYTES,
         inOrder ? Split.Limit.FileOrder : Split.Limit.FewFiles,
         inOrder ? "one for each file, loaded in this order" : "one for each file",

@@ -41,8 +41,7 @@ record FolderTable(FileTarget target, String name) implements DestinationTable {
             .toList(),
         Set.of(),
         Set.of(),
-        List.of(),
-        target.overwrites(),
+        Set.of(),
         false,
         target.files().columnOrder());
   }

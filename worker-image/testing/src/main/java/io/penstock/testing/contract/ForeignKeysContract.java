@@ -1,15 +1,18 @@
 package io.penstock.testing.contract;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Database;
 import io.penstock.testing.ServerAddress;
+import io.penstock.testing.stores.ScratchFolder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,7 +43,7 @@ abstract class ForeignKeysContract extends RouteContract {
         "INSERT INTO z SELECT n, n FROM " + source.series(10),
         "INSERT INTO y SELECT n, 1 + n % 10 FROM " + source.series(300),
         "INSERT INTO x SELECT n, 1 + n % 300 FROM " + source.series(3000));
-    route.run(allTables()).failed("SchemaMismatch", "form a cycle", "preSql");
+    route.run(allTables()).failed("SchemaMismatch", "form a cycle among", "foreignKeys to Defer");
     assertThat(destination.count("z")).isZero();
     String[] job =
         allTables(
@@ -52,17 +55,125 @@ abstract class ForeignKeysContract extends RouteContract {
     route.command("verify", job).succeeded();
   }
 
-  @Test
-  void aTableThatRefersToItselfIsOneSlice() {
+  @ParameterizedTest
+  @ValueSource(strings = {"Insert", "Upsert"})
+  void aTableThatRefersToItselfLoadsOnAllThreads(String mode) {
     source.execute(
         "CREATE TABLE a (id int PRIMARY KEY, parent int)",
-        "INSERT INTO a SELECT n, nullif(floor(n / 2), 0) FROM "
-            + source.series(3000)
-            + " ORDER BY n DESC");
+        "INSERT INTO a SELECT n, nullif(3001 - floor((3001 - n) / 2), 3001) FROM "
+            + source.series(3000),
+        source.sql("analyze", "a"));
     destination.execute(SELF);
-    assertThat(route.run().succeeded().counted(3000, 0, 0).text("/concurrency/limitedBy"))
-        .isEqualTo("SelfReference");
+    assertThat(
+            route
+                .run("destination.mode: " + mode, "verify: Checksum")
+                .succeeded()
+                .counted(3000, 0, 0)
+                .text("/concurrency/actual"))
+        .isEqualTo("3");
     assertSameRows("id", "parent");
+    assertThat(stagingTables()).isZero();
+
+    source.execute("UPDATE a SET parent = 3001 WHERE id = 1", "INSERT INTO a VALUES (3001, 1)");
+    assertThat(
+            route
+                .run("destination.mode: Upsert")
+                .succeeded()
+                .counted(3001, 0, 0)
+                .progress("rowsUnchanged"))
+        .isEqualTo(2999);
+    assertSameRows("id", "parent");
+  }
+
+  @Test
+  void aLoginThatMayCreateNoTableLoadsItAsOneSlice() {
+    source.execute(
+        "CREATE TABLE a (id int PRIMARY KEY, parent int, pad text)",
+        "INSERT INTO a SELECT n, CASE n WHEN 1 THEN NULL WHEN 50 THEN 999 WHEN 120 THEN 119 ELSE n"
+            + " + 1 END, repeat('x', 20000) FROM "
+            + source.series(120));
+    destination.execute(SELF, "ALTER TABLE b ADD pad text");
+    route.run("source.where: id = 1").succeeded();
+    destination.execute(destination.sql("revoke what everyone has"));
+    route.useDatastores(
+        source.manifest("from")
+            + destination.manifestAs(
+                "to",
+                destination.login(
+                    Stream.concat(
+                            Stream.of(
+                                "SELECT, INSERT ON b",
+                                destination.sql("right to temporary tables", destination.name())),
+                            Stream.of("runs", "slices", "rejects", "state")
+                                .map(
+                                    table -> "SELECT, INSERT, UPDATE, DELETE ON penstock_" + table))
+                        .toArray(String[]::new))));
+    assertThat(
+            route
+                .run("source.where: id > 1", "channel.errorLimit.records: 49")
+                .succeeded()
+                .counted(70, 49, 0)
+                .text("/concurrency/limitedBy"))
+        .isEqualTo("SelfReference");
+    assertSameRowsWhere("id = 1 OR id > 50", "id", "parent", "pad");
+  }
+
+  @Test
+  void anOrphanIsSavedAsItsSourceHadItAndArrivesOnceItIsMended() {
+    source.execute(
+        "CREATE TABLE a (id int PRIMARY KEY, parent int, at " + source.sql("zoned timestamp") + ")",
+        "INSERT INTO a VALUES (1, 2, NULL), (2, 9, '2020-01-01 12:00:00'), (3, NULL, NULL)");
+    destination.execute(SELF, "ALTER TABLE b ADD at " + destination.sql("zoneless timestamp"));
+    String zone = "channel.timeZone: Asia/Tokyo";
+    route.run(zone).failed("DirtyLimitExceeded", "ForeignKey in column parent");
+    assertThat(route.command("rejects", zone).out()).contains("2020-01-01 12:00:00");
+    assertThat(destinationRows()).isEmpty();
+    assertThat(stagingTables()).isZero();
+
+    source.execute("UPDATE a SET parent = 3 WHERE id = 2");
+    route.run(zone, "source.consistency: PerSlice").succeeded().counted(3, 0, 0);
+    assertThat(destinationRows())
+        .containsExactly("1|2|NULL", "2|3|2020-01-01 21:00:00", "3|NULL|NULL");
+    assertThat(rejects()).isEmpty();
+  }
+
+  @Test
+  void tablesThatFormACycleLoadUnderDefer() {
+    createShop();
+    destination.execute("ALTER TABLE people ADD FOREIGN KEY (version) REFERENCES orders (id)");
+    source.execute(
+        "INSERT INTO people SELECT 1 + n, 1, 302 - n, 'p' FROM " + source.series(300),
+        "INSERT INTO orders SELECT 1 + n, 1 + n, 1, 'o' FROM " + source.series(300),
+        "INSERT INTO people VALUES (900, 1, 901, 'x')",
+        "INSERT INTO orders VALUES (900, 900, 1, 'x')",
+        "INSERT INTO items VALUES (2, 301, 1, 'long')");
+    String[] job =
+        allTables(
+            "destination.foreignKeys: Defer", "verify: Checksum", "channel.errorLimit.records: 2");
+    route.run(job).failed("DirtyLimitExceeded", "in table items");
+    assertThat(List.of(destination.count("people"), destination.count("orders")))
+        .containsOnly(301L);
+    assertThat(route.command("rejects --table orders", job).out()).contains("ForeignKey", "900");
+
+    source.execute("UPDATE items SET v = 'ok'", "UPDATE people SET version = 900 WHERE id = 900");
+    route.run(job).succeeded().counted(606, 0, 0);
+    assertSameTables("people", "orders", "items");
+    assertThat(rejects()).isEmpty();
+    assertThat(stagingTables()).isZero();
+  }
+
+  @Test
+  void newFilesThatReferToEachOtherLoadInTheirOrder() {
+    destination.execute(SELF);
+    ScratchFolder files = route.scratch();
+    files.put("1.csv", "id,parent\n1,2\n2,\n".getBytes(UTF_8));
+    files.put("2.csv", "id,parent\n3,4\n4,1\n".getBytes(UTF_8));
+    route.useDatastores(files.manifest("from") + destination.manifest("to"));
+    route
+        .run("source.table: null", "source.files: {path: '*.csv', onlyNew: true, minAge: 0s}")
+        .succeeded()
+        .counted(4, 0, 0);
+    assertThat(destinationRows()).containsExactly("1|2", "2|NULL", "3|4", "4|1");
   }
 
   @Test
@@ -137,7 +248,7 @@ abstract class ForeignKeysContract extends RouteContract {
   }
 
   @Test
-  void slicesThatLackTheSameLongLineOfParentsAddItOnce() {
+  void aResumedRunBringsItsParentsUpToDate() {
     createShop();
     source.execute("INSERT INTO orders SELECT 1 + n, 1, 1, 'long' FROM " + source.series(400));
     route.run(allTables()).failed("DirtyLimitExceeded", "in table orders");
@@ -267,7 +378,7 @@ abstract class ForeignKeysContract extends RouteContract {
   }
 
   @Test
-  void parentsThatChangeAfterTheirIncrementalBoundAreFetched() {
+  void parentsThatChangeAfterTheirIncrementalBoundArrive() {
     createShop();
     source.execute(
         "INSERT INTO people VALUES (2, 3, 1, 'long'), (3, NULL, 1, 'c'), (4, NULL, 1, 'd')",

@@ -191,13 +191,6 @@ abstract class OverwriteContract extends RouteContract {
     assertThat(destinationRows()).containsExactly("2|old", "9|old");
   }
 
-  private long stagingTables() {
-    return destination.number(
-        "SELECT count(*) FROM information_schema.tables WHERE table_name LIKE 'penstock\\_new%' AND"
-            + " table_schema = "
-            + destination.sql("current schema"));
-  }
-
   @Test
   void aLoginThatCouldNotDropItsStagingTableIsStoppedBeforeTheCopy() {
     route.useDatastores(

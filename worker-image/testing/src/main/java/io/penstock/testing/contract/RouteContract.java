@@ -85,4 +85,11 @@ public abstract class RouteContract {
     return destination.rows(
         "SELECT column_name, cause FROM penstock_rejects ORDER BY cause, column_name");
   }
+
+  protected long stagingTables() {
+    return destination.number(
+        "SELECT count(*) FROM information_schema.tables WHERE table_name LIKE 'penstock\\_new%' AND"
+            + " table_schema = "
+            + destination.sql("current schema"));
+  }
 }

@@ -6,7 +6,6 @@ import static io.penstock.engine.Json.object;
 import static io.penstock.engine.Json.optional;
 import static io.penstock.engine.Json.text;
 import static io.penstock.engine.Json.texts;
-import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.engine.run.Committed;
@@ -98,8 +97,6 @@ public final class StoredPlan {
             : object(
                 "counts",
                 StoredRecord.of(new Committed(1, result.counts())),
-                "parents",
-                result.parents(),
                 "digest",
                 result.digest()));
   }
@@ -115,13 +112,6 @@ public final class StoredPlan {
             result ->
                 new Slice.Result(
                     StoredRecord.committed(result.required("counts")).counts(),
-                    result
-                        .required("parents")
-                        .propertyStream()
-                        .collect(
-                            toMap(
-                                table -> Integer.valueOf(table.getKey()),
-                                table -> table.getValue().asLong())),
                     result.path("digest").asLong())));
   }
 
@@ -178,10 +168,9 @@ public final class StoredPlan {
         "rowsEstimated",
         table.rowsEstimated(),
         "references",
-        table.references().stream()
-            .map(
-                each -> object("columns", each.columns(), "table", each.table(), "key", each.key()))
-            .toList(),
+        table.parents().stream().map(parent -> object("table", parent)).toList(),
+        "deferred",
+        table.deferred(),
         "wasEmpty",
         table.wasEmpty(),
         "afterLoad",
@@ -204,14 +193,8 @@ public final class StoredPlan {
         list(table, "forms", form -> RunPlan.Form.valueOf(form.asText())),
         text(table, "zones"),
         table.required("rowsEstimated").asLong(),
-        list(
-            table,
-            "references",
-            each ->
-                new RunPlan.Reference(
-                    list(each, "columns", JsonNode::asInt),
-                    number(each, "table"),
-                    list(each, "key", JsonNode::asInt))),
+        list(table, "references", each -> number(each, "table")),
+        table.path("deferred").asBoolean(),
         table.required("wasEmpty").asBoolean(),
         texts(table, "afterLoad"),
         list(table, "marks", StoredPlan::checkpoint),

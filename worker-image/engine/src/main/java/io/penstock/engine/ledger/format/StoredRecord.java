@@ -150,15 +150,25 @@ public final class StoredRecord {
         counts.zeroDates(),
         counts.nulCharacters(),
         counts.excessPrecision(),
-        counts.unchanged());
+        counts.unchanged(),
+        counts.deferred(),
+        counts.deleted());
   }
 
   public static Committed committed(List<Long> at) {
     return new Committed(
         at.get(0).intValue(),
         new Counts(
-            at.get(1), at.get(2), at.get(3), at.get(4), at.get(5), at.get(6), at.get(7),
-            at.get(8)));
+            at.get(1),
+            at.get(2),
+            at.get(3),
+            at.get(4),
+            at.get(5),
+            at.get(6),
+            at.get(7),
+            at.get(8),
+            at.get(9),
+            at.get(10)));
   }
 
   static Committed committed(JsonNode numbers) {

@@ -1,0 +1,120 @@
+package io.penstock.databases.write;
+
+import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.databases.dialect.TableName;
+import io.penstock.engine.Failure;
+import io.penstock.engine.spi.Destination;
+import io.penstock.engine.spi.LateRejects;
+import io.penstock.engine.spi.TableWriter;
+import io.penstock.job.Counts;
+import io.penstock.job.Digests;
+import io.penstock.job.Reason;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * The rows that wait in staging tables for their keys to be checked, of a run or of one
+ * transaction.
+ */
+record Deferral(SqlDatabase database, TargetTables tables) {
+
+  /** A slice's rows wait until its wave is done. */
+  DeferringWriter.Waiting inTheRun(
+      StagingTables staging, int table, WriteTransaction transaction, WritePlan plan) {
+    TableName name = staging.name(StagingTables.Kind.DEFERRED, table);
+    return new DeferringWriter.Waiting() {
+      @Override
+      public TableName open() {
+        if (staging.hasRows(name)) {
+          return name;
+        }
+        if (staging.run().tables().get(table).counts().deferred() > 0 && !staging.hasRows(name)) {
+          throw lost(plan);
+        }
+        if (staging.exists(name)) {
+          return name;
+        }
+        // Creating a table may commit, so the slice is given back first.
+        transaction.session().rollBack();
+        staging.createIfMissing(StagingTables.Kind.DEFERRED, table, plan.table());
+        throw new TableWriter.StartAgain();
+      }
+
+      @Override
+      public Counts settle(TableName same, long rows, LateRejects rejects) {
+        return Counts.ofEffects(0, rows, 0);
+      }
+    };
+  }
+
+  /** They wait in a temporary table until their slice ends. */
+  DeferringWriter.Waiting inTheSlice(WriteTransaction transaction, WritePlan plan) {
+    return new DeferringWriter.Waiting() {
+      @Override
+      public TableName open() {
+        return database.with(
+            "deferring rows that come before their parents",
+            session ->
+                database
+                    .dialect()
+                    .schema()
+                    .createTemporaryLike(
+                        session,
+                        "penstock_" + Digests.of(plan.table().name().toString()),
+                        plan.table()));
+      }
+
+      @Override
+      public Counts settle(TableName staging, long rows, LateRejects rejects) {
+        return database
+            .with(
+                Settling.DOING,
+                session ->
+                    new Settling(
+                            database,
+                            tables,
+                            transaction,
+                            List.of(new DeferredRows(database, session, plan, staging, rejects)))
+                        .run())
+            .map(counts -> counts.get(0))
+            .orElse(Counts.ZERO);
+      }
+    };
+  }
+
+  /** As {@link Destination#settle}. */
+  Optional<List<Counts>> settle(StagingTables staging, List<Destination.Deferred> deferred) {
+    return database.with(
+        Settling.DOING,
+        session -> {
+          List<DeferredRows> all = new ArrayList<>();
+          for (Destination.Deferred each : deferred) {
+            WritePlan plan =
+                tables.writePlan(
+                    staging.run().plan().tables().get(each.table()).name(), each.columns());
+            TableName name = staging.name(StagingTables.Kind.DEFERRED, each.table());
+            if (!staging.hasRows(name)) {
+              throw lost(plan);
+            }
+            all.add(new DeferredRows(database, session, plan, name, each.rejects()));
+          }
+          try (WriteTransaction transaction =
+              new WriteTransaction(database, new AtomicBoolean(true))) {
+            Optional<List<Counts>> counts = new Settling(database, tables, transaction, all).run();
+            transaction.restoreTriggers();
+            return counts;
+          }
+        });
+  }
+
+  private static Failure lost(WritePlan plan) {
+    return new Failure(
+        Reason.DestinationChanged,
+        Failure.Kind.TRANSIENT,
+        "the rows that waited in a staging table for "
+            + plan.table().name()
+            + " are gone; the next attempt copies them again");
+  }
+}

@@ -1,0 +1,88 @@
+package io.penstock.databases.write;
+
+import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.databases.dialect.TableName;
+import io.penstock.engine.rows.Batch;
+import io.penstock.engine.spi.LateRejects;
+import io.penstock.engine.spi.TableWriter;
+import io.penstock.engine.value.Cause;
+import io.penstock.job.Counts;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Writes rows to their table until one comes out of order, and from then on to a staging table. */
+final class DeferringWriter implements TableWriter {
+  /** Where deferred rows wait. */
+  interface Waiting {
+    /** Returns the staging table. */
+    TableName open();
+
+    /** As {@link TableWriter#settle}, given how many rows were written there. */
+    Counts settle(TableName staging, long rows, LateRejects rejects);
+  }
+
+  private final SqlDatabase database;
+  private final WriteTransaction transaction;
+  private final WritePlan plan;
+  private final TableWriter direct;
+  private final Waiting waiting;
+  private TableWriter current;
+  private @Nullable TableName staging;
+  private long deferred;
+
+  DeferringWriter(
+      SqlDatabase database,
+      WriteTransaction transaction,
+      WritePlan plan,
+      TableWriter direct,
+      Waiting waiting) {
+    this.database = database;
+    this.transaction = transaction;
+    this.plan = plan;
+    this.direct = direct;
+    this.waiting = waiting;
+    this.current = direct;
+  }
+
+  /** Defers all further rows, which keeps those of one key in their order. */
+  void defer() {
+    staging = waiting.open();
+    transaction.keep();
+    current = new SqlTableWriter(database, transaction, plan.onto(staging), false);
+  }
+
+  @Override
+  public Result write(Batch batch, int from, int to) {
+    Result result = current.write(batch, from, to);
+    if (staging == null
+        && result instanceof Refused refused
+        && refused.refusal().cause() == Cause.ForeignKey) {
+      defer();
+      result = current.write(batch, from, to);
+    }
+    if (staging != null && result instanceof Written written) {
+      deferred += to - from - written.skipped().cardinality() - written.rejected().size();
+    }
+    return result;
+  }
+
+  @Override
+  public Optional<String> binaryFormat() {
+    return current.binaryFormat();
+  }
+
+  @Override
+  public Counts settle(LateRejects rejects) {
+    return staging == null ? Counts.ZERO : waiting.settle(staging, deferred, rejects);
+  }
+
+  @Override
+  public void prepare() {
+    direct.prepare();
+  }
+
+  @Override
+  public void close() {
+    direct.close();
+  }
+}

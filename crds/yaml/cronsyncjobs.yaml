@@ -287,8 +287,8 @@ spec:
                         properties:
                           allowEmpty:
                             default: false
-                            description: "Lets Overwrite go ahead when the source\
-                              \ has no rows."
+                            description: "Lets Overwrite or Mirror go ahead when the\
+                              \ source has no rows."
                             type: "boolean"
                           columnOrder:
                             description: "Pairs columns by position instead of by\
@@ -442,9 +442,9 @@ spec:
                               \ lacks, instead of failing."
                             type: "boolean"
                           keys:
-                            description: "The conflict key of Ignore, Upsert and Replace:\
-                              \ the columns of a unique index. The primary key if\
-                              \ unset."
+                            description: "The conflict key of Ignore, Upsert, Replace\
+                              \ and Mirror: the columns of a unique index. The primary\
+                              \ key if unset."
                             items:
                               type: "string"
                             maxItems: 32
@@ -455,17 +455,20 @@ spec:
                               \ it is dirty. Ignore: it is skipped. Upsert: the copied\
                               \ columns are updated. Replace: the other columns also\
                               \ go back to their defaults. Overwrite swaps the table's\
-                              \ rows for the new ones in one transaction at the end."
+                              \ rows for the new ones in one transaction at the end.\
+                              \ Mirror updates, and also deletes the rows that the\
+                              \ source lacks."
                             enum:
                             - "Ignore"
                             - "Insert"
+                            - "Mirror"
                             - "Overwrite"
                             - "Replace"
                             - "Upsert"
                             type: "string"
                           overwriteWhere:
                             description: "A SQL condition that selects the rows that\
-                              \ Overwrite replaces; all rows if unset."
+                              \ Overwrite or Mirror replaces; all rows if unset."
                             type: "string"
                           postSql:
                             description: "Statements to run on the destination after\
@@ -509,9 +512,9 @@ spec:
                         - "datastore"
                         type: "object"
                         x-kubernetes-validations:
-                        - message: "overwriteWhere needs mode Overwrite"
+                        - message: "overwriteWhere needs mode Overwrite or Mirror"
                           rule: "!has(self.overwriteWhere) || (has(self.mode) && self.mode\
-                            \ == 'Overwrite')"
+                            \ in ['Overwrite', 'Mirror'])"
                       expectedMinutes:
                         description: "How long the run should take from its first\
                           \ admission. Past that, the alert PenstockJobOverdue fires;\

@@ -244,7 +244,8 @@ spec:
                 properties:
                   allowEmpty:
                     default: false
-                    description: "Lets Overwrite go ahead when the source has no rows."
+                    description: "Lets Overwrite or Mirror go ahead when the source\
+                      \ has no rows."
                     type: "boolean"
                   columnOrder:
                     description: "Pairs columns by position instead of by name: the\
@@ -394,8 +395,9 @@ spec:
                       \ instead of failing."
                     type: "boolean"
                   keys:
-                    description: "The conflict key of Ignore, Upsert and Replace:\
-                      \ the columns of a unique index. The primary key if unset."
+                    description: "The conflict key of Ignore, Upsert, Replace and\
+                      \ Mirror: the columns of a unique index. The primary key if\
+                      \ unset."
                     items:
                       type: "string"
                     maxItems: 32
@@ -406,17 +408,19 @@ spec:
                       \ dirty. Ignore: it is skipped. Upsert: the copied columns are\
                       \ updated. Replace: the other columns also go back to their\
                       \ defaults. Overwrite swaps the table's rows for the new ones\
-                      \ in one transaction at the end."
+                      \ in one transaction at the end. Mirror updates, and also deletes\
+                      \ the rows that the source lacks."
                     enum:
                     - "Ignore"
                     - "Insert"
+                    - "Mirror"
                     - "Overwrite"
                     - "Replace"
                     - "Upsert"
                     type: "string"
                   overwriteWhere:
                     description: "A SQL condition that selects the rows that Overwrite\
-                      \ replaces; all rows if unset."
+                      \ or Mirror replaces; all rows if unset."
                     type: "string"
                   postSql:
                     description: "Statements to run on the destination after the copy,\
@@ -458,9 +462,9 @@ spec:
                 - "datastore"
                 type: "object"
                 x-kubernetes-validations:
-                - message: "overwriteWhere needs mode Overwrite"
+                - message: "overwriteWhere needs mode Overwrite or Mirror"
                   rule: "!has(self.overwriteWhere) || (has(self.mode) && self.mode\
-                    \ == 'Overwrite')"
+                    \ in ['Overwrite', 'Mirror'])"
               expectedMinutes:
                 description: "How long the run should take from its first admission.\
                   \ Past that, the alert PenstockJobOverdue fires; the run goes on."
@@ -1325,6 +1329,10 @@ spec:
                     description: "Rows read, in percent of those expected; 100 only\
                       \ on success."
                     type: "integer"
+                  rowsDeleted:
+                    description: "Rows that mode Mirror deleted, since the source\
+                      \ lacks them."
+                    type: "integer"
                   rowsDirty:
                     description: "Rows rejected, and saved in the ledger."
                     type: "integer"
@@ -1338,8 +1346,8 @@ spec:
                     description: "Rows that mode Ignore left out."
                     type: "integer"
                   rowsUnchanged:
-                    description: "Those of rowsWritten that Upsert or Replace found\
-                      \ as they should be, and did not write again."
+                    description: "Those of rowsWritten that Upsert, Replace or Mirror\
+                      \ found as they should be, and did not write again."
                     type: "integer"
                   rowsWritten:
                     description: "Rows written. While workers run, the counts include\
@@ -1398,6 +1406,10 @@ spec:
                         description: "Rows read, in percent of those expected; 100\
                           \ only on success."
                         type: "integer"
+                      rowsDeleted:
+                        description: "Rows that mode Mirror deleted, since the source\
+                          \ lacks them."
+                        type: "integer"
                       rowsDirty:
                         description: "Rows rejected, and saved in the ledger."
                         type: "integer"
@@ -1411,8 +1423,8 @@ spec:
                         description: "Rows that mode Ignore left out."
                         type: "integer"
                       rowsUnchanged:
-                        description: "Those of rowsWritten that Upsert or Replace\
-                          \ found as they should be, and did not write again."
+                        description: "Those of rowsWritten that Upsert, Replace or\
+                          \ Mirror found as they should be, and did not write again."
                         type: "integer"
                       rowsWritten:
                         description: "Rows written. While workers run, the counts\

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @ValidationRule(
-    value = "!has(self.overwriteWhere) || (has(self.mode) && self.mode == 'Overwrite')",
-    message = "overwriteWhere needs mode Overwrite")
+    value = "!has(self.overwriteWhere) || (has(self.mode) && self.mode in ['Overwrite', 'Mirror'])",
+    message = "overwriteWhere needs mode Overwrite or Mirror")
 public record DestinationSpec(
     @Required @Size(min = 1) @JsonPropertyDescription("A Datastore in the same namespace.")
         @Nullable String datastore,
@@ -31,12 +31,12 @@ public record DestinationSpec(
                 + " source is incremental: it is dirty. Ignore: it is skipped. Upsert: the copied"
                 + " columns are updated. Replace: the other columns also go back to their defaults."
                 + " Overwrite swaps the table's rows for the new ones in one transaction at the"
-                + " end.")
+                + " end. Mirror updates, and also deletes the rows that the source lacks.")
         @Nullable Mode mode,
     @Size(max = 32)
         @JsonPropertyDescription(
-            "The conflict key of Ignore, Upsert and Replace: the columns of a unique index. The"
-                + " primary key if unset.")
+            "The conflict key of Ignore, Upsert, Replace and Mirror: the columns of a unique index."
+                + " The primary key if unset.")
         @Nullable List<String> keys,
     @Size(min = 1, max = SyncJobSpec.MOST_COLUMNS)
         @JsonPropertyDescription(
@@ -44,10 +44,11 @@ public record DestinationSpec(
                 + " named here, and so on. [\"*\"] is all of the table's, in its order.")
         @Nullable List<String> columnOrder,
     @JsonPropertyDescription(
-            "A SQL condition that selects the rows that Overwrite replaces; all rows if unset.")
+            "A SQL condition that selects the rows that Overwrite or Mirror replaces; all rows if"
+                + " unset.")
         @Nullable String overwriteWhere,
     @Default("false")
-        @JsonPropertyDescription("Lets Overwrite go ahead when the source has no rows.")
+        @JsonPropertyDescription("Lets Overwrite or Mirror go ahead when the source has no rows.")
         @Nullable Boolean allowEmpty,
     @Default("false")
         @JsonPropertyDescription(

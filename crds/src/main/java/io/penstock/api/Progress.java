@@ -12,9 +12,11 @@ public record Progress(
     @JsonPropertyDescription("Rows rejected, and saved in the ledger.") long rowsDirty,
     @JsonPropertyDescription("Rows that mode Ignore left out.") long rowsSkipped,
     @JsonPropertyDescription(
-            "Those of rowsWritten that Upsert or Replace found as they should be, and did not write"
-                + " again.")
+            "Those of rowsWritten that Upsert, Replace or Mirror found as they should be, and did"
+                + " not write again.")
         long rowsUnchanged,
+    @JsonPropertyDescription("Rows that mode Mirror deleted, since the source lacks them.")
+        long rowsDeleted,
     @JsonPropertyDescription("The lengths of the values read.") long bytesRead,
     @JsonPropertyDescription("Slices committed.") int slicesDone,
     @JsonPropertyDescription("Slices planned.") int slicesTotal,

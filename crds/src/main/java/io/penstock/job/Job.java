@@ -75,4 +75,8 @@ public record Job(
   public boolean keepsItsSnapshot() {
     return readsSnapshots() && source.locations().size() == 1;
   }
+
+  public boolean mirrors() {
+    return destination.mode() == Mode.Mirror;
+  }
 }

@@ -6,13 +6,19 @@ public enum Mode {
   Ignore,
   Upsert,
   Replace,
-  Overwrite;
+  Overwrite,
+  Mirror;
 
   public boolean usesConflictKey() {
     return this == Ignore || updates();
   }
 
   public boolean updates() {
-    return this == Upsert || this == Replace;
+    return this == Upsert || this == Replace || this == Mirror;
+  }
+
+  /** Whether the rows that the source lacks go. */
+  public boolean deletes() {
+    return this == Overwrite || this == Mirror;
   }
 }

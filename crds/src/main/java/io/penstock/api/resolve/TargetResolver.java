@@ -35,8 +35,8 @@ record TargetResolver(
         "spec.source.incremental reads some rows again, so it needs a destination table and mode"
             + " Upsert or Ignore");
     Fields.check(
-        mode != Mode.Overwrite || source.stateKey().isEmpty(),
-        "with files.onlyNew, Overwrite would drop the rows of earlier files; take another mode");
+        !mode.deletes() || source.stateKey().isEmpty(),
+        "with files.onlyNew, " + mode + " would drop the rows of earlier files; take another mode");
     Fields.checkHolds("spec.destination", location, spec.files());
     int channelTimeout =
         Fields.ranged(
@@ -111,16 +111,19 @@ record TargetResolver(
             && table.equals(sourceTable)),
         "source and destination are the same table; set spec.destination.table or another"
             + " datastore");
-    boolean overwrite = mode == Mode.Overwrite;
+
     String overwriteWhere =
         parameters.inFragment(PATH + "overwriteWhere", spec.overwriteWhere(), database.product());
-    Fields.check(overwrite || overwriteWhere == null, PATH + "overwriteWhere needs mode Overwrite");
+    Fields.check(
+        mode.deletes() || overwriteWhere == null,
+        PATH + "overwriteWhere needs mode Overwrite or Mirror");
     boolean filtered =
         (source instanceof Input.Sql sql && sql.where() != null)
             || overrides.stream().anyMatch(each -> each.where() != null);
     Fields.check(
-        !overwrite || !filtered || overwriteWhere != null,
-        "Overwrite from a filtered source needs spec.destination.overwriteWhere, which selects the"
+        !mode.deletes() || !filtered || overwriteWhere != null,
+        mode
+            + " from a filtered source needs spec.destination.overwriteWhere, which selects the"
             + " rows to replace; write \"1 = 1\" to replace them all");
     Map<String, List<String>> keysByTable = new TreeMap<>();
     overrides.stream()

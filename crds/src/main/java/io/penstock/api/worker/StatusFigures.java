@@ -97,6 +97,7 @@ public final class StatusFigures {
         total.dirty(),
         total.skipped(),
         total.unchanged(),
+        total.deleted(),
         total.bytes(),
         plan.slicesDone(),
         plan.slices(),

@@ -161,6 +161,7 @@ class RunCommandTest {
                       0,
                       0,
                       0,
+                      0,
                       1,
                       12,
                       "1/12",

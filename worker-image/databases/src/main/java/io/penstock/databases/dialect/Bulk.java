@@ -42,6 +42,14 @@ public interface Bulk {
   Changes.Applied apply(Session session, Changes changes) throws SQLException;
 
   /**
+   * Whether {@link #apply} can delete a table's row and insert it anew, unnoticed by the rows that
+   * refer to it.
+   */
+  default boolean canReinsert(Session session, TableName table) throws SQLException {
+    return true;
+  }
+
+  /**
    * Deletes the rows that a FROM and WHERE clause select, which may refer to each other, and
    * returns how many.
    */

@@ -152,6 +152,12 @@ record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk {
         counts.subList(counts.size() - changes.additions().size(), counts.size()));
   }
 
+  @Override
+  public boolean canReinsert(Session session, TableName table) throws SQLException {
+    return catalog.referencesTo(session, table).stream()
+        .allMatch(reference -> reference.onDelete() == Catalog.OnDelete.CHECKED_AT_END);
+  }
+
   private String updateIfChanged(Changes.Addition addition) {
     List<String> changed =
         addition.columns().stream().filter(column -> !addition.key().contains(column)).toList();

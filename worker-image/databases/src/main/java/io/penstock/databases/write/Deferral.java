@@ -12,6 +12,7 @@ import io.penstock.job.Reason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -76,8 +77,8 @@ record Deferral(SqlDatabase database, TargetTables tables) {
                             database,
                             tables,
                             transaction,
-                            List.of(new DeferredRows(database, session, plan, staging, rejects)))
-                        .run())
+                            List.of(new Settling.Table(plan, staging, null, rejects)))
+                        .run(true))
             .map(counts -> counts.get(0))
             .orElse(Counts.ZERO);
       }
@@ -85,24 +86,34 @@ record Deferral(SqlDatabase database, TargetTables tables) {
   }
 
   /** As {@link Destination#settle}. */
-  Optional<List<Counts>> settle(StagingTables staging, List<Destination.Deferred> deferred) {
+  Optional<List<Counts>> settle(
+      StagingTables staging, List<Destination.Deferred> deferred, boolean last) {
+    Set<Integer> deleting = last ? staging.existing(StagingTables.Kind.EXTRA) : Set.of();
     return database.with(
         Settling.DOING,
         session -> {
-          List<DeferredRows> all = new ArrayList<>();
+          List<Settling.Table> all = new ArrayList<>();
           for (Destination.Deferred each : deferred) {
             WritePlan plan =
                 tables.writePlan(
                     staging.run().plan().tables().get(each.table()).name(), each.columns());
             TableName name = staging.name(StagingTables.Kind.DEFERRED, each.table());
-            if (!staging.hasRows(name)) {
+            if (each.hasRows() && !staging.hasRows(name)) {
               throw lost(plan);
             }
-            all.add(new DeferredRows(database, session, plan, name, each.rejects()));
+            all.add(
+                new Settling.Table(
+                    plan,
+                    each.hasRows() ? name : null,
+                    deleting.contains(each.table())
+                        ? staging.name(StagingTables.Kind.EXTRA, each.table())
+                        : null,
+                    each.rejects()));
           }
           try (WriteTransaction transaction =
               new WriteTransaction(database, new AtomicBoolean(true))) {
-            Optional<List<Counts>> counts = new Settling(database, tables, transaction, all).run();
+            Optional<List<Counts>> counts =
+                new Settling(database, tables, transaction, all).run(last);
             transaction.restoreTriggers();
             return counts;
           }

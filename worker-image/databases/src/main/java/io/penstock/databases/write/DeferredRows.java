@@ -13,11 +13,13 @@ import io.penstock.engine.spi.LateRejects;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Refusal;
 import io.penstock.job.Counts;
+import io.penstock.job.Mode;
 import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** One table's rows in their staging table, and the taking out of those that cannot enter it. */
@@ -31,14 +33,21 @@ final class DeferredRows {
   private final TableName staging;
   private final LateRejects rejects;
   private final String own;
+  private final BiFunction<TableName, String, String> staying;
   private Counts counts = Counts.ZERO;
 
+  /**
+   * {@code staying} gives, for a table and its alias, a condition for the rows that are not about
+   * to be deleted.
+   */
   DeferredRows(
       SqlDatabase database,
       Session session,
       WritePlan plan,
       TableName staging,
-      LateRejects rejects) {
+      LateRejects rejects,
+      BiFunction<TableName, String, String> staying) {
+    this.staying = staying;
     this.database = database;
     this.session = session;
     this.syntax = database.syntax();
@@ -46,27 +55,6 @@ final class DeferredRows {
     this.staging = staging;
     this.rejects = rejects;
     this.own = syntax.quote(staging);
-  }
-
-  WritePlan plan() {
-    return plan;
-  }
-
-  TableName staging() {
-    return staging;
-  }
-
-  /** How the counts of the written rows have changed. */
-  Counts counts() {
-    return counts;
-  }
-
-  boolean hasTooManyRejects() {
-    return rejects.areTooMany();
-  }
-
-  long count() throws SQLException {
-    return session.number("SELECT count(*) FROM " + own);
   }
 
   Changes.Addition addition() {
@@ -80,12 +68,16 @@ final class DeferredRows {
         plan.table().foreignKeys());
   }
 
-  /** Does with the rows whose keys are there what no server would refuse to leave undone. */
+  /** Whether a key is there in another spelling, which no server would refuse to update. */
+  boolean hasCollisions() throws SQLException {
+    return plan.hasTextKey()
+        && database.hasRows(session, "SELECT 1 FROM " + own + " WHERE " + collision());
+  }
+
+  /** Takes out the rows whose keys are there, unless they are to update those. */
   void applyMode() throws SQLException {
     if (plan.hasTextKey()) {
-      reject(
-          inTable(equal(plan.conflictKey()) + " AND NOT (" + plan.sameKey(syntax, "t", own) + ")"),
-          plan.collision());
+      reject(collision(), plan.collision());
     }
     if (plan.mode().usesConflictKey() && !plan.changesRows()) {
       long present = remove(inTable(equal(plan.conflictKey())));
@@ -97,16 +89,27 @@ final class DeferredRows {
     }
   }
 
-  void rejectDuplicates() throws SQLException {
+  /** Returns whether there were any. A Mirror frees a value whose row is about to get another. */
+  boolean rejectDuplicates() throws SQLException {
+    long found = 0;
+    String freed =
+        plan.mode() == Mode.Mirror && !plan.otherUniqueKeys().isEmpty()
+            ? " AND NOT "
+                + syntax.hasMatch(
+                    "t", plan.names(plan.conflictKey()), keys(plan.names(plan.conflictKey())))
+            : "";
     for (List<Integer> key : plan.otherUniqueKeys()) {
-      reject(
-          inTable(
-              equal(key)
-                  + (plan.changesRows()
-                      ? " AND (" + equal(plan.conflictKey()) + ") IS NOT TRUE"
-                      : "")),
-          plan.duplicate(key));
+      found +=
+          reject(
+              inTable(
+                  equal(key)
+                      + (plan.changesRows()
+                          ? " AND (" + equal(plan.conflictKey()) + ") IS NOT TRUE"
+                          : "")
+                      + freed),
+              plan.duplicate(key));
     }
+    return found > 0;
   }
 
   /** Returns whether there were any. Their children may be orphans now. */
@@ -135,6 +138,48 @@ final class DeferredRows {
     return found > 0;
   }
 
+  /**
+   * To be called once so many of the rows have been inserted or have changed a row. It returns how
+   * the counts of all have changed.
+   */
+  Counts check(TargetTables tables, long written) throws SQLException {
+    TableName table = plan.table().name();
+    List<String> key = plan.names(plan.conflictKey());
+    database.catalog().checkTypes(session, table, plan.columns());
+    tables.checkTypes(session, table, staging, plan.names());
+    long unwritten = session.number("SELECT count(*) FROM " + own) - written;
+    if (unwritten > 0
+        && (!plan.changesRows()
+            || database.hasRows(
+                session,
+                "SELECT 1 FROM "
+                    + own
+                    + " WHERE "
+                    + syntax.noneNull(own, key)
+                    + " AND NOT "
+                    + syntax.hasMatch(own, key, table)))) {
+      throw Failure.mismatch(
+          "a trigger of "
+              + table
+              + " dropped some of the rows that enter it together, so none was stored; set"
+              + " destination.triggers to Skip, or leave those rows out with source.where");
+    }
+    if (plan.triggers().checksValues()) {
+      new ReadBack(session, database, plan)
+          .checkAllOf(
+              staging,
+              plan.uniqueKeys()
+                  .filter(
+                      each ->
+                          each.stream()
+                              .noneMatch(position -> plan.columns().get(position).nullable()))
+                  .findFirst()
+                  .map(each -> syntax.hasMatch(syntax.quote(table), plan.names(each), staging))
+                  .orElse("1 = 1"));
+    }
+    return counts.plus(Counts.ofEffects(unwritten, 0, 0));
+  }
+
   /** A copy, since MySQL cannot read a table while it deletes from it. */
   private TableName keys(List<String> columns) throws SQLException {
     TableName keys =
@@ -148,16 +193,28 @@ final class DeferredRows {
     return keys;
   }
 
+  private String collision() {
+    return inTable(equal(plan.conflictKey()) + " AND NOT (" + plan.sameKey(syntax, "t", own) + ")");
+  }
+
   private String hasParent(TableInfo.ForeignKey key, TableName parents) {
     return "EXISTS (SELECT 1 FROM "
         + syntax.quote(parents)
         + " p WHERE "
         + syntax.equal("p", key.parentColumns(), own, key.columns())
+        + " AND "
+        + staying.apply(parents, "p")
         + ")";
   }
 
   private String inTable(String condition) {
-    return "EXISTS (SELECT 1 FROM " + syntax.ownRows(plan.table()) + " t WHERE " + condition + ")";
+    return "EXISTS (SELECT 1 FROM "
+        + syntax.ownRows(plan.table())
+        + " t WHERE "
+        + condition
+        + " AND "
+        + staying.apply(plan.table().name(), "t")
+        + ")";
   }
 
   private String equal(List<Integer> key) {

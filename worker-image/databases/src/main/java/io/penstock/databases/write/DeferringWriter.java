@@ -6,8 +6,11 @@ import io.penstock.engine.rows.Batch;
 import io.penstock.engine.spi.LateRejects;
 import io.penstock.engine.spi.TableWriter;
 import io.penstock.engine.value.Cause;
+import io.penstock.engine.value.Refusal;
 import io.penstock.job.Counts;
+import io.penstock.job.Mode;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows to their table until one comes out of order, and from then on to a staging table. */
@@ -54,9 +57,8 @@ final class DeferringWriter implements TableWriter {
   @Override
   public Result write(Batch batch, int from, int to) {
     Result result = current.write(batch, from, to);
-    if (staging == null
-        && result instanceof Refused refused
-        && refused.refusal().cause() == Cause.ForeignKey) {
+    if (staging == null && isOutOfOrder(result)) {
+      database.run("writing rows", session -> transaction.goBack());
       defer();
       result = current.write(batch, from, to);
     }
@@ -64,6 +66,21 @@ final class DeferringWriter implements TableWriter {
       deferred += to - from - written.skipped().cardinality() - written.rejected().size();
     }
     return result;
+  }
+
+  /** A Mirror may yet delete or change the row that holds a unique value. */
+  private boolean isOutOfOrder(Result result) {
+    Stream<Refusal> refusals =
+        result instanceof Written written
+            ? written.rejected().values().stream()
+            : Stream.of(((Refused) result).refusal());
+    return refusals
+        .map(Refusal::cause)
+        .anyMatch(
+            cause ->
+                cause == Cause.ForeignKey
+                    || (plan.mode() == Mode.Mirror
+                        && (cause == Cause.DuplicateKey || cause == Cause.KeyCollision)));
   }
 
   @Override

@@ -51,7 +51,7 @@ record Privileges(SqlDatabase database, Mode mode, LedgerTables ledger) {
     if (mode.updates()) {
       needed.put(Catalog.Privilege.UPDATE, table.name());
     }
-    if (mode == Mode.Overwrite) {
+    if (mode.deletes()) {
       needed.put(Catalog.Privilege.DELETE, table.name());
     }
     return database.with(

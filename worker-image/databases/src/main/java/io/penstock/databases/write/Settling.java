@@ -1,134 +1,203 @@
 package io.penstock.databases.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.session.Errors;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.Failure;
+import io.penstock.engine.spi.LateRejects;
 import io.penstock.job.Counts;
+import io.penstock.job.Mode;
+import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Moves the deferred rows of some tables into them in one step, without those that the server would
- * refuse.
+ * Moves the deferred rows of some tables into them, without those that the server would refuse, and
+ * deletes their extra rows in the same step.
  */
-record Settling(
-    SqlDatabase database,
-    TargetTables tables,
-    WriteTransaction transaction,
-    List<DeferredRows> all) {
+final class Settling {
   static final String DOING = "moving deferred rows into their tables";
   private static final String SAVEPOINT = "penstock_settling";
 
-  /** Returns how each table's counts have changed, or nothing if too many rows are dirty. */
-  Optional<List<Counts>> run() throws SQLException {
-    return transaction.session().patiently(this::settle);
+  /** A table, with the staging tables of its deferred and its extra rows, where it has any. */
+  record Table(
+      WritePlan plan,
+      @Nullable TableName deferred,
+      @Nullable TableName extra,
+      LateRejects rejects) {
+    TableName name() {
+      return plan.table().name();
+    }
   }
 
-  private Optional<List<Counts>> settle() throws SQLException {
-    for (DeferredRows rows : all) {
-      transaction.skip(rows.plan().triggers());
+  private final SqlDatabase database;
+  private final TargetTables tables;
+  private final WriteTransaction transaction;
+  private final Session session;
+  private final Syntax syntax;
+  private final List<Table> all;
+  private final Map<TableName, DeferredRows> deferred = new LinkedHashMap<>();
+  private final List<Changes.Addition> reinserted = new ArrayList<>();
+
+  Settling(
+      SqlDatabase database, TargetTables tables, WriteTransaction transaction, List<Table> all) {
+    this.database = database;
+    this.tables = tables;
+    this.transaction = transaction;
+    this.session = transaction.session();
+    this.syntax = database.syntax();
+    this.all = all;
+    for (Table table : all) {
+      if (table.deferred != null) {
+        deferred.put(
+            table.name(),
+            new DeferredRows(
+                database, session, table.plan, table.deferred, table.rejects, this::staying));
+      }
+    }
+  }
+
+  /** As {@link io.penstock.engine.spi.Destination#settle}. */
+  Optional<List<Counts>> run(boolean last) throws SQLException {
+    return session.patiently(() -> settle(last));
+  }
+
+  private Optional<List<Counts>> settle(boolean last) throws SQLException {
+    for (Table table : all) {
+      transaction.skip(table.plan.triggers());
+    }
+    for (DeferredRows rows : deferred.values()) {
+      if (!last && rows.hasCollisions()) {
+        return Optional.empty();
+      }
       rows.applyMode();
     }
-    Optional<Changes.Applied> applied = isTooDirty() ? Optional.empty() : tryToApply();
-    if (applied.isEmpty() && sift()) {
-      applied = Optional.of(database.bulk().apply(transaction.session(), changes()));
+    // Most loads have no dirty row, so the server's own checks come first. A deletion may cascade,
+    // and so must not be tried.
+    Optional<Changes.Applied> applied =
+        isTooDirty() || !changes().deletions().isEmpty() ? Optional.empty() : tryToApply();
+    if (applied.isEmpty() && last && sift()) {
+      applied = Optional.of(apply());
     }
-    if (applied.isEmpty()) {
-      return Optional.empty();
-    }
-    List<Counts> counts = new ArrayList<>();
-    for (DeferredRows rows : all) {
-      counts.add(rows.counts().plus(check(rows, applied.get().written().get(counts.size()))));
-    }
-    return Optional.of(counts);
+    return applied.isEmpty() ? Optional.empty() : Optional.of(check(applied.get()));
   }
 
-  /** Most loads have no dirty row, so the server's own checks come first. */
   private Optional<Changes.Applied> tryToApply() throws SQLException {
-    Session session = transaction.session();
-    session.execute(database.syntax().savepoint(SAVEPOINT, false));
+    session.execute(syntax.savepoint(SAVEPOINT, false));
     try {
       return Optional.of(database.bulk().apply(session, changes()));
     } catch (SQLException e) {
       if (database.dialect().errors().complaint(e, List.of()) == null) {
         throw e;
       }
-      session.execute(database.syntax().rollBackTo(SAVEPOINT));
+      session.execute(syntax.rollBackTo(SAVEPOINT));
       return Optional.empty();
     }
   }
 
-  /** Returns false if it has found too many. */
+  /** Takes out the dirty rows, and returns false if they are too many. */
   private boolean sift() throws SQLException {
-    for (DeferredRows rows : all) {
-      rows.rejectDuplicates();
-    }
     for (boolean found = true; found && !isTooDirty(); ) {
       found = false;
-      for (DeferredRows rows : all) {
-        found |=
-            rows.rejectOrphans(
-                parent ->
-                    all.stream()
-                        .filter(each -> each.plan().table().name().equals(parent))
-                        .findFirst());
+      for (DeferredRows rows : deferred.values()) {
+        found |= rows.rejectDuplicates();
+        found |= rows.rejectOrphans(parent -> Optional.ofNullable(deferred.get(parent)));
       }
     }
     return !isTooDirty();
   }
 
+  private Changes.Applied apply() throws SQLException {
+    for (Table table : all) {
+      if (table.deferred != null && table.plan.mode() == Mode.Mirror) {
+        new UniqueValues(database, session, table.plan, table.deferred)
+            .free()
+            .ifPresent(reinserted::add);
+      }
+    }
+    try {
+      return database.bulk().apply(session, changes());
+    } catch (SQLException e) {
+      Errors.Complaint complaint = database.dialect().errors().complaint(e, List.of());
+      if (complaint == null) {
+        throw e;
+      }
+      String remedy =
+          switch (complaint.cause()) {
+            case ForeignKey ->
+                "Rows may refer to one that the job would delete, or to a parent in a table that"
+                    + " the login may not read; delete those rows, copy their table in the same job"
+                    + " or grant SELECT on it";
+            case DuplicateKey ->
+                "Unique values may move between rows in a way that no order of updates allows;"
+                    + " change one of them in the destination by hand";
+            default -> "Leave the row out with source.where, or mend it";
+          };
+      throw Failure.permanent(
+          Reason.SqlFailed,
+          database.failure(DOING, e).getMessage() + ". " + remedy + ", then retry");
+    }
+  }
+
   private Changes changes() {
-    return new Changes(List.of(), all.stream().map(DeferredRows::addition).toList());
+    return new Changes(
+        all.stream()
+            .filter(table -> table.extra != null)
+            .map(
+                table ->
+                    new Changes.Deletion(
+                        table.plan.table(),
+                        syntax.hasMatch(
+                            syntax.quote(table.name()),
+                            table.plan.identity(),
+                            requireNonNull(table.extra))))
+            .toList(),
+        Stream.concat(deferred.values().stream().map(DeferredRows::addition), reinserted.stream())
+            .toList());
+  }
+
+  private String staying(TableName name, String alias) {
+    return all.stream()
+        .filter(table -> table.name().equals(name) && table.extra != null)
+        .findFirst()
+        .map(
+            table ->
+                "NOT " + syntax.hasMatch(alias, table.plan.identity(), requireNonNull(table.extra)))
+        .orElse("1 = 1");
   }
 
   private boolean isTooDirty() {
-    return all.stream().anyMatch(DeferredRows::hasTooManyRejects);
+    return all.stream().anyMatch(table -> table.rejects.areTooMany());
   }
 
-  /** Returns the count of the unchanged rows. */
-  private Counts check(DeferredRows rows, long written) throws SQLException {
-    Session session = transaction.session();
-    WritePlan plan = rows.plan();
-    Syntax syntax = database.syntax();
-    String table = syntax.quote(plan.table().name());
-    String staging = syntax.quote(rows.staging());
-    database.catalog().checkTypes(session, plan.table().name(), plan.columns());
-    tables.checkTypes(session, plan.table().name(), rows.staging(), plan.names());
-    long unwritten = rows.count() - written;
-    if (unwritten > 0
-        && (!plan.changesRows()
-            || database.hasRows(
-                session,
-                "SELECT 1 FROM "
-                    + staging
-                    + " WHERE "
-                    + syntax.noneNull(staging, plan.names(plan.conflictKey()))
-                    + " AND NOT "
-                    + syntax.hasMatch(
-                        staging, plan.names(plan.conflictKey()), plan.table().name())))) {
-      throw Failure.mismatch(
-          "a trigger of "
-              + plan.table().name()
-              + " dropped rows that refer to others, so none of those were stored; set"
-              + " destination.triggers to Skip, or leave those rows out with source.where");
+  /** Returns how each table's counts have changed. */
+  private List<Counts> check(Changes.Applied applied) throws SQLException {
+    Iterator<Long> deleted = applied.deleted().iterator();
+    Iterator<Long> written = applied.written().iterator();
+    List<Counts> counts = new ArrayList<>();
+    for (Table table : all) {
+      long gone = table.extra == null ? 0 : deleted.next();
+      if (table.extra != null
+          && gone < session.number("SELECT count(*) FROM " + syntax.quote(table.extra))) {
+        throw ExtraRows.kept(table.plan.table());
+      }
+      DeferredRows rows = deferred.get(table.name());
+      counts.add(
+          Counts.ofEffects(0, 0, gone)
+              .plus(rows == null ? Counts.ZERO : rows.check(tables, written.next())));
     }
-    if (plan.triggers().checksValues()) {
-      new ReadBack(session, database, plan)
-          .checkAllOf(
-              rows.staging(),
-              plan.uniqueKeys()
-                  .filter(
-                      key ->
-                          key.stream()
-                              .noneMatch(position -> plan.columns().get(position).nullable()))
-                  .findFirst()
-                  .map(key -> syntax.hasMatch(table, plan.names(key), rows.staging()))
-                  .orElse("1 = 1"));
-    }
-    return Counts.ofEffects(unwritten, 0, 0);
+    return counts;
   }
 }

@@ -96,8 +96,20 @@ public final class SqlDestination implements Destination {
   }
 
   @Override
-  public Optional<List<Counts>> settle(Run run, List<Deferred> deferred) {
-    return new Deferral(database, tables).settle(staging(run), deferred);
+  public Optional<List<Counts>> settle(Run run, List<Deferred> deferred, boolean last) {
+    return new Deferral(database, tables).settle(staging(run), deferred, last);
+  }
+
+  @Override
+  public Set<Integer> withDeletions(Run run) {
+    return staging(run).existing(StagingTables.Kind.EXTRA);
+  }
+
+  @Override
+  public void forgetDeletions(Run run) {
+    StagingTables staging = staging(run);
+    withDeletions(run)
+        .forEach(table -> staging.drop(staging.name(StagingTables.Kind.EXTRA, table)));
   }
 
   @Override

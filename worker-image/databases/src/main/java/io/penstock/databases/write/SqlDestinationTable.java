@@ -11,11 +11,13 @@ import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
+import io.penstock.engine.rows.Batch;
 import io.penstock.engine.schema.Remarks;
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TableDdl;
 import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.schema.TargetSchema;
+import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.DestinationTable;
 import io.penstock.engine.spi.LedgerStore;
@@ -32,6 +34,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -114,7 +117,7 @@ record SqlDestinationTable(
     return new TargetSchema(
         table.name().toString(),
         database.addressOf(table.name().toString()),
-        table.columns().stream().map(ColumnInfo::column).toList(),
+        table.columns().stream().map(ColumnInfo::column).map(this::asWritten).toList(),
         named(table, ColumnInfo.Fill.GENERATED),
         named(table, ColumnInfo.Fill.REQUIRED),
         // An Overwrite swaps all its tables at once.
@@ -240,7 +243,8 @@ record SqlDestinationTable(
         plan.hasMetRefusal(),
         transaction -> {
           TableWriter direct = new SqlTableWriter(database, transaction, plan, false);
-          if (!run.plan().tables().get(slice.table()).deferred()) {
+          boolean deferred = run.plan().tables().get(slice.table()).deferred();
+          if (!deferred && target.mode() != Mode.Mirror) {
             return withinItsSlice(transaction, plan, direct);
           }
           DeferringWriter writer =
@@ -251,9 +255,25 @@ record SqlDestinationTable(
                   direct,
                   new Deferral(database, tables)
                       .inTheRun(staging, slice.table(), transaction, plan));
-          writer.defer();
+          // A later file must not be beaten by the deferred rows of an earlier one.
+          if (deferred
+              || (run.plan().loadsInOrder() && run.record().committed().counts().deferred() > 0)) {
+            writer.defer();
+          }
           return writer;
         });
+  }
+
+  @Override
+  public void deleteOthers(
+      Run run, List<ColumnPair> columns, KeyRange range, Consumer<Consumer<Batch>> keys) {
+    new ExtraRows(
+            database,
+            tables,
+            new StagingTables(database, tables, ledger, run),
+            run.plan().names().indexOf(name),
+            tables.writePlan(name, columns))
+        .delete(range, keys);
   }
 
   /** Its transaction cannot start again, so it has savepoints from the first. */
@@ -272,9 +292,8 @@ record SqlDestinationTable(
   public StoredRows readBack(@Nullable Run run, boolean justWritten, List<ColumnPair> columns) {
     return justWritten && target.mode() == Mode.Overwrite
         ? new WrittenRows(
-            database, tables, tables.loadPlan(requireNonNull(run), name, columns), null)
-        : new WrittenRows(
-            database, tables, tables.writePlan(name, columns), target.overwriteWhere());
+            database, tables, tables.loadPlan(requireNonNull(run), name, columns), "1 = 1")
+        : new WrittenRows(database, tables, tables.writePlan(name, columns), tables.scope());
   }
 
   private TableWriter writer(
@@ -304,6 +323,14 @@ record SqlDestinationTable(
             direct,
             new Deferral(database, tables).inTheSlice(transaction, plan))
         : direct;
+  }
+
+  /** See {@link WritePlan#refusesNullKeys}. */
+  private Column asWritten(Column column) {
+    return target.mode() == Mode.Mirror
+            && target.keys().of(name).stream().anyMatch(column.name()::equalsIgnoreCase)
+        ? new Column(column.name(), column.type(), column.declaredType(), false)
+        : column;
   }
 
   private Privileges privileges() {

@@ -84,6 +84,7 @@ final class SqlTableWriter implements TableWriter {
     boolean unread =
         readBack == null
             && !plan.hasMetRefusal().get()
+            && !plan.refusesNullKeys()
             && (!plan.mode().usesConflictKey() || plan.needsNoLookUp(database.bulk()));
     return database
         .bulk()
@@ -155,7 +156,7 @@ final class SqlTableWriter implements TableWriter {
     } catch (SQLException e) {
       Errors errors = database.dialect().errors();
       if (actions.isScreening() && errors.kindOf(e) == Errors.Kind.PERMISSION) {
-        plan.screening().set(WritePlan.Screening.IMPOSSIBLE);
+        plan.screening().set(WritePlan.Screening.NEVER);
         transaction.goBack();
         return tryWrite(batch, from, to);
       }

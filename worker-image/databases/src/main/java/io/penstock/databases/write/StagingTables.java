@@ -36,14 +36,18 @@ record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledg
     /** The new rows of an Overwrite. */
     NEW,
     /** Rows whose keys are checked later. */
-    DEFERRED
+    DEFERRED,
+    /** Copies of the rows that a Mirror has yet to delete. */
+    EXTRA
   }
 
   /** That of the table of an index in the plan. */
   TableName name(Kind kind, int table) {
     return kind == Kind.NEW
         ? tables.staging(run, table)
-        : new TableName(tables.ledger().schema(), TableName.STAGING + run.id() + "_d" + table);
+        : new TableName(
+            tables.ledger().schema(),
+            TableName.STAGING + run.id() + (kind == Kind.DEFERRED ? "_d" : "_x") + table);
   }
 
   boolean exists(TableName table) {

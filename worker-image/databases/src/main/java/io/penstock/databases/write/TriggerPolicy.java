@@ -21,6 +21,7 @@ record TriggerPolicy(Output.Tables target, TableInfo table, Hooks hooks) {
         switch (target.mode()) {
           case Insert, Ignore -> Set.of(Hooks.Event.INSERT);
           case Upsert, Replace -> Set.of(Hooks.Event.INSERT, Hooks.Event.UPDATE);
+          case Mirror -> Set.of(Hooks.Event.values());
           case Overwrite -> Set.of(Hooks.Event.INSERT, Hooks.Event.DELETE);
         };
     return new TriggerPolicy(target, table, all.on(events));

@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.toSet;
 
 import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.ColumnInfo;
+import io.penstock.databases.dialect.KeyConditions;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
+import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
@@ -48,8 +50,8 @@ record WritePlan(
     /** No duplicate has been seen, so a check would be wasted. */
     NOT_YET,
     ON,
-    /** The login may not create temporary tables. */
-    IMPOSSIBLE
+    /** The login may not create temporary tables, or a duplicate is deferred. */
+    NEVER
   }
 
   static WritePlan of(
@@ -86,7 +88,7 @@ record WritePlan(
         conflictKey.stream().map(names::indexOf).toList(),
         others,
         reset,
-        new AtomicReference<>(Screening.NOT_YET),
+        new AtomicReference<>(mode == Mode.Mirror ? Screening.NEVER : Screening.NOT_YET),
         new AtomicBoolean(),
         new AtomicLong());
   }
@@ -143,6 +145,29 @@ record WritePlan(
                             one + "." + syntax.quote(column.name()),
                             other + "." + syntax.quote(column.name())))
             .collect(joining());
+  }
+
+  /** A condition for its rows that are in a range, and meet another. */
+  String within(Syntax syntax, KeyRange range, String condition) {
+    return Stream.concat(
+            new KeyConditions(syntax, range.key().stream().map(table()::column).toList())
+                .within(range).stream(),
+            Stream.of(condition))
+        .collect(joining(" AND "));
+  }
+
+  /**
+   * Whether Penstock refuses a NULL that the server would take, since a Mirror could not find its
+   * row again.
+   */
+  boolean refusesNullKeys() {
+    return mode == Mode.Mirror
+        && names(conflictKey).stream().anyMatch(name -> table().column(name).column().nullable());
+  }
+
+  /** The columns that tell its rows apart. */
+  List<String> identity() {
+    return table().primaryKey().map(TableInfo.Index::columns).orElse(names(conflictKey));
   }
 
   boolean hasTextKey() {

@@ -1,8 +1,5 @@
 package io.penstock.databases.write;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.penstock.databases.dialect.KeyConditions;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableName;
@@ -10,16 +7,12 @@ import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.spi.StoredRows;
 import io.penstock.engine.value.Column;
-import io.penstock.job.Mode;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a table back, on the destination's own connections. */
-record WrittenRows(
-    SqlDatabase database, TargetTables tables, WritePlan plan, @Nullable String condition)
+record WrittenRows(SqlDatabase database, TargetTables tables, WritePlan plan, String scope)
     implements StoredRows {
   private static final String DOING = "reading rows back";
 
@@ -35,7 +28,7 @@ record WrittenRows(
 
   @Override
   public boolean holdsNoOthers() {
-    return plan.mode() == Mode.Overwrite;
+    return plan.mode().deletes();
   }
 
   @Override
@@ -70,14 +63,9 @@ record WrittenRows(
 
   private String within(KeyRange range) {
     Syntax syntax = database.syntax();
-    List<String> conditions =
-        new ArrayList<>(
-            new KeyConditions(syntax, range.key().stream().map(plan.table()::column).toList())
-                .within(range));
-    conditions.add("(" + requireNonNullElse(condition, "1 = 1") + "\n)");
     return " FROM "
         + plan.triggers().relation(syntax)
         + " WHERE "
-        + String.join(" AND ", conditions);
+        + plan.within(syntax, range, scope);
   }
 }

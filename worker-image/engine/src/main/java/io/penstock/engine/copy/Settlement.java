@@ -18,14 +18,20 @@ import io.penstock.job.Counts;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /**
  * Has deferred rows moved into their tables once their wave is done, before any child needs them.
  */
 public final class Settlement {
+  /** Those of a Mirror whose rows must wait until it has deleted. */
+  private final Set<Integer> refused = new HashSet<>();
+
   private final WorkerContext context;
   private final Destination destination;
   private final Ledger ledger;
@@ -48,9 +54,14 @@ public final class Settlement {
   /** The end of each wave that may defer rows, in order. */
   public List<Integer> stops() {
     RunPlan plan = tables.plan();
-    return plan.tables().stream()
-        .filter(RunPlan.Table::deferred)
-        .map(RunPlan.Table::wave)
+    Set<Integer> parents =
+        plan.tables().stream().flatMap(table -> table.parents().stream()).collect(toSet());
+    return IntStream.range(0, plan.tables().size())
+        .filter(
+            table ->
+                plan.tables().get(table).deferred()
+                    || (context.job().mirrors() && parents.contains(table)))
+        .mapToObj(table -> plan.tables().get(table).wave())
         .distinct()
         .map(plan::endOf)
         .toList();
@@ -58,28 +69,44 @@ public final class Settlement {
 
   /** Whether rows are deferred in the waves before a slice. */
   public boolean isDue(RunRecord run, int slice) {
-    return run.committed().counts().deferred() > 0 && !waiting(slice).isEmpty();
+    boolean leftToTheEnd = context.job().mirrors() && slice == tables.plan().slices();
+    return run.committed().counts().deferred() > 0
+        && !leftToTheEnd
+        && !refused.containsAll(waiting(slice));
   }
 
-  /**
-   * The caller holds the run's lock. If it fails for good, the next attempt copies those tables
-   * again.
-   */
+  /** The caller holds the run's lock. */
   public void settle(int slice) {
+    settle(waiting(slice), !context.job().mirrors());
+  }
+
+  /** Ends a Mirror, whose deletions go in the same step. The caller holds the run's lock. */
+  public void settleAll() {
+    Set<Integer> all = new TreeSet<>(destination.withDeletions(ledger));
+    all.addAll(waiting(Integer.MAX_VALUE));
+    if (all.isEmpty()) {
+      discard(List.of());
+    } else {
+      settle(List.copyOf(all), true);
+    }
+  }
+
+  /** If it fails for good, the next attempt copies those tables again. */
+  private void settle(List<Integer> waiting, boolean last) {
     heed(ledger.record());
-    List<Integer> waiting = waiting(slice);
     try {
-      settle(waiting);
+      move(waiting, last);
     } catch (Failure e) {
       if (e.kind() == Failure.Kind.PERMANENT) {
         discard(waiting);
       }
       throw e;
     }
-    discard(waiting);
+    discard(List.of());
   }
 
-  private void settle(List<Integer> waiting) {
+  private void move(List<Integer> waiting, boolean last) {
+    List<Committed> before = ledger.tables();
     long room = ledger.roomForRejects(ledger.record());
     List<RejectSpool> rejects =
         waiting.stream()
@@ -93,27 +120,29 @@ public final class Settlement {
                   return new Destination.Deferred(
                       waiting.get(index),
                       columns,
+                      before.get(waiting.get(index)).counts().deferred() > 0,
                       new RowsAsRead(columns, context.job().rules(), rejects.get(index)));
                 })
             .toList();
-    List<Committed> before = ledger.tables();
     try {
       ledger.count(
           () -> {
             List<Counts> changes =
                 destination
-                    .settle(ledger, deferred)
+                    .settle(ledger, deferred, last)
                     .filter(all -> rejects.stream().mapToLong(RejectSpool::count).sum() <= room)
-                    .orElseThrow(TooDirty::new);
+                    .orElseThrow(Refused::new);
             Map<Integer, Counts> byTable = new HashMap<>();
             for (int index = 0; index < waiting.size(); index++) {
               int table = waiting.get(index);
-              ledger
-                  .rejects()
-                  .save(
-                      tables.plan().settlingSlice(table),
-                      rejects.get(index),
-                      SavedReject.State.Rejected);
+              if (rejects.get(index).count() > 0) {
+                ledger
+                    .rejects()
+                    .save(
+                        tables.plan().settlingSlice(table),
+                        rejects.get(index),
+                        SavedReject.State.Rejected);
+              }
               byTable.put(
                   table,
                   changes
@@ -122,7 +151,11 @@ public final class Settlement {
             }
             return byTable;
           });
-    } catch (TooDirty e) {
+    } catch (Refused e) {
+      if (!last) {
+        refused.addAll(waiting);
+        return;
+      }
       RejectSpool worst = Collections.max(rejects, Comparator.comparingLong(RejectSpool::count));
       int table = waiting.get(rejects.indexOf(worst));
       if (tables.plan().tables().size() > 1) {
@@ -139,11 +172,15 @@ public final class Settlement {
     run.checkNotFailed();
   }
 
-  private void discard(List<Integer> settled) {
+  /** Removes the staging tables that have served, and those of some tables. */
+  private void discard(List<Integer> failed) {
+    if (context.job().mirrors()) {
+      destination.forgetDeletions(ledger);
+    }
     destination.keepDeferred(
         ledger,
         waiting(Integer.MAX_VALUE).stream()
-            .filter(table -> !settled.contains(table))
+            .filter(table -> !failed.contains(table))
             .collect(toSet()));
   }
 
@@ -160,7 +197,7 @@ public final class Settlement {
   }
 
   /** It rolls the transaction back. */
-  private static final class TooDirty extends RuntimeException {
+  private static final class Refused extends RuntimeException {
     private static final long serialVersionUID = 1L;
   }
 }

@@ -24,11 +24,18 @@ public record Finish(WorkerContext context, Destination destination, Ledger ledg
   /**
    * Returns what a user should know about the success, if anything. Staged rows are verified before
    * they take the place of others.
+   *
+   * @param deleting what a Mirror does once it has all its source's rows
    */
-  public Optional<String> run(Runnable verification) {
+  public Optional<String> run(Runnable deleting, Runnable verification) {
     List<Committed> tables = ledger.tables();
     checkDirtyRows(tables.stream().map(Committed::counts).toList());
     ledger.checkRowsAreThere();
+    if (context.job().mirrors() && !ledger.record().hasBegunFinishing()) {
+      checkNotEmpty(tables);
+      deleting.run();
+      checkDirtyRows(ledger.tables().stream().map(Committed::counts).toList());
+    }
     if (!destination.commit().staged()) {
       destination.complete(ledger);
       verify(verification);
@@ -54,7 +61,8 @@ public record Finish(WorkerContext context, Destination destination, Ledger ledg
               && !tables.get(table).fromMarks()
               && (all.allDirty()
                   || own.dirty() >= FEWEST_TO_FAIL_A_TABLE
-                  || (destination.commit().staged() && !tables.get(table).wasEmpty()))) {
+                  || ((destination.commit().staged() || context.job().mirrors())
+                      && !tables.get(table).wasEmpty()))) {
             throw Failure.permanent(
                 Reason.AllRowsDirty,
                 "all "
@@ -94,8 +102,10 @@ public record Finish(WorkerContext context, Destination destination, Ledger ledg
           Reason.SourceEmpty,
           "the source has no rows"
               + emptied.orElse("")
-              + ", so Overwrite left the destination as it was; set destination.allowEmpty to empty"
-              + " it");
+              + (context.job().mirrors()
+                  ? ", so Mirror deleted nothing"
+                  : ", so Overwrite left the destination as it was")
+              + "; set destination.allowEmpty to empty it");
     }
   }
 

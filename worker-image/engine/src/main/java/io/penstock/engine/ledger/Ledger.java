@@ -255,9 +255,7 @@ public final class Ledger implements Run {
     return record();
   }
 
-  /**
-   * Does work in one transaction with the changes that it returns for the counts of some tables.
-   */
+  @Override
   public void count(Supplier<Map<Integer, Counts>> work) {
     store.atomically(
         () -> {
@@ -390,8 +388,16 @@ public final class Ledger implements Run {
   }
 
   private String adviceOnDuplicates() {
-    return ". If the table is meant to have rows already, take mode Upsert, Ignore or Overwrite,"
-        + " and a new runKey";
+    return switch (context.job().destination().mode()) {
+      case Insert ->
+          ". If the table is meant to have rows already, take mode Upsert, Ignore or Overwrite, and"
+              + " a new runKey";
+      case Upsert, Replace, Ignore ->
+          ". If the source has deleted or changed the row that had this value, mode Mirror does the"
+              + " same in the destination; run the job once with that mode and without"
+              + " source.incremental";
+      case Overwrite, Mirror -> "";
+    };
   }
 
   private void save(int slice, RejectSpool rejects, SavedReject.State state) {

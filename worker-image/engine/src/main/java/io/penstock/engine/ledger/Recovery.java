@@ -70,8 +70,12 @@ record Recovery(Destination destination, Ledger ledger) {
               draft -> {
                 draft.committed = draft.committed.minus(takenBack);
                 for (int table : whole) {
-                  draft.committed = draft.committed.minus(tables.get(table));
-                  draft.carried.remove(table);
+                  // Deleted rows stay deleted.
+                  Committed deleted =
+                      new Committed(
+                          0, Counts.ofEffects(0, 0, tables.get(table).counts().deleted()));
+                  draft.committed = draft.committed.minus(tables.get(table)).plus(deleted);
+                  draft.carried.put(table, deleted);
                 }
                 draft.steps.remove(RunRecord.RECOVERING);
                 draft.snapshot = run.hasBegunFinishing() ? draft.snapshot : snapshot;

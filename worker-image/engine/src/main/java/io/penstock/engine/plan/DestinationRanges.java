@@ -11,11 +11,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds where each slice's rows are in their destination. */
 public record DestinationRanges(TableCopy copy, StoredRows written, ValueRules rules) {
   private static final Pattern WALL_CLOCK = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[ \\d:.]*");
+
+  /** Some slices, and the range of the destination's own columns in which their rows are. */
+  public record Section(List<Slice.Extent> slices, KeyRange range) {}
 
   /**
    * For each of a table's slices, a range of the destination's own columns; nothing unless all have
@@ -35,6 +39,21 @@ public record DestinationRanges(TableCopy copy, StoredRows written, ValueRules r
         slices.stream().map(slice -> slice.datastore() + "/" + slice.origin()).distinct().count()
             == 1;
     return Optional.of(ranges).filter(all -> oneTable && all.size() == slices.size());
+  }
+
+  /**
+   * One section for each slice where its bounds mean the same in the destination, and otherwise one
+   * for all.
+   */
+  public List<Section> sections(List<Slice.Extent> slices) {
+    return of(slices)
+        .filter(ranges -> !ranges.isEmpty())
+        .map(
+            ranges ->
+                IntStream.range(0, slices.size())
+                    .mapToObj(index -> new Section(List.of(slices.get(index)), ranges.get(index)))
+                    .toList())
+        .orElse(List.of(new Section(slices, KeyRange.EVERYTHING)));
   }
 
   private Optional<KeyRange> inDestination(KeyRange range) {

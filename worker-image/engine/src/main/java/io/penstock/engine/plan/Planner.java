@@ -224,7 +224,8 @@ public record Planner(
   private Map<String, LoadOrder.Place> places(List<Checked> tables) {
     return LoadOrder.of(
         tables.stream().map(table -> table.copy.target()).toList(),
-        context.job().destination().has(Output.Option.DEFER_FOREIGN_KEYS));
+        context.job().destination().has(Output.Option.DEFER_FOREIGN_KEYS)
+            || context.job().mirrors());
   }
 
   /** Parents load before their children, and large tables first. */
@@ -256,7 +257,9 @@ public record Planner(
   private Cut cut(Checked table, SliceSizing sizing, LoadOrder.Place place) {
     TableCopy copy = table.copy;
     boolean empty = copy.mustBeCreated() || copy.to().isEmpty();
-    boolean alone = copy.target().refersToItself() && !place.inCycle();
+    // A Mirror defers only the slices that the server refuses, unless that would be nearly all.
+    boolean asNeeded = context.job().mirrors() && !empty;
+    boolean alone = copy.target().refersToItself() && !place.inCycle() && !asNeeded;
     // A new file counts as loaded once its slice is done, so its rows must be there by then.
     boolean newFiles =
         context.job().source() instanceof Input.Files files && files.onlyNewKey() != null;
@@ -264,7 +267,8 @@ public record Planner(
     Split split = copy.from().split(sizing, inOrder, loss(copy, empty).orElse(null));
     boolean oneByOne =
         inOrder && (split.extents().size() <= 1 || split.limit() == Split.Limit.FileOrder);
-    return new Cut(table, split, place.wave(), place.inCycle() || (alone && !oneByOne), empty);
+    return new Cut(
+        table, split, place.wave(), (place.inCycle() && !asNeeded) || (alone && !oneByOne), empty);
   }
 
   private Optional<String> loss(TableCopy copy, boolean empty) {

@@ -64,8 +64,10 @@ public record Catchup(
             threads);
     List<Removal> removals = new ArrayList<>();
     NavigableSet<Integer> emptied = new TreeSet<>();
-    // A file is simply written again, and deferred rows go with their staging table.
-    for (int table = 0; table < counts.size() && destination.commit().atomic(); table++) {
+    // A file is simply written again, and a Mirror deletes by itself. Deferred rows go with their
+    // staging table.
+    boolean removes = destination.commit().atomic() && !context.job().mirrors();
+    for (int table = 0; removes && table < counts.size(); table++) {
       List<Slice> own = slicesOf(table, slices);
       if (own.stream().noneMatch(slice -> stale.contains(slice.number()))
           || counts.get(table).counts().deferred() > 0) {

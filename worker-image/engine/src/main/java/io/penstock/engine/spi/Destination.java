@@ -38,15 +38,27 @@ public interface Destination extends Endpoint {
   default void discardUnfinished(Run run) {}
 
   /**
-   * Moves the deferred rows of some tables into them, in the ledger's open transaction. It returns
-   * how each table's counts have changed, or nothing if too many rows are dirty.
+   * Moves the deferred rows of some tables into them, and deletes the rows that wait for that, in
+   * the ledger's open transaction. It returns how each table's counts have changed, or nothing if
+   * too many rows are dirty.
+   *
+   * @param last whether it must. Otherwise it rejects no row, and returns nothing where it would
+   *     have to.
    */
-  default Optional<List<Counts>> settle(Run run, List<Deferred> tables) {
+  default Optional<List<Counts>> settle(Run run, List<Deferred> tables, boolean last) {
     throw new UnsupportedOperationException();
   }
 
+  /** The tables with rows that wait to be deleted. */
+  default Set<Integer> withDeletions(Run run) {
+    return Set.of();
+  }
+
+  /** Leaves those rows where they are. */
+  default void forgetDeletions(Run run) {}
+
   /** One of the plan's tables, by its index. */
-  record Deferred(int table, List<ColumnPair> columns, LateRejects rejects) {}
+  record Deferred(int table, List<ColumnPair> columns, boolean hasRows, LateRejects rejects) {}
 
   /**
    * Removes all the run's deferred rows but those of some tables, and returns those among them that

@@ -1,15 +1,18 @@
 package io.penstock.engine.spi;
 
+import io.penstock.engine.rows.Batch;
 import io.penstock.engine.schema.Remarks;
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TableDdl;
 import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.schema.TargetSchema;
+import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +60,17 @@ public interface DestinationTable {
 
   /** Starts writing a slice, on the thread that has claimed it. */
   TableWriter open(Run run, Slice slice, List<ColumnPair> columns);
+
+  /**
+   * Deletes the job's rows in a range but those with some keys, and has the run count them. Rows
+   * that others may refer to go only with {@link Destination#settle}.
+   *
+   * @param keys hands the values of {@link StoredRows#uniqueKey} to a sink
+   */
+  default void deleteOthers(
+      Run run, List<ColumnPair> columns, KeyRange range, Consumer<Consumer<Batch>> keys) {
+    throw new UnsupportedOperationException();
+  }
 
   /**
    * Starts adding corrected rows, in the ledger's open transaction. Only an atomic destination is

@@ -4,7 +4,10 @@ import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.slice.Slice;
+import io.penstock.job.Counts;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.commons.lang3.function.FailableRunnable;
 
 /**
@@ -37,6 +40,12 @@ public interface Run {
    * a crash leaves no trace. Otherwise the first mark alone shows that the outcome is unknown.
    */
   <E extends Exception> void once(Step step, FailableRunnable<E> work) throws E;
+
+  /**
+   * Does work in one transaction with the changes that it returns for the counts of some tables, by
+   * their indexes.
+   */
+  void count(Supplier<Map<Integer, Counts>> work);
 
   /** Takes back the first mark of a step that is known to have done nothing. */
   void withdrawStep();

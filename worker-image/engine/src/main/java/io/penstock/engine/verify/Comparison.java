@@ -9,7 +9,6 @@ import io.penstock.engine.rejects.SavedReject;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.runtime.ThrottledReader;
 import io.penstock.engine.runtime.WorkerRuntime;
-import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.spi.StoredRows;
@@ -40,9 +39,6 @@ final class Comparison {
       boolean exact,
       boolean wasEmpty,
       Consumer<Consumer<SavedReject>> rejects) {}
-
-  /** Some slices, and the range of the destination's own columns in which their rows are. */
-  record Section(List<Slice.Extent> slices, KeyRange range) {}
 
   private final TableCopy copy;
   private final StoredRows written;
@@ -118,26 +114,11 @@ final class Comparison {
     }
   }
 
-  /**
-   * One section for each slice where its bounds mean the same in the destination, and otherwise one
-   * for all.
-   */
-  List<Section> sections(List<Slice.Extent> slices) {
-    return new DestinationRanges(copy, written, rules)
-        .of(slices)
-        .map(
-            ranges ->
-                IntStream.range(0, slices.size())
-                    .mapToObj(index -> new Section(List.of(slices.get(index)), ranges.get(index)))
-                    .toList())
-        .orElse(List.of(new Section(slices, KeyRange.EVERYTHING)));
-  }
-
-  void compare(Section section, ThrottledReader throttled) {
+  void compare(DestinationRanges.Section section, ThrottledReader throttled) {
     RowDigester digester = digester();
     Batch batch = new Batch(compared.size());
     try (Matching.Pile pile = matching.newPile()) {
-      for (Slice.Extent slice : section.slices) {
+      for (Slice.Extent slice : section.slices()) {
         try (RowReader reader =
             runtime.watch(
                 () ->
@@ -151,11 +132,11 @@ final class Comparison {
         }
       }
       String place =
-          section.range.key().isEmpty()
+          section.range().key().isEmpty()
               ? copy.name()
-              : copy.name() + " " + section.range.describe();
+              : copy.name() + " " + section.range().describe();
       written.read(
-          section.range,
+          section.range(),
           compared.stream().map(ColumnPair::target).toList(),
           reader -> {
             for (boolean more = true; more; batch.clear()) {

@@ -6,11 +6,13 @@ import io.penstock.engine.Failure;
 import io.penstock.engine.compare.Findings;
 import io.penstock.engine.ledger.Ledger;
 import io.penstock.engine.ledger.Registration;
+import io.penstock.engine.plan.DestinationRanges;
 import io.penstock.engine.plan.PlannedTables;
 import io.penstock.engine.plan.Planner;
 import io.penstock.engine.plan.TableCopy;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.runtime.SharedReads;
 import io.penstock.engine.runtime.ThrottledReader;
 import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.slice.Slice;
@@ -19,15 +21,10 @@ import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.spi.SourceTable;
 import io.penstock.engine.spi.StoredRows;
-import io.penstock.engine.throttle.Throttle;
 import io.penstock.engine.verify.Comparison.Subject;
 import io.penstock.job.Reason;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.slf4j.Logger;
@@ -131,42 +128,15 @@ public record Verification(WorkerContext context, WorkerRuntime runtime) {
 
   private List<Findings> compare(List<Subject> subjects) {
     List<Findings> findings = new ArrayList<>();
-    Queue<Consumer<ThrottledReader>> sections = new ConcurrentLinkedQueue<>();
+    List<Consumer<ThrottledReader>> sections = new ArrayList<>();
     for (Subject subject : subjects) {
       Comparison comparison = new Comparison(subject, context.job(), runtime);
       findings.add(comparison.findings());
-      comparison
+      new DestinationRanges(subject.copy(), subject.written(), context.job().rules())
           .sections(subject.slices())
           .forEach(section -> sections.add(throttled -> comparison.compare(section, throttled)));
     }
-    Throttle throttle =
-        new Throttle(context.job().channel().rates(), context.threads(), 1, InstantSource.system());
-    CompletableFuture<Failure> failure = new CompletableFuture<>();
-    runtime.inParallel(
-        Math.min(context.threads().own(), sections.size()),
-        () -> {
-          ThrottledReader throttled = new ThrottledReader(throttle, runtime);
-          for (Consumer<ThrottledReader> section = sections.poll();
-              section != null && !failure.isDone();
-              section = sections.poll()) {
-            try {
-              section.accept(throttled);
-            } catch (Failure e) {
-              if (e.kind() != Failure.Kind.INTERRUPTED) {
-                throw e;
-              }
-              // A thread that gets no connection leaves its section to the one that has one.
-              sections.add(section);
-              return;
-            }
-          }
-        },
-        failure::complete);
-    if (failure.isDone()) {
-      throw failure.join();
-    }
-    ThrottledReader throttled = new ThrottledReader(throttle, runtime);
-    sections.forEach(section -> section.accept(throttled));
+    new SharedReads(context, runtime).run(sections);
     return findings;
   }
 }

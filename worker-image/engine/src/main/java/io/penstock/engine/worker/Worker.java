@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.engine.Failure;
+import io.penstock.engine.copy.Pruning;
 import io.penstock.engine.copy.Settlement;
 import io.penstock.engine.copy.SliceCopier;
 import io.penstock.engine.copy.SliceLoop;
@@ -155,7 +156,8 @@ public final class Worker {
     }
     PlannedTables tables = tablesOf(ledger);
     run = copy(ledger, run, tables);
-    if (context.job().verify() == Verify.None || !context.job().keepsItsSnapshot()) {
+    if (!context.job().keepsItsSnapshot()
+        || (context.job().verify() == Verify.None && !context.job().mirrors())) {
       source.releaseSnapshot();
     }
     if (!run.isFinished()) {
@@ -268,6 +270,13 @@ public final class Worker {
         new Finish(context, destination, ledger)
             .run(
                 () -> {
+                  new Pruning(context, destination, ledger, tables, runtime).run();
+                  if (context.job().verify() == Verify.None) {
+                    source.releaseSnapshot();
+                  }
+                  new Settlement(context, destination, ledger, tables, runtime).settleAll();
+                },
+                () -> {
                   if (context.job().verify() != Verify.None) {
                     new Verification(context, runtime).check(tables, ledger);
                     source.releaseSnapshot();
@@ -328,10 +337,12 @@ public final class Worker {
             + counts.written()
             + " rows"
             + (plan.tables().size() > 1 ? " to " + plan.tables().size() + " tables" : "")
+            + (counts.unchanged() > 0 ? " (" + counts.unchanged() + " unchanged)" : "")
             + (counts.dirty() > 0
                 ? ", rejected " + counts.dirty() + " (see `penstock rejects" + ofThisRun + "`)"
                 : "")
-            + (counts.skipped() > 0 ? ", skipped " + counts.skipped() : "");
+            + (counts.skipped() > 0 ? ", skipped " + counts.skipped() : "")
+            + (counts.deleted() > 0 ? ", deleted " + counts.deleted() : "");
     if (context.attempt().owner().equals(requireNonNull(record.result()).finishedBy())) {
       return new Outcome(
           Reason.Completed,

@@ -184,6 +184,13 @@ public abstract class ConnectorContract {
   }
 
   @Nested
+  class Mirrors extends MirrorContract {
+    Mirrors() {
+      super(command, ofAnotherProduct(), server);
+    }
+  }
+
+  @Nested
   class Triggers extends TriggersContract {
     Triggers() {
       super(command, server);

@@ -121,17 +121,19 @@ abstract class SnapshotContract extends RouteContract {
   /** Each run meets three faults, at seeded calls to its destination. */
   @Tag("faults")
   @ParameterizedTest
-  @ValueSource(strings = {"Insert", "Upsert", "Overwrite", "files"})
+  @ValueSource(strings = {"Insert", "Upsert", "Overwrite", "Mirror", "cycle", "files"})
   @Timeout(value = 60, unit = TimeUnit.MINUTES)
   void aRunThatIsBrokenOffEndsAtOneState(String mode, @TempDir Path folder) {
     Random random = new Random(Long.getLong("penstock.seed", 1));
     ScratchFolder files = ScratchFolder.volume(folder);
     route.useDatastores(
         source.manifest("from") + destination.manifest("to") + files.manifest("files"));
-    if (mode.equals("Overwrite")) {
-      BusyBank.createTables(destination);
-    } else {
-      createRelatedBank();
+    createRelatedBank();
+    destination.execute("ALTER TABLE accounts ADD clock int DEFAULT 1");
+    if (mode.equals("cycle")) {
+      destination.execute(
+          "ALTER TABLE accounts ADD FOREIGN KEY (clock) REFERENCES clock (id)",
+          "ALTER TABLE clock ADD FOREIGN KEY (id) REFERENCES accounts (owner)");
     }
     try (BusyBank unused = new BusyBank(source)) {
       for (int run = 0; 3 * run < Integer.getInteger("penstock.faults", 3); run++) {
@@ -142,16 +144,35 @@ abstract class SnapshotContract extends RouteContract {
                 mode.equals("files")
                     ? FileRoute.exporting(
                         Route.and(job, OVERWRITE, "destination.files.format: Parquet"))
-                    : Route.and(job, "destination.mode: " + mode));
-        destination.execute(
-            "DELETE FROM items", "DELETE FROM orders", "DELETE FROM clock", "DELETE FROM accounts");
+                    : Route.and(
+                        job,
+                        mode.equals("cycle")
+                            ? "destination.foreignKeys: Defer"
+                            : "destination.mode: " + mode));
+        if (mode.equals("Mirror")) {
+          route.run(allTables("destination.mode: Mirror")).succeeded();
+        } else {
+          destination.execute(
+              "UPDATE accounts SET clock = NULL",
+              "DELETE FROM items",
+              "DELETE FROM orders",
+              "DELETE FROM clock",
+              "DELETE FROM accounts");
+        }
         List<FaultyWorker> broken = new ArrayList<>();
         for (int attempt = 1; attempt <= 3; attempt++) {
-          AtomicInteger calls = new AtomicInteger(random.nextInt(1, 6));
+          AtomicInteger calls =
+              new AtomicInteger(
+                  random.nextInt(1, mode.equals("Mirror") || mode.equals("cycle") ? 40 : 6));
+          String last =
+              random.nextBoolean() ? "Destination.settle" : "DestinationTable.deleteOthers";
           broken.add(
               new FaultyWorker(
                   subject.open(manifest, new Attempt(key, attempt)),
-                  call -> call.startsWith("Claim.") && calls.decrementAndGet() == 0,
+                  call ->
+                      call.equals(last)
+                          || call.equals("Destination.complete")
+                          || (call.startsWith("Claim.") && calls.decrementAndGet() == 0),
                   random.nextBoolean() ? FaultyWorker.Fault.FREEZE : FaultyWorker.Fault.STOP));
           assertThat(broken.get(attempt - 1).awaitFault()).isTrue();
           broken.get(attempt - 1).awaitEnd(Duration.ofMillis(50));

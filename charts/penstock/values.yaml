@@ -39,6 +39,10 @@ defaultQuota:
   maxWriteConnections: 32
 requireQuota: false            # true holds jobs on such endpoints instead
 
+# Tells this cluster's runs and marks from those of another that has the same manifests and destinations. Setting or
+# changing it makes every job of this cluster a new one, which copies again.
+clusterName: ""
+
 # All namespaces if empty. Run one install for each cluster: two would each admit a quota's full limit.
 watchNamespaces: []
 

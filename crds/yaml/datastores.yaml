@@ -176,6 +176,12 @@ spec:
                     description: "The schema that holds a destination's ledger; the\
                       \ login's default schema if unset."
                     type: "string"
+                  movedFrom:
+                    description: "The host:port of another server whose data this\
+                      \ source now has. The runs and marks that were made there then\
+                      \ go on here."
+                    maxLength: 300
+                    type: "string"
                   port:
                     description: "The server's port; 5432 for PostgreSQL and 3306\
                       \ for MySQL if unset."
@@ -253,6 +259,12 @@ spec:
                   ledgerSchema:
                     description: "The schema that holds a destination's ledger; the\
                       \ login's default schema if unset."
+                    type: "string"
+                  movedFrom:
+                    description: "The host:port of another server whose data this\
+                      \ source now has. The runs and marks that were made there then\
+                      \ go on here."
+                    maxLength: 300
                     type: "string"
                   port:
                     description: "The server's port; 5432 for PostgreSQL and 3306\

@@ -26,6 +26,9 @@ jobDefaults:
 {{- with .Values.worker.ambientServiceAccount }}
   ambientServiceAccount: {{ quote . }}
   {{- end }}
+{{- with .Values.clusterName }}
+  clusterName: {{ quote . }}
+  {{- end }}
 quotaDefaults:
   reads: {{ int .Values.defaultQuota.maxReadConnections }}
   writes: {{ int .Values.defaultQuota.maxWriteConnections }}

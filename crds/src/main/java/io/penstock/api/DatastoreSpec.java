@@ -64,7 +64,12 @@ public record DatastoreSpec(
           @Nullable Tls tls,
       @JsonPropertyDescription(
               "The schema that holds a destination's ledger; the login's default schema if unset.")
-          @Nullable String ledgerSchema) {
+          @Nullable String ledgerSchema,
+      @Size(max = 300)
+          @JsonPropertyDescription(
+              "The host:port of another server whose data this source now has. The runs and marks"
+                  + " that were made there then go on here.")
+          @Nullable String movedFrom) {
     public static final String HOST_PATTERN =
         "^([A-Za-z0-9._-]+|\\[?[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*\\]?)$";
   }

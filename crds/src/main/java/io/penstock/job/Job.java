@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param fingerprint a digest of what is copied
  */
 public record Job(
+    @Nullable String cluster,
     String namespace,
     String name,
     @Nullable String runKey,

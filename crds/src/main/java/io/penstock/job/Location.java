@@ -62,7 +62,8 @@ public sealed interface Location {
       String database,
       Login login,
       Tls tls,
-      @Nullable String ledgerSchema)
+      @Nullable String ledgerSchema,
+      @Nullable String movedFrom)
       implements Remote {
     @Override
     public String content() {

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
  * The administrator's defaults and ceilings, from the chart.
  *
  * @param ambientServiceAccount what gives workers a cloud identity; null if they may have none
+ * @param clusterName what tells this cluster's runs from those of others with the same manifests
  */
 public record ClusterDefaults(
     int threadsPerWorker,
@@ -14,7 +15,8 @@ public record ClusterDefaults(
     String memory,
     String maxCpu,
     String maxMemory,
-    @Nullable String ambientServiceAccount) {
+    @Nullable String ambientServiceAccount,
+    @Nullable String clusterName) {
   public static final ClusterDefaults BUILT_IN =
-      new ClusterDefaults(5, null, "1", "512Mi", "4", "16Gi", null);
+      new ClusterDefaults(5, null, "1", "512Mi", "4", "16Gi", null, null);
 }

@@ -74,6 +74,10 @@ public record DatastoreResolver(Location.Common common, String path) {
   }
 
   private Location database(DatastoreSpec.Server server, Product product) {
+    String movedFrom = Fields.blankAsUnset(server.movedFrom());
+    Fields.check(
+        movedFrom == null || movedFrom.matches("\\S+:\\d{1,5}"),
+        path + ".movedFrom must be a host and a port, as in db-old:" + product.usualPort());
     return new Location.Database(
         common,
         product,
@@ -81,7 +85,8 @@ public record DatastoreResolver(Location.Common common, String path) {
         Fields.required(path + ".database", server.database()),
         login(server.credentials()),
         tls(server.tls()),
-        Fields.blankAsUnset(server.ledgerSchema()));
+        Fields.blankAsUnset(server.ledgerSchema()),
+        movedFrom);
   }
 
   private Location volume(StoreSpecs.Volume volume) {

@@ -76,6 +76,7 @@ public final class Resolver {
     Input from = reading.resolve(name, spec.columns());
     Output into = new TargetResolver(destination, to, from, parameters).resolve(channel);
     return new Job(
+        Fields.blankAsUnset(defaults.clusterName()),
         namespace,
         name,
         runKey,

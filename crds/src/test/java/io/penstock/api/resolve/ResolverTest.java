@@ -55,7 +55,7 @@ class ResolverTest {
 
   @Test
   void theNearerSettingWins() {
-    ClusterDefaults chart = new ClusterDefaults(4, 1000L, "500m", "1Gi", "8", "32Gi", null);
+    ClusterDefaults chart = new ClusterDefaults(4, 1000L, "500m", "1Gi", "8", "32Gi", null, null);
     Job inherits =
         Specs.resolve("channel: {concurrency: 9, distributed: true, sqlTimeoutMinutes: 5}", chart);
     assertThat(

@@ -60,6 +60,12 @@ final class ManifestOptions {
   private @Nullable String runKey;
 
   @Option(
+      names = "--cluster-name",
+      paramLabel = "NAME",
+      description = "The chart's clusterName, if it is set.")
+  private @Nullable String clusterName;
+
+  @Option(
       names = "--max-cpu",
       paramLabel = "CPU",
       description = "The chart's worker.maxCpu, if it was raised.")
@@ -117,7 +123,8 @@ final class ManifestOptions {
             usual.memory(),
             maxCpu,
             maxMemory,
-            null);
+            null,
+            clusterName);
     return resource.check(
         spec ->
             Resolver.resolve(resource.namespace(), resource.name(), spec, datastores, defaults));

@@ -107,6 +107,7 @@ final class ValidateCommand implements Callable<Integer> {
                 name,
                 new DatastoreSpec.Credentials("unknown", null, null),
                 null,
+                null,
                 null);
     return new DatastoreSpec(
         postgres ? server : null,

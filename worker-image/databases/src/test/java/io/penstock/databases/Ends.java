@@ -63,6 +63,7 @@ final class Ends {
   WorkerContext context() {
     Job job =
         new Job(
+            null,
             "ns",
             "job",
             "key",
@@ -134,6 +135,7 @@ final class Ends {
         database.name(),
         new Location.Login(USER, PASSWORD),
         new Location.Tls(tls, trusted == null ? null : CA),
+        null,
         null);
   }
 }

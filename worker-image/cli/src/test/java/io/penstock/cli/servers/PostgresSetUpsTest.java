@@ -11,6 +11,7 @@ import io.penstock.testing.Relay;
 import io.penstock.testing.SharedServers;
 import io.penstock.testing.contract.BusyBank;
 import io.penstock.testing.contract.Result;
+import io.penstock.testing.contract.Route;
 import io.penstock.testing.contract.RouteContract;
 import io.penstock.testing.stores.ScratchFolder;
 import java.nio.file.Files;
@@ -184,6 +185,38 @@ class PostgresSetUpsTest extends RouteContract {
                 "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_user_tables WHERE relname ="
                     + " 'penstock_slices'"))
         .isBetween((long) files, 20L * files);
+  }
+
+  @Test
+  void aRunAndAMarkServeOnlyTheServerThatTheyWereMadeOn() {
+    sourceOf(2);
+    destination.execute("CREATE TABLE b (id bigint PRIMARY KEY, v text)");
+    String[] job = {"runKey: shared", "source.incremental.column: id"};
+    route.run(job).succeeded();
+    try (PostgresServer second = new PostgresServer()) {
+      second
+          .address()
+          .createDatabase(source.name(), "")
+          .execute(
+              "CREATE TABLE a (id bigint PRIMARY KEY, v text)",
+              "INSERT INTO a VALUES (0, 'other'), (3, 'other')");
+      String there = second.address().database(source.name()).manifest("from");
+      String old = source.server().host() + ":" + source.server().port();
+      route.useDatastores(there + destination.manifest("to"));
+      route.run(job).failed("SourceChanged", "clusterName", "movedFrom: " + old);
+      assertSameRows("id", "v");
+
+      route.useDatastores(
+          there.replace("    tls:", "    movedFrom: '" + old + "'\n    tls:")
+              + destination.manifest("to"));
+      assertThat(route.run(job).succeeded().text("/reason")).isEqualTo("AlreadyCompleted");
+      route.run(Route.and(job, "runKey: moved")).succeeded();
+      assertThat(destinationRows()).containsExactly("1|v1", "2|v2", "3|other");
+
+      route.useDatastores(there + destination.manifest("to"));
+      route.command("run --cluster-name second", job).succeeded();
+      assertThat(destinationRows()).containsExactly("0|other", "1|v1", "2|v2", "3|other");
+    }
   }
 
   @Test

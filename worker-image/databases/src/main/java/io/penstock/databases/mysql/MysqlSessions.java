@@ -262,7 +262,7 @@ final class MysqlSessions implements Sessions {
   /** With GTIDs, a server also knows the ids of those that it has followed. */
   @Override
   public Set<String> identity(Session session, Server server) throws SQLException {
-    Set<String> names = new TreeSet<>(Sessions.super.identity(session, server));
+    Set<String> names = new TreeSet<>();
     session.forEach(
         "SHOW GLOBAL VARIABLES WHERE Variable_name IN ('server_uuid', 'server_uid',"
             + " 'gtid_executed')",
@@ -272,6 +272,15 @@ final class MysqlSessions implements Sessions {
                 .filter(each -> !each.isEmpty())
                 .limit(MOST_SERVER_IDS)
                 .forEach(names::add));
+    if (names.isEmpty()) {
+      names.addAll(session.strings("SELECT concat(@@hostname, ':', @@port, @@datadir)"));
+    }
+    // Without GTIDs, only its address tells that a server has taken another's place.
+    if (!session
+        .list("SHOW GLOBAL VARIABLES LIKE 'gtid_mode'", row -> row.getString(2))
+        .contains("ON")) {
+      names.addAll(Sessions.super.identity(session, server));
+    }
     return names;
   }
 

@@ -3,6 +3,7 @@ package io.penstock.databases.read;
 import static java.util.stream.Collectors.toSet;
 
 import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.engine.schema.ServerIdentity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -33,19 +34,22 @@ final class Horizon {
   record Open(Set<String> names, boolean known) {}
 
   private final SqlDatabase database;
-  private @Nullable Set<String> server;
+  private @Nullable ServerIdentity server;
   private @Nullable Open open;
 
   Horizon(SqlDatabase database) {
     this.database = database;
   }
 
-  Set<String> server() {
+  synchronized ServerIdentity server() {
     if (server == null) {
       server =
           database.with(
               "asking for the server's identity",
-              session -> database.dialect().sessions().identity(session, database.server()));
+              session ->
+                  new ServerIdentity(
+                      database.server().location().address().toString(),
+                      database.dialect().sessions().identity(session, database.server())));
     }
     return server;
   }

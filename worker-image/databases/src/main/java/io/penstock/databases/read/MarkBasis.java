@@ -2,6 +2,7 @@ package io.penstock.databases.read;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.engine.Json;
+import io.penstock.engine.schema.ServerIdentity;
 import java.util.Collections;
 import java.util.Set;
 
@@ -9,16 +10,15 @@ import java.util.Set;
  * What the ledger keeps beside a mark. A mark of format 1 has none, and is taken for one of the
  * present source.
  *
- * @param server as {@link Sessions#identity}
  * @param selection a digest of the database and the filter
  * @param pending the value that becomes the mark once the {@code open} transactions have ended;
  *     empty if none waits
  */
 record MarkBasis(
-    Set<String> server, String selection, String pending, Set<String> open, boolean timed) {
+    ServerIdentity server, String selection, String pending, Set<String> open, boolean timed) {
   static MarkBasis read(JsonNode basis) {
     return new MarkBasis(
-        Set.copyOf(Json.texts(basis, "server")),
+        ServerIdentity.read(basis.required("server")),
         Json.text(basis, "selection"),
         Json.text(basis, "pending"),
         Set.copyOf(Json.texts(basis, "open")),
@@ -29,7 +29,7 @@ record MarkBasis(
     return Json.write(
         Json.object(
             "server",
-            server,
+            server.stored(),
             "selection",
             selection,
             "pending",

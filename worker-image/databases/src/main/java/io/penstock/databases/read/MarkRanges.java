@@ -20,7 +20,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -187,8 +186,9 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
   }
 
   private static Optional<String> otherSource(Part part, @Nullable MarkBasis basis) {
-    if (basis != null && Collections.disjoint(basis.server(), part.horizon().server())) {
-      return Optional.of("its mark was made on another server");
+    if (basis != null
+        && !part.horizon().server().isSameAs(basis.server(), part.database().server().location())) {
+      return Optional.of("its mark was made on another server, " + basis.server().address());
     }
     return Optional.of("its mark was made for another database or filter")
         .filter(why -> basis != null && !basis.selection().equals(selectionOf(part)));

@@ -1,6 +1,7 @@
 package io.penstock.databases.read;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import io.penstock.databases.dialect.Dialect;
 import io.penstock.databases.dialect.SqlDatabase;
@@ -10,6 +11,7 @@ import io.penstock.databases.session.Snapshots;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Json;
 import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.schema.ServerIdentity;
 import io.penstock.engine.spi.JobState;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.spi.SourceTable;
@@ -78,6 +80,12 @@ public final class SqlSource implements Source {
     return new Discovery(
         found.stream().<SourceTable>map(table -> table.remembering(state, alreadyCopied)).toList(),
         "");
+  }
+
+  @Override
+  public Map<String, ServerIdentity> identities() {
+    return horizons.entrySet().stream()
+        .collect(toMap(Map.Entry::getKey, each -> each.getValue().server()));
   }
 
   @Override

@@ -130,7 +130,13 @@ record OtherRuns(WorkerContext context, LedgerStore store) {
                       store.update(other, run -> run.with(draft -> draft.carried.clear()));
                       store.putPlan(
                           other,
-                          new RunPlan(plan.format(), plan.fingerprint(), List.of(), null, ""),
+                          new RunPlan(
+                              plan.format(),
+                              plan.fingerprint(),
+                              plan.servers(),
+                              List.of(),
+                              null,
+                              ""),
                           List.of(),
                           () -> {});
                     }));

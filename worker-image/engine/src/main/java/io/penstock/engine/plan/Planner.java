@@ -105,6 +105,7 @@ public record Planner(
         new RunPlan(
             StoredRecord.FORMAT,
             context.job().fingerprint(),
+            runtime.watch(source::identities),
             tables,
             Split.limitOf(cuts.stream().map(Cut::split).toList()),
             Stream.concat(Stream.of(found.note()), notes.stream().distinct().limit(MOST_NOTES))

@@ -1,9 +1,11 @@
 package io.penstock.engine.run;
 
+import io.penstock.engine.schema.ServerIdentity;
 import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.slice.Split;
 import io.penstock.engine.value.ValueType;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,11 +13,17 @@ import org.jspecify.annotations.Nullable;
  * format.
  *
  * @param format that of the version which planned it, and which all its files keep to
+ * @param servers the source's, by Datastore; none in format 1
  * @param tables in the order of their slices
  * @param note what the source left out
  */
 public record RunPlan(
-    int format, String fingerprint, List<Table> tables, Split.@Nullable Limit limit, String note) {
+    int format,
+    String fingerprint,
+    Map<String, ServerIdentity> servers,
+    List<Table> tables,
+    Split.@Nullable Limit limit,
+    String note) {
   /**
    * One destination table.
    *

@@ -33,11 +33,15 @@ public record WorkerContext(
 
   /** The id under which the job keeps its marks or loaded files, if it has any. */
   public @Nullable String stateId() {
-    return job.source().stateKey().map(key -> Digests.of(job.namespace() + "/" + key)).orElse(null);
+    return job.source().stateKey().map(key -> Digests.of(place() + key)).orElse(null);
   }
 
   /** Names the job to an administrator who lists sessions. */
   public String label() {
-    return job.namespace() + "/" + job.name();
+    return place() + job.name();
+  }
+
+  private String place() {
+    return (job.cluster() == null ? "" : job.cluster() + ":") + job.namespace() + "/";
   }
 }

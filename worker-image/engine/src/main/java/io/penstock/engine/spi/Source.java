@@ -1,7 +1,9 @@
 package io.penstock.engine.spi;
 
+import io.penstock.engine.schema.ServerIdentity;
 import io.penstock.engine.slice.Slice;
 import java.util.List;
+import java.util.Map;
 
 /** Where rows come from. */
 public interface Source extends Endpoint {
@@ -14,6 +16,11 @@ public interface Source extends Endpoint {
    * @param alreadyCopied asks instead for what the checkpoints say has been copied
    */
   Discovery discover(JobState state, boolean alreadyCopied);
+
+  /** Which server each of its Datastores is, by name, as far as it can tell. */
+  default Map<String, ServerIdentity> identities() {
+    return Map.of();
+  }
 
   /** The source table that gave a {@link SourceTable#memo}, as it was planned. */
   SourceTable reopen(String memo);

@@ -11,6 +11,7 @@ import io.penstock.engine.copy.SliceLoop;
 import io.penstock.engine.ledger.Finish;
 import io.penstock.engine.ledger.Ledger;
 import io.penstock.engine.ledger.Registration;
+import io.penstock.engine.ledger.SourceCheck;
 import io.penstock.engine.plan.PlannedTables;
 import io.penstock.engine.plan.Planner;
 import io.penstock.engine.plan.TableCopy;
@@ -121,6 +122,10 @@ public final class Worker {
     RunRecord run = retries.get(ledger::record);
     progress.observe(run);
     Moment moment = momentOf(ledger);
+    if (run.isPlanned()) {
+      RunRecord found = run;
+      retries.run(() -> new SourceCheck(context, source).check(found, ledger.plan()));
+    }
     if (!run.isFinished()) {
       runtime.watch(sourceReached::join);
       List<String> earlier =

@@ -6,16 +6,19 @@ import static io.penstock.engine.Json.object;
 import static io.penstock.engine.Json.optional;
 import static io.penstock.engine.Json.text;
 import static io.penstock.engine.Json.texts;
+import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.schema.ServerIdentity;
 import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.slice.Slice.MarkRange;
 import io.penstock.engine.slice.Split;
 import java.util.List;
+import java.util.Map;
 
 /** A run's plan and its slices. Format 1 lacks the plan's format and the slices' results. */
 public final class StoredPlan {
@@ -29,6 +32,9 @@ public final class StoredPlan {
         plan.fingerprint(),
         "format",
         plan.format(),
+        "servers",
+        plan.servers().entrySet().stream()
+            .collect(toMap(Map.Entry::getKey, each -> each.getValue().stored())),
         "limit",
         plan.limit(),
         "note",
@@ -41,6 +47,9 @@ public final class StoredPlan {
     return new RunPlan(
         plan.path("format").asInt(1),
         text(plan, "fingerprint"),
+        plan.path("servers")
+            .propertyStream()
+            .collect(toMap(Map.Entry::getKey, each -> ServerIdentity.read(each.getValue()))),
         list(plan, "tables", StoredPlan::table),
         optional(plan, "limit", limit -> Split.Limit.valueOf(limit.asText())),
         text(plan, "note"));

@@ -19,12 +19,14 @@ import io.penstock.job.Input;
 import io.penstock.job.Selected;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -289,5 +291,34 @@ final class SourceQuery {
   /** The line break ends a trailing comment. */
   private static String bracket(String userSql) {
     return "(" + userSql + "\n)";
+  }
+
+  /** Whether an index finds its rows by some of the columns that it reads. */
+  boolean findsByIndex(List<Column> key) {
+    List<String> read = expressionsOf(key);
+    return key.stream().allMatch(column -> syntax.hasTrustedOrder(column.type(), true))
+        && storedTable().stream()
+            .flatMap(stored -> stored.indexes().stream())
+            .anyMatch(index -> read.contains(syntax.quote(index.columns().get(0))));
+  }
+
+  /** Its rows that have some values in those columns. */
+  SourceQuery withKeys(List<Column> key, Collection<List<String>> values) {
+    return narrowed(
+        "("
+            + String.join(", ", expressionsOf(key))
+            + ") IN "
+            + values.stream()
+                .map(
+                    value ->
+                        IntStream.range(0, key.size())
+                            .mapToObj(
+                                part -> syntax.keyLiteral(value.get(part), key.get(part).type()))
+                            .collect(joining(", ", "(", ")")))
+                .collect(joining(", ", "(", ")")));
+  }
+
+  private List<String> expressionsOf(List<Column> some) {
+    return some.stream().map(column -> requireNonNull(expressions.get(column.name()))).toList();
   }
 }

@@ -121,6 +121,14 @@ record SqlSourceTable(
   }
 
   @Override
+  public void checkShardsShareNoKey(List<Column> key) {
+    if (parts.size() > 1) {
+      Shards.checkShareNoKey(
+          parts, index -> narrow(parts.get(index), planned.get(index).range()), key);
+    }
+  }
+
+  @Override
   public Marks marks() {
     List<Marks> all = planned.stream().map(each -> each.marks().get()).toList();
     return new Marks(

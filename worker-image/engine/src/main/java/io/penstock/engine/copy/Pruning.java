@@ -44,10 +44,7 @@ public record Pruning(
       RunPlan.Table planned = tables.plan().tables().get(table);
       TableCopy copy = tables.get(table);
       StoredRows rows = copy.to().readBack(ledger, true, copy.columns());
-      List<ColumnPair> key =
-          rows.uniqueKey().stream()
-              .map(name -> copy.columns().get(copy.columnNames().indexOf(name)))
-              .toList();
+      List<ColumnPair> key = copy.pairsFor(rows.uniqueKey());
       // Only an earlier attempt can have left other rows in a table that was empty.
       if (planned.wasEmpty() && isFirstAttempt) {
         continue;

@@ -18,6 +18,7 @@ import io.penstock.engine.slice.Split;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.spi.SourceTable;
+import io.penstock.engine.value.ColumnPair;
 import io.penstock.job.Input;
 import io.penstock.job.Output;
 import io.penstock.job.Reason;
@@ -94,6 +95,7 @@ public record Planner(
     List<Slice> slices = new ArrayList<>();
     List<String> notes = new ArrayList<>();
     for (int table = 0; table < copies.size(); table++) {
+      checkShards(copies.get(table), cuts.get(table).split);
       SourceTable.Marks marks = runtime.watch(copies.get(table).from()::marks);
       notes.addAll(marks.notes());
       tables.add(tableOf(copies.get(table), cuts.get(table), marks, slices.size(), names));
@@ -270,6 +272,20 @@ public record Planner(
         inOrder && (split.extents().size() <= 1 || split.limit() == Split.Limit.FileOrder);
     return new Cut(
         table, split, place.wave(), (place.inCycle() && !asNeeded) || (alone && !oneByOne), empty);
+  }
+
+  /**
+   * An incremental job upserts whether or not its user meant one shard's rows to replace another's.
+   * The rows of a first run are counted instead.
+   */
+  private void checkShards(TableCopy copy, Split split) {
+    if (split.fromMarks() && context.job().destination().mode().updates()) {
+      copy.from()
+          .checkShardsShareNoKey(
+              copy.pairsFor(copy.to().readBack(null, false, copy.columns()).uniqueKey()).stream()
+                  .map(ColumnPair::source)
+                  .toList());
+    }
   }
 
   private Optional<String> loss(TableCopy copy, boolean empty) {

@@ -61,6 +61,11 @@ public record TableCopy(
     return columns.stream().map(pair -> pair.target().name()).toList();
   }
 
+  /** The pairs that fill some of the destination's columns. */
+  public List<ColumnPair> pairsFor(List<String> names) {
+    return names.stream().map(name -> columns.get(columnNames().indexOf(name))).toList();
+  }
+
   Remarks check() {
     return to.check(source, columns);
   }

@@ -40,6 +40,9 @@ public interface SourceTable {
    */
   Split split(SliceSizing sizing, boolean inKeyOrder, @Nullable String voided);
 
+  /** Fails if one of the rows of its latest split has a key that another of its shards has too. */
+  default void checkShardsShareNoKey(List<Column> key) {}
+
   /** What {@link Source#reopen} needs. It is stored in the ledger. */
   String memo();
 

@@ -60,10 +60,7 @@ final class Comparison {
         written.uniqueKey().isEmpty()
             ? targetNames(copy.from().definition().primaryKey())
             : written.uniqueKey();
-    List<ColumnPair> keyPairs =
-        keyNames.stream()
-            .map(name -> copy.columns().get(copy.columnNames().indexOf(name)))
-            .toList();
+    List<ColumnPair> keyPairs = copy.pairsFor(keyNames);
     boolean values =
         level == Verify.Checksum && (subject.wasEmpty || job.destination().mode() != Mode.Ignore);
     // A count needs only the key, or with none any one column.

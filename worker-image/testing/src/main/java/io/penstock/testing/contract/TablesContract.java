@@ -129,6 +129,27 @@ public abstract class TablesContract extends RouteContract {
   }
 
   @Test
+  void shardsWhoseKeysCollideOnlyAfterTheFirstRunFailIt() {
+    source.execute(
+        "CREATE TABLE u_east (id int PRIMARY KEY, v text)",
+        "CREATE TABLE u_west (id int PRIMARY KEY, v text)",
+        "INSERT INTO u_east VALUES (1, 'east')",
+        "INSERT INTO u_west VALUES (3, 'west')");
+    String[] job = {
+      "source.table: null",
+      "source.shards: [{tables: ['u_*']}]",
+      "source.incremental.column: id",
+      "destination.createTable: true"
+    };
+    route.run(job).succeeded();
+    source.execute("INSERT INTO u_east VALUES (2, 'east')");
+    route.run(job).succeeded();
+    source.execute("INSERT INTO u_east VALUES (3, 'east')");
+    route.run(job).failed("SchemaMismatch", "u_east", "u_west", "share keys");
+    assertThat(destinationRows()).containsExactly("1|east", "2|east", "3|west");
+  }
+
+  @Test
   void shardsOfSeveralDatastoresShareTheConnectionsAndMustBeAlike() {
     try (Database other = source.server().createDatabase();
         Relay relay = new Relay(source.server(), Duration.ZERO)) {

@@ -53,6 +53,23 @@ class MariaDbSetUpsTest extends RouteContract {
   }
 
   @Test
+  void aRowWhoseTimeIsAZeroDateArrives() {
+    source.execute(
+        "CREATE TABLE z (id int PRIMARY KEY, at datetime NOT NULL, KEY (at))",
+        "INSERT INTO z VALUES (1, '2020-01-01')");
+    String[] job = {
+      "source.table: z",
+      "destination.table: z",
+      "destination.createTable: true",
+      "source.incremental: {column: at, lookback: 1m}"
+    };
+    route.run(job).succeeded();
+    source.execute("INSERT INTO z VALUES (2, '0000-00-00')");
+    assertThat(route.run(job).succeeded().text("/message")).contains("fallbackColumn");
+    assertSameTables("z");
+  }
+
+  @Test
   void moreThreadsThanTheServerHasConnectionsShareThose() {
     source.execute("INSERT INTO a SELECT n + 50, 'v' FROM " + source.series(2000));
     route

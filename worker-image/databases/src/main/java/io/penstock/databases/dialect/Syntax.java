@@ -122,6 +122,15 @@ public interface Syntax {
     return expression + " IS NULL";
   }
 
+  /** Whether a column may hold what stands for no value yet. */
+  default boolean mayBeUnset(Column column) {
+    return column.nullable();
+  }
+
+  default String isUnset(String expression, ValueType type) {
+    return isNull(expression);
+  }
+
   /** An expression whose text is the exact value of another. */
   String forReading(String expression, Column column);
 

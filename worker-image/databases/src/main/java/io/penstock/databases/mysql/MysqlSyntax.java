@@ -49,6 +49,19 @@ final class MysqlSyntax implements Syntax {
     return expression + " <=> NULL";
   }
 
+  @Override
+  public boolean mayBeUnset(Column column) {
+    return column.nullable() || isTime(column.type());
+  }
+
+  /** Older applications write a zero date where others write NULL. */
+  @Override
+  public String isUnset(String expression, ValueType type) {
+    return isTime(type)
+        ? "(" + isNull(expression) + " OR " + expression + " = 0)"
+        : isNull(expression);
+  }
+
   /** A FLOAT prints only six digits, and ZEROFILL adds some. */
   @Override
   public String forReading(String expression, Column column) {
@@ -112,5 +125,9 @@ final class MysqlSyntax implements Syntax {
     return type instanceof ValueType.Int
         || type instanceof ValueType.Decimal
         || type instanceof ValueType.Year;
+  }
+
+  private static boolean isTime(ValueType type) {
+    return type instanceof ValueType.Date || type instanceof ValueType.Timestamp;
   }
 }

@@ -265,20 +265,20 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
     String name = syntax.quote(column.name());
     boolean open = inSnapshot && range.start() != MarkRange.Start.ANY_VALUE;
     String within = within(range, open, syntax, name, column.type());
-    if (range.start() == MarkRange.Start.ANY_VALUE || !column.column().nullable()) {
+    if (range.start() == MarkRange.Start.ANY_VALUE || !syntax.mayBeUnset(column.column())) {
       return within;
     }
     String fallback = syntax.quote(range.fallback());
     return "("
         + within
         + " OR "
-        + syntax.isNull(name)
+        + syntax.isUnset(name, column.type())
         + (range.fallback().isEmpty()
             ? ""
             : " AND ("
                 + within(range, open, syntax, fallback, column.type())
                 + " OR "
-                + syntax.isNull(fallback)
+                + syntax.isUnset(fallback, column.type())
                 + ")")
         + ")";
   }

@@ -119,7 +119,9 @@ final class Part {
     Syntax syntax = database.syntax();
     List<String> queries = new ArrayList<>(List.of(highest(column.name(), column, limit, "1 = 1")));
     if (!fallback.isEmpty()) {
-      queries.add(highest(fallback, column, limit, syntax.isNull(syntax.quote(column.name()))));
+      queries.add(
+          highest(
+              fallback, column, limit, syntax.isUnset(syntax.quote(column.name()), column.type())));
     }
     String sql =
         syntax.limit(
@@ -148,7 +150,7 @@ final class Part {
 
   boolean hasNulls(ColumnInfo column) {
     Syntax syntax = database.syntax();
-    return column.column().nullable()
+    return syntax.mayBeUnset(column.column())
         && database.with(
             BOUNDING,
             session ->
@@ -160,7 +162,9 @@ final class Part {
                                 .filtered(
                                     "1",
                                     "",
-                                    List.of(syntax.isNull(syntax.quote(column.name())))))));
+                                    List.of(
+                                        syntax.isUnset(
+                                            syntax.quote(column.name()), column.type()))))));
   }
 
   private String highest(String of, ColumnInfo like, @Nullable String limit, String condition) {

@@ -23,7 +23,8 @@ record Completion(SqlDatabase database, Output.Tables target, TargetTables table
     for (RunPlan.Table table : planned) {
       if (table.marks().stream().filter(each -> !each.column().isEmpty()).count() > 1
           && !table.fromMarks()
-          && !record.hasBegunFinishing()) {
+          && record.steps().stream()
+              .noneMatch(step -> step.startsWith("post") && !step.equals(RunRecord.VERIFIED))) {
         checkShardsShareNoKey(tables.target(table.name()), record.committed().counts().written());
       }
       if (!table.afterLoad().isEmpty()) {

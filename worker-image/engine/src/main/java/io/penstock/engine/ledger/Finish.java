@@ -11,6 +11,7 @@ import io.penstock.engine.spi.LedgerStore;
 import io.penstock.job.Counts;
 import io.penstock.job.Output;
 import io.penstock.job.Reason;
+import io.penstock.job.Verify;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,8 +38,20 @@ public record Finish(WorkerContext context, Destination destination, Ledger ledg
       checkDirtyRows(ledger.tables().stream().map(Committed::counts).toList());
     }
     if (!destination.commit().staged()) {
+      // The snapshot is not taken again once finishing has begun, so only postSql comes before the
+      // verification.
+      boolean verifiesFirst =
+          context.job().verify() != Verify.None
+              && context.job().readsSnapshots()
+              && context.job().destination().sql().after().isEmpty();
+      if (verifiesFirst && !ledger.record().hasBegunFinishing()) {
+        verify(verification);
+        ledger.update(draft -> draft.steps.add(RunRecord.VERIFIED));
+      }
       destination.complete(ledger);
-      verify(verification);
+      if (!verifiesFirst || !ledger.record().steps().contains(RunRecord.VERIFIED)) {
+        verify(verification);
+      }
     } else if (!ledger.record().hasBegunFinishing()) {
       checkNotEmpty(tables);
       verify(verification);

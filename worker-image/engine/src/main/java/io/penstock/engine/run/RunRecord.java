@@ -40,6 +40,9 @@ public record RunRecord(
   /** Among the steps once another run has replaced all rows of one of its tables. */
   public static final String OVERWRITTEN = "overwritten";
 
+  /** Among the steps once the rows have been verified before the steps that follow the copy. */
+  public static final String VERIFIED = "post-verified";
+
   /** Among the steps until the command that named no run has shown its success. */
   public static final String UNSHOWN = "unshown";
 

@@ -213,6 +213,23 @@ abstract class SnapshotContract extends RouteContract {
   }
 
   @Test
+  void aRunThatIsBrokenOffAsItFinishesStillVerifies() {
+    sourceOf(10);
+    destination.execute("CREATE TABLE b (id bigint PRIMARY KEY, v text)");
+    Path job = route.manifest("runKey: late", "verify: Checksum");
+    try (FaultyWorker first =
+        new FaultyWorker(
+            subject.open(job, new Attempt("pods", 1)),
+            "Destination.publish"::equals,
+            FaultyWorker.Fault.STOP)) {
+      assertThat(first.outcome().succeeded()).isFalse();
+    }
+    source.execute("INSERT INTO a VALUES (11, 'later')");
+    route.run(job).succeeded().counted(10, 0, 0);
+    assertSameRowsWhere("id <= 10", "id", "v");
+  }
+
+  @Test
   void rowsAmongOthersAreNeverTakenBack() {
     String[] job = {"channel.concurrency: 1"};
     failAtTheLastSlice(job);

@@ -120,7 +120,7 @@ public abstract class TablesContract extends RouteContract {
     };
     for (String run : List.of("first", "next")) {
       route
-          .run(Route.and(job, "source.incremental.column: id", "runKey: " + run))
+          .run(Route.and(job, "source.incremental.column: id", "verify: Count", "runKey: " + run))
           .failed("SchemaMismatch", "2 rows have become 1", "share keys");
     }
     assertThat(route.command("verify", Route.and(job, "destination.mode: Upsert")).out())

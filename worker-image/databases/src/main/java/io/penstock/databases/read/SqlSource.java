@@ -201,7 +201,7 @@ public final class SqlSource implements Source {
     Duration slow =
         Duration.ofSeconds(
             context.attempt().number() > 1
-                ? (long) Math.min(BUFFERED_BYTES / slowest, TimeUnit.DAYS.toSeconds(7))
+                ? (long) Math.min(BUFFERED_BYTES / slowest, (double) TimeUnit.DAYS.toSeconds(7))
                 : 0);
     SharedSnapshot shared =
         new SharedSnapshot(

@@ -144,9 +144,10 @@ record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledg
    */
   private boolean isOfNoMoreUse(String other, RunRecord record, TableName staging) {
     Matcher name = NAME.matcher(staging.name());
-    return name.matches() && name.group(3) != null
-        ? record.hasBegunFinishing() || run.isRelatedTo(other)
-        : record.steps().contains(Overwrite.SWAP.id()) || run.abandon(other, true);
+    boolean ofAnOverwrite = !name.matches() || name.group(3) == null;
+    return ofAnOverwrite
+        ? record.steps().contains(Overwrite.SWAP.id()) || run.abandon(other, true)
+        : record.hasBegunFinishing() || run.isRelatedTo(other);
   }
 
   private List<String> allNames() {

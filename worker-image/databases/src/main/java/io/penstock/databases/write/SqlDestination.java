@@ -1,10 +1,11 @@
 package io.penstock.databases.write;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.Dialect;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
-import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.ledger.SqlLedger;
 import io.penstock.databases.session.Role;
 import io.penstock.databases.session.Sessions;
@@ -19,10 +20,10 @@ import io.penstock.job.Counts;
 import io.penstock.job.Mode;
 import io.penstock.job.Output;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
 
 /** A database as a destination. */
 public final class SqlDestination implements Destination {
@@ -107,24 +108,20 @@ public final class SqlDestination implements Destination {
 
   @Override
   public void forgetDeletions(Run run) {
-    StagingTables staging = staging(run);
-    withDeletions(run)
-        .forEach(table -> staging.drop(staging.name(StagingTables.Kind.EXTRA, table)));
+    staging(run).dropAll(StagingTables.Kind.EXTRA, table -> true);
   }
 
   @Override
-  public Set<Integer> keepDeferred(Run run, Set<Integer> kept) {
+  public Set<Integer> withDeferredRows(Run run) {
     StagingTables staging = staging(run);
-    Set<Integer> left = new HashSet<>();
-    for (int table : staging.existing(StagingTables.Kind.DEFERRED)) {
-      TableName name = staging.name(StagingTables.Kind.DEFERRED, table);
-      if (kept.contains(table) && staging.hasRows(name)) {
-        left.add(table);
-      } else {
-        staging.drop(name);
-      }
-    }
-    return left;
+    return staging.existing(StagingTables.Kind.DEFERRED).stream()
+        .filter(table -> staging.hasRows(staging.name(StagingTables.Kind.DEFERRED, table)))
+        .collect(toSet());
+  }
+
+  @Override
+  public void discardDeferred(Run run, IntPredicate among) {
+    staging(run).dropAll(StagingTables.Kind.DEFERRED, among);
   }
 
   @Override

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -125,6 +126,10 @@ record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledg
 
   void drop(TableName table) {
     database.run("dropping " + table, session -> drop(session, table));
+  }
+
+  void dropAll(Kind kind, IntPredicate among) {
+    existing(kind).stream().filter(among::test).forEach(table -> drop(name(kind, table)));
   }
 
   void dropIfAllowed(TableName table) {

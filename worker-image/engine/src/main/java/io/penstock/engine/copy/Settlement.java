@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -84,10 +85,22 @@ public final class Settlement {
   public void settleAll() {
     Set<Integer> all = new TreeSet<>(destination.withDeletions(ledger));
     all.addAll(waiting(Integer.MAX_VALUE));
-    if (all.isEmpty()) {
-      discard(List.of());
-    } else {
+    if (!all.isEmpty()) {
       settle(List.copyOf(all), true);
+    }
+  }
+
+  /** Removes the staging tables, once all rows are settled. */
+  public void cleanUp() {
+    if (context.job().mirrors() || !stops().isEmpty()) {
+      discard(table -> true);
+    }
+  }
+
+  private void discard(IntPredicate among) {
+    destination.discardDeferred(ledger, among);
+    if (context.job().mirrors()) {
+      destination.forgetDeletions(ledger);
     }
   }
 
@@ -98,11 +111,10 @@ public final class Settlement {
       move(waiting, last);
     } catch (Failure e) {
       if (e.kind() == Failure.Kind.PERMANENT) {
-        discard(waiting);
+        discard(waiting::contains);
       }
       throw e;
     }
-    discard(List.of());
   }
 
   private void move(List<Integer> waiting, boolean last) {
@@ -170,18 +182,6 @@ public final class Settlement {
   private void heed(RunRecord run) {
     runtime.progress().observe(run);
     run.checkNotFailed();
-  }
-
-  /** Removes the staging tables that have served, and those of some tables. */
-  private void discard(List<Integer> failed) {
-    if (context.job().mirrors()) {
-      destination.forgetDeletions(ledger);
-    }
-    destination.keepDeferred(
-        ledger,
-        waiting(Integer.MAX_VALUE).stream()
-            .filter(table -> !failed.contains(table))
-            .collect(toSet()));
   }
 
   private List<Integer> waiting(int slice) {

@@ -26,16 +26,20 @@ public record Finish(WorkerContext context, Destination destination, Ledger ledg
    * Returns what a user should know about the success, if anything. Staged rows are verified before
    * they take the place of others.
    *
-   * @param deleting what a Mirror does once it has all its source's rows
+   * @param settling what is left to do to the rows, such as a Mirror's deleting
    */
-  public Optional<String> run(Runnable deleting, Runnable verification) {
+  public Optional<String> run(Runnable settling, Runnable verification) {
     List<Committed> tables = ledger.tables();
     checkDirtyRows(tables.stream().map(Committed::counts).toList());
     ledger.checkRowsAreThere();
-    if (context.job().mirrors() && !ledger.record().hasBegunFinishing()) {
-      checkNotEmpty(tables);
-      deleting.run();
-      checkDirtyRows(ledger.tables().stream().map(Committed::counts).toList());
+    if (!ledger.record().hasBegunFinishing()) {
+      if (context.job().destination().mode().deletes()) {
+        checkNotEmpty(tables);
+      }
+      settling.run();
+      if (context.job().mirrors()) {
+        checkDirtyRows(ledger.tables().stream().map(Committed::counts).toList());
+      }
     }
     if (!destination.commit().staged()) {
       // The snapshot is not taken again once finishing has begun, so only postSql comes before the
@@ -53,7 +57,6 @@ public record Finish(WorkerContext context, Destination destination, Ledger ledg
         verify(verification);
       }
     } else if (!ledger.record().hasBegunFinishing()) {
-      checkNotEmpty(tables);
       verify(verification);
     }
     Optional<String> note = destination.publish(ledger);

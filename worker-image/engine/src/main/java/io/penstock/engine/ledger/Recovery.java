@@ -104,7 +104,8 @@ record Recovery(Destination destination, Ledger ledger) {
       }
     }
     if (!deferring.isEmpty()) {
-      Set<Integer> kept = destination.keepDeferred(ledger, waiting);
+      destination.discardDeferred(ledger, table -> !waiting.contains(table));
+      Set<Integer> kept = destination.withDeferredRows(ledger);
       waiting.stream().filter(table -> !kept.contains(table)).forEach(whole::add);
     }
     return whole;

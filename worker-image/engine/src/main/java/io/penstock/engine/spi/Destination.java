@@ -7,6 +7,7 @@ import io.penstock.job.Counts;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
 
 /** Where rows go. The engine decides when each step is taken, and may take any of them again. */
 public interface Destination extends Endpoint {
@@ -60,13 +61,13 @@ public interface Destination extends Endpoint {
   /** One of the plan's tables, by its index. */
   record Deferred(int table, List<ColumnPair> columns, boolean hasRows, LateRejects rejects) {}
 
-  /**
-   * Removes all the run's deferred rows but those of some tables, and returns those among them that
-   * still have theirs.
-   */
-  default Set<Integer> keepDeferred(Run run, Set<Integer> tables) {
-    return tables;
+  /** The tables whose deferred rows are still there. */
+  default Set<Integer> withDeferredRows(Run run) {
+    return Set.of();
   }
+
+  /** Removes the deferred rows of some tables, and the places for them. */
+  default void discardDeferred(Run run, IntPredicate tables) {}
 
   /**
    * Deletes all rows of some tables that may refer to each other, in the ledger's open transaction.

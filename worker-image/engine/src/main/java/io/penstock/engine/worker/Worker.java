@@ -275,11 +275,16 @@ public final class Worker {
         new Finish(context, destination, ledger)
             .run(
                 () -> {
-                  new Pruning(context, destination, ledger, tables, runtime).run();
-                  if (context.job().verify() == Verify.None) {
-                    source.releaseSnapshot();
+                  Settlement settlement =
+                      new Settlement(context, destination, ledger, tables, runtime);
+                  if (context.job().mirrors()) {
+                    new Pruning(context, destination, ledger, tables, runtime).run();
+                    if (context.job().verify() == Verify.None) {
+                      source.releaseSnapshot();
+                    }
+                    settlement.settleAll();
                   }
-                  new Settlement(context, destination, ledger, tables, runtime).settleAll();
+                  settlement.cleanUp();
                 },
                 () -> {
                   if (context.job().verify() != Verify.None) {

@@ -74,6 +74,9 @@ abstract class ForeignKeysContract extends RouteContract {
     assertSameRows("id", "parent");
     assertThat(stagingTables()).isZero();
 
+    route.run("source.where: id < 0").succeeded().counted(0, 0, 0);
+    assertThat(stagingTables()).isZero();
+
     source.execute("UPDATE a SET parent = 3001 WHERE id = 1", "INSERT INTO a VALUES (3001, 1)");
     assertThat(
             route

@@ -227,11 +227,8 @@ record SqlDestinationTable(
   @Override
   public TableWriter open(Run run, Slice slice, List<ColumnPair> columns) {
     WritePlan plan = tables.loadPlan(run, name, columns);
-    // TRUNCATE waits for the slices in hand, so the first slice after it finds the table empty.
-    if (run.plan().tables().get(slice.table()).slices() > 1 && !tables.hasRows(plan.table())) {
-      tables
-          .emptied(run, table -> table == slice.table())
-          .filter(finding -> !tables.hasRows(plan.table()))
+    if (run.plan().tables().get(slice.table()).slices() > 1) {
+      loss(run, slice.table(), plan)
           .ifPresent(
               finding -> {
                 throw Failure.destinationChanged(finding);
@@ -294,6 +291,20 @@ record SqlDestinationTable(
         ? new WrittenRows(
             database, tables, tables.loadPlan(requireNonNull(run), name, columns), "1 = 1")
         : new WrittenRows(database, tables, tables.writePlan(name, columns), tables.scope());
+  }
+
+  /** TRUNCATE waits for the slices in hand, so the first slice after it finds their rows gone. */
+  private Optional<String> loss(Run run, int table, WritePlan plan) {
+    if (!tables.hasRows(plan.table())) {
+      return tables
+          .emptied(run, each -> each == table)
+          .filter(finding -> !tables.hasRows(plan.table()));
+    }
+    boolean keepsItsRows =
+        run.plan().tables().get(table).wasEmpty()
+            && !target.mode().deletes()
+            && plan.triggers().hooks().all().isEmpty();
+    return keepsItsRows ? tables.thinned(name) : Optional.empty();
   }
 
   private TableWriter writer(

@@ -42,6 +42,7 @@ final class TargetTables {
   private final Map<String, TriggerPolicy> policies = new ConcurrentHashMap<>();
   private final Map<String, WritePlan> loads = new ConcurrentHashMap<>();
 
+  private final Map<String, String> witnesses = new ConcurrentHashMap<>();
   private volatile @Nullable List<String> searchPath;
   private volatile @Nullable Listing listing;
 
@@ -141,6 +142,25 @@ final class TargetTables {
                     + run.plan().tables().get(table).name()
                     + " is now empty or gone")
         .findFirst();
+  }
+
+  /**
+   * Says so if a table that holds only a run's rows has lost one of those that it had when this was
+   * first asked.
+   */
+  Optional<String> thinned(String name) {
+    Witness witness = new Witness(database, target(name));
+    String known = witnesses.get(name);
+    if (known == null) {
+      witnesses.put(name, witness.take());
+    }
+    return Optional.of("rows that this run has written to " + name + " are gone")
+        .filter(finding -> known != null && !witness.isBorneOut(known));
+  }
+
+  /** The same for all tables that have been asked about. */
+  Optional<String> thinned() {
+    return witnesses.keySet().stream().flatMap(name -> thinned(name).stream()).findFirst();
   }
 
   boolean hasRows(TableInfo table) {

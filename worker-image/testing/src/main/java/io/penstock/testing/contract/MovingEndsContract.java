@@ -91,6 +91,14 @@ abstract class MovingEndsContract extends RouteContract {
   }
 
   @Test
+  void aDestinationThatIsEmptiedAndGivenOtherRowsIsNoticed() {
+    destination.execute("ALTER TABLE b ADD PRIMARY KEY (id)");
+    runWhile(() -> destination.execute("DELETE FROM b", "INSERT INTO b VALUES (0, 0, 0)"))
+        .failed("DestinationChanged", "are gone");
+    assertThat(destinationRows()).containsExactly("0|0|0.00");
+  }
+
+  @Test
   void aDestinationThatIsMadeAgainIsNoticed() {
     runWhile(
             () ->

@@ -102,17 +102,14 @@ public record Changes(List<Deletion> deletions, List<Addition> additions) {
                   syntax.equal("p", key.parentColumns(), "c", key.columns()),
                   back);
       if (session.isTrue(syntax.limit(query, 1))) {
-        throw childIsLeft(child.toString(), parent);
+        throw Failure.mismatch(
+            String.format(
+                "rows of %s refer to rows of %s that the job would delete, so those are kept;"
+                    + " delete the rows that refer to them, or have the job replace those too, then"
+                    + " retry",
+                child, parent));
       }
     }
-  }
-
-  public static Failure childIsLeft(String child, TableName parent) {
-    return Failure.mismatch(
-        String.format(
-            "rows of %s refer to rows of %s that the job would delete, so those are kept; delete"
-                + " the rows that refer to them, or copy both tables in one job, then retry",
-            child, parent));
   }
 
   private String staying(Syntax syntax, TableName table) {

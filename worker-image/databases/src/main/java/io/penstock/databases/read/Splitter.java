@@ -28,6 +28,7 @@ record Splitter(Session session, Dialect dialect, SourceQuery query, SliceSizing
 
   private static final int ASSUMED_ROW_BYTES = 200;
   private static final int CHECKS_A_QUERY = 100;
+  private static final int FEWEST_PAGES = 8;
 
   /** In place of a key. No column can have this name. */
   static final List<String> PAGES = List.of("ctid");
@@ -74,7 +75,10 @@ record Splitter(Session session, Dialect dialect, SourceQuery query, SliceSizing
       TableInfo table = query.storedTable().get();
       long pages = dialect.catalog().pages(session, table);
       int slices =
-          (int) Math.min(pages, sizing.slices(Math.max(rows, sizing.fewest()), table.bytes()));
+          (int)
+              Math.min(
+                  pages / FEWEST_PAGES,
+                  sizing.slices(Math.max(rows, sizing.fewest()), table.bytes()));
       if (slices > 1) {
         return new Cut(
             KeyRange.cutAt(

@@ -78,7 +78,10 @@ record Recovery(Destination destination, Ledger ledger) {
                   draft.carried.put(table, deleted);
                 }
                 draft.steps.remove(RunRecord.RECOVERING);
-                draft.snapshot = run.hasBegunFinishing() ? draft.snapshot : snapshot;
+                draft.snapshot =
+                    run.hasBegunFinishing() && draft.snapshot != null
+                        ? draft.snapshot.resumed()
+                        : snapshot;
               });
         });
   }

@@ -69,7 +69,17 @@ public record RunRecord(
    * @param note what a user should know about it
    */
   public record Snapshot(
-      String attempt, String datastore, String token, String state, String time, String note) {}
+      String attempt, String datastore, String token, String state, String time, String note) {
+    /** The start of the note of a later attempt. */
+    public static final String RESUMED = "it resumed a run";
+
+    /** The same, for an attempt that had nothing left to read. */
+    public Snapshot resumed() {
+      return note.startsWith(RESUMED)
+          ? this
+          : new Snapshot(attempt, datastore, token, state, time, RESUMED + " of " + time);
+    }
+  }
 
   public static RunRecord of(String key, List<Attempt> attempts) {
     return new RunRecord(key, attempts, Set.of(), null, null, null, Committed.NONE, Map.of(), null);

@@ -112,7 +112,8 @@ public record Moment(
         noted.apply(
             String.format(
                 Locale.ROOT,
-                "it resumed a run%s, and brought %d of its %d finished slices up to date",
+                "%s%s, and brought %d of its %d finished slices up to date",
+                RunRecord.Snapshot.RESUMED,
                 before == null ? "" : " of " + before.time(),
                 stale.slices().size(),
                 ledger.slices().stream().filter(Slice::isDone).count())));

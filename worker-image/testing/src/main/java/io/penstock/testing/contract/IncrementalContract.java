@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -136,6 +137,7 @@ public abstract class IncrementalContract extends RouteContract {
     assertThat(destinationRows()).containsExactly("1|NULL|a|7", "3|NULL|c|8");
   }
 
+  @Tag("wider")
   @Test
   void lateCommitsOfAConcurrentWriterAllArrive() throws SQLException {
     String now = source.sql("now in UTC");

@@ -189,9 +189,10 @@ abstract class ModesContract extends RouteContract {
         "INSERT INTO b VALUES (1, 'old', NULL), (9, 'child', 1)");
     route
         .run("destination.mode: Overwrite", "destination.overwriteWhere: id < 3")
-        .failed("SchemaMismatch", "Upsert");
-    route.run("destination.mode: Overwrite").failed("SchemaMismatch", "Upsert");
+        .failed("SchemaMismatch", "refer to rows");
     assertThat(destinationRows()).containsExactly("1|old|NULL", "9|child|1");
+    route.run("destination.mode: Overwrite", "runKey: whole").succeeded();
+    assertSameRows("id", "v");
   }
 
   @Test

@@ -14,9 +14,11 @@ public record Progress(
     @JsonPropertyDescription(
             "Those of rowsWritten that Upsert, Replace or Mirror found as they should be, and did"
                 + " not write again.")
-        long rowsUnchanged,
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable Long rowsUnchanged,
     @JsonPropertyDescription("Rows that mode Mirror deleted, since the source lacks them.")
-        long rowsDeleted,
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable Long rowsDeleted,
     @JsonPropertyDescription("The lengths of the values read.") long bytesRead,
     @JsonPropertyDescription("Slices committed.") int slicesDone,
     @JsonPropertyDescription("Slices planned.") int slicesTotal,

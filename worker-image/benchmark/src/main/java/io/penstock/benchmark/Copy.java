@@ -66,12 +66,24 @@ record Copy(Rig rig, Product from, Product to, Shape shape) {
         rig.source(from).server().port(), destination().server().port(), destination, channel);
   }
 
+  /** The same with more fields for its source. */
+  String penstockReading(String source) {
+    return penstock(
+        rig.source(from).server().port(), destination().server().port(), ", " + source, "", "");
+  }
+
   String penstock(int fromPort, int toPort, String destination, String channel) {
+    return penstock(fromPort, toPort, "", destination, channel);
+  }
+
+  private String penstock(
+      int fromPort, int toPort, String source, String destination, String channel) {
     return rig.penstock(
         "run",
         rig.source(from).manifest("from", fromPort) + destination().manifest("to", toPort),
         "source: {datastore: from, table: "
             + shape.table()
+            + source
             + "}, destination: {datastore: to, "
             + destination
             + "}, channel: {concurrency: 4, "

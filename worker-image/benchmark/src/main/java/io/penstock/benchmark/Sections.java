@@ -39,6 +39,19 @@ final class Sections {
                             .add(PENSTOCK, () -> copy.exactly(copy.penstock()))
                             .run()));
     sections.put("modes", () -> withinEachProduct().forEach(this::modes));
+    sections.put(
+        "snapshot",
+        () ->
+            routesOf(Shape.ORDERS)
+                .forEach(
+                    copy ->
+                        new Contest(copy.toString())
+                            .add(
+                                "PerSlice",
+                                () -> copy.exactly(copy.penstockReading("consistency: PerSlice")))
+                            .add("Snapshot", () -> copy.exactly(copy.penstock()))
+                            .run()));
+    sections.put("mirror", () -> withinEachProduct().forEach(this::mirror));
     sections.put("dirty", () -> withinEachProduct().forEach(this::dirty));
     sections.put("latency", () -> routesOf(Shape.ORDERS).forEach(this::latency));
     sections.put(
@@ -106,6 +119,22 @@ final class Sections {
           });
     }
     contest.run();
+  }
+
+  /** Of 300 rows, one is changed, one is missing and one is extra. */
+  private void mirror(Copy copy) {
+    String fill = copy.shape().fill(copy.destination());
+    new Contest(copy.toString())
+        .add("Insert", () -> copy.exactly(copy.penstock()))
+        .add(
+            "Mirror, 1% differ",
+            () ->
+                copy.exactly(
+                    copy.penstock("mode: Mirror", ""),
+                    fill,
+                    "UPDATE orders SET customer_id = -1 WHERE id % 300 = 0",
+                    "UPDATE orders SET id = -id WHERE id % 300 = 1"))
+        .run();
   }
 
   /** One row in a hundred is already there, or has a value that its column cannot hold. */

@@ -104,9 +104,9 @@ public record Changes(List<Deletion> deletions, List<Addition> additions) {
       if (session.isTrue(syntax.limit(query, 1))) {
         throw Failure.mismatch(
             String.format(
-                "rows of %s refer to rows of %s that the job would delete, so those are kept;"
-                    + " delete the rows that refer to them, or have the job replace those too, then"
-                    + " retry",
+                "rows of %s refer to rows of %s that the job would delete, so those are kept. Such"
+                    + " a row is outside the job or its overwriteWhere, or is the old version of a"
+                    + " dirty row; delete it or mend it, then retry",
                 child, parent));
       }
     }

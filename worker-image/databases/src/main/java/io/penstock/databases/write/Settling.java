@@ -147,7 +147,13 @@ final class Settling {
           };
       throw Failure.permanent(
           Reason.SqlFailed,
-          database.failure(DOING, e).getMessage() + ". " + remedy + ", then retry");
+          database.failure(DOING, e).getMessage()
+              + (complaint.constraint() == null
+                  ? ""
+                  : ". The constraint is " + complaint.constraint())
+              + ". "
+              + remedy
+              + ", then retry");
     }
   }
 

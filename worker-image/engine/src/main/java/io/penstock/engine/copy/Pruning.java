@@ -1,5 +1,6 @@
 package io.penstock.engine.copy;
 
+import io.penstock.engine.Failure;
 import io.penstock.engine.ledger.Ledger;
 import io.penstock.engine.plan.DestinationRanges;
 import io.penstock.engine.plan.PlannedTables;
@@ -17,8 +18,10 @@ import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.spi.StoredRows;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.RowMapper;
+import io.penstock.job.Reason;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -87,8 +90,17 @@ public record Pruning(
                   copy.from().read(slice, key.stream().map(ColumnPair::source).toList(), false))) {
         for (boolean more = true; more; batch.clear()) {
           more = throttled.read(reader, batch);
+          if (!reader.badRecords().isEmpty()) {
+            throw Failure.permanent(
+                Reason.FileUnreadable,
+                "a record of "
+                    + slice.origin()
+                    + " cannot be read, so Mirror cannot tell which rows the source lacks, and has"
+                    + " deleted none; `penstock rejects` prints it. Mend the file, and set a new"
+                    + " runKey");
+          }
           try {
-            sink.accept(mapper.convert(batch, reader.badRecords()).rows());
+            sink.accept(mapper.convert(batch, Map.of()).rows());
           } catch (RuntimeException e) {
             throttled.finishAfter(e, reader, batch);
             throw e;

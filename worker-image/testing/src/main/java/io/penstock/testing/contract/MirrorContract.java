@@ -228,7 +228,7 @@ abstract class MirrorContract extends RouteContract {
   }
 
   @Test
-  void aFileIsMirrored() {
+  void aFileIsMirroredUnlessARecordCannotBeRead() {
     destination.execute(
         "CREATE TABLE b (id int PRIMARY KEY, v text)",
         "INSERT INTO b VALUES (1, 'old'), (3, 'gone')");
@@ -237,6 +237,16 @@ abstract class MirrorContract extends RouteContract {
     route.useDatastores(files.manifest("from") + destination.manifest("to"));
     route.run(MIRROR, "source.table: null", "source.files.path: a.csv").succeeded();
     assertThat(destinationRows()).containsExactly("1|one", "2|two");
+
+    files.put("a.csv", "id,v\n2,two, with a comma\n4,four\n".getBytes(UTF_8));
+    route
+        .run(
+            MIRROR,
+            "source.table: null",
+            "source.files.path: a.csv",
+            "channel.errorLimit.records: 1")
+        .failed("FileUnreadable", "has deleted none");
+    assertThat(destinationRows()).containsExactly("1|one", "2|two", "4|four");
   }
 
   private static List<Integer> draw(Random random) {

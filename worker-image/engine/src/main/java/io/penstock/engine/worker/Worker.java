@@ -6,8 +6,6 @@ import static java.util.stream.Collectors.joining;
 import io.penstock.engine.Failure;
 import io.penstock.engine.copy.Pruning;
 import io.penstock.engine.copy.Settlement;
-import io.penstock.engine.copy.SliceCopier;
-import io.penstock.engine.copy.SliceLoop;
 import io.penstock.engine.ledger.Finish;
 import io.penstock.engine.ledger.Ledger;
 import io.penstock.engine.ledger.Registration;
@@ -21,27 +19,20 @@ import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.runtime.ProgressCounter;
 import io.penstock.engine.runtime.RetryPolicy;
-import io.penstock.engine.runtime.ThrottledReader;
 import io.penstock.engine.runtime.WorkerProgress;
 import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.snapshot.Moment;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.Source;
-import io.penstock.engine.throttle.Throttle;
 import io.penstock.engine.verify.Verification;
 import io.penstock.job.Counts;
-import io.penstock.job.Job;
 import io.penstock.job.Reason;
 import io.penstock.job.Verify;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntFunction;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -50,7 +41,7 @@ import org.slf4j.LoggerFactory;
 /** One worker of one attempt. A pod runs one, and so does the command line. */
 public final class Worker {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
-  private static final long LOCK_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+  private static final long REGISTRATION_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   private static final Duration LONGEST_REGISTRATION = Duration.ofMinutes(10);
 
@@ -63,6 +54,8 @@ public final class Worker {
   private List<TableCopy> plannedHere = List.of();
   private @Nullable PlannedTables planned;
   private Optional<String> note = Optional.empty();
+  private boolean mirrored;
+  private boolean verified;
 
   /** The caller closes both ends. */
   public Worker(WorkerContext context, Source source, Destination destination) {
@@ -121,7 +114,9 @@ public final class Worker {
     Ledger ledger = register();
     RunRecord run = retries.get(ledger::record);
     progress.observe(run);
-    Moment moment = momentOf(ledger);
+    Moment moment =
+        new Moment(context, source, destination, ledger, () -> tablesOf(ledger), runtime);
+    SharedSteps steps = new SharedSteps(ledger, moment, runtime);
     if (run.isPlanned()) {
       RunRecord found = run;
       retries.run(() -> new SourceCheck(context, source).check(found, ledger.plan()));
@@ -135,8 +130,7 @@ public final class Worker {
               .toList();
       retries.run(() -> source.endSessions(earlier));
       run =
-          reach(
-              ledger,
+          steps.reach(
               run,
               seen -> !seen.steps().contains(RunRecord.RECOVERING),
               () -> {
@@ -152,21 +146,21 @@ public final class Worker {
       retries.run(ledger::checkRowsAreThere);
     } else {
       run =
-          reach(
-              ledger,
+          steps.reach(
               run,
               RunRecord::isPlanned,
               () -> plannedHere = new Planner(context, source, destination, runtime).plan(ledger));
       progress.start(ledger.plan(), run);
     }
     PlannedTables tables = tablesOf(ledger);
-    run = copy(ledger, run, tables);
+    Settlement settlement = new Settlement(context, destination, ledger, tables, runtime);
+    run = new CopyPhase(context, steps, tables, settlement).run(run);
     if (!context.job().keepsItsSnapshot()
         || (context.job().verify() == Verify.None && !context.job().mirrors())) {
       source.releaseSnapshot();
     }
     if (!run.isFinished()) {
-      run = reach(ledger, run, RunRecord::isFinished, () -> finish(ledger, tables));
+      run = steps.reach(run, RunRecord::isFinished, () -> finish(ledger, tables, settlement));
       source.releaseSnapshot();
       endStalledReads();
     }
@@ -184,12 +178,14 @@ public final class Worker {
 
   private Ledger register() {
     Registration registration = new Registration(context, destination);
-    for (long waited = 0; waited < LONGEST_REGISTRATION.toNanos(); waited += LOCK_PAUSE_NANOS / 5) {
+    for (long waited = 0;
+        waited < LONGEST_REGISTRATION.toNanos();
+        waited += REGISTRATION_PAUSE_NANOS) {
       Optional<Ledger> ledger = retries.get(registration::attempt);
       if (ledger.isPresent()) {
         return ledger.get();
       }
-      runtime.cancellation().pause(LOCK_PAUSE_NANOS / 5);
+      runtime.cancellation().pause(REGISTRATION_PAUSE_NANOS);
     }
     throw new Failure(
         Reason.LedgerUnavailable,
@@ -200,95 +196,28 @@ public final class Worker {
             + " volume at once");
   }
 
-  private Moment momentOf(Ledger ledger) {
-    return new Moment(context, source, destination, ledger, () -> tablesOf(ledger), runtime);
-  }
-
-  /** Returns once every slice is done, and the deferred rows are in their tables. */
-  private RunRecord copy(Ledger ledger, RunRecord known, PlannedTables tables) {
-    Moment moment = momentOf(ledger);
-    Settlement settlement = new Settlement(context, destination, ledger, tables, runtime);
-    RunPlan plan = ledger.plan();
-    List<Integer> stops = settlement.stops();
-    int atOnce = plan.loadsInOrder() ? 1 : plan.slices();
-    Throttle throttle =
-        new Throttle(
-            context.job().channel().rates(), context.threads(), atOnce, InstantSource.system());
-    RunRecord run = known;
-    do {
-      int first = stops.isEmpty() ? 0 : retries.get(ledger::firstUndone);
-      int endOfTurn = retries.get(() -> moment.endOfTurn(known));
-      int end = stops.stream().filter(stop -> stop > first).reduce(endOfTurn, Math::min);
-      run =
-          reach(
-              ledger,
-              stops.isEmpty() ? run : retries.get(ledger::record),
-              seen -> !moment.isDue(seen),
-              moment::take);
-      RunRecord.Snapshot snapshot = moment.isNeeded(run) ? run.snapshot() : null;
-      int readers =
-          snapshot == null
-              ? context.threads().own()
-              : retries.get(() -> moment.join(snapshot, endOfTurn));
-      if (readers == 0) {
-        LOG.info("this worker cannot join the snapshot, and leaves its slices to the others");
-        while (!run.isFinished() && Objects.equals(snapshot, run.snapshot())) {
-          runtime.cancellation().pause(LOCK_PAUSE_NANOS);
-          run = retries.get(ledger::record);
-        }
-      } else if (!ledger.isCopied(run)) {
-        reach(ledger, run, seen -> !settlement.isDue(seen, first), () -> settlement.settle(first));
-        copySlices(ledger, tables, throttle, Math.min(readers, atOnce), end);
-        run = retries.get(ledger::record);
-      }
-    } while (!ledger.isCopied(run));
-    return reach(
-        ledger,
-        run,
-        seen -> !settlement.isDue(seen, plan.slices()),
-        () -> settlement.settle(plan.slices()));
-  }
-
-  private void copySlices(
-      Ledger ledger, PlannedTables tables, Throttle throttle, int threads, int end) {
-    Job job = context.job();
-    RunPlan plan = ledger.plan();
-    LOG.info("copying {} slices, {} at a time here", end - progress.slicesDone(), threads);
-    CompletableFuture<Boolean> copied = new CompletableFuture<>();
-    progress.sample();
-    runtime.inParallel(
-        threads,
-        () -> {
-          ThrottledReader reader = new ThrottledReader(throttle, runtime);
-          IntFunction<SliceCopier> copiers =
-              table ->
-                  new SliceCopier(
-                      job, tables.get(table), plan.tables().get(table).slices(), reader, runtime);
-          new SliceLoop(ledger, tables, end, runtime, copiers, copied).run();
-        },
-        runtime.cancellation()::raise);
-  }
-
-  private void finish(Ledger ledger, PlannedTables tables) {
+  /** It may be started again, and then has no snapshot to do the same reading in. */
+  private void finish(Ledger ledger, PlannedTables tables, Settlement settlement) {
     progress.observe(ledger.tables());
+    boolean verifies = context.job().verify() != Verify.None;
     note =
         new Finish(context, destination, ledger)
             .run(
                 () -> {
-                  Settlement settlement =
-                      new Settlement(context, destination, ledger, tables, runtime);
-                  if (context.job().mirrors()) {
+                  if (context.job().mirrors() && !mirrored) {
                     new Pruning(context, destination, ledger, tables, runtime).run();
-                    if (context.job().verify() == Verify.None) {
-                      source.releaseSnapshot();
-                    }
                     settlement.settleAll();
+                    mirrored = true;
+                  }
+                  if (!verifies) {
+                    source.releaseSnapshot();
                   }
                   settlement.cleanUp();
                 },
                 () -> {
-                  if (context.job().verify() != Verify.None) {
+                  if (verifies && !verified) {
                     new Verification(context, runtime).check(tables, ledger);
+                    verified = true;
                     source.releaseSnapshot();
                   }
                 });
@@ -305,38 +234,6 @@ public final class Worker {
         LOG.warn("could not look for peers' sessions on the source: {}", e.getMessage());
       }
     }
-  }
-
-  /**
-   * Waits until the run has reached a state, taking the step to it if this worker gets the lock.
-   */
-  private RunRecord reach(
-      Ledger ledger, RunRecord known, Predicate<RunRecord> reached, Runnable step) {
-    RunRecord run = known;
-    for (long pause = 0; !hasReached(reached, run); pause = LOCK_PAUSE_NANOS) {
-      runtime.cancellation().pause(pause);
-      run =
-          retries.get(
-              () -> {
-                ledger.tryExclusively(
-                    () -> {
-                      if (!reached.test(ledger.record())) {
-                        step.run();
-                      }
-                    });
-                RunRecord seen = ledger.record();
-                if (momentOf(ledger).isDue(seen)) {
-                  momentOf(ledger).attend();
-                  return ledger.record();
-                }
-                return seen;
-              });
-    }
-    return run;
-  }
-
-  private boolean hasReached(Predicate<RunRecord> reached, RunRecord run) {
-    return retries.get(() -> reached.test(run));
   }
 
   private Outcome success(RunRecord record, RunPlan plan) {

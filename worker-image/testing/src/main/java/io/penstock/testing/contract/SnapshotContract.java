@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -227,6 +228,27 @@ abstract class SnapshotContract extends RouteContract {
     source.execute("INSERT INTO a VALUES (11, 'later')");
     route.run(job).succeeded().counted(10, 0, 0);
     assertSameRowsWhere("id <= 10", "id", "v");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Mirror, verify: None", "Overwrite, verify: Checksum"})
+  void aFinishThatStartsAgainReadsNoLaterMoment(String settings) {
+    sourceOf(10);
+    destination.execute(
+        "CREATE TABLE b (id bigint PRIMARY KEY, v text)", "INSERT INTO b VALUES (99, 'old')");
+    Path job = route.manifest(("runKey: again, destination.mode: " + settings).split(", ", -1));
+    Predicate<String> changesTheSourceAndStrikes =
+        call ->
+            call.matches("Destination.(complete|publish)")
+                && source.execute("DELETE FROM a WHERE id = 1") != null;
+    try (FaultyWorker worker =
+        new FaultyWorker(
+            subject.open(job, new Attempt("pods", 1)),
+            changesTheSourceAndStrikes,
+            FaultyWorker.Fault.CUT)) {
+      assertThat(worker.outcome().message()).startsWith("wrote 10 rows");
+    }
+    assertThat(destinationRows()).hasSize(10).startsWith("1|v1");
   }
 
   @Test

@@ -33,8 +33,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <jib.disableUpdateChecks>true</jib.disableUpdateChecks>
-    <!-- Tests mostly wait, and each JVM has servers of its own.  -->
-    <test.forks>2</test.forks>
+    <!-- Tests mostly wait, and each JVM has servers of its own. -->
+    <test.forks>4</test.forks>
     <image.registry>penstock.local</image.registry>
     <image.base>eclipse-temurin:21-jre</image.base>
     <image.skip>true</image.skip>
@@ -346,6 +346,8 @@
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             </environmentVariables>
             <forkCount>${test.forks}</forkCount>
+            <!-- The long contracts then start early, and the short classes fill the gaps. -->
+            <runOrder>alphabetical</runOrder>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <penstock.root>${maven.multiModuleProjectDirectory}</penstock.root>

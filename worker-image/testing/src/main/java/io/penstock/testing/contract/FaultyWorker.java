@@ -2,6 +2,7 @@ package io.penstock.testing.contract;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.spi.Destination;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +61,7 @@ final class FaultyWorker implements AutoCloseable {
   private final Predicate<String> strikes;
   private final Fault fault;
   private final Worker worker;
+  private final AtomicInteger claiming = new AtomicInteger();
   private final CompletableFuture<Boolean> struck = new CompletableFuture<>();
   private final CompletableFuture<Boolean> awake = new CompletableFuture<>();
   private final CompletableFuture<Worker.Outcome> outcome;
@@ -84,7 +87,15 @@ final class FaultyWorker implements AutoCloseable {
 
   /** Returns false if the worker has ended without it. */
   boolean awaitFault() {
-    return struck.join();
+    boolean met = struck.join();
+    // A claim that began before a freeze could outlive the next attempt's ending of sessions. This
+    // worker's heartbeat, unlike a frozen process's, would then hold its slice for good.
+    await()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(2))
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> fault != Fault.FREEZE || claiming.get() == 0);
+    return met;
   }
 
   long rowsRead() {
@@ -131,8 +142,12 @@ final class FaultyWorker implements AutoCloseable {
   private @Nullable Object call(String name, Callable<@Nullable Object> call) throws Throwable {
     boolean remote = !LOCAL.matcher(name).matches();
     boolean now = remote && !struck.isDone() && strikes.test(name) && struck.complete(true);
+    int claims = name.equals("LedgerStore.claim") ? 1 : 0;
+    claiming.addAndGet(claims);
     if (fault == Fault.FREEZE && struck.isDone()) {
+      claiming.addAndGet(-claims);
       awake.join();
+      claiming.addAndGet(claims);
     }
     if (now && fault == Fault.STOP) {
       worker.stop();
@@ -152,6 +167,8 @@ final class FaultyWorker implements AutoCloseable {
       return result == null ? null : watched(result);
     } catch (InvocationTargetException e) {
       throw requireNonNull(e.getCause());
+    } finally {
+      claiming.addAndGet(-claims);
     }
   }
 

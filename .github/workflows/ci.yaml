@@ -66,7 +66,8 @@ jobs:
         env:
           PENSTOCK_TEST_DATABASES: >-
             postgres://postgres:test@127.0.0.1:25412 postgres://postgres:test@127.0.0.1:25418
-            mysql://root:test@127.0.0.1:23380 mysql://root:test@127.0.0.1:23309
+            mysql://root:test@127.0.0.1:23309
+          PENSTOCK_TEST_DIALECTS: mysql://root:test@127.0.0.1:23380
           PENSTOCK_TEST_SOURCES: mysql://root:test@127.0.0.1:23357
           PENSTOCK_TEST_POOLER: postgres://postgres:test@127.0.0.1:26432
           PENSTOCK_TEST_S3: http://test:test-secret@127.0.0.1:28333

@@ -11,6 +11,9 @@ public final class OtherServers {
   /** Servers that pass the whole contract, each as {@code product://user:password@host:port}. */
   public static final String DATABASES = "PENSTOCK_TEST_DATABASES";
 
+  /** Servers that take only the part which depends on their SQL and types. */
+  public static final String DIALECTS = "PENSTOCK_TEST_DIALECTS";
+
   /** Servers that are too old to be a destination. */
   public static final String SOURCES = "PENSTOCK_TEST_SOURCES";
 

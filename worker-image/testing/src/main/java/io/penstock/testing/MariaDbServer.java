@@ -32,6 +32,9 @@ public final class MariaDbServer implements LocalServer {
               "--no-defaults",
               "--user=" + System.getProperty("user.name"),
               "--datadir=" + folder.resolve("data"),
+              // A server that starts deletes the temporary tables that it finds, also those of
+              // another.
+              "--tmpdir=" + folder,
               "--innodb-flush-log-at-trx-commit=2");
       Path server = program("mariadbd");
       List<String> install = new ArrayList<>(List.of(program("mariadb-install-db").toString()));

@@ -39,6 +39,9 @@ final class FaultyWorker implements AutoCloseable {
     LOSE_REPLY,
     /** The worker is told to stop. */
     STOP,
+    /** The same, and the call has done nothing. */
+    STOP_AT_ONCE,
+
     /** No call gets through any more. Until the worker wakes, that is a kill. */
     FREEZE
   }
@@ -149,10 +152,11 @@ final class FaultyWorker implements AutoCloseable {
       awake.join();
       claiming.addAndGet(claims);
     }
-    if (now && fault == Fault.STOP) {
+    if (now && (fault == Fault.STOP || fault == Fault.STOP_AT_ONCE)) {
       worker.stop();
     }
-    if (now && fault == Fault.CUT) {
+    if (now && (fault == Fault.CUT || fault == Fault.STOP_AT_ONCE)) {
+      claiming.addAndGet(-claims);
       throw lost();
     }
     try {

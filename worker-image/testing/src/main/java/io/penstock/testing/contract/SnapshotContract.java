@@ -174,9 +174,12 @@ abstract class SnapshotContract extends RouteContract {
                       call.equals(last)
                           || call.equals("Destination.complete")
                           || (call.startsWith("Claim.") && calls.decrementAndGet() == 0),
-                  random.nextBoolean() ? FaultyWorker.Fault.FREEZE : FaultyWorker.Fault.STOP));
-          assertThat(broken.get(attempt - 1).awaitFault()).isTrue();
-          broken.get(attempt - 1).awaitEnd(Duration.ofMillis(50));
+                  random.nextBoolean()
+                      ? FaultyWorker.Fault.FREEZE
+                      : FaultyWorker.Fault.STOP_AT_ONCE));
+          FaultyWorker worker = broken.get(attempt - 1);
+          assertThat(worker.awaitFault()).as(() -> worker.outcome().toString()).isTrue();
+          worker.awaitEnd(Duration.ofMillis(50));
         }
         assertThat(route.run(manifest).succeeded().text("/message")).contains("it resumed a run");
         broken.forEach(FaultyWorker::close);
@@ -222,7 +225,7 @@ abstract class SnapshotContract extends RouteContract {
         new FaultyWorker(
             subject.open(job, new Attempt("pods", 1)),
             "Destination.publish"::equals,
-            FaultyWorker.Fault.STOP)) {
+            FaultyWorker.Fault.STOP_AT_ONCE)) {
       assertThat(first.outcome().succeeded()).isFalse();
     }
     source.execute("INSERT INTO a VALUES (11, 'later')");

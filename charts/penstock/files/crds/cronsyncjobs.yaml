@@ -1010,6 +1010,7 @@ spec:
                                           type: "object"
                                         weight:
                                           type: "integer"
+                                          maximum: 2147483647
                                       type: "object"
                                     type: "array"
                                     maxItems: 1000
@@ -1144,6 +1145,7 @@ spec:
                                           type: "object"
                                         weight:
                                           type: "integer"
+                                          maximum: 2147483647
                                       type: "object"
                                     type: "array"
                                     maxItems: 1000
@@ -1314,6 +1316,7 @@ spec:
                                           type: "object"
                                         weight:
                                           type: "integer"
+                                          maximum: 2147483647
                                       type: "object"
                                     type: "array"
                                     maxItems: 1000

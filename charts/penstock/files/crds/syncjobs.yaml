@@ -928,6 +928,7 @@ spec:
                                   type: "object"
                                 weight:
                                   type: "integer"
+                                  maximum: 2147483647
                               type: "object"
                             type: "array"
                             maxItems: 1000
@@ -1062,6 +1063,7 @@ spec:
                                   type: "object"
                                 weight:
                                   type: "integer"
+                                  maximum: 2147483647
                               type: "object"
                             type: "array"
                             maxItems: 1000
@@ -1232,6 +1234,7 @@ spec:
                                   type: "object"
                                 weight:
                                   type: "integer"
+                                  maximum: 2147483647
                               type: "object"
                             type: "array"
                             maxItems: 1000

@@ -30,6 +30,16 @@ final class CrdGeneration {
           "parameters",
           "annotations");
 
+  /** The whole numbers that have 64 bits. */
+  private static final Set<String> WIDE =
+      Set.of(
+          "records",
+          "rowsPerSecond",
+          "bytesPerThread",
+          "startingDeadlineSeconds",
+          "fsGroup",
+          "tolerationSeconds");
+
   private CrdGeneration() {}
 
   static Map<String, ObjectNode> byFileName(Path scratch) throws IOException {
@@ -122,12 +132,15 @@ final class CrdGeneration {
   }
 
   /**
-   * Bounds each text, list and map that has no bound of its own. A rule on keys would cost too much
-   * inside nested lists.
+   * Bounds each number, text, list and map that has no bound of its own. A rule on keys would cost
+   * too much inside nested lists.
    */
   private static void bound(ObjectNode schema, String field, boolean outsideLists) {
     if (schema.path("type").asText().equals("string") && !schema.has("enum")) {
       schema.putIfAbsent("maxLength", schema.numberNode(LONG.contains(field) ? 1_000_000 : 4096));
+    }
+    if (schema.path("type").asText().equals("integer") && !WIDE.contains(field)) {
+      schema.putIfAbsent("maximum", schema.numberNode(Integer.MAX_VALUE));
     }
     if (schema.get("items") instanceof ObjectNode items) {
       schema.putIfAbsent("maxItems", schema.numberNode(1000));

@@ -45,6 +45,9 @@ quotaDefaults:
   required: {{ .Values.requireQuota }}
 startTimeoutSeconds: {{ int .Values.worker.startTimeoutSeconds }}
 watchNamespaces: {{ toJson .Values.watchNamespaces }}
+{{- if .Values.watchNamespaces }}
+roleBinding: {{ .Release.Name }}-jobs
+{{- end }}
 leaseNamespace: {{ quote .Release.Namespace }}
 {{- end }}
 

@@ -18,6 +18,10 @@ rules:
   - {apiGroups: [""], resources: [configmaps], verbs: [create, delete]}
   - {apiGroups: [""], resources: [events], verbs: [create]}
   - {apiGroups: [""], resources: [namespaces], verbs: [get]}
+{{- if .Values.watchNamespaces }}
+  # For the finalizer that keeps these rights in a deleted namespace until its workers have stopped.
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], resourceNames: [{{ .Release.Name }}-jobs], verbs: [get, patch]}
+{{- end }}
 {{- range .Values.watchNamespaces }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

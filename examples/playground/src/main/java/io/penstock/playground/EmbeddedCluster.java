@@ -71,6 +71,7 @@ public final class EmbeddedCluster implements AutoCloseable {
             new Retention(null, 86_400),
             startTimeoutSeconds,
             List.of(),
+            null,
             null);
     operator = startOperator();
   }
@@ -140,7 +141,12 @@ public final class EmbeddedCluster implements AutoCloseable {
                     builder.withHttpClientBuilderConsumer(
                         http -> http.addOrReplaceInterceptor("hook", hook))),
             settings);
-    started.start();
+    try {
+      started.start();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException(e);
+    }
     return started;
   }
 }

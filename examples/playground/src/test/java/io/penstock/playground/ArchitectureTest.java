@@ -90,7 +90,7 @@ class ArchitectureTest {
         .check(SOURCE);
   }
 
-  /** In these packages, only reconcilers and their two helpers do I/O. */
+  /** In these packages, only reconcilers and their helpers do I/O. */
   @Test
   void decisionsHaveNeitherAClientNorAClock() {
     noClasses()
@@ -101,7 +101,8 @@ class ArchitectureTest {
             "io.penstock.operator.(admission|job|quota|schedule)",
             "io.penstock.engine.(plan|slice)")
         .and()
-        .haveNameNotMatching(".*(Reconciler|JobPass|JobWriter|AttemptPods).*")
+        .haveNameNotMatching(
+            ".*(Reconciler|JobPass|JobWriter|AttemptPods|Access|ScheduleRecords).*")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(

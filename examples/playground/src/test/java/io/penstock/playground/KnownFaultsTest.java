@@ -61,7 +61,7 @@ class KnownFaultsTest {
     Stream.of("holder", "second", "third")
         .forEach(job -> tenant.create(Tenant.job(job, SimulatedPods.UNPLACEABLE)));
     tenant.awaitState("third", Phase.Pending, "Submit");
-    tenant.awaitStatus("holder", status -> status.workers() != null);
+    await().until(() -> !tenant.pods().isEmpty());
   }
 
   @AfterEach

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,12 +33,6 @@ import org.jspecify.annotations.Nullable;
  * otherwise.
  */
 public final class Admission {
-  /** The live state of the cluster, never a cache. */
-  public interface Cluster {
-    void forEachJob(Consumer<SyncJob> visit);
-
-    Map<String, ConnectionQuotaSpec> quotas();
-  }
 
   /** Told of changes. It must not block. */
   public interface Listener {
@@ -56,7 +51,7 @@ public final class Admission {
   /** A grant that has not been seen in its job's status yet. */
   private record Unconfirmed(Demand demand, Decision.Granted grant) {}
 
-  private final Cluster cluster;
+  private final Supplier<Map<String, ConnectionQuotaSpec>> liveQuotas;
   private final Quotas.Defaults defaults;
   private final Listener listener;
   private final InstantSource clock;
@@ -74,7 +69,7 @@ public final class Admission {
   private final Set<JobKey> unanswered = new LinkedHashSet<>();
 
   private volatile Quotas quotas;
-  private volatile boolean needed;
+
   private volatile boolean rebuilt;
   private Scheduler scheduler;
 
@@ -85,8 +80,11 @@ public final class Admission {
   private Instant quotasRead = Instant.EPOCH;
 
   public Admission(
-      Cluster cluster, Quotas.Defaults defaults, Listener listener, InstantSource clock) {
-    this.cluster = cluster;
+      Supplier<Map<String, ConnectionQuotaSpec>> liveQuotas,
+      Quotas.Defaults defaults,
+      Listener listener,
+      InstantSource clock) {
+    this.liveQuotas = liveQuotas;
     this.defaults = defaults;
     this.listener = listener;
     this.clock = clock;
@@ -98,47 +96,34 @@ public final class Admission {
     return rebuilt;
   }
 
-  public boolean isRebuilding() {
-    return needed && !rebuilt;
-  }
-
   /**
-   * Reads all grants from the cluster on its first call, which must come after the lease is won.
+   * Reads all grants from the stored jobs. It comes before any request, and after the lease is won.
    */
-  public void ensureRebuilt() {
-    if (rebuilt) {
-      return;
-    }
-    needed = true;
-    synchronized (listing) {
-      if (rebuilt) {
-        return;
-      }
-      List<Stored> jobs = new ArrayList<>();
-      cluster.forEachJob(
-          job -> {
-            SyncJobStatus status = requireNonNullElse(job.getStatus(), SyncJobStatus.UNSEEN);
-            if (status.grant() != null
-                || status.phase() == null
-                || (status.queueTime() != null && !status.finished())) {
-              jobs.add(
-                  new Stored(
-                      JobKey.of(job),
-                      job.getMetadata().getUid(),
-                      job.getMetadata().getResourceVersion(),
-                      status.grant(),
-                      status.queueTime()));
-            }
-          });
-      // Creation times are whole seconds, but a job that no leader has seen was last written when
-      // it was created.
-      jobs.sort(
-          Comparator.comparing(
-              Stored::version,
-              Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder())));
-      refreshQuotas();
-      restore(jobs);
-    }
+  public void rebuild(Consumer<Consumer<SyncJob>> forEachJob) {
+    List<Stored> jobs = new ArrayList<>();
+    forEachJob.accept(
+        job -> {
+          SyncJobStatus status = requireNonNullElse(job.getStatus(), SyncJobStatus.UNSEEN);
+          if (status.grant() != null
+              || status.phase() == null
+              || (status.queueTime() != null && !status.finished())) {
+            jobs.add(
+                new Stored(
+                    JobKey.of(job),
+                    job.getMetadata().getUid(),
+                    job.getMetadata().getResourceVersion(),
+                    status.grant(),
+                    status.queueTime()));
+          }
+        });
+    // Creation times are whole seconds, but a job that no leader has seen was last written when
+    // it was created.
+    jobs.sort(
+        Comparator.comparing(
+            Stored::version,
+            Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder())));
+    refreshQuotas();
+    restore(jobs);
   }
 
   public Quotas quotas() {
@@ -158,7 +143,7 @@ public final class Admission {
     synchronized (listing) {
       if (!quotasRead.isAfter(queueTime)) {
         Instant started = nextQueueTime();
-        Quotas fresh = new Quotas(cluster.quotas(), defaults);
+        Quotas fresh = new Quotas(liveQuotas.get(), defaults);
         quotasRead = started;
         if (!fresh.sameAs(quotas)) {
           adopt(fresh);

@@ -1,15 +1,10 @@
 package io.penstock.operator.app;
 
-import io.fabric8.kubernetes.api.model.KubernetesResourceList;
-import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.Listable;
-import io.fabric8.kubernetes.client.dsl.MixedOperation;
-import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
-import io.javaoperatorsdk.operator.api.reconciler.Constants;
+import io.javaoperatorsdk.operator.processing.Controller;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import io.javaoperatorsdk.operator.processing.retry.Retry;
@@ -21,7 +16,6 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.penstock.api.ConnectionQuota;
 import io.penstock.api.ConnectionQuotaSpec;
 import io.penstock.api.CronSyncJob;
-import io.penstock.api.SyncJob;
 import io.penstock.operator.admission.Admission;
 import io.penstock.operator.admission.JobKey;
 import io.penstock.operator.job.JobMetrics;
@@ -29,22 +23,29 @@ import io.penstock.operator.job.OperatorSettings;
 import io.penstock.operator.job.SyncJobReconciler;
 import io.penstock.operator.quota.QuotaReconciler;
 import io.penstock.operator.schedule.CronSyncJobReconciler;
-import io.penstock.operator.support.PackedStore;
 import io.penstock.operator.support.Updates;
 import io.penstock.operator.support.Wakeups;
+import java.time.Duration;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The operator, assembled. */
 public final class PenstockOperator implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(PenstockOperator.class);
   private static final int RECONCILE_THREADS = 16;
+  private static final Duration UPKEEP_PAUSE = Duration.ofSeconds(5);
 
   private final Operator operator;
-  private final Admission admission;
+  private final CronSyncJobReconciler schedules;
+  private final ScheduledExecutorService upkeep = Executors.newSingleThreadScheduledExecutor();
   private final SyncJobReconciler jobs;
   private volatile boolean leading;
   private final PrometheusMeterRegistry registry =
@@ -72,14 +73,13 @@ public final class PenstockOperator implements AutoCloseable {
             quotaWakeups.wakeSoon(new ResourceID(quota));
           }
         };
-    admission =
-        new Admission(
-            new LiveCluster(client, settings.watchNamespaces()),
-            settings.quotaDefaults(),
-            listener,
-            clock);
+    Admission admission =
+        new Admission(() -> quotasOf(client), settings.quotaDefaults(), listener, clock);
+    schedules =
+        new CronSyncJobReconciler(client, settings.jobDefaults(), new Wakeups<>(), registry, clock);
     jobs =
-        new SyncJobReconciler(client, settings, admission, new JobMetrics(registry, clock), clock);
+        new SyncJobReconciler(
+            client, settings, admission, schedules, new JobMetrics(registry, clock), clock);
     leading = settings.leaseNamespace() == null;
     operator =
         new Operator(
@@ -92,8 +92,7 @@ public final class PenstockOperator implements AutoCloseable {
                     LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration("penstock")
                         .withLeaseNamespace(settings.leaseNamespace())
                         .withLeaderCallbacks(
-                            new LeaderCallbacks(
-                                () -> leading = true, () -> leading = false, leader -> {}))
+                            new LeaderCallbacks(this::lead, () -> leading = false, leader -> {}))
                         .build());
               }
             });
@@ -102,27 +101,35 @@ public final class PenstockOperator implements AutoCloseable {
         .description("1 on the leader, while it can work")
         .register(registry);
     new JvmMemoryMetrics().bindTo(registry);
-    Set<String> namespaces =
-        settings.watchNamespaces().isEmpty()
-            ? Constants.DEFAULT_NAMESPACES_SET
-            : Set.copyOf(settings.watchNamespaces());
+
     operator.register(
         new QuotaReconciler(client, admission, quotaWakeups, registry),
         config -> config.withRetry(endlessRetry()));
-    operator.register(
-        new CronSyncJobReconciler(client, settings.jobDefaults(), new Wakeups<>(), registry, clock),
-        config ->
-            config
-                .withRetry(endlessRetry())
-                .settingNamespaces(namespaces)
-                .withOnUpdateFilter(
-                    (now, before) ->
-                        Updates.areOfAUser(now, before, CronSyncJob.TRIGGER_ANNOTATION)));
-    operator.register(jobs, config -> jobs.configure(config.settingNamespaces(namespaces)));
   }
 
-  public void start() {
+  /** Waits until the operator has rights in one of its namespaces. */
+  public void start() throws InterruptedException {
+    Set<String> granted = jobs.grantedNamespaces();
+    while (granted.isEmpty()) {
+      Thread.sleep(UPKEEP_PAUSE.toMillis());
+      granted = jobs.grantedNamespaces();
+    }
+    Set<String> first = granted;
+    Controller<CronSyncJob> controller =
+        (Controller<CronSyncJob>)
+            operator.register(
+                schedules,
+                config ->
+                    config
+                        .withRetry(endlessRetry())
+                        .settingNamespaces(first)
+                        .withOnUpdateFilter(
+                            (now, before) ->
+                                Updates.areOfAUser(now, before, CronSyncJob.TRIGGER_ANNOTATION)));
     operator.start();
+    Future<?> unused =
+        upkeep.scheduleWithFixedDelay(
+            () -> keepUp(controller), 0, UPKEEP_PAUSE.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   /**
@@ -130,7 +137,7 @@ public final class PenstockOperator implements AutoCloseable {
    * which a restart would only lengthen.
    */
   public boolean isHealthy() {
-    return !admission.isRebuilding()
+    return (!leading || jobs.isHealthy())
         && operator.getRuntimeInfo().isStarted()
         && operator.getRuntimeInfo().allEventSourcesAreHealthy();
   }
@@ -143,8 +150,37 @@ public final class PenstockOperator implements AutoCloseable {
 
   @Override
   public void close() {
+    upkeep.shutdownNow();
     jobs.close();
     operator.stop();
+  }
+
+  private void lead() {
+    leading = true;
+    upkeep.execute(() -> attempt(jobs::serve));
+  }
+
+  /** Follows the namespaces as they come and go, and replaces any watch that has ended. */
+  private void keepUp(Controller<CronSyncJob> scheduling) {
+    attempt(
+        () -> {
+          if (leading || !isHealthy()) {
+            // The controller's own method would also stop its processing, and lose track of what is
+            // under way.
+            scheduling.getEventSourceManager().changeNamespaces(jobs.grantedNamespaces());
+          }
+          if (leading) {
+            jobs.serve();
+          }
+        });
+  }
+
+  private static void attempt(Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException e) {
+      LOG.warn("the watches will be set up again", e);
+    }
   }
 
   private SyncJobReconciler jobs() {
@@ -156,37 +192,9 @@ public final class PenstockOperator implements AutoCloseable {
     return new GenericRetry().withoutMaxAttempts().setInitialInterval(500).setMaxInterval(30_000);
   }
 
-  /** Lists from the API server itself. */
-  record LiveCluster(KubernetesClient client, List<String> namespaces)
-      implements Admission.Cluster {
-
-    @Override
-    public void forEachJob(Consumer<SyncJob> visit) {
-      MixedOperation<SyncJob, KubernetesResourceList<SyncJob>, Resource<SyncJob>> jobs =
-          client.resources(SyncJob.class);
-      if (namespaces.isEmpty()) {
-        page(jobs.inAnyNamespace(), visit);
-      }
-      namespaces.forEach(namespace -> page(jobs.inNamespace(namespace), visit));
-    }
-
-    private static void page(
-        Listable<KubernetesResourceList<SyncJob>> jobs, Consumer<SyncJob> visit) {
-      String next = null;
-      do {
-        KubernetesResourceList<SyncJob> page =
-            jobs.list(
-                new ListOptionsBuilder().withLimit(PackedStore.PAGE).withContinue(next).build());
-        page.getItems().forEach(visit);
-        next = page.getMetadata().getContinue();
-      } while (next != null && !next.isEmpty());
-    }
-
-    @Override
-    public Map<String, ConnectionQuotaSpec> quotas() {
-      return client.resources(ConnectionQuota.class).list().getItems().stream()
-          .collect(
-              Collectors.toMap(quota -> quota.getMetadata().getName(), ConnectionQuota::getSpec));
-    }
+  private static Map<String, ConnectionQuotaSpec> quotasOf(KubernetesClient client) {
+    return client.resources(ConnectionQuota.class).list().getItems().stream()
+        .collect(
+            Collectors.toMap(quota -> quota.getMetadata().getName(), ConnectionQuota::getSpec));
   }
 }

@@ -13,7 +13,7 @@ import io.penstock.api.SyncJobStatus;
 import io.penstock.api.WorkerSpec;
 import io.penstock.api.worker.WorkerReport;
 import io.penstock.job.Job;
-import io.penstock.operator.support.PackedStore;
+import io.penstock.operator.support.Watch;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -89,7 +89,7 @@ final class AttemptPods {
   List<PodState> observe(
       WorkerPods attempt,
       SyncJobStatus status,
-      PackedStore<Pod> watched,
+      Watch<Pod> watched,
       boolean justAdmitted,
       Instant now) {
     String namespace = attempt.job().getNamespace();
@@ -105,7 +105,7 @@ final class AttemptPods {
                   Pod live =
                       justAdmitted
                           ? null
-                          : Optional.ofNullable(watched.get(namespace + "/" + name))
+                          : Optional.ofNullable(watched.get(namespace, name))
                               .orElseGet(
                                   () -> client.pods().inNamespace(namespace).withName(name).get());
                   return poll(
@@ -192,10 +192,10 @@ final class AttemptPods {
   }
 
   /** The pods of a job that holds no grant which only their sidecars keep running. */
-  static List<Pod> lingering(String namespace, SyncJobStatus status, PackedStore<Pod> watched) {
+  static List<Pod> lingering(String namespace, SyncJobStatus status, Watch<Pod> watched) {
     return Stream.ofNullable(status.workers())
         .flatMap(List::stream)
-        .flatMap(worker -> Stream.ofNullable(watched.get(namespace + "/" + worker.pod())))
+        .flatMap(worker -> Stream.ofNullable(watched.get(namespace, worker.pod())))
         .filter(pod -> !pod.isMarkedForDeletion() && sidecarRunsOn(pod))
         .toList();
   }

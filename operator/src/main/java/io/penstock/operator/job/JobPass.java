@@ -22,7 +22,7 @@ import io.penstock.operator.admission.Demand;
 import io.penstock.operator.admission.Holding;
 import io.penstock.operator.admission.JobKey;
 import io.penstock.operator.support.LiveDatastores;
-import io.penstock.operator.support.PackedStore;
+import io.penstock.operator.support.Watch;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,8 +44,7 @@ final class JobPass {
   private static final Duration TIME_TO_EXIT = Duration.ofSeconds(10);
 
   /** What the watches know. */
-  record Caches(
-      PackedStore<SyncJob> jobs, PackedStore<Datastore> datastores, PackedStore<Pod> pods) {}
+  record Caches(Watch<SyncJob> jobs, Watch<Datastore> datastores, Watch<Pod> pods) {}
 
   private final KubernetesClient client;
   private final OperatorSettings settings;
@@ -69,6 +68,7 @@ final class JobPass {
       Admission admission,
       Caches caches,
       AttemptPods pods,
+      Access access,
       JobMetrics metrics,
       InstantSource clock) {
     this.client = client;
@@ -78,14 +78,14 @@ final class JobPass {
     this.pods = pods;
     this.metrics = metrics;
     this.clock = clock;
-    this.writer = new JobWriter(client, clock);
+    this.writer = new JobWriter(client, access, clock);
     this.cleanup = new SlotCleanup(admission, pods, writer);
   }
 
   /** Returns when to look again, if no event comes first. */
   Optional<Duration> run(JobKey key) {
     try {
-      admission.ensureRebuilt();
+
       SyncJob cached = admission.holds(key) ? null : currentCopy(key);
       JobView view = cached == null ? null : viewOf(cached, cachedDatastores(key.namespace()));
       if (cached != null && view != null && staysAsItIs(cached, view)) {
@@ -104,7 +104,7 @@ final class JobPass {
   }
 
   private @Nullable SyncJob currentCopy(JobKey key) {
-    SyncJob cached = caches.jobs.get(key.toString());
+    SyncJob cached = caches.jobs.get(key.namespace(), key.name());
     if (cached != null) {
       ahead.remove(key, cached.getMetadata().getResourceVersion());
     }
@@ -117,10 +117,7 @@ final class JobPass {
    */
   private boolean staysAsItIs(SyncJob job, JobView view) {
     SyncJobStatus status = JobWriter.statusOf(job);
-    if (status.grant() != null
-        || view.deleting()
-        || job.hasFinalizer(JobWriter.FINALIZER)
-        || job.hasFinalizer(SlotCleanup.FINALIZER)) {
+    if (status.grant() != null || view.deleting() || JobWriter.hasAFinalizer(job)) {
       return false;
     }
     Lifecycle.Next next = Lifecycle.next(view, status);
@@ -144,13 +141,12 @@ final class JobPass {
   /** Grants are given and freed on what the job is now, never on a cached copy. */
   private Optional<Duration> runLive(JobKey key) {
     ahead.put(key, "");
-    SyncJob job =
-        client.resources(SyncJob.class).inNamespace(key.namespace()).withName(key.name()).get();
+    SyncJob job = read(key);
     if (job == null) {
       admission.withdraw(key);
       metrics.forget(key);
       cleanup.forget(key);
-      if (caches.jobs.get(key.toString()) == null) {
+      if (caches.jobs.get(key.namespace(), key.name()) == null) {
         ahead.remove(key);
       }
       return Optional.empty();
@@ -179,6 +175,22 @@ final class JobPass {
         : rest(job, view, next.status());
   }
 
+  /** The operator's rights go with a deleted namespace, and then the watch has the last word. */
+  private @Nullable SyncJob read(JobKey key) {
+    try {
+      return client
+          .resources(SyncJob.class)
+          .inNamespace(key.namespace())
+          .withName(key.name())
+          .get();
+    } catch (KubernetesClientException e) {
+      if (Access.isForbidden(e) && caches.jobs.get(key.namespace(), key.name()) == null) {
+        return null;
+      }
+      throw e;
+    }
+  }
+
   /** Cached Datastores serve only to see that an attempt may go on as it is. */
   private JobView view(SyncJob job) {
     String namespace = job.getMetadata().getNamespace();
@@ -199,7 +211,7 @@ final class JobPass {
 
   private Function<String, Optional<DatastoreSpec>> cachedDatastores(String namespace) {
     return name ->
-        Optional.ofNullable(caches.datastores.get(namespace + "/" + name)).map(Datastore::getSpec);
+        Optional.ofNullable(caches.datastores.get(namespace, name)).map(Datastore::getSpec);
   }
 
   private static Demand demandOf(
@@ -346,7 +358,9 @@ final class JobPass {
                 before, admission.bytesPerThread(Holding.of(key, grant).footprint())),
             states,
             Duration.ofSeconds(settings.startTimeoutSeconds()));
-    SyncJob written = write(job, status);
+    // That its pods have been made is shown with their first news.
+    boolean onlyCreated = justAdmitted && status.is(Reason.Starting);
+    SyncJob written = onlyCreated ? job : write(job, status);
     if (Supervision.isOver(status) || status.grant() == null) {
       boolean justSucceeded =
           status.phase() == Phase.Succeeded

@@ -4,31 +4,31 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.penstock.api.JobCondition;
 import io.penstock.api.Phase;
 import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobStatus;
-import io.penstock.api.resolve.Wire;
 import io.penstock.job.Reason;
+import io.penstock.operator.admission.JobKey;
 import io.penstock.operator.support.Events;
+import io.penstock.operator.support.Finalizers;
 import java.time.InstantSource;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /**
  * The one writer of a job's status and finalizer. Each write holds only if the job is as it was
  * read.
  */
-record JobWriter(KubernetesClient client, InstantSource clock) {
+record JobWriter(KubernetesClient client, Access access, InstantSource clock) {
 
   static final String FINALIZER = "penstock.io/connections";
 
   static SyncJobStatus statusOf(SyncJob job) {
     return requireNonNullElse(job.getStatus(), SyncJobStatus.UNSEEN);
+  }
+
+  static boolean hasAFinalizer(SyncJob job) {
+    return job.hasFinalizer(FINALIZER) || job.hasFinalizer(SlotCleanup.FINALIZER);
   }
 
   SyncJob write(SyncJob job, SyncJobStatus next) {
@@ -63,28 +63,10 @@ record JobWriter(KubernetesClient client, InstantSource clock) {
   }
 
   SyncJob setFinalizer(SyncJob job, String finalizer, boolean wanted) {
-    if (job.hasFinalizer(finalizer) == wanted) {
-      return job;
+    if (wanted && !job.hasFinalizer(finalizer)) {
+      access.holdFor(JobKey.of(job));
     }
-    List<String> finalizers =
-        Stream.concat(
-                job.getFinalizers().stream().filter(name -> !name.equals(finalizer)),
-                wanted ? Stream.of(finalizer) : Stream.empty())
-            .toList();
-    // A patch of the metadata alone, since writing the spec back would add defaults that GitOps
-    // sees as drift.
-    List<Map<String, Object>> patch =
-        List.of(
-            Map.of(
-                "op",
-                "replace",
-                "path",
-                "/metadata/resourceVersion",
-                "value",
-                job.getMetadata().getResourceVersion()),
-            Map.of("op", "add", "path", "/metadata/finalizers", "value", finalizers));
-    return requireNonNullElse(
-        client.resource(job).patch(PatchContext.of(PatchType.JSON), Wire.write(patch)), job);
+    return Finalizers.set(client, job, finalizer, wanted);
   }
 
   void warn(SyncJob job, String reason, String message) {

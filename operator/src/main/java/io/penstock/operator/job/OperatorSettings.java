@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What the chart tells the operator.
  *
  * @param watchNamespaces none for all
+ * @param roleBinding the name of what gives the operator its rights in each of those
  * @param leaseNamespace where the leader's lease lives; null to run without an election, as only a
  *     lone test operator may
  */
@@ -19,4 +20,5 @@ public record OperatorSettings(
     Retention retention,
     int startTimeoutSeconds,
     List<String> watchNamespaces,
+    @Nullable String roleBinding,
     @Nullable String leaseNamespace) {}

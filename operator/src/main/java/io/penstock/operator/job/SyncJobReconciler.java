@@ -1,42 +1,36 @@
 package io.penstock.operator.job;
 
+import static java.util.stream.Collectors.toSet;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
-import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.Constants;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.api.reconciler.MaxReconciliationInterval;
-import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
-import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
-import io.javaoperatorsdk.operator.processing.event.source.informer.Mappers;
 import io.penstock.api.Datastore;
 import io.penstock.api.SyncJob;
 import io.penstock.operator.admission.Admission;
 import io.penstock.operator.admission.JobKey;
-import io.penstock.operator.support.PackedStore;
 import io.penstock.operator.support.Updates;
+import io.penstock.operator.support.Watch;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Turns what happens to jobs, their pods and their Datastores into passes of a {@link JobQueue}.
+ * Turns what happens to jobs, their pods and their Datastores into passes of a {@link JobQueue}. It
+ * has watches of its own, as the framework's would share one store among namespaces, and stop the
+ * operator over any one of them.
  */
-@ControllerConfiguration(
-    name = "syncjobs",
-    generationAwareEventProcessing = false,
-    triggerReconcilerOnAllEvents = true,
-    maxReconciliationInterval =
-        @MaxReconciliationInterval(interval = Constants.NO_MAX_RECONCILIATION_INTERVAL))
-public final class SyncJobReconciler implements Reconciler<SyncJob>, AutoCloseable {
+public final class SyncJobReconciler implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(SyncJobReconciler.class);
   private static final int THREADS = 32;
 
   /**
@@ -46,109 +40,176 @@ public final class SyncJobReconciler implements Reconciler<SyncJob>, AutoCloseab
   private static final Duration SOON = Duration.ofSeconds(2);
 
   private final Admission admission;
-  private final JobPass.Caches caches;
+  private final InstantSource clock;
+  private final Access access;
   private final AttemptPods pods;
+  private final JobPass.Caches caches;
   private final JobQueue queue;
+  private final List<Watch<?>> watches;
+  private final List<String> namespaces;
+  private final Set<String> refused = ConcurrentHashMap.newKeySet();
+  private volatile boolean started;
 
+  /** {@code schedules} is told of the same changes of jobs. */
   public SyncJobReconciler(
       KubernetesClient client,
       OperatorSettings settings,
       Admission admission,
+      Watch.Listener<SyncJob> schedules,
       JobMetrics metrics,
       InstantSource clock) {
     this.admission = admission;
-    this.caches =
-        new JobPass.Caches(
-            new PackedStore<>(client, SyncJob.class),
-            new PackedStore<>(client, Datastore.class),
-            new PackedStore<>(client, Pod.class));
+    this.clock = clock;
+    this.access = new Access(client, settings.roleBinding());
     this.pods =
         new AttemptPods(client, settings.pods(), settings.jobDefaults().ambientServiceAccount());
+    this.caches =
+        new JobPass.Caches(
+            new Watch<>(client, SyncJob.class, Map.of(), new JobListener(schedules)),
+            new Watch<>(client, Datastore.class, Map.of(), new DatastoreListener()),
+            new Watch<>(client, Pod.class, WorkerPods.COMPONENT, new PodListener()));
     this.queue =
         new JobQueue(
-            THREADS, new JobPass(client, settings, admission, caches, pods, metrics, clock)::run);
+            THREADS,
+            new JobPass(client, settings, admission, caches, pods, access, metrics, clock)::run);
+    this.watches = List.of(caches.jobs(), caches.datastores(), caches.pods());
+    this.namespaces =
+        settings.watchNamespaces().isEmpty()
+            ? List.of(Watch.EVERYWHERE)
+            : settings.watchNamespaces();
   }
 
-  public void configure(ControllerConfigurationOverrider<SyncJob> config) {
-    config
-        .withItemStore(caches.jobs())
-        .withInformerListLimit(PackedStore.PAGE)
-        .withOnUpdateFilter(
-            (now, before) -> Updates.areOfAUser(now, before, SyncJob.RETRY_ANNOTATION))
-        .withOnAddFilter(
-            job -> {
-              // This runs in the order of the watch, before the job's first pass.
-              admission.announce(JobKey.of(job), job.getMetadata().getUid());
-              return true;
-            });
+  /** The namespaces in which the operator has rights now. */
+  public Set<String> grantedNamespaces() {
+    for (String namespace : namespaces) {
+      if (namespace.equals(Watch.EVERYWHERE)
+          || isWatching(namespace)
+          || access.isGranted(namespace)) {
+        refused.remove(namespace);
+      } else if (refused.add(namespace)) {
+        LOG.warn(
+            "namespace {} is not served, as the operator has no rights there; if it has been made"
+                + " anew, run `helm upgrade`, and otherwise remove it from watchNamespaces",
+            namespace);
+        watches.forEach(watch -> watch.drop(namespace));
+      }
+    }
+    return served().collect(toSet());
+  }
+
+  /**
+   * Watches those namespaces. The leader calls this again and again. The first call that succeeds
+   * rebuilds the book of grants, from lists that were begun after the lease was won.
+   */
+  public void serve() {
+    CompletableFuture.allOf(
+            served()
+                .flatMap(namespace -> watches.stream().map(watch -> watch.cover(namespace)))
+                .toArray(CompletableFuture[]::new))
+        .join();
+    if (!started) {
+      admission.rebuild(caches.jobs()::forEach);
+      started = true;
+      caches.jobs().forEachName((namespace, name) -> wake(new JobKey(namespace, name)));
+    }
+    served().forEach(access::settle);
+  }
+
+  public boolean isHealthy() {
+    return started && served().allMatch(this::isWatching);
   }
 
   /** A job that holds a grant keeps others waiting, so it goes first. */
   public void wake(JobKey job) {
-    queue.add(job, admission.holds(job));
+    if (started) {
+      queue.add(job, admission.holds(job));
+    }
   }
 
   public void wakeSoon(JobKey job) {
-    queue.addAfter(job, SOON);
-  }
-
-  @Override
-  public List<EventSource<?, SyncJob>> prepareEventSources(EventSourceContext<SyncJob> context) {
-    InformerEventSourceConfiguration<Datastore> datastores =
-        InformerEventSourceConfiguration.from(Datastore.class, SyncJob.class)
-            .withNamespacesInheritedFromController()
-            .withItemStore(caches.datastores())
-            .withInformerListLimit(PackedStore.PAGE)
-            .withSecondaryToPrimaryMapper(
-                datastore -> {
-                  wakeAllIn(datastore.getMetadata().getNamespace());
-                  return Set.of();
-                })
-            .build();
-    InformerEventSourceConfiguration<Pod> workers =
-        InformerEventSourceConfiguration.from(Pod.class, SyncJob.class)
-            .withNamespacesInheritedFromController()
-            .withLabelSelector(WorkerPods.COMPONENT_SELECTOR)
-            .withItemStore(caches.pods())
-            .withInformerListLimit(PackedStore.PAGE)
-            // The pass that made a pod knows of it.
-            .withOnAddFilter(pod -> false)
-            .withSecondaryToPrimaryMapper(
-                pod -> {
-                  pods.remember(pod);
-                  return Mappers.fromOwnerReferences(SyncJob.class).toPrimaryResourceIDs(pod);
-                })
-            .build();
-    return List.of(
-        new InformerEventSource<>(datastores, context),
-        new InformerEventSource<>(workers, context));
-  }
-
-  /** The framework calls this only on the leader. */
-  @Override
-  public UpdateControl<SyncJob> reconcile(SyncJob job, Context<SyncJob> context) {
-    JobKey key = JobKey.of(job);
-    wake(key);
-    if (context.isPrimaryResourceDeleted()) {
-      // It drops what happens during a deletion's call, such as the same name being created again.
-      CompletableFuture.delayedExecutor(SOON.toMillis(), TimeUnit.MILLISECONDS)
-          .execute(() -> wake(key));
+    if (started) {
+      queue.addAfter(job, SOON);
     }
-    return UpdateControl.noUpdate();
   }
 
   @Override
   public void close() {
+    watches.forEach(Watch::close);
     queue.close();
   }
 
-  /** Until the book is rebuilt this may be a standby, and every job has a pass still to come. */
-  private void wakeAllIn(String namespace) {
-    if (admission.isRebuilt()) {
-      caches
-          .jobs()
-          .namesIn(namespace)
-          .forEach(name -> queue.add(new JobKey(namespace, name), false));
+  private Stream<String> served() {
+    return namespaces.stream().filter(namespace -> !refused.contains(namespace));
+  }
+
+  private boolean isWatching(String namespace) {
+    return watches.stream().allMatch(watch -> watch.isWatching(namespace));
+  }
+
+  private final class JobListener implements Watch.Listener<SyncJob> {
+    private final Watch.Listener<SyncJob> schedules;
+
+    JobListener(Watch.Listener<SyncJob> schedules) {
+      this.schedules = schedules;
+    }
+
+    @Override
+    public void changed(@Nullable SyncJob before, SyncJob now) {
+      JobKey key = JobKey.of(now);
+      access.note(key, JobWriter.hasAFinalizer(now));
+      if (before == null) {
+        admission.announce(key, now.getMetadata().getUid());
+      }
+      if (before == null || Updates.areOfAUser(now, before, SyncJob.RETRY_ANNOTATION)) {
+        wake(key);
+      }
+      schedules.changed(before, now);
+    }
+
+    @Override
+    public void gone(SyncJob last) {
+      access.note(JobKey.of(last), false);
+      wake(JobKey.of(last));
+      schedules.gone(last);
+    }
+  }
+
+  private final class DatastoreListener implements Watch.Listener<Datastore> {
+    @Override
+    public void changed(@Nullable Datastore before, Datastore now) {
+      gone(now);
+    }
+
+    @Override
+    public void gone(Datastore last) {
+      String namespace = last.getMetadata().getNamespace();
+      caches.jobs().namesIn(namespace).forEach(name -> wake(new JobKey(namespace, name)));
+    }
+  }
+
+  private final class PodListener implements Watch.Listener<Pod> {
+    @Override
+    public void changed(@Nullable Pod before, Pod now) {
+      pods.remember(now);
+      PodState.Standing standing =
+          PodState.of(now.getMetadata().getName(), now, true, clock.instant()).standing();
+      boolean goesOn =
+          standing == PodState.Standing.WAITING || standing == PodState.Standing.RUNNING;
+      ownerOf(now)
+          .ifPresent(goesOn ? SyncJobReconciler.this::wakeSoon : SyncJobReconciler.this::wake);
+    }
+
+    @Override
+    public void gone(Pod last) {
+      pods.remember(last);
+      ownerOf(last).ifPresent(SyncJobReconciler.this::wake);
+    }
+
+    private static Optional<JobKey> ownerOf(Pod pod) {
+      return pod.getMetadata().getOwnerReferences().stream()
+          .filter(owner -> owner.getKind().equals(HasMetadata.getKind(SyncJob.class)))
+          .findFirst()
+          .map(owner -> new JobKey(pod.getMetadata().getNamespace(), owner.getName()));
     }
   }
 }

@@ -52,7 +52,7 @@ import org.jspecify.annotations.Nullable;
 record WorkerPods(ObjectMeta job, int attempt, @Nullable Stage stage) {
   static final String CONTAINER = "worker";
   static final String PORT_NAME = "http";
-  static final String COMPONENT_SELECTOR = "app.kubernetes.io/name=penstock-worker";
+  static final Map<String, String> COMPONENT = Map.of("app.kubernetes.io/name", "penstock-worker");
 
   private static final int PORT = 8080;
 
@@ -272,7 +272,7 @@ record WorkerPods(ObjectMeta job, int attempt, @Nullable Stage stage) {
         .withName(name)
         .addToLabels(labels)
         .addToLabels(selector())
-        .addToLabels("app.kubernetes.io/name", "penstock-worker")
+        .addToLabels(COMPONENT)
         .addToLabels("penstock.io/job", shorten(job.getName(), 63))
         .addToAnnotations(annotations)
         .withOwnerReferences(

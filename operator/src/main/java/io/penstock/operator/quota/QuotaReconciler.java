@@ -82,7 +82,9 @@ public final class QuotaReconciler implements Reconciler<ConnectionQuota> {
   @Override
   public UpdateControl<ConnectionQuota> reconcile(
       ConnectionQuota quota, Context<ConnectionQuota> context) {
-    admission.ensureRebuilt();
+    if (!admission.isRebuilt()) {
+      return UpdateControl.<ConnectionQuota>noUpdate().rescheduleAfter(Duration.ofSeconds(1));
+    }
     ObjectMeta meta = quota.getMetadata();
     Shown before = shown.get(meta.getName());
     boolean edited =

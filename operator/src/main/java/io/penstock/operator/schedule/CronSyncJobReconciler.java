@@ -7,7 +7,6 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
@@ -15,7 +14,6 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.penstock.api.CronSyncJob;
 import io.penstock.api.CronSyncJobStatus;
@@ -29,24 +27,27 @@ import io.penstock.operator.admission.JobKey;
 import io.penstock.operator.support.Events;
 import io.penstock.operator.support.Gauges;
 import io.penstock.operator.support.LiveDatastores;
-import io.penstock.operator.support.PackedStore;
 import io.penstock.operator.support.Wakeups;
+import io.penstock.operator.support.Watch;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Observes a schedule and its jobs, has {@link Timetable} decide, and applies what it says. */
 @ControllerConfiguration(
     name = "cronsyncjobs",
     generationAwareEventProcessing = false,
     triggerReconcilerOnAllEvents = true)
-public final class CronSyncJobReconciler implements Reconciler<CronSyncJob> {
+public final class CronSyncJobReconciler
+    implements Reconciler<CronSyncJob>, Watch.Listener<SyncJob> {
 
   /** From validation, a webhook or a ResourceQuota. */
   private static final Set<Integer> REFUSALS = Set.of(400, 403, 422);
@@ -99,22 +100,19 @@ public final class CronSyncJobReconciler implements Reconciler<CronSyncJob> {
   @Override
   public List<EventSource<?, CronSyncJob>> prepareEventSources(
       EventSourceContext<CronSyncJob> context) {
-    InformerEventSourceConfiguration<SyncJob> children =
-        InformerEventSourceConfiguration.from(SyncJob.class, CronSyncJob.class)
-            .withNamespacesInheritedFromController()
-            .withLabelSelector(Schedule.LABEL)
-            .withItemStore(new PackedStore<>(client, SyncJob.class))
-            .withInformerListLimit(PackedStore.PAGE)
-            .withOnUpdateFilter(
-                (now, before) -> !Child.of(now, true).equals(Child.of(before, true)))
-            .withSecondaryToPrimaryMapper(
-                job ->
-                    Set.of(
-                        new ResourceID(
-                            job.getMetadata().getLabels().get(Schedule.LABEL),
-                            job.getMetadata().getNamespace())))
-            .build();
-    return List.of(new InformerEventSource<>(children, context), wakeups);
+    return List.of(wakeups);
+  }
+
+  @Override
+  public void changed(@Nullable SyncJob before, SyncJob now) {
+    if (before == null || !Child.of(now, true).equals(Child.of(before, true))) {
+      wakeScheduleOf(now);
+    }
+  }
+
+  @Override
+  public void gone(SyncJob last) {
+    wakeScheduleOf(last);
   }
 
   @Override
@@ -139,6 +137,11 @@ public final class CronSyncJobReconciler implements Reconciler<CronSyncJob> {
       }
       return control.rescheduleAfter(Duration.ofMillis(100));
     }
+  }
+
+  private void wakeScheduleOf(SyncJob job) {
+    Optional.ofNullable(job.getMetadata().getLabels().get(Schedule.LABEL))
+        .ifPresent(name -> wakeups.wake(new ResourceID(name, job.getMetadata().getNamespace())));
   }
 
   private CronSyncJobStatus advance(CronSyncJob cron) {

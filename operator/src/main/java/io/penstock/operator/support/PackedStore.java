@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
 import io.fabric8.kubernetes.client.informers.cache.ItemStore;
@@ -26,20 +28,20 @@ import org.jspecify.annotations.Nullable;
  * An informer's cache that keeps each resource as compressed JSON, in about a tenth of the memory
  * of its objects.
  */
-public final class PackedStore<T extends HasMetadata> implements ItemStore<T> {
+final class PackedStore<T extends HasMetadata> implements ItemStore<T> {
   /** How many resources a list asks for at a time. */
-  public static final long PAGE = 250;
+  static final long PAGE = 250;
 
   private final NavigableMap<String, byte[]> packed = new ConcurrentSkipListMap<>();
   private final KubernetesSerialization json;
   private final Class<T> type;
 
-  public PackedStore(KubernetesClient client, Class<T> type) {
+  PackedStore(KubernetesClient client, Class<T> type) {
     this.json = client.getKubernetesSerialization();
     this.type = type;
   }
 
-  public Stream<String> namesIn(String namespace) {
+  Stream<String> namesIn(String namespace) {
     return packed.subMap(namespace + "/", namespace + "0").keySet().stream()
         .map(key -> key.substring(namespace.length() + 1));
   }
@@ -76,9 +78,26 @@ public final class PackedStore<T extends HasMetadata> implements ItemStore<T> {
     return packed.keySet().stream();
   }
 
+  /**
+   * Only their names, labels and owners. After each list the informer collects all of them, to find
+   * those that have gone.
+   */
   @Override
   public Stream<T> values() {
-    return packed.values().stream().map(bytes -> requireNonNull(unpack(bytes)));
+    return packed.values().stream()
+        .map(
+            bytes -> {
+              ObjectMeta whole = requireNonNull(unpack(bytes)).getMetadata();
+              T outline = json.unmarshal("{}", type);
+              outline.setMetadata(
+                  new ObjectMetaBuilder()
+                      .withNamespace(whole.getNamespace())
+                      .withName(whole.getName())
+                      .withLabels(whole.getLabels())
+                      .withOwnerReferences(whole.getOwnerReferences())
+                      .build());
+              return outline;
+            });
   }
 
   @Override

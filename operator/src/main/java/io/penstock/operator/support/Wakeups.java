@@ -18,7 +18,7 @@ public final class Wakeups<P extends HasMetadata> extends AbstractEventSource<Vo
     super(Void.class, "wakeups");
   }
 
-  private void wake(ResourceID resource) {
+  public void wake(ResourceID resource) {
     if (getEventHandler() != null) {
       getEventHandler().handleEvent(new Event(resource));
     }

@@ -23,7 +23,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -259,21 +258,9 @@ class AdmissionPropertyTest {
   private void restart() {
     writesInFlight.forEach(Runnable::run);
     writesInFlight.clear();
-    Admission.Cluster cluster =
-        new Admission.Cluster() {
-          @Override
-          public void forEachJob(Consumer<SyncJob> visit) {
-            jobs.values().stream().map(AdmissionPropertyTest::resource).forEach(visit);
-          }
-
-          @Override
-          public Map<String, ConnectionQuotaSpec> quotas() {
-            return quotas;
-          }
-        };
     admission =
         new Admission(
-            cluster,
+            () -> quotas,
             new Quotas.Defaults(15, 32, false),
             new Admission.Listener() {
               @Override
@@ -288,11 +275,8 @@ class AdmissionPropertyTest {
               public void quotaUseChanged(String quota) {}
             },
             () -> now);
-    // As after a first list that has failed.
-    if (random.nextBoolean()) {
-      admission.passOver(new JobKey("ns0", "job0"));
-    }
-    admission.ensureRebuilt();
+    admission.rebuild(
+        visit -> jobs.values().stream().map(AdmissionPropertyTest::resource).forEach(visit));
     due.addAll(jobs.keySet());
   }
 

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toMap;
 
 import io.penstock.api.ConnectionQuotaSpec;
 import io.penstock.api.Priority;
-import io.penstock.api.SyncJob;
 import io.penstock.operator.admission.Admission;
 import io.penstock.operator.admission.Decision;
 import io.penstock.operator.admission.Demand;
@@ -17,20 +16,23 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
  * Admission alone, in memory. Each job of 200 namespaces reads under one quota and writes under
  * another, both drawn at random.
  */
-final class AdmissionBenchmark implements Admission.Listener, Admission.Cluster {
+final class AdmissionBenchmark implements Admission.Listener {
   private static final int QUOTAS = 1000;
   private static final int NAMESPACES = 200;
   private static final int THREADS = 3;
 
   private final Admission admission =
-      new Admission(this, new Quotas.Defaults(0, 0, true), this, InstantSource.system());
+      new Admission(
+          AdmissionBenchmark::quotas,
+          new Quotas.Defaults(0, 0, true),
+          this,
+          InstantSource.system());
   private final Deque<JobKey> granted = new ArrayDeque<>();
 
   /** The first, which is not printed, is for the compiler. */
@@ -50,7 +52,7 @@ final class AdmissionBenchmark implements Admission.Listener, Admission.Cluster 
 
   private double queueAndDrain(int jobs) {
     Random random = new Random(1);
-    admission.ensureRebuilt();
+    admission.rebuild(visit -> {});
     long start = System.nanoTime();
     for (int number = 0; number < jobs; number++) {
       JobKey job = new JobKey("tenant-" + random.nextInt(NAMESPACES), "job-" + number);
@@ -76,8 +78,7 @@ final class AdmissionBenchmark implements Admission.Listener, Admission.Cluster 
     return "db-" + quota + ".example.invalid:5432";
   }
 
-  @Override
-  public Map<String, ConnectionQuotaSpec> quotas() {
+  private static Map<String, ConnectionQuotaSpec> quotas() {
     return IntStream.range(0, QUOTAS)
         .boxed()
         .collect(
@@ -95,9 +96,6 @@ final class AdmissionBenchmark implements Admission.Listener, Admission.Cluster 
                             ? ConnectionQuotaSpec.Order.FIFO
                             : ConnectionQuotaSpec.Order.FairShare)));
   }
-
-  @Override
-  public void forEachJob(Consumer<SyncJob> visit) {}
 
   @Override
   public void jobMayGoOn(JobKey job) {

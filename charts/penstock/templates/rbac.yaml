@@ -15,7 +15,7 @@ rules:
   - {apiGroups: [penstock.io], resources: [syncjobs], verbs: [get, list, watch, patch, create, delete]}
   - {apiGroups: [penstock.io], resources: [syncjobs/status, cronsyncjobs/status], verbs: [update]}
   - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, delete, deletecollection]}
-  - {apiGroups: [""], resources: [configmaps], verbs: [create, delete]}
+  - {apiGroups: [""], resources: [configmaps], verbs: [get, create, update, delete]}
   - {apiGroups: [""], resources: [events], verbs: [create]}
   - {apiGroups: [""], resources: [namespaces], verbs: [get]}
 {{- if .Values.watchNamespaces }}

@@ -8,6 +8,8 @@ import static org.awaitility.Awaitility.await;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.penstock.api.CronSyncJob;
+import io.penstock.api.CronSyncJobStatus;
 import io.penstock.api.Phase;
 import io.penstock.api.Progress;
 import io.penstock.api.SyncJobStatus;
@@ -329,6 +331,44 @@ class OperatorTest {
         .atMost(Duration.ofSeconds(50))
         .until(() -> tenant.cron("t").get().getStatus().lastSuccessfulTime() != null);
     assertThat(tenant.destination.count("t")).isEqualTo(10);
+  }
+
+  @Test
+  void aScheduleThatIsMadeAnewKeepsItsUncopiedTimes() {
+    String manifest = Tenant.schedule("t", "@yearly", "").replace("$[mi]", "$[yyyy]");
+    tenant.create(manifest);
+    await().until(() -> tenant.cron("t").get().getStatus() != null);
+
+    cluster.restartOperator(
+        () -> {
+          CronSyncJob cron = tenant.cron("t").get();
+          CronSyncJobStatus status = cron.getStatus();
+          cron.setStatus(
+              new CronSyncJobStatus(
+                  1,
+                  null,
+                  List.of("t-20210101-0000"),
+                  status.schedule(),
+                  status.nextScheduleTime(),
+                  "2021-01-01T00:00:00Z",
+                  null,
+                  null,
+                  List.of("2020-01-01T00:00:00Z"),
+                  null,
+                  null));
+          cluster.client().resource(cron).updateStatus();
+        });
+    await().until(() -> tenant.cron("t").get().getStatus().holds("Uncopied"));
+
+    cluster.restartOperator(
+        () -> {
+          tenant.cron("t").delete();
+          tenant.create(manifest);
+        });
+
+    await().until(() -> tenant.cron("t").get().getStatus() != null);
+    assertThat(tenant.cron("t").get().getStatus().uncopied())
+        .containsExactly("2020-01-01T00:00:00Z", "2021-01-01T00:00:00Z");
   }
 
   @Test

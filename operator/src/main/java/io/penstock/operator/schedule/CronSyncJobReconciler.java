@@ -63,6 +63,7 @@ public final class CronSyncJobReconciler
   private final ClusterDefaults defaults;
   private final Wakeups<CronSyncJob> wakeups;
   private final Events events;
+  private final ScheduleRecords records;
   private final InstantSource clock;
   private final Map<JobKey, Shown> shown = new ConcurrentHashMap<>();
 
@@ -76,6 +77,7 @@ public final class CronSyncJobReconciler
     this.defaults = defaults;
     this.wakeups = wakeups;
     this.events = new Events(client, clock);
+    this.records = new ScheduleRecords(client);
     this.clock = clock;
     Gauges<JobKey, Shown> gauges =
         new Gauges<>(
@@ -181,7 +183,9 @@ public final class CronSyncJobReconciler
         cron.getSpec(),
         requireNonNullElse(cron.getMetadata().getGeneration(), 1L),
         cron.getMetadata().getAnnotations().get(CronSyncJob.TRIGGER_ANNOTATION),
-        statusOf(cron),
+        statusOf(cron).observedGeneration() < 0
+            ? records.read(cron).orElse(statusOf(cron))
+            : statusOf(cron),
         jobs.values().stream().map(job -> Child.of(job, job.hasOwnerReferenceFor(cron))).toList(),
         clock.instant());
   }
@@ -231,6 +235,7 @@ public final class CronSyncJobReconciler
   private void write(CronSyncJob cron, CronSyncJobStatus status) {
     CronSyncJobStatus before = statusOf(cron);
     if (!status.equals(before)) {
+      records.write(cron, status);
       cron.setStatus(status);
       CronSyncJob written =
           client

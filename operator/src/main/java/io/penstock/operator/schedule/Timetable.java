@@ -1,5 +1,6 @@
 package io.penstock.operator.schedule;
 
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
@@ -137,13 +138,13 @@ final class Timetable {
     }
     // A new schedule counts from now: moving 02:00 to 03:00 at noon must not copy the day again.
     uncopied.move(time -> inTheNewZone(schedule, time));
-    if (hasParameters()) {
+    if (hasParameters(spec)) {
       noteTimesPassedOver(
           schedule,
           startedEarlier == null ? created : inTheNewZone(schedule, Instant.parse(startedEarlier)));
     }
     if (!next.isAfter(now) && !wasStarted(schedule, next)) {
-      if (!hasParameters()) {
+      if (!hasParameters(spec)) {
         uncopied.add(next);
       }
       // In the new schedule's times, which a backfill from the edited manifest needs.
@@ -189,14 +190,14 @@ final class Timetable {
 
   /** Moving 02:00 to 14:00 at noon gives a time with the same business date. */
   private boolean repeatsLastRun(Schedule schedule, Instant time) {
-    return hasParameters()
+    return hasParameters(spec)
         && startedEarlier != null
         && parameters
             .apply(time)
             .equals(parameters.apply(inTheNewZone(schedule, Instant.parse(startedEarlier))));
   }
 
-  private boolean hasParameters() {
+  static boolean hasParameters(CronSyncJobSpec spec) {
     return spec.parameters() != null
         && spec.parameters().values().stream()
             .anyMatch(value -> value != null && value.contains("$"));
@@ -204,7 +205,7 @@ final class Timetable {
 
   /** Whether each run takes all that is new, whatever its time. */
   private boolean catchesUp() {
-    return !hasParameters()
+    return !hasParameters(spec)
         && Optional.ofNullable(spec.jobTemplate())
             .map(CronSyncJobSpec.JobTemplate::spec)
             .map(SyncJobSpec::source)
@@ -372,7 +373,7 @@ final class Timetable {
                         + open.get(0)
                         + (open.size() > 1 ? " and " + (open.size() - 1) + " more have" : " has")
                         + " not succeeded; "
-                        + (hasParameters()
+                        + (hasParameters(spec)
                             ? "set spec.catchUp, or apply what `penstock backfill` prints for the"
                                 + " times in status.uncopied"
                             : "the next run that succeeds makes up for that")));

@@ -69,11 +69,13 @@ bench: build
 	@$(WITH_MARIADB) $(JAVA) -Dorg.slf4j.simpleLogger.defaultLogLevel=error \
 	  -cp "$(call classpath,worker-image/benchmark)" io.penstock.benchmark.Benchmark dist/penstock $(ONLY)
 
+STORED ?= 10000
+JOBS ?= 200
 bench-operator:
 	$(PACKAGE) examples/playground
-	helm upgrade --install penstock charts/penstock -n penstock --create-namespace --reset-values --wait >/dev/null
-	@$(JAVA) -XX:+UseSerialGC -Dorg.slf4j.simpleLogger.defaultLogLevel=error \
-	  -cp "$(call classpath,examples/playground)" io.penstock.playground.scale.ScaleBenchmark $(JOBS)
+	helm upgrade --install penstock charts/penstock -n penstock --create-namespace --reset-values --force-conflicts --wait >/dev/null
+	@$(JAVA) -XX:+UseSerialGC -Djava.util.concurrent.ForkJoinPool.common.parallelism=8 -Dorg.slf4j.simpleLogger.defaultLogLevel=error \
+	  -cp "$(call classpath,examples/playground)" io.penstock.playground.scale.ScaleBenchmark $(STORED) $(JOBS)
 
 format:
 	$(MAVEN) --quiet spotless:apply

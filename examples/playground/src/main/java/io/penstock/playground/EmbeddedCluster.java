@@ -136,10 +136,13 @@ public final class EmbeddedCluster implements AutoCloseable {
         };
     PenstockOperator started =
         new PenstockOperator(
-            server.createClient(
-                builder ->
-                    builder.withHttpClientBuilderConsumer(
-                        http -> http.addOrReplaceInterceptor("hook", hook))),
+            counter ->
+                server.createClient(
+                    builder ->
+                        builder.withHttpClientBuilderConsumer(
+                            http ->
+                                http.addOrReplaceInterceptor("hook", hook)
+                                    .addOrReplaceInterceptor("counter", counter))),
             settings);
     try {
       started.start();

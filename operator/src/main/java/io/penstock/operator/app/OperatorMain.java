@@ -13,6 +13,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.penstock.api.resolve.Wire;
 import io.penstock.api.worker.HttpServers;
@@ -32,7 +33,7 @@ public final class OperatorMain {
                 System.getenv("PENSTOCK_SETTINGS"),
                 "PENSTOCK_SETTINGS is not set; install with the chart"),
             OperatorSettings.class);
-    PenstockOperator operator = new PenstockOperator(connect(), settings);
+    PenstockOperator operator = new PenstockOperator(OperatorMain::connect, settings);
     HttpServer server = HttpServers.on(PORT);
     server.createContext("/healthz", exchange -> respond(exchange, 200, "ok"));
     server.createContext(
@@ -47,7 +48,7 @@ public final class OperatorMain {
    * number that is too large is read as the largest. A failed request is soon left to its job's own
    * retries.
    */
-  private static KubernetesClient connect() {
+  private static KubernetesClient connect(Interceptor counter) {
     StreamReadConstraints.overrideDefaultStreamReadConstraints(
         StreamReadConstraints.builder()
             .maxNameLength(Integer.MAX_VALUE)
@@ -69,6 +70,7 @@ public final class OperatorMain {
                         }));
     return new KubernetesClientBuilder()
         .withKubernetesSerialization(new KubernetesSerialization(json, true))
+        .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("counter", counter))
         .editOrNewConfig()
         .withRequestRetryBackoffLimit(2)
         .endConfig()

@@ -2,6 +2,7 @@ package io.penstock.operator.app;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
+import io.fabric8.kubernetes.client.http.Interceptor;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
 import io.javaoperatorsdk.operator.processing.Controller;
@@ -33,6 +34,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,8 +53,10 @@ public final class PenstockOperator implements AutoCloseable {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
-  /** It takes over the client, and closes it. */
-  public PenstockOperator(KubernetesClient client, OperatorSettings settings) {
+  /** {@code connect} makes its client, with an interceptor. The operator closes that client. */
+  public PenstockOperator(
+      Function<Interceptor, KubernetesClient> connect, OperatorSettings settings) {
+    KubernetesClient client = connect.apply(new RequestCounter(registry));
     InstantSource clock = InstantSource.system();
 
     Wakeups<ConnectionQuota> quotaWakeups = new Wakeups<>();

@@ -1,5 +1,6 @@
 package io.penstock.playground.scale;
 
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -20,6 +21,7 @@ public final class Workload implements AutoCloseable {
   private final KubernetesClient client;
   private final String namespace = "scale-" + Long.toString(System.currentTimeMillis(), 36);
   private final int quotas;
+  private int submitted;
 
   /** The quotas start on hold. */
   public Workload(KubernetesClient client, int quotas) {
@@ -45,12 +47,34 @@ public final class Workload implements AutoCloseable {
 
   /** Creates jobs one after another, dealing them to the quotas in turn. */
   public void submit(int jobs) {
-    for (int job = 0; job < jobs; job++) {
+    for (int left = jobs; left > 0; left--) {
+      int job = submitted++;
       int quota = job % quotas;
       create(
           "{apiVersion: penstock.io/v1alpha1, kind: SyncJob, metadata: {name: q%s-%s, namespace: %s}, spec: {source: {datastore: from-%s, table: a}, destination: {datastore: to-%s, table: b}, %s}}"
               .formatted(quota, job / quotas, namespace, quota, quota, SimulatedPods.UNPLACEABLE));
     }
+  }
+
+  /** Stores copies of the first job, with its status. */
+  void storeCopies(int copies) {
+    SyncJob model =
+        client.resources(SyncJob.class).inNamespace(namespace).withName("q0-0").require();
+    IntStream.range(0, copies)
+        .parallel()
+        .forEach(
+            number -> {
+              SyncJob copy = new SyncJob();
+              copy.setMetadata(
+                  new ObjectMetaBuilder()
+                      .withNamespace(namespace)
+                      .withName("stored-" + number)
+                      .build());
+              copy.setSpec(model.getSpec());
+              SyncJob stored = client.resource(copy).create();
+              stored.setStatus(model.getStatus());
+              client.resource(stored).updateStatus();
+            });
   }
 
   /** Gives each quota room for so many jobs. */
@@ -77,7 +101,7 @@ public final class Workload implements AutoCloseable {
 
   public long succeeded() {
     return client.resources(SyncJob.class).inNamespace(namespace).list().getItems().stream()
-        .filter(job -> job.getStatus().phase() == Phase.Succeeded)
+        .filter(job -> job.getStatus() != null && job.getStatus().phase() == Phase.Succeeded)
         .count();
   }
 

@@ -8,7 +8,7 @@ REGISTRY ?= penstock.local
 WITH_MARIADB = worker-image/testing/with-mariadb
 classpath = $(1)/target/classes:$$(cat $(1)/target/classpath)
 
-.PHONY: demo test test-all build images chart publish e2e faults bench bench-operator format generate clean
+.PHONY: demo test test-all build images chart publish released e2e faults bench bench-operator format generate clean
 
 demo:
 	$(PACKAGE) examples/playground
@@ -54,6 +54,14 @@ chart:
 publish: chart
 	$(PACKAGE) operator,worker-image/cli jib:build -Djib.from.platforms=linux/amd64,linux/arm64 -Dimage.registry=$(REGISTRY)
 	helm push dist/charts/penstock-$(VERSION).tgz oci://$(REGISTRY)/charts
+
+# The last release's images and chart, under names of their own, for the test of the upgrade.
+RELEASED = 064170e
+released:
+	rm -rf dist/released
+	mkdir -p dist/released
+	git archive $(RELEASED) | tar -x -C dist/released
+	$(MAKE) -C dist/released images chart REGISTRY=released.local MVN="$(MVN) -Dimage.registry=released.local"
 
 e2e: chart
 	$(MAVEN) test --also-make --projects examples/playground -Dgroups=cluster -DexcludedGroups= -Dtest.forks=1 \

@@ -92,6 +92,7 @@ jobs:
         ports: ["23306:3306"]
     steps:
       - uses: actions/checkout@v4
+        with: {fetch-depth: 0}
       - uses: actions/setup-java@v4
         with: {distribution: temurin, java-version: 17, cache: maven}
       - uses: azure/setup-helm@v4
@@ -103,8 +104,8 @@ jobs:
           docker run --detach --name stream-postgres --publish 25433:5432 --env POSTGRES_PASSWORD=test \
             postgres:17 -c wal_level=logical -c max_slot_wal_keep_size=2GB
           docker rename ${{ job.services.mariadb.id }} stream-mysql
-      - run: make images
-      - run: for image in dist/images/*.tar; do kind load image-archive "$image"; done
+      - run: make images released
+      - run: for image in dist/images/*.tar dist/released/dist/images/*.tar; do kind load image-archive "$image"; done
       - name: make e2e
         # The runner's own address reaches the servers from the tests and from the pods.
         run: |
@@ -114,6 +115,7 @@ jobs:
           export PENSTOCK_E2E_MYSQL=mariadb://root:test@$host:23306
           export PENSTOCK_E2E_POSTGRES_LOG=postgres://postgres:test@$host:25433
           export PENSTOCK_E2E_RESTART=$PWD/.github/restart
+          export PENSTOCK_E2E_RELEASED_CHART=$PWD/dist/released/dist/charts/penstock-0.1.0.tgz
           make e2e
 
   publish:

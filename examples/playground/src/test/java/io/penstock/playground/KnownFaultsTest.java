@@ -20,6 +20,7 @@ import io.penstock.testing.SharedServers;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -220,6 +221,99 @@ class KnownFaultsTest {
     tenant.awaitStatus("holder", status -> status.attempt() == 2 || status.grant() == null);
     assertThat(cluster.client().resource(old).get().isMarkedForDeletion()).isTrue();
     await().until(() -> tenant.pods().size() == 2);
+  }
+
+  @Test
+  void aPodThatItsSidecarKeepsRunningIsDeletedLaterIfThatHasFailed() {
+    AtomicInteger deletions = new AtomicInteger();
+    cluster.beforeOperatorRequest(
+        request -> {
+          if (request.method().equals("DELETE")
+              && request.uri().getPath().contains("/pods/holder")
+              && deletions.incrementAndGet() <= 2) {
+            throw new IllegalStateException("the API server is away");
+          }
+        });
+    Pod pod =
+        cluster
+            .client()
+            .resource(podOf("holder"))
+            .edit(
+                made ->
+                    new PodBuilder(made)
+                        .editSpec()
+                        .addNewContainer()
+                        .withName("mesh")
+                        .endContainer()
+                        .endSpec()
+                        .build());
+    kubelet.succeed(pod, "Running");
+
+    await().until(() -> cluster.client().resource(pod).get() == null);
+    assertThat(deletions).hasValueGreaterThan(2);
+    assertThat(tenant.status("holder").phase()).isEqualTo(Phase.Succeeded);
+  }
+
+  @Test
+  void aWebhookThatHangsForOneNamespaceHoldsUpNoOther() {
+    CompletableFuture<Boolean> answered = new CompletableFuture<>();
+    String hung = tenant.namespace + "-hung";
+    AtomicInteger waiting = new AtomicInteger();
+    cluster.beforeOperatorRequest(
+        request -> {
+          if (request.method().equals("POST") && request.uri().getPath().endsWith(hung + "/pods")) {
+            waiting.incrementAndGet();
+            answered.join();
+          }
+        });
+    try {
+      for (int number = 0; number < 40; number++) {
+        cluster.create(
+            hung,
+            Tenant.manifest(
+                    "Datastore",
+                    "own-" + number,
+                    "postgres: {host: db-"
+                        + number
+                        + ".invalid, database: d, credentials: {secretName: s}}")
+                + Tenant.manifest(
+                    "SyncJob",
+                    "j-" + number,
+                    "source: {datastore: own-%s, table: a}, destination: {datastore: own-%s, table: b}, %s"
+                        .formatted(number, number, SimulatedPods.UNPLACEABLE)));
+      }
+      await().atMost(Duration.ofSeconds(30)).until(() -> waiting.get() >= 16);
+      assertThat(cluster.operator().scrape()).contains("quota=\"default for db-0.invalid:5432\"");
+
+      kubelet.succeed(podOf("holder"));
+      holdersAre("second");
+    } finally {
+      answered.complete(true);
+      cluster.client().resources(SyncJob.class).inNamespace(hung).delete();
+    }
+  }
+
+  @Test
+  void aStartListsEachKindInPagesAndReadsNoWaitingJob() {
+    List<String> reads = new CopyOnWriteArrayList<>();
+    cluster.restartOperator(
+        () -> cluster.beforeOperatorRequest(request -> reads.add(request.uri().toString())));
+    await()
+        .until(
+            () ->
+                cluster.operator().isHealthy()
+                    && cluster
+                        .operator()
+                        .scrape()
+                        .contains("syncjob=\"third\",syncjob_namespace=\"" + tenant.namespace));
+
+    assertThat(reads)
+        .filteredOn(
+            uri ->
+                uri.matches(".*/(syncjobs|pods|datastores)(\\?.*)?") && !uri.contains("watch=true"))
+        .hasSize(3)
+        .allMatch(uri -> uri.contains("limit="));
+    assertThat(reads).noneMatch(uri -> uri.endsWith(tenant.namespace + "/syncjobs/third"));
   }
 
   @Test

@@ -31,12 +31,14 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /** What a platform team does with the chart, on a real cluster. `make e2e` runs these. */
 @Tag("cluster")
 @Isolated
 class PlatformTest {
+  private static final String RELEASED = "PENSTOCK_E2E_RELEASED_CHART";
   private static final Path ROOT = Path.of(System.getProperty("penstock.root"));
 
   @AfterAll
@@ -45,49 +47,120 @@ class PlatformTest {
   }
 
   @Test
-  void anUpgradeLosesNothingAndAnImageThatCannotBePulledGivesItsGrantBack() {
+  @EnabledIfEnvironmentVariable(
+      named = RELEASED,
+      matches = ".+",
+      disabledReason = "left out: " + RELEASED + " names no chart")
+  void anUpgradeFromTheReleasedChartRestartsNoJobAndOutlivesOneThatStoppedTheOldOperator() {
     RealCluster.client();
-    RealCluster.install();
+    RealCluster.installChart(RealCluster.setting(RELEASED));
     try (Tenant tenant = RealCluster.tenant(POSTGRES, MYSQL)) {
-      tenant.table("t", 30_000);
-      tenant.quota(6);
-      tenant.create(Tenant.job("t", "channel: {throttle: {rowsPerSecond: 500}}"));
+      tenant.table("t", 20_000);
+      tenant.table("waiter", 10);
+      tenant.quota(3);
+      tenant.create(
+          Tenant.job("t", "channel: {throttle: {rowsPerSecond: 500}}") + Tenant.job("waiter", ""));
+      tenant.awaitState("waiter", Phase.Pending, "Submit");
       tenant.awaitRows("t");
-      String field =
-          "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/expectedMinutes";
-      kubectl(
-          "patch",
-          "crd",
-          "syncjobs.penstock.io",
-          "--type=json",
-          "-p",
-          "[{\"op\": \"remove\", \"path\": \"" + field + "\"}]");
+      tenant.create(
+          Tenant.job(
+              "odd",
+              "expectedMinutes: 99999999999, parameters: {? "
+                  + "k".repeat(50_001)
+                  + " : v}, suspend: true"));
 
+      RealCluster.install("worker.cpu=900m");
+
+      kubectl(
+          "wait",
+          "-n",
+          tenant.namespace,
+          "syncjob/odd",
+          "--for=jsonpath={.status.phase}=Suspended",
+          "--timeout=1m");
+      kubectl("delete", "-n", tenant.namespace, "syncjob/odd");
+      assertThat(tenant.status("t").phase())
+          .as("the new operator has met it at work")
+          .isEqualTo(Phase.Running);
+      assertThat(tenant.awaitCopied("t").attempt()).isOne();
+      tenant.awaitCopied("waiter");
+    } finally {
+      RealCluster.install();
+    }
+  }
+
+  @Test
+  void aWatchedNamespaceThatIsDeletedFreesItsGrantAndTheOthersGetTheAdministratorsPods() {
+    try (Tenant doomed = RealCluster.tenant(POSTGRES, MYSQL);
+        Tenant tenant = RealCluster.tenant(POSTGRES, MYSQL)) {
+      doomed.table("t", 100_000);
+      tenant.table("t", 10);
+      tenant.quota(3);
       RealCluster.install(
-          "worker.image.repository=127.0.0.1:1/absent",
-          "worker.cpu=900m",
+          "watchNamespaces={" + doomed.namespace + "," + tenant.namespace + "}",
           "worker.podTemplate.metadata.labels.cost=etl",
-          "watchNamespaces={" + tenant.namespace + "}",
+          "worker.podTemplate.spec.securityContext.runAsUser=1000680000",
+          "worker.podTemplate.spec.securityContext.runAsGroup=0",
+          "worker.keepPodsSeconds=8",
           "networkPolicy.enabled=true",
           "podDisruptionBudget.enabled=true",
           "monitoring.dashboard.enabled=true");
-      tenant.create(
-          Tenant.job("unpullable", "retries: 0, expectedMinutes: 1, worker: {cpu: 100m}"));
-      assertThat(tenant.awaitState("unpullable", Phase.Pending, "CannotStart").message())
-          .containsPattern("ErrImagePull|ImagePullBackOff")
-          .contains("127.0.0.1:1/absent");
-      tenant.awaitStatus("unpullable", status -> status.grant() == null);
-      assertThat(tenant.awaitCopied("t").attempt()).isOne();
       assertThat(may("system:serviceaccount:penstock:penstock", "default", "create", "pods"))
           .isFalse();
-    } finally {
+      assertThat(may("system:serviceaccount:penstock:penstock", "default", "list", "syncjobs"))
+          .isFalse();
+      doomed.create(Tenant.job("t", "channel: {throttle: {rowsPerSecond: 500}}"));
+      doomed.awaitState("t", Phase.Running, "Copying");
+      assertThat(
+              kubectl(
+                  "exec",
+                  "-n",
+                  doomed.namespace,
+                  doomed.pods().get(0).getMetadata().getName(),
+                  "--",
+                  "id",
+                  "-u"))
+          .contains("1000680000");
+      tenant.create(Tenant.job("t", ""));
+      tenant.awaitState("t", Phase.Pending, "Submit");
+
+      kubectl("delete", "namespace", doomed.namespace, "--wait=false");
+
+      tenant.awaitCopied("t");
+      assertThat(tenant.pods())
+          .singleElement()
+          .matches(pod -> "etl".equals(pod.getMetadata().getLabels().get("cost")));
+      kubectl("wait", "--for=delete", "namespace/" + doomed.namespace, "--timeout=2m");
+      await("keepPodsSeconds").atMost(Duration.ofSeconds(30)).until(() -> tenant.pods().isEmpty());
+      assertThat(
+              kubectl(
+                  "get",
+                  "configmaps",
+                  "-n",
+                  tenant.namespace,
+                  "-l",
+                  "penstock.io/job",
+                  "-o",
+                  "name"))
+          .isEmpty();
+
       kubectl(
-          "label",
-          "--overwrite",
-          "namespace",
+          "patch",
+          "-n",
           RealCluster.NAMESPACE,
-          "pod-security.kubernetes.io/enforce=restricted");
-      RealCluster.run("", "helm", "uninstall", "penstock", "-n", RealCluster.NAMESPACE, "--wait");
+          "deployment/penstock",
+          "-p",
+          "{\"spec\": {\"template\": {\"spec\": {\"securityContext\": {\"runAsUser\":"
+              + " 1000680000}}}}}");
+      kubectl(
+          "rollout", "status", "-n", RealCluster.NAMESPACE, "deployment/penstock", "--timeout=2m");
+      tenant.set("t", "/spec/runKey", "\"after-a-restart\"");
+      tenant.awaitStatus("t", status -> status.attempt() == 2 && status.phase() == Phase.Succeeded);
+      assertThat(RealCluster.leader().getStatus().getContainerStatuses().get(0).getRestartCount())
+          .isZero();
+    } finally {
+      RealCluster.run(
+          "", "helm", "uninstall", "penstock", "-n", RealCluster.NAMESPACE, "--wait=false");
       assertThat(kubectl("get", "crds"))
           .contains("syncjobs.penstock.io", "connectionquotas.penstock.io");
       RealCluster.install();
@@ -95,9 +168,16 @@ class PlatformTest {
   }
 
   @Test
-  void aStandbyTakesOverFromALeaderKilledInMidAdmission() {
+  void anUnpullableImageHoldsNoGrantAndAStandbyTakesOverFromALeaderKilledInMidAdmission() {
     KubernetesClient client = RealCluster.client();
-    RealCluster.install("operator.replicas=2");
+    RealCluster.install("operator.replicas=2", "worker.image.repository=127.0.0.1:1/absent");
+    try (Tenant tenant = RealCluster.tenant(POSTGRES, MYSQL)) {
+      tenant.create(Tenant.job("unpullable", "retries: 0"));
+      assertThat(tenant.awaitState("unpullable", Phase.Pending, "CannotStart").message())
+          .containsPattern("ErrImagePull|ImagePullBackOff")
+          .contains("127.0.0.1:1/absent");
+      tenant.awaitStatus("unpullable", status -> status.grant() == null);
+    }
     try (Workload workload = new Workload(client, 3);
         Referee referee = new Referee(client, workload.namespace(), 2, Duration.ofSeconds(1))) {
       workload.submit(36);
@@ -127,6 +207,8 @@ class PlatformTest {
       assertThat(referee.violations()).isEmpty();
       assertThat(RealCluster.leader().getMetadata().getName())
           .isNotEqualTo(leader.getMetadata().getName());
+    } finally {
+      RealCluster.install();
     }
   }
 
@@ -260,6 +342,18 @@ class PlatformTest {
                     "", "helm", "template", RealCluster.CHART, "--set", "operator.replica=2")
                 .output())
         .contains("replica");
+
+    assertThat(
+            RealCluster.run(
+                "",
+                "helm",
+                "install",
+                "trial",
+                RealCluster.CHART,
+                "--dry-run=client",
+                "--set",
+                "networkPolicy.enabled=true"))
+        .contains("WARNING", "workerNamespaces");
 
     String production = kubectl("kustomize", ROOT.resolve("examples/gitops/production").toString());
     assertThat(production).contains("shop-db.prod.svc");

@@ -54,6 +54,10 @@ final class RealCluster {
 
   /** Installs or upgrades the chart, with some values over its defaults. */
   static void install(String... values) {
+    installChart(CHART, values);
+  }
+
+  static void installChart(String chart, String... values) {
     run(
         "",
         Stream.concat(
@@ -62,7 +66,7 @@ final class RealCluster {
                     "upgrade",
                     "--install",
                     "penstock",
-                    CHART,
+                    chart,
                     "-n",
                     NAMESPACE,
                     "--create-namespace",

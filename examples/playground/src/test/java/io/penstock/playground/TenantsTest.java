@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.api.Phase;
 import io.penstock.api.SyncJobStatus;
+import io.penstock.playground.scale.SimulatedPods;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -15,6 +16,34 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Tag("cluster")
 @Execution(ExecutionMode.CONCURRENT)
 class TenantsTest {
+  @Test
+  void aNamespaceThatASelectorLeavesOutIsServedOnceItHasTheLabel() {
+    try (Tenant tenant = RealCluster.tenant(POSTGRES, POSTGRES)) {
+      tenant.create(
+          Tenant.manifest(
+                  "Datastore",
+                  "walled",
+                  "postgres: {host: walled.invalid, database: d, credentials: {secretName:"
+                      + " from-login}}")
+              + Tenant.manifest(
+                  "ConnectionQuota",
+                  tenant.namespace,
+                  "endpoints: ['walled.invalid:5432'], namespaceSelector: {matchLabels: {team:"
+                      + " data}}"));
+      try {
+        tenant.create(
+            Tenant.job("t", SimulatedPods.UNPLACEABLE)
+                .replace("datastore: from", "datastore: walled"));
+        assertThat(tenant.awaitState("t", Phase.Pending, "NamespaceNotAllowed").grant()).isNull();
+
+        kubectl("label", "namespace", tenant.namespace, "team=data");
+        tenant.awaitStatus("t", status -> status.workers() != null);
+      } finally {
+        kubectl("delete", "connectionquota", tenant.namespace);
+      }
+    }
+  }
+
   @Test
   void aJobWaitsWithNoGrantForAResourceQuotaAndAClaimAndRunsUnderALimitRange() {
     try (Tenant tenant = RealCluster.tenant(POSTGRES, POSTGRES)) {

@@ -29,6 +29,11 @@ public record SimulatedPods(KubernetesClient client) {
 
   /** Ends a pod as a worker does that has finished its run. */
   public void succeed(Pod pod) {
+    succeed(pod, "Succeeded");
+  }
+
+  /** The pod's phase stays Running where it has a sidecar. */
+  public void succeed(Pod pod, String phase) {
     Counts none = Counts.ofRows(0, 0, 0);
     WorkerReport result =
         new WorkerReport(
@@ -44,7 +49,7 @@ public record SimulatedPods(KubernetesClient client) {
             WorkerReport.Details.NONE);
     report(
         pod,
-        "Succeeded",
+        phase,
         new ContainerStateBuilder()
             .withNewTerminated()
             .withExitCode(0)

@@ -240,6 +240,7 @@ class PlatformTest {
       assertThat(tenant.awaitState(name, Phase.Pending, "Submit").message())
           .contains("0 of 0 in use");
       await()
+          .atMost(Duration.ofSeconds(30))
           .untilAsserted(
               () ->
                   assertThat(kubectl("describe", "connectionquota", quota))

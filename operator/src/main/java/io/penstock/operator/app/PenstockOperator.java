@@ -107,7 +107,7 @@ public final class PenstockOperator implements AutoCloseable {
     new JvmMemoryMetrics().bindTo(registry);
 
     operator.register(
-        new QuotaReconciler(client, admission, quotaWakeups, registry),
+        new QuotaReconciler(client, admission, quotaWakeups, registry, clock),
         config -> config.withRetry(endlessRetry()));
   }
 

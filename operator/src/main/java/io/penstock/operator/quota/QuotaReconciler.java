@@ -23,6 +23,8 @@ import io.penstock.operator.support.Gauges;
 import io.penstock.operator.support.Wakeups;
 import java.net.HttpURLConnection;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,11 +35,18 @@ import java.util.stream.Stream;
 @ControllerConfiguration(name = "connectionquotas", triggerReconcilerOnAllEvents = true)
 public final class QuotaReconciler implements Reconciler<ConnectionQuota> {
 
-  private record Shown(String uid, ConnectionQuotaSpec spec, ConnectionQuotaStatus status) {}
+  /** A busy quota's status is written no more often. Its metrics are always current. */
+  private static final Duration BETWEEN_WRITES = Duration.ofSeconds(15);
+
+  private record Shown(
+      String uid, ConnectionQuotaSpec spec, ConnectionQuotaStatus status, Instant time) {}
+
+  private record Use(ConnectionQuotaSpec spec, ConnectionQuotaStatus status) {}
 
   private final KubernetesClient client;
   private final Admission admission;
   private final Wakeups<ConnectionQuota> wakeups;
+  private final InstantSource clock;
 
   private final Map<String, Shown> shown = new ConcurrentHashMap<>();
 
@@ -45,12 +54,14 @@ public final class QuotaReconciler implements Reconciler<ConnectionQuota> {
       KubernetesClient client,
       Admission admission,
       Wakeups<ConnectionQuota> wakeups,
-      PrometheusMeterRegistry registry) {
+      PrometheusMeterRegistry registry,
+      InstantSource clock) {
+    this.clock = clock;
     this.client = client;
     this.admission = admission;
     this.wakeups = wakeups;
 
-    Gauges<String, Shown> gauges =
+    Gauges<String, Use> gauges =
         new Gauges<>(registry, this::withDefaults, List.of("quota"), List::of);
     gauges.register(
         "penstock_quota_connections_used",
@@ -106,19 +117,26 @@ public final class QuotaReconciler implements Reconciler<ConnectionQuota> {
     if (!edited && status.equals(requireNonNull(before).status)) {
       return control;
     }
+    Duration tooEarlyBy =
+        edited
+            ? Duration.ZERO
+            : Duration.between(clock.instant(), requireNonNull(before).time.plus(BETWEEN_WRITES));
+    if (tooEarlyBy.toMillis() > 0) {
+      return control.rescheduleAfter(tooEarlyBy);
+    }
     return show(quota, status) ? control : control.rescheduleAfter(Duration.ofSeconds(1));
   }
 
   /** A default quota has no resource, so only its metrics show it. */
-  private Map<String, Shown> withDefaults() {
-    Map<String, Shown> all = new HashMap<>(shown);
+  private Map<String, Use> withDefaults() {
+    Map<String, Use> all = new HashMap<>();
+    shown.forEach((name, quota) -> all.put(name, new Use(quota.spec, admission.statusOf(name, 0))));
     admission
         .statusOfDefaults()
         .forEach(
             (endpoint, status) ->
                 all.put(
-                    "default for " + endpoint,
-                    new Shown("", admission.quotas().defaultSpec(), status)));
+                    "default for " + endpoint, new Use(admission.quotas().defaultSpec(), status)));
     return all;
   }
 
@@ -140,7 +158,7 @@ public final class QuotaReconciler implements Reconciler<ConnectionQuota> {
     }
     shown.put(
         quota.getMetadata().getName(),
-        new Shown(quota.getMetadata().getUid(), quota.getSpec(), status));
+        new Shown(quota.getMetadata().getUid(), quota.getSpec(), status, clock.instant()));
     return true;
   }
 }

@@ -170,6 +170,7 @@ public final class JobMetrics {
       boolean handedOn =
           status.phase() == Phase.Succeeded
               && job.getMetadata().getLabels().containsKey(Schedule.LABEL);
+      // It keeps only what its series need.
       Job shown =
           new Job(
               status.with(
@@ -179,6 +180,12 @@ public final class JobMetrics {
                     draft.tables = null;
                     draft.workers = null;
                     draft.marks = null;
+                    draft.concurrency = null;
+                    draft.throttle = null;
+                    draft.queueTime = null;
+                    draft.duration = null;
+                    draft.runKey = null;
+                    draft.startTime = status.finished() ? null : draft.startTime;
                     draft.run = status.stream() == null ? null : draft.run;
                   }),
               job.getSpec().expectedMinutes(),

@@ -37,8 +37,8 @@ record Meter(KubernetesClient client) {
   }
 
   /**
-   * Waits until the old pods have gone. New ones print a histogram of their heap, after a full
-   * collection, on SIGQUIT.
+   * Waits until the old pods have gone. New ones print a histogram of their heap, after a
+   * collection that leaves nothing dead, on SIGQUIT.
    */
   void setReplicas(int replicas) {
     client
@@ -50,7 +50,7 @@ record Meter(KubernetesClient client) {
             PatchContext.of(PatchType.STRATEGIC_MERGE),
             """
             {"spec": {"replicas": %s, "template": {"spec": {"containers": [
-              {"name": "operator", "env": [{"name": "JDK_JAVA_OPTIONS", "value": "-XX:+PrintClassHistogram"}]}]}}}}\
+              {"name": "operator", "env": [{"name": "JDK_JAVA_OPTIONS", "value": "-XX:+PrintClassHistogram -XX:MarkSweepDeadRatio=0"}]}]}}}}\
             """
                 .formatted(replicas));
     client

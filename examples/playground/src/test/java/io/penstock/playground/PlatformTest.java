@@ -63,11 +63,7 @@ class PlatformTest {
       tenant.awaitState("waiter", Phase.Pending, "Submit");
       tenant.awaitRows("t");
       tenant.create(
-          Tenant.job(
-              "odd",
-              "expectedMinutes: 99999999999, parameters: {? "
-                  + "k".repeat(50_001)
-                  + " : v}, suspend: true"));
+          Tenant.job("odd", "parameters: {? " + "k".repeat(50_001) + " : v}, suspend: true"));
 
       RealCluster.install("worker.cpu=900m");
 
@@ -118,8 +114,9 @@ class PlatformTest {
                   doomed.namespace,
                   doomed.pods().get(0).getMetadata().getName(),
                   "--",
-                  "id",
-                  "-u"))
+                  "sh",
+                  "-c",
+                  "grep Uid /proc/1/status"))
           .contains("1000680000");
       tenant.create(Tenant.job("t", ""));
       tenant.awaitState("t", Phase.Pending, "Submit");

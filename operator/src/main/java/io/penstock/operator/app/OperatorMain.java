@@ -3,18 +3,12 @@ package io.penstock.operator.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.databind.DeserializationContext;
-import com.fasterxml.jackson.databind.JsonDeserializer;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.http.Interceptor;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.penstock.api.resolve.Wire;
 import io.penstock.api.worker.HttpServers;
 import io.penstock.operator.job.OperatorSettings;
@@ -44,9 +38,8 @@ public final class OperatorMain {
   }
 
   /**
-   * Whatever the API server has stored must be read, or one resource would end every list. A whole
-   * number that is too large is read as the largest. A failed request is soon left to its job's own
-   * retries.
+   * Whatever the API server has stored must be read, or one resource would end every list. A failed
+   * request is soon left to its job's own retries.
    */
   private static KubernetesClient connect(Interceptor counter) {
     StreamReadConstraints.overrideDefaultStreamReadConstraints(
@@ -54,22 +47,8 @@ public final class OperatorMain {
             .maxNameLength(Integer.MAX_VALUE)
             .maxNestingDepth(10_000)
             .build());
-    ObjectMapper json =
-        new ObjectMapper()
-            .registerModule(
-                new SimpleModule()
-                    .addDeserializer(
-                        Integer.class,
-                        new JsonDeserializer<>() {
-                          @Override
-                          public Integer deserialize(
-                              JsonParser number, DeserializationContext context)
-                              throws IOException {
-                            return (int) number.getValueAsDouble();
-                          }
-                        }));
+
     return new KubernetesClientBuilder()
-        .withKubernetesSerialization(new KubernetesSerialization(json, true))
         .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("counter", counter))
         .editOrNewConfig()
         .withRequestRetryBackoffLimit(2)

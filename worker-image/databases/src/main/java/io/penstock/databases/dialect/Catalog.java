@@ -6,6 +6,8 @@ import io.penstock.databases.session.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
 import io.penstock.engine.schema.Cascade;
+import io.penstock.engine.schema.Omission;
+import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.value.Column;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -30,14 +32,11 @@ public interface Catalog {
   /** With {@code hasHeirs}, reading it also reads other tables. */
   record BaseTable(String name, boolean hasHeirs) {}
 
-  OtherDefinitions otherDefinitions(Session session, TableName table) throws SQLException;
+  /** All that a table has besides its rows. No column is copied yet. */
+  TableDefinition definition(Session session, TableInfo table) throws SQLException;
 
-  /**
-   * What a table has that {@link TableInfo} does not say.
-   *
-   * @param others its foreign keys, defaults and the like, in words
-   */
-  record OtherDefinitions(String product, List<String> others, List<String> allIndexes) {}
+  /** A schema's views, routines and the like. */
+  List<Omission> besideTables(Session session, String schema) throws SQLException;
 
   /** The table or view of exactly this name. */
   Optional<TableInfo> table(Session session, TableName name) throws SQLException;
@@ -95,11 +94,6 @@ public interface Catalog {
   }
 
   default boolean heirsHaveRows(Session session, TableName table) throws SQLException {
-    return false;
-  }
-
-  /** Whether an index that is not exact holds only the beginnings of values. */
-  default boolean hasPrefixIndexes() {
     return false;
   }
 

@@ -19,9 +19,15 @@ public interface Schema {
    * The statements that add some of a definition's columns to a table, and give others, by their
    * names there, their types.
    */
-  List<String> alteration(
+  TableDdl alteration(
       Session session, NewDefinition table, List<Column> added, Map<ColumnInfo, Column> retyped)
       throws SQLException;
+
+  /** The names of a table's indexes and constraints, as {@link TableDdl.Step#makes} has them. */
+  Set<String> partsOf(Session session, TableName table) throws SQLException;
+
+  /** The statement that gathers a table's statistics. */
+  String analyze(TableName table);
 
   /**
    * Creates an empty table that refuses the rows which another would. It is the login's alone,

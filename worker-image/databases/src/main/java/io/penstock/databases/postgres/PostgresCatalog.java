@@ -10,6 +10,8 @@ import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.schema.Cascade;
+import io.penstock.engine.schema.Omission;
+import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.value.Column;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -122,25 +124,13 @@ record PostgresCatalog(Syntax syntax) implements Catalog {
   }
 
   @Override
-  public OtherDefinitions otherDefinitions(Session session, TableName table) throws SQLException {
-    return new OtherDefinitions(
-        PRODUCT,
-        session.strings(
-            """
-            WITH t AS (SELECT ?::regclass AS oid)
-            SELECT CASE contype WHEN 'f' THEN 'foreign key ' WHEN 'c' THEN 'check ' ELSE 'constraint ' END || conname
-              FROM pg_constraint, t WHERE conrelid = t.oid AND contype IN ('f', 'c', 'x') AND conparentid = 0
-            UNION ALL SELECT CASE WHEN attgenerated = '' THEN 'the default of ' ELSE 'the formula of ' END || attname
-              FROM pg_attrdef JOIN pg_attribute ON attrelid = adrelid AND attnum = adnum, t
-              WHERE adrelid = t.oid AND CASE WHEN attgenerated = '' THEN pg_get_expr(adbin, 0) NOT LIKE 'nextval(%' ELSE true END
-            UNION ALL SELECT 'trigger ' || tgname FROM pg_trigger, t WHERE tgrelid = t.oid AND NOT tgisinternal
-            UNION ALL SELECT 'partitioning' FROM pg_partitioned_table, t WHERE partrelid = t.oid
-            """,
-            syntax.quote(table)),
-        session.strings(
-            "SELECT relname FROM pg_index JOIN pg_class c ON c.oid = indexrelid WHERE indrelid ="
-                + " ?::regclass",
-            syntax.quote(table)));
+  public TableDefinition definition(Session session, TableInfo table) throws SQLException {
+    return PostgresDefinitions.of(session, syntax, table);
+  }
+
+  @Override
+  public List<Omission> besideTables(Session session, String schema) throws SQLException {
+    return PostgresDefinitions.besideTables(session, schema);
   }
 
   @Override

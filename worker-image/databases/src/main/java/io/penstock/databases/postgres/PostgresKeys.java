@@ -113,7 +113,7 @@ final class PostgresKeys {
   }
 
   /** An expression for the names of a relation's columns with some numbers, in their order. */
-  private static String names(String relation, String numbers) {
+  static String names(String relation, String numbers) {
     return "ARRAY(SELECT a.attname::text FROM unnest("
         + numbers
         + ") WITH ORDINALITY listed (number, place) JOIN pg_attribute a ON a.attrelid = "
@@ -121,7 +121,7 @@ final class PostgresKeys {
         + " AND a.attnum = listed.number ORDER BY listed.place)";
   }
 
-  private static List<String> texts(ResultSet row, int column) throws SQLException {
+  static List<String> texts(ResultSet row, int column) throws SQLException {
     return List.of((String[]) row.getArray(column).getArray());
   }
 }

@@ -31,12 +31,13 @@ final class PostgresHooks {
                 CASE tgenabled WHEN 'A' THEN 'ALWAYS' END, tgname)
             FROM pg_trigger JOIN pg_class c ON c.oid = tgrelid
             WHERE tgrelid IN (SELECT oid FROM tables) AND tgenabled IN ('O', 'A') AND (NOT tgisinternal OR tgconstraint = 0)
+              AND NOT starts_with(tgname, ?)
             UNION ALL SELECT rulename, CASE ev_type WHEN '3' THEN 4 WHEN '4' THEN 8 ELSE 16 END,
               CASE WHEN is_instead THEN 'INSTEAD_RULE' ELSE 'RULE' END, false, NULL, NULL
             FROM pg_rewrite WHERE ev_class = ?::regclass AND ev_type <> '1' AND ev_enabled IN ('O', 'A')
             ORDER BY 5, 1
             """,
-            PostgresHooks::read, quotedTable, quotedTable, quotedTable),
+            PostgresHooks::read, quotedTable, quotedTable, PostgresDdl.ON_UPDATE, quotedTable),
         false);
   }
 

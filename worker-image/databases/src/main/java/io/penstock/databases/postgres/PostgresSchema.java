@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Staging tables, temporary tables and sequences. */
@@ -150,27 +149,32 @@ record PostgresSchema(Syntax syntax, Catalog catalog) implements Schema {
   }
 
   @Override
-  public List<String> alteration(
+  public TableDdl alteration(
       Session session, NewDefinition table, List<Column> added, Map<ColumnInfo, Column> retyped)
       throws SQLException {
-    PostgresDdl ddl = new PostgresDdl(session, syntax, table);
-    return Stream.concat(
-            added.stream()
-                .map(column -> "ADD " + syntax.quote(column.name()) + " " + ddl.typeOf(column)),
-            retyped.entrySet().stream()
-                .map(
-                    each ->
-                        "ALTER %1$s TYPE %2$s%3$s"
-                            .formatted(
-                                syntax.quote(each.getKey().name()),
-                                ddl.typeOf(each.getValue()),
-                                each.getKey().type().getClass() == each.getValue().type().getClass()
-                                    ? ""
-                                    : " USING "
-                                        + syntax.quote(each.getKey().name())
-                                        + "::"
-                                        + ddl.typeOf(each.getValue()))))
-        .map(change -> "ALTER TABLE " + syntax.quote(table.name()) + " " + change)
-        .toList();
+    return new PostgresDdl(session, syntax, table).alteration(added, retyped);
+  }
+
+  /** A partition's constraints have its name in front. */
+  @Override
+  public Set<String> partsOf(Session session, TableName table) throws SQLException {
+    return Set.copyOf(
+        session.strings(
+            """
+            WITH t AS (SELECT ?::regclass AS oid, true AS top UNION SELECT relid, level = 0 FROM pg_partition_tree(?::regclass))
+            SELECT relname::text FROM t JOIN pg_index ON indrelid = t.oid JOIN pg_class c ON c.oid = indexrelid
+            UNION SELECT CASE WHEN top THEN '' ELSE relname || '.' END || conname FROM t JOIN pg_constraint ON conrelid = t.oid JOIN pg_class c ON c.oid = t.oid
+            """,
+            syntax.quote(table),
+            syntax.quote(table)));
+  }
+
+  /**
+   * Whoever holds its lock is most likely the server's own vacuum, which would have to be
+   * cancelled.
+   */
+  @Override
+  public String analyze(TableName table) {
+    return "ANALYZE (SKIP_LOCKED) " + syntax.quote(table);
   }
 }

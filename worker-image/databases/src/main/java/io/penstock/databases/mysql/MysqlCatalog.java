@@ -14,6 +14,8 @@ import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Errors;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.schema.Cascade;
+import io.penstock.engine.schema.Omission;
+import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import java.sql.ResultSet;
@@ -114,8 +116,13 @@ record MysqlCatalog(Syntax syntax) implements Catalog {
   }
 
   @Override
-  public OtherDefinitions otherDefinitions(Session session, TableName table) throws SQLException {
-    return MysqlDefinitions.of(session, table);
+  public TableDefinition definition(Session session, TableInfo table) throws SQLException {
+    return MysqlDefinitions.of(session, syntax, table);
+  }
+
+  @Override
+  public List<Omission> besideTables(Session session, String schema) throws SQLException {
+    return MysqlDefinitions.besideTables(session, schema);
   }
 
   /** MariaDB lists its JSON as longtext. */
@@ -383,11 +390,6 @@ record MysqlCatalog(Syntax syntax) implements Catalog {
         fill,
         requireNonNullElse(row.getString("COLLATION_NAME"), ""),
         sequence.matches() ? sequence.group(1) : null);
-  }
-
-  @Override
-  public boolean hasPrefixIndexes() {
-    return true;
   }
 
   @Override

@@ -186,7 +186,7 @@ final class MysqlSchema implements Schema {
 
   /** MODIFY forgets all that it is not told again, such as a default. */
   @Override
-  public List<String> alteration(
+  public TableDdl alteration(
       Session session, NewDefinition table, List<Column> added, Map<ColumnInfo, Column> retyped)
       throws SQLException {
     MysqlDdl ddl = new MysqlDdl(session, syntax, table);
@@ -198,9 +198,9 @@ final class MysqlSchema implements Schema {
                         "ADD "
                             + syntax.quote(column.name())
                             + " "
-                            + ddl.type(column)
+                            + ddl.typeOf(column)
                             + (column.type() instanceof ValueType.Text
-                                    && !ddl.type(column).equals("json")
+                                    && !ddl.typeOf(column).equals("json")
                                 ? " CHARACTER SET utf8mb4"
                                 : "")
                             + " NULL")
@@ -213,15 +213,40 @@ final class MysqlSchema implements Schema {
           changes.add(
               "MODIFY "
                   + name
-                  + ddl.type(column)
+                  + ddl.typeOf(column)
                   + lines.stream()
                       .filter(line -> line.startsWith(start))
                       .findFirst()
                       .map(line -> line.substring(start.length()).replaceFirst(",$", ""))
                       .orElse(""));
         });
-    return changes.stream()
-        .map(change -> "ALTER TABLE " + syntax.quote(table.name()) + " " + change)
-        .toList();
+    return TableDdl.altering(
+        table.name().toString(),
+        List.of(),
+        changes.stream()
+            .map(change -> "ALTER TABLE " + syntax.quote(table.name()) + " " + change)
+            .toList());
+  }
+
+  @Override
+  public Set<String> partsOf(Session session, TableName table) throws SQLException {
+    return Set.copyOf(
+        session.strings(
+            "SELECT INDEX_NAME FROM information_schema.STATISTICS"
+                + MysqlCatalog.THIS_TABLE
+                + " UNION ALL SELECT CONCAT(?, CONSTRAINT_NAME) FROM"
+                + " information_schema.KEY_COLUMN_USAGE"
+                + MysqlCatalog.THIS_TABLE
+                + " AND REFERENCED_TABLE_NAME IS NOT NULL",
+            table.schema(),
+            table.name(),
+            MysqlDdl.FOREIGN_KEY,
+            table.schema(),
+            table.name()));
+  }
+
+  @Override
+  public String analyze(TableName table) {
+    return "ANALYZE TABLE " + syntax.quote(table);
   }
 }

@@ -201,6 +201,11 @@ spec:
                       minLength: 1
                       type: "string"
                       maxLength: 4096
+                    type:
+                      description: "The type that createTable or addNewColumns gives\
+                        \ it, such as numeric(12,2)."
+                      type: "string"
+                      maxLength: 4096
                     value:
                       anyOf:
                       - type: "integer"
@@ -255,6 +260,11 @@ spec:
               destination:
                 description: "Where to write it."
                 properties:
+                  addNewColumns:
+                    description: "Adds a source column that the table lacks. An incremental\
+                      \ job then reads all rows again, so that old ones get their\
+                      \ values."
+                    type: "boolean"
                   allowEmpty:
                     default: false
                     description: "Lets Overwrite or Mirror go ahead when the source\
@@ -270,10 +280,34 @@ spec:
                     maxItems: 4096
                     minItems: 1
                     type: "array"
+                  create:
+                    description: "How createTable and addNewColumns name things and\
+                      \ choose types."
+                    properties:
+                      names:
+                        description: "Keep, if unset: names stay as they are. Lower:\
+                          \ they are put in lower case."
+                        enum:
+                        - "Keep"
+                        - "Lower"
+                        type: "string"
+                      types:
+                        additionalProperties:
+                          type: "string"
+                          maxLength: 4096
+                        description: "Source types, such as tinyint(1), and the type\
+                          \ to make of each. A type without its size stands for all\
+                          \ sizes."
+                        type: "object"
+                        maxProperties: 1000
+                        x-kubernetes-validations:
+                        - rule: "self.all(key, size(key) <= 317)"
+                          message: "a key may have at most 317 characters"
+                    type: "object"
                   createTable:
                     default: false
-                    description: "Creates each table that does not exist. One that\
-                      \ exists is never altered."
+                    description: "Creates each table that does not exist, with its\
+                      \ source's keys, indexes, defaults and constraints."
                     type: "boolean"
                   datastore:
                     description: "A Datastore in the same namespace."
@@ -807,6 +841,44 @@ spec:
                         description: "Settings for single tables."
                         items:
                           properties:
+                            columns:
+                              description: "Changes these columns, and keeps the others.\
+                                \ The source evaluates an expression, so a masked\
+                                \ value never leaves it."
+                              items:
+                                properties:
+                                  expression:
+                                    description: "A SQL expression in place of its\
+                                      \ values."
+                                    type: "string"
+                                    maxLength: 1000000
+                                  from:
+                                    description: "The column that it renames."
+                                    type: "string"
+                                    maxLength: 4096
+                                  name:
+                                    description: "A column of the table, or with from\
+                                      \ its new name."
+                                    minLength: 1
+                                    type: "string"
+                                    maxLength: 4096
+                                  type:
+                                    description: "The type that createTable or addNewColumns\
+                                      \ gives it."
+                                    type: "string"
+                                    maxLength: 4096
+                                  value:
+                                    anyOf:
+                                    - type: "integer"
+                                    - type: "string"
+                                    description: "A constant, as text, in place of\
+                                      \ its values."
+                                    x-kubernetes-int-or-string: true
+                                required:
+                                - "name"
+                                type: "object"
+                              maxItems: 200
+                              type: "array"
                             incrementalColumn:
                               description: "Its column in place of source.incremental.column,\
                                 \ or \"\" to copy all its rows each time."
@@ -841,6 +913,16 @@ spec:
                           - "table"
                           type: "object"
                         maxItems: 10000
+                        type: "array"
+                      schemas:
+                        description: "Several schemas, in place of source.schema.\
+                          \ Each goes to the schema of its own name. A table may then\
+                          \ be written as schema.table."
+                        items:
+                          type: "string"
+                          maxLength: 4096
+                        maxItems: 1000
+                        minItems: 1
                         type: "array"
                     type: "object"
                   where:

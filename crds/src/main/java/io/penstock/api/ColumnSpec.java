@@ -27,4 +27,7 @@ public record ColumnSpec(
     @JsonPropertyDescription(
             "A SQL expression that the source evaluates. An aggregate or window function runs as"
                 + " one slice.")
-        @Nullable String expression) {}
+        @Nullable String expression,
+    @JsonPropertyDescription(
+            "The type that createTable or addNewColumns gives it, such as numeric(12,2).")
+        @Nullable String type) {}

@@ -10,6 +10,7 @@ import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.penstock.job.Mode;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -52,8 +53,15 @@ public record DestinationSpec(
         @Nullable Boolean allowEmpty,
     @Default("false")
         @JsonPropertyDescription(
-            "Creates each table that does not exist. One that exists is never altered.")
+            "Creates each table that does not exist, with its source's keys, indexes, defaults and"
+                + " constraints.")
         @Nullable Boolean createTable,
+    @JsonPropertyDescription("How createTable and addNewColumns name things and choose types.")
+        @Nullable Create create,
+    @JsonPropertyDescription(
+            "Adds a source column that the table lacks. An incremental job then reads all rows"
+                + " again, so that old ones get their values.")
+        @Nullable Boolean addNewColumns,
     @Default("false")
         @JsonPropertyDescription(
             "Leaves out source columns that the table lacks, instead of failing.")
@@ -81,6 +89,21 @@ public record DestinationSpec(
             "The time limit of each preSql and postSql statement. It wins over the channel's.")
         @Nullable Integer sqlTimeoutMinutes) {
   public static final int MOST_STATEMENTS = 1000;
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Create(
+      @JsonPropertyDescription(
+              "Keep, if unset: names stay as they are. Lower: they are put in lower case.")
+          @Nullable Names names,
+      @JsonPropertyDescription(
+              "Source types, such as tinyint(1), and the type to make of each. A type without its"
+                  + " size stands for all sizes.")
+          @Nullable Map<String, String> types) {}
+
+  public enum Names {
+    Keep,
+    Lower
+  }
 
   public enum Triggers {
     Fire,

@@ -61,10 +61,17 @@ public record SourceSpec(
                 + " PerSlice: each slice shows the moment when it is read.")
         @Nullable Consistency consistency) {
   public static final int MOST_SHARDS = 256;
+  public static final int MOST_SCHEMAS = 1000;
+  public static final int MOST_CHANGED_COLUMNS = 200;
   public static final int MOST_NAMES = 10_000;
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Tables(
+      @Size(min = 1, max = MOST_SCHEMAS)
+          @JsonPropertyDescription(
+              "Several schemas, in place of source.schema. Each goes to the schema of its own name."
+                  + " A table may then be written as schema.table.")
+          @Nullable List<String> schemas,
       @Size(max = MOST_NAMES)
           @JsonPropertyDescription(
               "Names, or patterns with * and ?; every table if unset. Views are never included.")
@@ -86,7 +93,35 @@ public record SourceSpec(
       @JsonPropertyDescription(
               "Its column in place of source.incremental.column, or \"\" to copy all its rows each"
                   + " time.")
-          @Nullable String incrementalColumn) {}
+          @Nullable String incrementalColumn,
+      @Size(max = MOST_CHANGED_COLUMNS)
+          @JsonPropertyDescription(
+              "Changes these columns, and keeps the others. The source evaluates an expression, so"
+                  + " a masked value never leaves it.")
+          @Nullable List<ChangedColumn> columns) {}
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record ChangedColumn(
+      @Required
+          @Size(min = 1)
+          @JsonPropertyDescription("A column of the table, or with from its new name.")
+          @Nullable String name,
+      @JsonPropertyDescription("The column that it renames.") @Nullable String from,
+      @SchemaFrom(type = IntOrString.class)
+          @JsonPropertyDescription("A constant, as text, in place of its values.")
+          @Nullable String value,
+      @JsonPropertyDescription("A SQL expression in place of its values.")
+          @Nullable String expression,
+      @JsonPropertyDescription("The type that createTable or addNewColumns gives it.")
+          @Nullable String type) {
+    /**
+     * The API server cannot afford the rule of a {@link ColumnSpec} inside two lists, so the
+     * resolver alone checks it.
+     */
+    public ColumnSpec asColumn() {
+      return new ColumnSpec(name, from, value, expression, type);
+    }
+  }
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Shard(

@@ -85,19 +85,28 @@ public sealed interface Input {
 
   record Query(String sql) implements Relation {}
 
-  record Tables(List<String> include, List<String> exclude, List<TableOverride> overrides)
+  /** With several {@code schemas}, each table has its schema's name in front of its own. */
+  record Tables(
+      List<String> schemas,
+      List<String> include,
+      List<String> exclude,
+      List<TableOverride> overrides)
       implements Scope {}
 
   record Shards(List<Shard> shards) implements Scope {}
 
-  /** What differs for one of many tables. An empty incremental column means all its rows. */
+  /**
+   * What differs for one of many tables. An empty incremental column means all its rows. Its
+   * columns change those of their names, and leave the others.
+   */
   record TableOverride(
       String table,
       @Nullable String name,
       @Nullable String where,
       @Nullable String splitKey,
       List<String> keys,
-      @Nullable String incrementalColumn) {}
+      @Nullable String incrementalColumn,
+      List<Selected> columns) {}
 
   record Shard(String datastore, @Nullable String schema, List<String> tables) {}
 

@@ -80,6 +80,17 @@ final class Fingerprint {
                       each.splitKey(),
                       each.keys(),
                       each.incrementalColumn()));
+      tables.schemas().forEach(schema -> print.add("schema", schema));
+      tables
+          .overrides()
+          .forEach(
+              each ->
+                  each.columns()
+                      .forEach(
+                          column -> {
+                            print.add("changes", each.table());
+                            print.add(column);
+                          }));
     }
     if (sql.incremental() != null) {
       print.add("incremental", sql.incremental().column(), sql.incremental().stateKey());

@@ -64,6 +64,17 @@ final class RealTimeRules {
         "an expression in spec.columns",
         "compute it in a generated column or a view of the destination");
     refuse(
+        overrides.stream()
+            .flatMap(override -> SourceResolver.changedColumns(override).stream())
+            .anyMatch(
+                column -> Fields.countSet(column.from(), column.value(), column.expression()) > 0),
+        "an override that changes a column's name or values",
+        "copy that table with a batch job, since the log has its values as they stand");
+    refuse(
+        Boolean.TRUE.equals(destination.addNewColumns()),
+        "addNewColumns",
+        "set source.changes.onSchemaChange to Follow");
+    refuse(
         Stream.of(destination.preSql(), destination.postSql())
             .anyMatch(sql -> sql != null && !sql.isEmpty()),
         "preSql or postSql",

@@ -77,7 +77,7 @@ public final class Resolver {
             channel.timeZone());
     RealTimeRules.check(spec, source, destination, channel);
     Input from = reading.resolve(name, spec.columns());
-    Output into = new TargetResolver(destination, to, from, parameters).resolve(channel);
+    Output into = new TargetResolver(destination, to, from, parameters, spec).resolve(channel);
     return new Job(
         Fields.blankAsUnset(defaults.clusterName()),
         namespace,

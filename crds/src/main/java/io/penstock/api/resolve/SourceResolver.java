@@ -61,8 +61,8 @@ final class SourceResolver {
         "spec.columns is empty; leave it out to copy every column");
     Fields.check(
         columns == null || spec.tables() == null,
-        "spec.columns cannot apply to many tables; exclude that table, and copy it with a job of"
-            + " its own");
+        "spec.columns cannot apply to many tables; change a table's columns in"
+            + " source.tables.overrides");
     locations.forEach(location -> Fields.checkHolds("spec.source", location, spec.files()));
     if (spec.files() != null) {
       Fields.check(
@@ -70,7 +70,11 @@ final class SourceResolver {
           "schema, where, splitKey and incremental do not apply to spec.source.files; files.onlyNew"
               + " reads only new files");
       return FilesResolver.ofSource(
-          spec.files(), (Location.Storage) locations.get(0), parameters, columns(columns), job);
+          spec.files(),
+          (Location.Storage) locations.get(0),
+          parameters,
+          columns("spec.columns", columns),
+          job);
     }
     List<Location.Database> databases =
         locations.stream().map(Location.Database.class::cast).toList();
@@ -89,7 +93,7 @@ final class SourceResolver {
         scope(table),
         sql(PATH + "where", spec.where()),
         Fields.blankAsUnset(spec.splitKey()),
-        columns(columns),
+        columns("spec.columns", columns),
         spec.incremental() == null ? null : incremental(spec.incremental(), job),
         spec.changes() == null ? null : RealTimeRules.resolve(spec.changes(), job),
         requireNonNullElse(spec.consistency(), Consistency.Snapshot));
@@ -138,15 +142,35 @@ final class SourceResolver {
               sql(path + "where", override.where()),
               Fields.blankAsUnset(override.splitKey()),
               Fields.list(path + "keys", override.keys(), 32),
-              override.incrementalColumn()));
+              override.incrementalColumn(),
+              columns(path + "columns", changedColumns(override)).stream()
+                  .filter(column -> !column.equals(new Selected.Copied(column.name(), null)))
+                  .toList()));
     }
+    Fields.check(
+        tables.schemas() == null || (!tables.schemas().isEmpty() && spec.schema() == null),
+        PATH + "tables.schemas needs an entry, and takes the place of source.schema");
     Fields.check(
         tables.include() == null || !tables.include().isEmpty(),
         PATH + "tables.include is empty; leave it out to copy every table");
     return new Input.Tables(
+        Fields.list(PATH + "tables.schemas", tables.schemas(), SourceSpec.MOST_SCHEMAS).stream()
+            .map(schema -> parameters.inValue(PATH + "tables.schemas", schema))
+            .distinct()
+            .toList(),
         tables.include() == null ? List.of("*") : names(PATH + "tables.include", tables.include()),
         names(PATH + "tables.exclude", tables.exclude()),
         overrides);
+  }
+
+  static List<ColumnSpec> changedColumns(SourceSpec.TableOverride override) {
+    return Fields.list(
+            PATH + "tables.overrides[].columns",
+            override.columns(),
+            SourceSpec.MOST_CHANGED_COLUMNS)
+        .stream()
+        .map(SourceSpec.ChangedColumn::asColumn)
+        .toList();
   }
 
   private List<String> names(String path, @Nullable List<String> names) {
@@ -173,13 +197,13 @@ final class SourceResolver {
             true);
   }
 
-  private List<Selected> columns(@Nullable List<ColumnSpec> columns) {
+  private List<Selected> columns(String field, @Nullable List<ColumnSpec> columns) {
     List<Selected> resolved = new ArrayList<>();
     Set<String> names = new HashSet<>();
-    for (ColumnSpec column : Fields.list("spec.columns", columns, SyncJobSpec.MOST_COLUMNS)) {
-      String path = "spec.columns[" + resolved.size() + "]";
+    for (ColumnSpec column : Fields.list(field, columns, SyncJobSpec.MOST_COLUMNS)) {
+      String path = field + "[" + resolved.size() + "]";
       String name = Fields.required(path + ".name", column.name());
-      Fields.check(names.add(name), "spec.columns names \"" + name + "\" twice");
+      Fields.check(names.add(name), field + " names \"" + name + "\" twice");
       Fields.check(
           Fields.countSet(column.from(), column.value(), column.expression()) <= 1,
           path + " takes at most one of from, value and expression");

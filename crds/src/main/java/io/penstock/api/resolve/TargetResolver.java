@@ -2,8 +2,10 @@ package io.penstock.api.resolve;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
 import io.penstock.api.ChannelSpec;
+import io.penstock.api.ColumnSpec;
 import io.penstock.api.DestinationSpec;
 import io.penstock.api.FilesSpec;
 import io.penstock.api.SyncJobSpec;
@@ -15,17 +17,25 @@ import io.penstock.job.Statement;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks {@code spec.destination} against its source, and fills in its parameters and defaults. */
 record TargetResolver(
-    DestinationSpec spec, Location location, Input source, Parameters parameters) {
+    DestinationSpec spec, Location location, Input source, Parameters parameters, SyncJobSpec job) {
   private static final String PATH = "spec.destination.";
+
+  /** Words, with at most one list of numbers, so that nothing but a type gets into a statement. */
+  private static final Pattern TYPE =
+      Pattern.compile(
+          "(?i)(?!.*\\b(default|references|check|generated|as|select|primary|unique|null)\\b)[a-z_][\\w"
+              + " .]*(\\(\\d+(, ?\\d+)?\\)[\\w ]*)?(\\[\\])*");
 
   Output resolve(ChannelSpec channel) {
     boolean incremental = source instanceof Input.Sql sql && sql.incremental() != null;
@@ -68,13 +78,15 @@ record TargetResolver(
                     spec.keys(),
                     spec.overwriteWhere(),
                     spec.triggers(),
+                    spec.create(),
                     spec.preSql(),
                     spec.postSql())
                 .allMatch(field -> field == null || field.equals(List.of()))
             && !Boolean.TRUE.equals(spec.createTable())
+            && !Boolean.TRUE.equals(spec.addNewColumns())
             && !Boolean.TRUE.equals(spec.ignoreNewColumns()),
-        "table, schema, keys, overwriteWhere, createTable, ignoreNewColumns, triggers, preSql and"
-            + " postSql do not apply to spec.destination.files");
+        "table, schema, keys, overwriteWhere, createTable, create, addNewColumns, ignoreNewColumns,"
+            + " triggers, preSql and postSql do not apply to spec.destination.files");
     return FilesResolver.ofDestination(
         files, (Location.Storage) location, parameters, mode, columnOrder(), options());
   }
@@ -128,21 +140,95 @@ record TargetResolver(
     Map<String, List<String>> keysByTable = new TreeMap<>();
     overrides.stream()
         .filter(each -> !each.keys().isEmpty())
-        .forEach(
-            each -> keysByTable.put(requireNonNullElse(each.name(), each.table()), each.keys()));
+        .forEach(each -> keysByTable.put(nameOf(each), each.keys()));
+    List<String> schemas =
+        source instanceof Input.Sql sql && sql.scope() instanceof Input.Tables all
+            ? all.schemas()
+            : List.of();
+    Fields.check(
+        schemas.isEmpty() || schema == null,
+        "with source.tables.schemas, each schema keeps its name, so leave spec.destination.schema"
+            + " out");
+    Fields.check(
+        !Boolean.TRUE.equals(spec.addNewColumns())
+            || (!Boolean.TRUE.equals(spec.ignoreNewColumns()) && columnOrder().isEmpty()),
+        PATH + "addNewColumns cannot go with ignoreNewColumns or columnOrder");
     return new Output.Tables(
         database,
         schema,
+        schemas,
         table,
         mode,
         new Output.Keys(Fields.list(PATH + "keys", spec.keys(), 32), keysByTable),
         columnOrder(),
         overwriteWhere,
         options(),
+        creation(table, overrides),
         new Output.UserSql(
             statements(PATH + "preSql", spec.preSql(), database),
             statements(PATH + "postSql", spec.postSql(), database),
             Duration.ofMinutes(timeout)));
+  }
+
+  private Output.Creation creation(@Nullable String table, List<Input.TableOverride> overrides) {
+    DestinationSpec.Create create =
+        requireNonNullElse(spec.create(), new DestinationSpec.Create(null, null));
+    Map<String, String> types = new TreeMap<>();
+    requireNonNullElse(create.types(), Map.<String, String>of())
+        .forEach(
+            (from, to) ->
+                types.put(from.strip().toLowerCase(Locale.ROOT), type(PATH + "create.types", to)));
+    Map<String, Map<String, String>> byColumn = new TreeMap<>();
+    if (table != null) {
+      byColumn.put(table, typesOf(requireNonNullElse(job.columns(), List.of())));
+    }
+    for (int index = 0; index < overrides.size(); index++) {
+      byColumn.put(
+          nameOf(overrides.get(index)),
+          typesOf(
+              SourceResolver.changedColumns(
+                  requireNonNull(requireNonNull(requireNonNull(job.source()).tables()).overrides())
+                      .get(index))));
+    }
+    byColumn.values().removeIf(Map::isEmpty);
+    Fields.check(
+        (spec.create() == null && byColumn.isEmpty())
+            || Boolean.TRUE.equals(spec.createTable())
+            || Boolean.TRUE.equals(spec.addNewColumns()),
+        PATH + "create, and a column's type, need destination.createTable or addNewColumns");
+    return new Output.Creation(create.names() == DestinationSpec.Names.Lower, types, byColumn);
+  }
+
+  private static Map<String, String> typesOf(List<ColumnSpec> columns) {
+    return columns.stream()
+        .filter(column -> column.type() != null)
+        .collect(
+            toMap(
+                column -> requireNonNull(column.name()),
+                column -> type("the type of column " + column.name(), column.type())));
+  }
+
+  private static String type(String field, @Nullable String type) {
+    String name = Fields.required(field, type).strip();
+    Fields.check(
+        TYPE.matcher(name).matches(),
+        field
+            + " has \""
+            + name
+            + "\", which is no type's name; write one such as boolean or numeric(12,2)");
+    return name;
+  }
+
+  /** A table that is renamed stays in its schema. */
+  private String nameOf(Input.TableOverride override) {
+    boolean inSchemas =
+        source instanceof Input.Sql sql
+            && sql.scope() instanceof Input.Tables all
+            && !all.schemas().isEmpty();
+    return override.name() == null
+        ? override.table()
+        : override.table().substring(0, inSchemas ? override.table().indexOf('.') + 1 : 0)
+            + override.name();
   }
 
   private boolean isMany() {
@@ -159,6 +245,7 @@ record TargetResolver(
                   case APPLY_CHANGES ->
                       Boolean.valueOf(source instanceof Input.Sql sql && sql.changes() != null);
                   case CREATE_TABLE -> spec.createTable();
+                  case ADD_NEW_COLUMNS -> spec.addNewColumns();
                   case IGNORE_NEW_COLUMNS -> spec.ignoreNewColumns();
                   case TRUST_TRIGGERS ->
                       Boolean.valueOf(spec.triggers() == DestinationSpec.Triggers.Fire);

@@ -34,12 +34,14 @@ class ResolverTest {
             new Output.Tables(
                 (Location.Database) job.destination().location(),
                 null,
+                List.of(),
                 "t",
                 Mode.Insert,
                 new Output.Keys(List.of(), Map.of()),
                 List.of(),
                 null,
                 Set.of(),
+                Output.Creation.PLAIN,
                 new Output.UserSql(List.of(), List.of(), Duration.ofMinutes(30))));
     assertThat(((Location.Database) job.locations().get(0)).tls().mode())
         .isEqualTo(TlsMode.VerifyFull);

@@ -84,6 +84,7 @@ final class Part {
     return known;
   }
 
+  /** That of its table, with no column copied yet. */
   TableDefinition definition() {
     return query()
         .storedTable()
@@ -91,12 +92,7 @@ final class Part {
             table ->
                 database.with(
                     "reading the catalog",
-                    session ->
-                        Definitions.of(
-                            table,
-                            database.catalog().otherDefinitions(session, table.name()),
-                            database.catalog().hasPrefixIndexes(),
-                            query().origins())))
+                    session -> database.catalog().definition(session, table)))
         .orElse(TableDefinition.NONE);
   }
 
@@ -219,6 +215,7 @@ final class Part {
    * What is read of one table or query.
    *
    * @param only leaves out the rows of tables that inherit from it
+   * @param changed those that take the place of some of its columns
    */
   record Selection(
       @Nullable String schema,
@@ -226,7 +223,8 @@ final class Part {
       boolean only,
       @Nullable String where,
       @Nullable String splitKey,
-      List<Selected> columns) {}
+      List<Selected> columns,
+      List<Selected> changed) {}
 
   /** No type changes while a query runs, so those that hold at its end held for all its rows. */
   private Bulk.Cursor checked(SourceQuery rows, Session session, Bulk.Cursor cursor) {

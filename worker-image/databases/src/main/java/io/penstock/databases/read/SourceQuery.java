@@ -12,6 +12,7 @@ import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.session.Errors;
 import io.penstock.databases.session.Session;
+import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
@@ -21,6 +22,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,6 +42,8 @@ final class SourceQuery {
   private final String place;
   private final List<Column> columns = new ArrayList<>();
   private final Map<String, String> expressions = new HashMap<>();
+  private final Set<String> masked = new HashSet<>();
+  private boolean computes;
   private boolean aggregate;
 
   private SourceQuery(
@@ -91,11 +95,37 @@ final class SourceQuery {
     if (selection.columns().isEmpty()) {
       // MySQL's catalog hides the columns that the login may not read.
       session.execute(query.syntax.limit(query.unfiltered("*", "", List.of()), 0));
-      query.available.stream()
-          .filter(column -> column.fill() != ColumnInfo.Fill.SURROGATE)
-          .forEach(
-              column ->
-                  query.add(column.name(), column.column(), dialect.syntax().quote(column.name())));
+      Map<String, Selected> changed = new HashMap<>();
+      for (Selected field : selection.changed()) {
+        String origin =
+            query
+                .column(
+                    "column",
+                    field instanceof Selected.Copied copied ? copied.origin() : field.name())
+                .name();
+        if (changed.put(origin, field) != null) {
+          throw Failure.mismatch(
+              "an override changes column \""
+                  + origin
+                  + "\" of "
+                  + query.place
+                  + " twice; keep one entry");
+        }
+        query.masked.addAll(field instanceof Selected.Copied ? Set.of() : Set.of(origin));
+      }
+      for (ColumnInfo column : query.available) {
+        Selected field = changed.get(column.name());
+        if (field instanceof Selected.Computed computed) {
+          query.add(session, dialect, new Selected.Computed(column.name(), computed.expression()));
+        } else if (field instanceof Selected.Constant constant) {
+          query.add(session, dialect, new Selected.Constant(column.name(), constant.value()));
+        } else if (column.fill() != ColumnInfo.Fill.SURROGATE) {
+          query.add(
+              field == null ? column.name() : field.name(),
+              column.column(),
+              dialect.syntax().quote(column.name()));
+        }
+      }
     }
     for (Selected field : selection.columns()) {
       query.add(session, dialect, field);
@@ -175,6 +205,8 @@ final class SourceQuery {
             available);
     fewer.columns.addAll(columns);
     fewer.expressions.putAll(expressions);
+    fewer.masked.addAll(masked);
+    fewer.computes = computes;
     fewer.aggregate = aggregate;
     return fewer;
   }
@@ -203,15 +235,26 @@ final class SourceQuery {
         .findFirst();
   }
 
-  /** The columns that are read as they stand and that the source generates. */
+  /** Those of its own that stand for a column which the source generates. */
   Set<String> generated() {
     return available.stream()
-        .filter(
+        .filter(column -> column.fill() == ColumnInfo.Fill.GENERATED)
+        .flatMap(
             column ->
-                column.fill() == ColumnInfo.Fill.GENERATED
-                    && syntax.quote(column.name()).equals(expressions.get(column.name())))
-        .map(ColumnInfo::name)
+                masked.contains(column.name())
+                    ? Stream.of(column.name())
+                    : Stream.ofNullable(origins().get(column.name())))
         .collect(toSet());
+  }
+
+  /** The source columns whose values an override replaces. Those must reach no ledger. */
+  Set<String> masked() {
+    return masked;
+  }
+
+  /** Whether any of its columns is an expression. */
+  boolean computes() {
+    return computes;
   }
 
   boolean isAggregate() {
@@ -272,6 +315,7 @@ final class SourceQuery {
               .get(0)
               .column(),
           expression);
+      computes = true;
       aggregate |= !isRowWise(session, dialect.errors(), expression);
     } else {
       ColumnInfo source = column("column", ((Selected.Copied) field).origin());

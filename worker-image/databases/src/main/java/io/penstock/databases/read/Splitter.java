@@ -15,6 +15,7 @@ import io.penstock.engine.value.ValueType;
 import io.penstock.job.Job;
 import io.penstock.job.Output;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -99,7 +100,7 @@ record Splitter(Session session, Dialect dialect, SourceQuery query, SliceSizing
           Split.Limit.NoSplitKey,
           "the source has no primary key; set source.splitKey to an indexed column");
     }
-    if (job.destination() instanceof Output.Files) {
+    if (job.destination() instanceof Output.Files || !Collections.disjoint(names, query.masked())) {
       String first = names.get(0);
       names = exported(names);
       if (names.isEmpty()) {
@@ -108,8 +109,8 @@ record Splitter(Session session, Dialect dialect, SourceQuery query, SliceSizing
             Split.Limit.KeyNotExported,
             "bounds on "
                 + first
-                + ", which is not exported, would be stored in the folder; set source.splitKey to a"
-                + " column that is");
+                + ", which is not copied as it stands, would be stored in the ledger; set"
+                + " source.splitKey to a column that is");
       }
     }
     SplitKey given = SplitKey.of(dialect.syntax(), query, names);

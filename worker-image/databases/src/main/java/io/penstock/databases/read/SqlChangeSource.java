@@ -1,5 +1,7 @@
 package io.penstock.databases.read;
 
+import static java.util.stream.Collectors.joining;
+
 import io.penstock.databases.dialect.Log;
 import io.penstock.databases.dialect.LoggedTable;
 import io.penstock.databases.dialect.SqlDatabase;
@@ -163,7 +165,7 @@ record SqlChangeSource(
   public String version(String stream) {
     List<Memo.Origin> selected =
         input.scope() instanceof Input.Tables tables
-            ? new TablePatterns(database, input.schema())
+            ? new TablePatterns(database, input.schema(), tables.schemas())
                 .matching(tables.include(), tables.exclude())
             : List.of();
     return Digests.of(selected + database.with(LOOKING, session -> log().version(session, stream)));

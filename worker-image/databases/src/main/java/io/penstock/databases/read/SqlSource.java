@@ -11,7 +11,9 @@ import io.penstock.databases.session.Snapshots;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Json;
 import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.schema.Omission;
 import io.penstock.engine.schema.ServerIdentity;
+import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.spi.ChangeSource;
 import io.penstock.engine.spi.JobState;
 import io.penstock.engine.spi.Source;
@@ -20,7 +22,6 @@ import io.penstock.job.Input;
 import io.penstock.job.Job;
 import io.penstock.job.Location;
 import io.penstock.job.RateLimits;
-import io.penstock.job.Selected;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +51,7 @@ public final class SqlSource implements Source {
   private final Input.Sql input;
   private final Job job;
   private volatile @Nullable SqlSourceTable lone;
+  private volatile @Nullable Map<TableDefinition.Name, SqlSourceTable> selected;
   private volatile Map.@Nullable Entry<String, SharedSnapshot> snapshot;
 
   public SqlSource(Dialect dialect, Input.Sql input, WorkerContext context) {
@@ -85,6 +88,22 @@ public final class SqlSource implements Source {
   }
 
   @Override
+  public List<Omission> besideTables() {
+    SqlDatabase database = databases.values().iterator().next();
+    return !(input.scope() instanceof Input.Tables tables)
+        ? List.of()
+        : patternsOf(tables).schemas().stream()
+            .flatMap(
+                schema ->
+                    database
+                        .with(
+                            "reading the catalog",
+                            session -> database.catalog().besideTables(session, schema))
+                        .stream())
+            .toList();
+  }
+
+  @Override
   public Map<String, ServerIdentity> identities() {
     return horizons.entrySet().stream()
         .collect(toMap(Map.Entry::getKey, each -> each.getValue().server()));
@@ -117,9 +136,10 @@ public final class SqlSource implements Source {
                   connections);
       // A view, a filter or an expression may depend on the time, or on another server.
       boolean stored =
-          input.columns().stream().noneMatch(Selected.Computed.class::isInstance)
-              && queries.stream()
-                  .allMatch(query -> query.storedTable().isPresent() && !query.isFiltered());
+          queries.stream()
+              .allMatch(
+                  query ->
+                      !query.computes() && query.storedTable().isPresent() && !query.isFiltered());
       return new Snapshot(
           taken.token(), stored ? taken.state() : "", taken.note(), taken.position());
     } catch (SQLException e) {
@@ -244,23 +264,49 @@ public final class SqlSource implements Source {
   }
 
   private List<SqlSourceTable> manyTables(Input.Tables tables) {
-    TablePatterns patterns =
-        new TablePatterns(databases.values().iterator().next(), input.schema());
+    TablePatterns patterns = patternsOf(tables);
     List<Memo.Origin> origins = withinLimit(patterns.choose(tables.include(), tables.exclude()));
     List<String> overridden =
         tables.overrides().stream().map(override -> patterns.named(override.table())).toList();
-    return origins.stream()
-        .map(
-            origin -> {
-              int override = overridden.indexOf(origin.table());
-              String name = override < 0 ? null : tables.overrides().get(override).name();
-              return table(
-                  new Memo(
-                      name == null ? requireNonNull(origin.table()) : name,
-                      List.of(origin),
-                      override));
-            })
-        .toList();
+    if (Set.copyOf(overridden).size() < overridden.size()) {
+      throw Failure.mismatch(
+          "two entries of source.tables.overrides name the same table; merge them");
+    }
+    Map<TableDefinition.Name, SqlSourceTable> all = new LinkedHashMap<>();
+    for (Memo.Origin origin : origins) {
+      String own = requireNonNull(origin.table());
+      int override = overridden.indexOf(patterns.nameOf(origin, own));
+      String name = override < 0 ? null : tables.overrides().get(override).name();
+      all.put(
+          new TableDefinition.Name(requireNonNull(origin.schema()), own),
+          table(
+              new Memo(
+                  patterns.nameOf(origin, name == null ? own : name), List.of(origin), override)));
+    }
+    selected = all;
+    Masks.checkHeirs(all);
+    return List.copyOf(all.values());
+  }
+
+  private TablePatterns patternsOf(Input.Tables tables) {
+    return new TablePatterns(
+        databases.values().iterator().next(), input.schema(), tables.schemas());
+  }
+
+  /** The table of a full name, if the job loads it. */
+  private Optional<SqlSourceTable> relative(TableDefinition.Name name) {
+    if (input.scope() instanceof Input.Shards
+        || (input.changes() != null && !input.changes().initialLoad())) {
+      return Optional.empty();
+    }
+    if (!(input.scope() instanceof Input.Tables tables)) {
+      return Optional.of(loneTable())
+          .filter(table -> table.parts().get(0).query().name().equals(name.toString()));
+    }
+    if (selected == null) {
+      manyTables(tables);
+    }
+    return Optional.ofNullable(requireNonNull(selected).get(name));
   }
 
   /** The shards of one Datastore stand together, since they share a snapshot. */
@@ -294,7 +340,7 @@ public final class SqlSource implements Source {
   private SqlSourceTable table(Memo memo) {
     Input.TableOverride own =
         memo.override() < 0
-            ? new Input.TableOverride("", null, null, null, List.of(), null)
+            ? new Input.TableOverride("", null, null, null, List.of(), null, List.of())
             : input.overrides().get(memo.override());
     List<Part> parts =
         memo.origins().stream()
@@ -311,13 +357,15 @@ public final class SqlSource implements Source {
                             origin.only(),
                             own.where() == null ? input.where() : own.where(),
                             own.splitKey() == null ? input.splitKey() : own.splitKey(),
-                            input.columns())))
+                            input.columns(),
+                            own.columns())))
             .toList();
     Input.Incremental incremental = input.incremental();
     String column = own.incrementalColumn();
     return new SqlSourceTable(
         memo,
         parts,
+        this::relative,
         incremental == null || "".equals(column)
             ? null
             : new MarkRanges(incremental, column, job.rules().sourceZone()),

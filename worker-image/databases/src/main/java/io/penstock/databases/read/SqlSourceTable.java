@@ -1,5 +1,6 @@
 package io.penstock.databases.read;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.penstock.databases.dialect.Bulk;
@@ -18,13 +19,16 @@ import io.penstock.job.Input;
 import io.penstock.job.Selected;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of one table or query, or of the shards of one table.
  *
+ * @param relatives finds the job's other tables
  * @param ranges null unless it is incremental
  * @param alreadyCopied whether its rows are those up to its marks instead of those past them
  * @param planned the ranges of its latest split
@@ -32,13 +36,15 @@ import org.jspecify.annotations.Nullable;
 record SqlSourceTable(
     Memo stored,
     List<Part> parts,
+    Function<TableDefinition.Name, Optional<SqlSourceTable>> relatives,
     @Nullable MarkRanges ranges,
     @Nullable JobState state,
     boolean alreadyCopied,
     List<MarkRanges.Planned> planned)
     implements SourceTable {
   SqlSourceTable remembering(JobState newState, boolean copied) {
-    return new SqlSourceTable(stored, parts, ranges, newState, copied, new ArrayList<>());
+    return new SqlSourceTable(
+        stored, parts, relatives, ranges, newState, copied, new ArrayList<>());
   }
 
   @Override
@@ -57,7 +63,7 @@ record SqlSourceTable(
     Part first = parts.get(0);
     Set<String> addresses = Shards.check(parts);
     if (ranges != null) {
-      parts.forEach(part -> ranges.columnOf(part.query()));
+      parts.forEach(part -> Masks.checkMark(part.query(), ranges.columnOf(part.query())));
     }
     SourceQuery query = first.query();
     Part.Selection selection = first.selection();
@@ -67,6 +73,7 @@ record SqlSourceTable(
         Shards.columns(parts),
         query.origins(),
         query.generated(),
+        Masks.revealing(first),
         !selection.columns().isEmpty(),
         ranges == null
             && selection.relation() instanceof Input.Table
@@ -77,8 +84,21 @@ record SqlSourceTable(
 
   @Override
   public TableDefinition definition() {
-    TableDefinition first = parts.get(0).definition();
-    return parts.size() > 1 ? Definitions.ofShards(first) : first;
+    return new Definitions(parts.get(0), parts.size() > 1, relatives).asCopied();
+  }
+
+  @Override
+  public List<String> primaryKey() {
+    Map<String, String> names = parts.get(0).query().origins();
+    return parts
+        .get(0)
+        .query()
+        .storedTable()
+        .flatMap(TableInfo::primaryKey)
+        .map(TableInfo.Index::columns)
+        .filter(names.keySet()::containsAll)
+        .map(key -> key.stream().map(name -> requireNonNull(names.get(name))).toList())
+        .orElse(List.of());
   }
 
   @Override
@@ -89,8 +109,7 @@ record SqlSourceTable(
                 part.query().storedTable().stream()
                         .allMatch(
                             table -> table.storage() != TableInfo.Storage.WITHOUT_TRANSACTIONS)
-                    || part.selection().columns().stream()
-                        .anyMatch(Selected.Computed.class::isInstance));
+                    || part.query().computes());
   }
 
   @Override

@@ -7,56 +7,86 @@ import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOCase;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses among a schema's tables by names, and by patterns with * and ?, which match in any letter
- * case.
+ * Chooses among some schemas' tables by names, and by patterns with * and ?, which match in any
+ * letter case.
  */
 final class TablePatterns {
 
   private final Map<String, Memo.Origin> tables = new TreeMap<>();
+  private final List<String> schemas = new ArrayList<>();
+  private final boolean qualified;
   private final String place;
 
   TablePatterns(SqlDatabase database, @Nullable String wantedSchema) {
+    this(database, wantedSchema, List.of());
+  }
+
+  /**
+   * With {@code several} schemas, a table's name has its schema's in front, which a user may leave
+   * out.
+   */
+  TablePatterns(SqlDatabase database, @Nullable String wantedSchema, List<String> several) {
     Catalog catalog = database.catalog();
     String server = "the source, " + database.server();
+    this.qualified = !several.isEmpty();
     this.place =
         database.with(
             "listing tables",
             session -> {
-              String schema =
-                  wantedSchema == null
-                      ? catalog.searchPath(session).stream()
-                          .findFirst()
-                          .orElseThrow(
-                              () ->
-                                  Failure.mismatch(
-                                      "the login of "
-                                          + server
-                                          + " has no default schema; set source.schema"))
-                      : Names.find("schema", wantedSchema, catalog.schemaNames(session), server);
-              catalog.baseTables(session, schema).stream()
-                  .filter(table -> !TableName.isOfALedger(table.name()))
-                  .forEach(
-                      table ->
-                          tables.put(
-                              table.name(),
-                              new Memo.Origin(
-                                  database.server().datastore(),
-                                  schema,
-                                  table.name(),
-                                  table.hasHeirs())));
-              return "the tables of schema " + schema + " of " + server;
+              List<String> wanted = qualified ? several : Stream.ofNullable(wantedSchema).toList();
+              List<String> known = wanted.isEmpty() ? List.of() : catalog.schemaNames(session);
+              schemas.addAll(
+                  wanted.isEmpty()
+                      ? List.of(
+                          catalog.searchPath(session).stream()
+                              .findFirst()
+                              .orElseThrow(
+                                  () ->
+                                      Failure.mismatch(
+                                          "the login of "
+                                              + server
+                                              + " has no default schema; set source.schema")))
+                      : wanted.stream()
+                          .map(schema -> Names.find("schema", schema, known, server))
+                          .toList());
+              for (String schema : schemas) {
+                catalog.baseTables(session, schema).stream()
+                    .filter(table -> !TableName.isOfALedger(table.name()))
+                    .map(
+                        table ->
+                            new Memo.Origin(
+                                database.server().datastore(),
+                                schema,
+                                table.name(),
+                                table.hasHeirs()))
+                    .forEach(
+                        origin ->
+                            tables.put(nameOf(origin, requireNonNull(origin.table())), origin));
+              }
+              return "the tables of schema " + String.join(" and ", schemas) + " of " + server;
             });
+  }
+
+  List<String> schemas() {
+    return schemas;
+  }
+
+  /** The job's name for a table, given its own or another. */
+  String nameOf(Memo.Origin origin, String table) {
+    return qualified ? origin.schema() + "." + table : table;
   }
 
   /** Each entry of {@code include} must match a table. */
@@ -64,7 +94,10 @@ final class TablePatterns {
     Set<String> chosen = new TreeSet<>();
     for (String pattern : include) {
       List<String> matches =
-          StringUtils.containsAny(pattern, '*', '?') ? matching(pattern) : List.of(named(pattern));
+          StringUtils.containsAny(pattern, '*', '?')
+                  || (qualified && !tables.containsKey(pattern) && !matching(pattern).isEmpty())
+              ? matching(pattern)
+              : List.of(named(pattern));
       if (matches.isEmpty()) {
         throw Failure.mismatch(
             String.format(
@@ -98,12 +131,27 @@ final class TablePatterns {
 
   /** The exact name of the table that a user named. */
   String named(String name) {
-    return Names.find("table", name, tables.keySet(), place);
+    List<String> bare = !qualified || tables.containsKey(name) ? List.of() : matching(name);
+    if (bare.size() > 1) {
+      throw Failure.mismatch(
+          "table \""
+              + name
+              + "\" is ambiguous among "
+              + place
+              + "; write "
+              + String.join(" or ", bare));
+    }
+    return bare.isEmpty() ? Names.find("table", name, tables.keySet(), place) : bare.get(0);
   }
 
   private List<String> matching(String pattern) {
-    return tables.keySet().stream()
-        .filter(name -> FilenameUtils.wildcardMatch(name, pattern, IOCase.INSENSITIVE))
+    return tables.entrySet().stream()
+        .filter(
+            table ->
+                Stream.of(table.getKey(), table.getValue().table())
+                    .anyMatch(
+                        name -> FilenameUtils.wildcardMatch(name, pattern, IOCase.INSENSITIVE)))
+        .map(Map.Entry::getKey)
         .toList();
   }
 }

@@ -55,6 +55,13 @@ public final class ColumnMatching {
         }
         continue;
       }
+      if (source.revealing().contains(column.name())) {
+        throw Failure.mismatch(
+            String.format(
+                "the source computes column \"%s\" from one that the job masks, and %s does not;"
+                    + " give it an expression too",
+                column.name(), place));
+      }
       ColumnPair pair = new ColumnPair(column, requireNonNull(byName.get(name)));
       if (!pair.canCross()) {
         throw Failure.mismatch(
@@ -94,8 +101,8 @@ public final class ColumnMatching {
           ? missing
           : Failure.mismatch(
               missing.getMessage()
-                  + ". Add the column there, choose and rename columns with spec.columns, or set"
-                  + " destination.ignoreNewColumns");
+                  + ". Set destination.addNewColumns or ignoreNewColumns, or choose and rename"
+                  + " columns with spec.columns");
     }
   }
 }

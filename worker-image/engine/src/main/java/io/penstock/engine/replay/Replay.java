@@ -98,7 +98,15 @@ public final class Replay implements LateRejects {
             .toList();
     SourceSchema corrections =
         new SourceSchema(
-            "the corrected rows", Set.of(), typed, Map.of(), Set.of(), true, false, false);
+            "the corrected rows",
+            Set.of(),
+            typed,
+            Map.of(),
+            Set.of(),
+            Set.of(),
+            true,
+            false,
+            false);
     this.columns =
         ColumnMatching.match(corrections, destination.table(plan.name()).describe(corrections));
     this.ownSlices = slice -> run.holds(index, slice);

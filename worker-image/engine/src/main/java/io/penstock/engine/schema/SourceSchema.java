@@ -11,6 +11,7 @@ import java.util.Set;
  * @param addresses one of them equals a destination's if the two are one table
  * @param origins the name under which each source column is read as it stands
  * @param generated those of its columns that the source computes from the others
+ * @param revealing those of them that it computes from a column which the job masks
  * @param listed whether the job lists its columns, rather than taking them all
  * @param whole whether these are all the rows of their kind, and not those of some filter, day or
  *     shard
@@ -22,6 +23,7 @@ public record SourceSchema(
     List<Column> columns,
     Map<String, String> origins,
     Set<String> generated,
+    Set<String> revealing,
     boolean listed,
     boolean whole,
     boolean withHeirs) {}

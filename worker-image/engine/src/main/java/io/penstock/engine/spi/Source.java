@@ -1,5 +1,6 @@
 package io.penstock.engine.spi;
 
+import io.penstock.engine.schema.Omission;
 import io.penstock.engine.schema.ServerIdentity;
 import io.penstock.engine.slice.Slice;
 import java.util.List;
@@ -16,6 +17,11 @@ public interface Source extends Endpoint {
    * @param alreadyCopied asks instead for what the checkpoints say has been copied
    */
   Discovery discover(JobState state, boolean alreadyCopied);
+
+  /** What the schemas of a job of many tables have besides those. */
+  default List<Omission> besideTables() {
+    return List.of();
+  }
 
   /** Which server each of its Datastores is, by name, as far as it can tell. */
   default Map<String, ServerIdentity> identities() {

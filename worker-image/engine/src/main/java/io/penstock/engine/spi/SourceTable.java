@@ -28,6 +28,11 @@ public interface SourceTable {
   /** What a table that is created for these rows should have. */
   TableDefinition definition();
 
+  /** Under the names that its columns are copied with; none unless they all are. */
+  default List<String> primaryKey() {
+    return List.of();
+  }
+
   /** Whether a snapshot holds its rows still, or nothing could tell that it does not. */
   default boolean isHeldBySnapshots() {
     return true;

@@ -57,9 +57,7 @@ final class Comparison {
     this.rules = job.rules();
     this.runtime = runtime;
     List<String> keyNames =
-        written.uniqueKey().isEmpty()
-            ? targetNames(copy.from().definition().primaryKey())
-            : written.uniqueKey();
+        written.uniqueKey().isEmpty() ? targetNames(copy.from().primaryKey()) : written.uniqueKey();
     List<ColumnPair> keyPairs = copy.pairsFor(keyNames);
     boolean values =
         level == Verify.Checksum && (subject.wasEmpty || job.destination().mode() != Mode.Ignore);

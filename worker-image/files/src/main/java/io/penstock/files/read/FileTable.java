@@ -82,6 +82,7 @@ final class FileTable implements SourceTable {
         known.describe(),
         Map.of(),
         Set.of(),
+        Set.of(),
         !selection.columns().isEmpty(),
         !selection.takesOnlyNew()
             && known.slots().stream().allMatch(slot -> slot.constant() == null),

@@ -8,7 +8,9 @@ import io.penstock.engine.plan.Planner;
 import io.penstock.engine.plan.TableCopy;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.runtime.WorkerRuntime;
+import io.penstock.engine.schema.Omission;
 import io.penstock.engine.schema.Remarks;
+import io.penstock.engine.schema.TableDdl;
 import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.slice.Split;
@@ -21,11 +23,15 @@ import io.penstock.job.Job;
 import io.penstock.job.RateLimits;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,13 +49,21 @@ final class PlanCommand implements Callable<Integer> {
   @Mixin private ManifestOptions manifests;
   private boolean runnable = true;
 
+  /** The statements that several tables need. */
+  private final Set<String> shown = new HashSet<>();
+
+  private List<Omission> omissions = List.of();
+
   @Override
   public Integer call() {
     for (LocalJob job : manifests.jobs()) {
       Job resolved = job.connectors().job();
       line("SyncJob", resolved.namespace() + "/" + resolved.name());
+      shown.clear();
+      omissions = List.of();
       explainThreads(
           resolved.channel().rates(), resolved.channel().concurrency(), job.look(1, this::explain));
+      lines("Not carried", Omission.summarize(omissions, Integer.MAX_VALUE));
     }
     return runnable ? Penstock.SUCCESS : Penstock.FAILED;
   }
@@ -69,9 +83,10 @@ final class PlanCommand implements Callable<Integer> {
         return List.of();
       }
     }
-    Planner.Preview preview =
-        new Planner(context, source, destination, new WorkerRuntime(context, source, destination))
-            .preview();
+    Planner planner =
+        new Planner(context, source, destination, new WorkerRuntime(context, source, destination));
+    Planner.Preview preview = planner.preview();
+    omissions = planner.omissions(preview.tables());
     if (!preview.leftOut().isEmpty()) {
       line("Left out", preview.leftOut());
     }
@@ -122,9 +137,17 @@ final class PlanCommand implements Callable<Integer> {
     Optional.ofNullable(copy.ddl())
         .ifPresent(
             ddl -> {
-              lines("Creates", ddl.create().stream().flatMap(sql -> (sql + ";").lines()).toList());
-              lines("After load", ddl.afterLoad().stream().map(sql -> sql + ";").toList());
-              lines("Not carried", ddl.notes());
+              lines(
+                  ddl.isNew() ? "Creates" : "Alters",
+                  Stream.concat(ddl.shared().stream().filter(shown::add), ddl.beforeLoad().stream())
+                      .flatMap(sql -> (sql + ";").lines())
+                      .toList());
+              lines(
+                  "After load",
+                  ddl.afterLoad().stream()
+                      .sorted(Comparator.comparing(TableDdl.Step::stage))
+                      .flatMap(step -> (step.sql() + ";").lines())
+                      .toList());
             });
     List<ColumnPair> columns = copy.columns();
     int nameWidth =

@@ -81,12 +81,14 @@ final class Ends {
             new Output.Tables(
                 location(to, destinationPort),
                 null,
+                List.of(),
                 "b",
                 Mode.Insert,
                 new Output.Keys(List.of(), Map.of()),
                 List.of(),
                 null,
                 Set.of(),
+                Output.Creation.PLAIN,
                 new Output.UserSql(
                     preSql.stream()
                         .map(sql -> new Statement(sql, Statement.Kind.OTHER, true))

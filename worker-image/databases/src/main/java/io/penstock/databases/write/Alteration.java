@@ -5,9 +5,7 @@ import io.penstock.databases.dialect.NewDefinition;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.engine.schema.Evolution;
-import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TableDdl;
-import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.ValueType;
@@ -26,40 +24,32 @@ import java.util.function.Supplier;
 record Alteration(SqlDatabase database, Output.Tables target, TableInfo table) {
   private static final int MOST_MYSQL_DIGITS = 65;
 
-  TableDdl following(
-      SourceSchema source, Supplier<TableDefinition> definition, Evolution evolution) {
+  TableDdl following(List<Column> source, Supplier<NewDefinition> wanted, Evolution evolution) {
     List<Column> added = new ArrayList<>();
     Map<ColumnInfo, Column> retyped = new LinkedHashMap<>();
-    for (Column column : target.columnOrder().isEmpty() ? source.columns() : List.<Column>of()) {
+    for (Column column : target.columnOrder().isEmpty() ? source : List.<Column>of()) {
       Optional<ColumnInfo> own =
           table.columns().stream()
               .filter(each -> each.name().equalsIgnoreCase(column.name()))
               .min(Comparator.comparing(each -> !each.name().equals(column.name())));
       if (own.isEmpty()
-          && evolution.added().contains(column.name())
+          && evolution.added().stream().anyMatch(column.name()::equalsIgnoreCase)
           && !target.has(Output.Option.IGNORE_NEW_COLUMNS)) {
         added.add(column);
       }
       own.filter(
               each ->
-                  evolution.retyped().contains(column.name()) && isNarrower(each.column(), column))
+                  evolution.retyped().stream().anyMatch(column.name()::equalsIgnoreCase)
+                      && isNarrower(each.column(), column))
           .ifPresent(each -> retyped.put(each, column));
     }
-    List<String> statements =
-        added.isEmpty() && retyped.isEmpty()
-            ? List.of()
-            : alter(
-                new NewDefinition(table.name(), source.columns(), definition.get(), List.of()),
-                added,
-                retyped);
-    return new TableDdl(table.name().toString(), statements, List.of(), List.of());
-  }
-
-  private List<String> alter(
-      NewDefinition wanted, List<Column> added, Map<ColumnInfo, Column> retyped) {
+    if (added.isEmpty() && retyped.isEmpty()) {
+      return TableDdl.altering(table.name().toString(), List.of(), List.of());
+    }
+    NewDefinition definition = wanted.get();
     return database.with(
         "designing " + table.name(),
-        session -> database.dialect().schema().alteration(session, wanted, added, retyped));
+        session -> database.dialect().schema().alteration(session, definition, added, retyped));
   }
 
   private static boolean isNarrower(Column own, Column source) {
@@ -96,8 +86,7 @@ record Alteration(SqlDatabase database, Output.Tables target, TableInfo table) {
       return held.precision() < time.precision();
     }
     if (one instanceof ValueType.Choice held && other instanceof ValueType.Choice choice) {
-      return !held.labels().containsAll(choice.labels())
-          && own.declaredType().matches("(enum|set)\\(.*");
+      return !held.labels().containsAll(choice.labels());
     }
     return !new ColumnPair(source, own).canCross();
   }

@@ -1,24 +1,32 @@
 package io.penstock.databases.write;
 
 import io.penstock.databases.dialect.ColumnInfo;
-import io.penstock.databases.dialect.NewDefinition;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
-import io.penstock.databases.dialect.TableName;
 import io.penstock.engine.Failure;
+import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
+import io.penstock.engine.schema.Omission;
 import io.penstock.engine.spi.Run;
+import io.penstock.job.Mode;
 import io.penstock.job.Output;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** What a run's tables get once they have all their rows: indexes, sequences and postSql. */
-record Completion(SqlDatabase database, Output.Tables target, TargetTables tables, Run run) {
+/**
+ * What a run's tables get once they have all their rows: indexes, statistics, sequences and
+ * postSql.
+ */
+record Completion(
+    SqlDatabase database, Output.Tables target, TargetTables tables, Run run, RunPlan plan) {
+  private static final Run.Step INDEXES = new Run.Step("post-indexes", "building indexes", true);
   private static final Run.Step SEQUENCES =
       new Run.Step("post-sequences", "advancing sequences", true);
 
-  void complete() {
-    List<RunPlan.Table> planned = run.plan().tables();
+  /** Returns what the server would not give a new table. */
+  List<Omission> complete() {
+    List<RunPlan.Table> planned = plan.tables();
     RunRecord record = run.record();
     for (RunPlan.Table table : planned) {
       if (table.marks().stream().filter(each -> !each.column().isEmpty()).count() > 1
@@ -26,10 +34,19 @@ record Completion(SqlDatabase database, Output.Tables target, TargetTables table
           && !record.hasTouchedItsRows()) {
         checkShardsShareNoKey(tables.target(table.name()), record.committed().counts().written());
       }
-      if (!table.afterLoad().isEmpty()) {
-        buildIndexes(table);
-      }
     }
+    // From here on, no later attempt takes rows back.
+    if (planned.stream().anyMatch(table -> !table.afterLoad().isEmpty())) {
+      run.once(INDEXES, () -> {});
+    }
+    List<Omission> refused =
+        new AfterLoad(database, tables, plan)
+            .complete(
+                () -> {
+                  if (target.mode() != Mode.Overwrite && !record.steps().contains(SEQUENCES.id())) {
+                    analyze();
+                  }
+                });
     database.run(
         SEQUENCES.name(),
         session ->
@@ -43,6 +60,27 @@ record Completion(SqlDatabase database, Output.Tables target, TargetTables table
                                     advanceSequences(
                                         database, tables.target(table.name()), table.columns())))));
     new UserSql(database, tables, run, target.sql().timeout()).run("postSql", target.sql().after());
+    return refused;
+  }
+
+  /**
+   * Gathers the statistics of the tables that hold only the run's rows. MySQL commits for that, so
+   * an Overwrite does it after its swap.
+   */
+  void analyze() {
+    List<Committed> counts = run.tables();
+    boolean replaced = target.mode() == Mode.Overwrite && target.overwriteWhere() == null;
+    new AfterLoad(database, tables, plan)
+        .analyze(
+            IntStream.range(0, counts.size())
+                .filter(
+                    table ->
+                        counts.get(table).counts().written() > 0
+                            && (replaced || plan.tables().get(table).wasEmpty()))
+                .mapToObj(table -> plan.tables().get(table).name())
+                .filter(tables::isThere)
+                .map(name -> tables.target(name).name())
+                .toList());
   }
 
   /** Moves sequences past loaded keys, so that the application's next insert does not collide. */
@@ -81,18 +119,5 @@ record Completion(SqlDatabase database, Output.Tables target, TargetTables table
                   + " each key",
               written, rows, table.name()));
     }
-  }
-
-  /** The statements end by removing the comment that asks for them. */
-  private void buildIndexes(RunPlan.Table table) {
-    TableName name = tables.target(table.name()).name();
-    if (tables
-        .lookUp(name)
-        .filter(now -> now.comment().equals(NewDefinition.UNFINISHED))
-        .isPresent()) {
-      database.run(
-          "building the indexes of " + name, session -> session.executeAll(table.afterLoad()));
-    }
-    tables.forget(table.name());
   }
 }

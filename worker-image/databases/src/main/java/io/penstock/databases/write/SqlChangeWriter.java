@@ -79,7 +79,7 @@ final class SqlChangeWriter implements ChangeWriter {
                   && unique.get(0).columns().stream()
                       .map(table::column)
                       .allMatch(database.syntax()::hasOneSpelling)
-                  && database.catalog().otherDefinitions(session, table.name()).allIndexes().size()
+                  && database.catalog().definition(session, table).indexes().size()
                       == table.indexes().size();
           return new ChangeRules(
               keys,

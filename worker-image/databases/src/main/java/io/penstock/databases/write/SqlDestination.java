@@ -11,6 +11,7 @@ import io.penstock.databases.session.Role;
 import io.penstock.databases.session.Sessions;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.schema.Omission;
 import io.penstock.engine.schema.Remarks;
 import io.penstock.engine.spi.ChangeWriter;
 import io.penstock.engine.spi.Destination;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
 
 /** A database as a destination. */
@@ -32,6 +34,7 @@ public final class SqlDestination implements Destination {
   private final Output.Tables target;
   private final TargetTables tables;
   private final LedgerStore ledger;
+  private final Set<Omission> refused = ConcurrentHashMap.newKeySet();
 
   public SqlDestination(Dialect dialect, Output.Tables target, WorkerContext context) {
     this.database = new SqlDatabase(dialect, target.location(), Role.DESTINATION, context, null);
@@ -88,6 +91,11 @@ public final class SqlDestination implements Destination {
   @Override
   public void prepare(Run run) {
     new UserSql(database, tables, run, target.sql().timeout()).run("preSql", target.sql().before());
+  }
+
+  @Override
+  public void resume(Run run) {
+    new AfterLoad(database, tables, run.plan()).buildKeys();
   }
 
   @Override
@@ -156,15 +164,18 @@ public final class SqlDestination implements Destination {
 
   @Override
   public void complete(Run run) {
-    new Completion(database, target, tables, run).complete();
+    refused.addAll(completion(run).complete());
   }
 
   @Override
   public Optional<String> publish(Run run) {
     if (commit().staged()) {
       new Overwrite(database, target, tables).swap(staging(run), () -> complete(run));
+      completion(run).analyze();
     }
-    return Optional.empty();
+    return Optional.of(refused)
+        .filter(all -> !all.isEmpty())
+        .map(all -> "after the load, " + Omission.inBrief(all));
   }
 
   @Override
@@ -180,6 +191,19 @@ public final class SqlDestination implements Destination {
   @Override
   public void close() {
     database.close();
+  }
+
+  /** Another worker may have changed the plan, for a table that it has created again. */
+  private Completion completion(Run run) {
+    boolean mayDiffer =
+        target.has(Output.Option.CREATE_TABLE)
+            && database.context().threads().own() < database.context().threads().granted();
+    return new Completion(
+        database,
+        target,
+        tables,
+        run,
+        mayDiffer ? ledger.plan(run.id()).orElseThrow() : run.plan());
   }
 
   private StagingTables staging(Run run) {

@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.penstock.databases.dialect.ColumnInfo;
-import io.penstock.databases.dialect.NewDefinition;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.Failure;
-import io.penstock.engine.Names;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.schema.ChangeRules;
 import io.penstock.engine.schema.Evolution;
@@ -66,51 +64,8 @@ record SqlDestinationTable(
   }
 
   @Override
-  public Optional<TableDdl> ddl(SourceSchema source, Supplier<TableDefinition> ofSource) {
-    boolean absent = isToBeCreated();
-    if (!absent
-        && !(target.has(Output.Option.CREATE_TABLE)
-            && tables.target(name).comment().equals(NewDefinition.UNFINISHED))) {
-      return Optional.empty();
-    }
-    if (absent && name.contains(".") && target.schema() == null && !target.takesManyTables()) {
-      throw Failure.mismatch(
-          "the table to create, \""
-              + name
-              + "\", has a dot in its name; put its schema into destination.schema, also if the dot"
-              + " is meant");
-    }
-    TableDefinition definition = ofSource.get();
-    List<String> names = source.columns().stream().map(Column::name).toList();
-    List<String> keys =
-        target.keys().of(name).stream()
-            .map(key -> Names.find("key column", key, names, "the source"))
-            .toList();
-    if (absent
-        && target.mode().usesConflictKey()
-        && keys.isEmpty()
-        && definition.primaryKey().isEmpty()) {
-      throw Failure.mismatch(
-          "mode "
-              + target.mode()
-              + " needs a key, and the source has no primary key among its copied columns; name the"
-              + " key's columns in destination.keys");
-    }
-    NewDefinition table =
-        new NewDefinition(
-            absent ? tables.newName(name) : tables.target(name).name(),
-            source.columns(),
-            definition,
-            Set.copyOf(keys).equals(Set.copyOf(definition.primaryKey())) ? List.of() : keys);
-    TableDdl whole =
-        database.with(
-            "designing " + table.name(),
-            session -> database.dialect().schema().ddl(session, table));
-    List<String> create =
-        absent
-            ? Stream.concat(tables.schemaCreation().stream(), whole.create().stream()).toList()
-            : List.of();
-    return Optional.of(new TableDdl(whole.table(), create, whole.afterLoad(), whole.notes()));
+  public Optional<TableDdl> ddl(SourceSchema source, Supplier<TableDefinition> definition) {
+    return new Creation(database, target, tables, name).ddl(source, definition);
   }
 
   @Override
@@ -227,8 +182,7 @@ record SqlDestinationTable(
   @Override
   public TableDdl alteration(
       SourceSchema source, Supplier<TableDefinition> definition, Evolution evolution) {
-    return new Alteration(database, target, tables.target(name))
-        .following(source, definition, evolution);
+    return new Creation(database, target, tables, name).alteration(source, definition, evolution);
   }
 
   /** A trigger may look for a row's parent, so it needs the rows in their order. */
@@ -386,11 +340,16 @@ record SqlDestinationTable(
   public void create(TableDdl ddl) {
     try (Session session = database.borrow()) {
 
-      session.executeAll(ddl.create());
+      session.executeAll(
+          Stream.concat(tables.stillToRun(ddl.shared()).stream(), ddl.beforeLoad().stream())
+              .toList());
     } catch (SQLException e) {
-      throw database.failureWithoutRows("creating " + ddl.table(), e);
+      throw ddl.isNew()
+          ? database.failureWithoutRows("creating " + ddl.table(), e)
+          : database.failure("altering " + ddl.table(), e);
     }
-    tables.noteCreated(name);
+    tables.noteCreated(name, ddl.shared());
+    ddl.heirOf().forEach(tables::forget);
     tables.forget(name);
   }
 

@@ -1,5 +1,6 @@
 package io.penstock.databases.write;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.databases.dialect.Catalog;
@@ -18,6 +19,7 @@ import io.penstock.job.Mode;
 import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import java.sql.SQLException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,6 +30,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +49,8 @@ final class TargetTables {
   private final Map<List<Object>, WritePlan> changes = new ConcurrentHashMap<>();
   private final Map<String, Watched> witnesses = new ConcurrentHashMap<>();
   private volatile @Nullable List<String> searchPath;
-  private volatile @Nullable Listing listing;
+  private final Map<String, Listing> listings = new ConcurrentHashMap<>();
+  private final Set<String> madeForAll = ConcurrentHashMap.newKeySet();
 
   /** The schema for new tables, and in lower case the names of those that are there. */
   private record Listing(String schema, boolean schemaExists, Set<String> names) {}
@@ -72,8 +76,8 @@ final class TargetTables {
                       .find(
                           session,
                           path,
-                          target.schema(),
-                          name,
+                          schemaOf(name),
+                          ownName(name),
                           "the destination, " + database.server()));
       found.put(name, table);
     }
@@ -269,21 +273,46 @@ final class TargetTables {
   }
 
   boolean exists(String name) {
-    return listing().names.contains(name.toLowerCase(Locale.ROOT));
+    return listing(name).names.contains(ownName(name).toLowerCase(Locale.ROOT));
   }
 
   TableName newName(String name) {
-    return new TableName(listing().schema, name);
+    return new TableName(listing(name).schema, spelled(ownName(name)));
   }
 
-  Optional<String> schemaCreation() {
-    return listing().schemaExists
-        ? Optional.empty()
-        : Optional.of(database.syntax().createSchema(listing().schema));
+  Optional<String> schemaCreation(String name) {
+    return Optional.of(listing(name))
+        .filter(listing -> !listing.schemaExists)
+        .map(listing -> database.syntax().createSchema(listing.schema));
   }
 
-  void noteCreated(String name) {
-    listing().names.add(name.toLowerCase(Locale.ROOT));
+  /** Those of some statements, which several tables need, that have not been run for another. */
+  List<String> stillToRun(List<String> shared) {
+    return shared.stream().filter(sql -> !madeForAll.contains(sql)).toList();
+  }
+
+  void noteCreated(String name, List<String> shared) {
+    madeForAll.addAll(shared);
+    listing(name).names.add(ownName(name).toLowerCase(Locale.ROOT));
+  }
+
+  /** Null for the login's default. */
+  private @Nullable String schemaOf(String name) {
+    return target.schemas().stream()
+        .filter(schema -> Strings.CI.startsWith(name, schema + "."))
+        .max(Comparator.comparingInt(String::length))
+        .map(schema -> name.substring(0, schema.length()))
+        .orElse(target.schema());
+  }
+
+  private String ownName(String name) {
+    return target.schemas().isEmpty()
+        ? name
+        : name.substring(requireNonNull(schemaOf(name)).length() + 1);
+  }
+
+  private String spelled(String name) {
+    return target.creation().lowerCase() ? name.toLowerCase(Locale.ROOT) : name;
   }
 
   /** To be called after SQL that may have changed the tables. */
@@ -291,7 +320,8 @@ final class TargetTables {
     found.clear();
     policies.clear();
     changes.clear();
-    listing = null;
+    listings.clear();
+    madeForAll.clear();
   }
 
   void forget(String name) {
@@ -307,14 +337,12 @@ final class TargetTables {
             : target.location().ledgerSchema());
   }
 
-  private Listing listing() {
-    Listing known = listing;
+  private Listing listing(String table) {
+    String named = schemaOf(table);
+    Listing known = listings.get(String.valueOf(named));
     if (known == null) {
       Catalog catalog = database.catalog();
-      String wanted =
-          target.schema() == null
-              ? defaultSchema("new tables; set destination.schema")
-              : target.schema();
+      String wanted = named == null ? defaultSchema("new tables; set destination.schema") : named;
       known =
           database.with(
               DOING,
@@ -322,16 +350,18 @@ final class TargetTables {
                 List<String> schemas = catalog.schemaNames(session);
                 boolean exists = schemas.stream().anyMatch(wanted::equalsIgnoreCase);
                 String schema =
-                    exists ? Names.find("schema", wanted, schemas, "the destination") : wanted;
+                    exists
+                        ? Names.find("schema", wanted, schemas, "the destination")
+                        : spelled(wanted);
                 Set<String> names = ConcurrentHashMap.newKeySet();
-                for (String each : target.schema() == null ? searchPath() : List.of(schema)) {
+                for (String each : named == null ? searchPath() : List.of(schema)) {
                   catalog
                       .tableNames(session, each)
                       .forEach(name -> names.add(name.toLowerCase(Locale.ROOT)));
                 }
                 return new Listing(schema, exists, names);
               });
-      listing = known;
+      listings.put(String.valueOf(named), known);
     }
     return known;
   }

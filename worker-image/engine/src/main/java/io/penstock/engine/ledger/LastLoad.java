@@ -1,5 +1,6 @@
 package io.penstock.engine.ledger;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.engine.Json;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.WorkerContext;
@@ -13,15 +14,17 @@ import java.util.Optional;
  * How an incremental job's last run left a destination table. Its marks hold only for those rows.
  *
  * @param target the table's full name
+ * @param columns those that it has filled; none if that is not known
  * @param drained whether it was empty after postSql, which then moves rows on
  */
-public record LastLoad(String target, boolean drained, String witness) {
+public record LastLoad(String target, List<String> columns, boolean drained, String witness) {
   /** Why a table lacks rows from before its marks, if it does. */
   public static Optional<String> loss(
       WorkerContext context,
       JobState state,
       String table,
       String target,
+      List<String> columns,
       DestinationTable rows,
       boolean empty) {
     String id = id(table);
@@ -29,16 +32,23 @@ public record LastLoad(String target, boolean drained, String witness) {
     // A run of format 1 did not say.
     LastLoad last =
         stored == null
-            ? new LastLoad("", !context.job().destination().sql().after().isEmpty(), "")
+            ? new LastLoad("", List.of(), !context.job().destination().sql().after().isEmpty(), "")
             : Json.read(
                 stored,
                 json ->
                     new LastLoad(
                         Json.text(json, "target"),
+                        json.path("columns").valueStream().map(JsonNode::asText).toList(),
                         json.required("drained").asBoolean(),
                         Json.text(json, "witness")));
     if (!last.target.isEmpty() && !last.target.equals(target)) {
       return Optional.of("its marks were made for " + last.target);
+    }
+    if (!last.columns.isEmpty()
+        && !last.drained
+        && context.job().destination().mode().updates()
+        && !last.columns.containsAll(columns)) {
+      return Optional.of("older rows of " + target + " lack the values of a new column");
     }
     return last.drained || (!empty && rows.bears(last.witness))
         ? Optional.empty()
@@ -55,6 +65,8 @@ public record LastLoad(String target, boolean drained, String witness) {
             Json.object(
                 "target",
                 table.target(),
+                "columns",
+                table.columns(),
                 "drained",
                 drained,
                 "witness",

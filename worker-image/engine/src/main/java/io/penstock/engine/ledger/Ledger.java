@@ -11,6 +11,7 @@ import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.schema.TableDdl;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.LedgerStore;
@@ -133,6 +134,50 @@ public final class Ledger implements Run {
   /** Puts in order what earlier attempts have left, before any worker of this one goes on. */
   public void recover(Source source, Stale stale, RunRecord.@Nullable Snapshot snapshot) {
     new Recovery(destination, this).run(source, stale, snapshot);
+  }
+
+  /**
+   * Takes back all that was done for some tables which are gone, and gives them what they need
+   * after their load.
+   */
+  public void startAgain(Map<Integer, List<TableDdl.Step>> gone) {
+    RunPlan old = plan();
+    List<Committed> counts = tables();
+    Set<Integer> emptied = destination.commit().staged() ? Set.of() : gone.keySet();
+    RunPlan changed =
+        new RunPlan(
+            old.format(),
+            old.fingerprint(),
+            old.servers(),
+            IntStream.range(0, counts.size())
+                .mapToObj(
+                    table ->
+                        gone.containsKey(table)
+                            ? old.tables().get(table).createdAgain(gone.get(table))
+                            : old.tables().get(table))
+                .toList(),
+            old.limit(),
+            old.note());
+    store.atomically(
+        () -> {
+          store.putPlan(
+              id,
+              changed,
+              slices().stream()
+                  .map(slice -> emptied.contains(slice.table()) ? slice.with(null) : slice)
+                  .toList(),
+              this::record);
+          update(
+              draft -> {
+                emptied.forEach(
+                    table -> draft.committed = draft.committed.minus(counts.get(table)));
+                draft.carried.keySet().removeAll(emptied);
+                draft.steps.removeIf(step -> step.startsWith("post"));
+                draft.stepStarted = null;
+              });
+        });
+    plan = changed;
+    destination.discardDeferred(this, emptied::contains);
   }
 
   public void noteSnapshot(RunRecord.Snapshot snapshot) {

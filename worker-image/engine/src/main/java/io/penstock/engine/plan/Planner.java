@@ -11,6 +11,7 @@ import io.penstock.engine.ledger.format.StoredRecord;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.runtime.WorkerRuntime;
+import io.penstock.engine.schema.Omission;
 import io.penstock.engine.schema.Remarks;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.slice.SliceSizing;
@@ -89,7 +90,9 @@ public record Planner(
     Source.Discovery found = discover();
     List<Cut> cuts = cut(prepare(ledger, found));
     List<TableCopy> copies =
-        forEach(cuts, cut -> cut.checked.copy.name(), cut -> cut.checked.copy.created());
+        TableCopy.created(
+            cuts.stream().map(cut -> cut.checked.copy).toList(),
+            copy -> runtime.watch(copy::created));
     List<String> names = copies.stream().map(TableCopy::name).toList();
     List<RunPlan.Table> tables = new ArrayList<>();
     List<Slice> slices = new ArrayList<>();
@@ -110,11 +113,32 @@ public record Planner(
             runtime.watch(source::identities),
             tables,
             Split.limitOf(cuts.stream().map(Cut::split).toList()),
-            Stream.concat(Stream.of(found.note()), notes.stream().distinct().limit(MOST_NOTES))
+            Stream.of(
+                    Stream.of(found.note()),
+                    notes.stream().distinct().limit(MOST_NOTES),
+                    Stream.of(Omission.inBrief(omissions(cuts))))
+                .flatMap(Function.identity())
                 .filter(note -> !note.isEmpty())
                 .collect(joining("; "))),
         slices);
     return copies;
+  }
+
+  /** What the tables that are created or finished will lack, and what stands beside them. */
+  public List<Omission> omissions(List<Cut> cuts) {
+    List<TableCopy> copies = cuts.stream().map(cut -> cut.checked.copy).toList();
+    return Stream.concat(
+            copies.stream()
+                .flatMap(copy -> Stream.ofNullable(copy.ddl()))
+                .flatMap(ddl -> ddl.omissions().stream()),
+            copies.stream()
+                    .anyMatch(
+                        copy ->
+                            copy.ddl() != null
+                                && (copy.ddl().isNew() || !copy.ddl().afterLoad().isEmpty()))
+                ? runtime.watch(source::besideTables).stream()
+                : Stream.empty())
+        .toList();
   }
 
   /** Gives each of some tables its share of the slices that keep all threads busy. */
@@ -227,10 +251,12 @@ public record Planner(
     }
   }
 
+  /** A job that creates its tables has given them any cycle itself. */
   private Map<String, LoadOrder.Place> places(List<Checked> tables) {
     return LoadOrder.of(
         tables.stream().map(table -> table.copy.target()).toList(),
         context.job().destination().has(Output.Option.DEFER_FOREIGN_KEYS)
+            || context.job().destination().has(Output.Option.CREATE_TABLE)
             || context.job().mirrors());
   }
 
@@ -295,11 +321,17 @@ public record Planner(
     if (context.stateId() == null) {
       return Optional.empty();
     }
-    if (copy.mustBeCreated()) {
-      return Optional.of(copy.name() + " is created anew");
+    if (copy.awaitsDdl()) {
+      return Optional.of(copy.name() + (copy.mustBeCreated() ? " is created anew" : " is altered"));
     }
     return LastLoad.loss(
-        context, destination.ledger().state(), copy.from().name(), copy.name(), copy.to(), empty);
+        context,
+        destination.ledger().state(),
+        copy.from().name(),
+        copy.name(),
+        copy.columnNames(),
+        copy.to(),
+        empty);
   }
 
   private RunPlan.Table tableOf(

@@ -1,7 +1,9 @@
 package io.penstock.engine.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
+import io.penstock.engine.Failure;
 import io.penstock.engine.schema.Remarks;
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TableDdl;
@@ -11,15 +13,21 @@ import io.penstock.engine.spi.SourceTable;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.job.ValueRules;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A source table and its destination, with their columns paired.
  *
  * @param ddl what is left to do for a table that Penstock creates
- * @param columns none while the table has yet to be created
+ * @param columns none while the table has yet to be created or altered
  */
 public record TableCopy(
     SourceTable from,
@@ -32,9 +40,15 @@ public record TableCopy(
   public static TableCopy planned(SourceTable from, DestinationTable to) {
     SourceSchema source = from.describe(to.columns());
     TableDdl ddl = to.ddl(source, from::definition).orElse(null);
-    return ddl == null || ddl.create().isEmpty()
+    return ddl == null || ddl.beforeLoad().isEmpty()
         ? paired(from, to, source, ddl)
-        : new TableCopy(from, to, source, TargetSchema.toCreate(ddl.table()), List.of(), ddl);
+        : new TableCopy(
+            from,
+            to,
+            source,
+            ddl.isNew() ? TargetSchema.toCreate(ddl.table()) : to.describe(source),
+            List.of(),
+            ddl);
   }
 
   /** For a table that must be there by now. */
@@ -67,20 +81,52 @@ public record TableCopy(
   }
 
   public Remarks check() {
-    return to.check(source, columns);
+    return awaitsDdl() && !mustBeCreated() ? Remarks.NONE : to.check(source, columns);
   }
 
-  public boolean mustBeCreated() {
+  public boolean awaitsDdl() {
     return columns.isEmpty();
   }
 
-  /** The same once its table exists. */
+  public boolean mustBeCreated() {
+    return awaitsDdl() && requireNonNull(ddl).isNew();
+  }
+
+  /** The same once its table exists, and has the columns that it is to get. */
   public TableCopy created() {
-    if (!mustBeCreated()) {
+    if (!awaitsDdl()) {
       return this;
     }
     to.create(requireNonNull(ddl));
-    return paired(from, to, source, ddl);
+    TableCopy copy = paired(from, to, source, ddl);
+    if (!ddl.isNew()) {
+      copy.check().enforce();
+    }
+    return copy;
+  }
+
+  /**
+   * Creates the tables of some copies, each after those that it inherits from, and returns them in
+   * the same order.
+   */
+  public static List<TableCopy> created(List<TableCopy> copies, UnaryOperator<TableCopy> step) {
+    Map<String, TableCopy> byName =
+        copies.stream().collect(toMap(copy -> copy.from.name(), copy -> copy));
+    ToIntFunction<TableCopy> ancestors =
+        copy ->
+            Reach.from(
+                    Set.of(copy.from.name()),
+                    name ->
+                        Stream.ofNullable(byName.get(name))
+                            .flatMap(each -> Stream.ofNullable(each.ddl))
+                            .flatMap(ddl -> ddl.heirOf().stream()))
+                .size();
+    Failure.forEach(
+            copies.stream().sorted(Comparator.comparingInt(ancestors)).toList(),
+            TableCopy::name,
+            step)
+        .forEach(copy -> byName.put(copy.from.name(), copy));
+    return copies.stream().map(copy -> requireNonNull(byName.get(copy.from.name()))).toList();
   }
 
   /** The indexes of its parents among some full names. */

@@ -1,6 +1,7 @@
 package io.penstock.engine.run;
 
 import io.penstock.engine.schema.ServerIdentity;
+import io.penstock.engine.schema.TableDdl;
 import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.slice.Split;
 import io.penstock.engine.value.ValueType;
@@ -53,9 +54,30 @@ public record RunPlan(
       List<Integer> parents,
       boolean deferred,
       boolean wasEmpty,
-      List<String> afterLoad,
+      List<TableDdl.Step> afterLoad,
       List<Checkpoint> marks,
       boolean fromMarks) {
+
+    /** The same for a table that has been created again. */
+    public Table createdAgain(List<TableDdl.Step> steps) {
+      return new Table(
+          name,
+          target,
+          memo,
+          firstSlice,
+          slices,
+          wave,
+          columns,
+          forms,
+          zones,
+          rowsEstimated,
+          parents,
+          deferred,
+          true,
+          steps,
+          marks,
+          fromMarks);
+    }
 
     public int endSlice() {
       return firstSlice + slices;

@@ -35,6 +35,9 @@ public interface Destination extends Endpoint {
   /** Makes room for a plan's rows, before the plan is stored. */
   default void stage(Run run, RunPlan plan) {}
 
+  /** Readies the tables of a run that an earlier attempt has begun. */
+  default void resume(Run run) {}
+
   /** Makes the writes that earlier attempts have under way fail, where no transaction does. */
   default void discardUnfinished(Run run) {}
 

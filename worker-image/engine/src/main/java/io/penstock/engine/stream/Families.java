@@ -92,7 +92,7 @@ final class Families {
   String note() {
     List<String> tied =
         fits.stream()
-            .filter(fit -> !fit.copy().mustBeCreated())
+            .filter(fit -> !fit.copy().awaitsDdl())
             .flatMap(
                 fit -> fit.tie().map(why -> fit.copy().from().name() + " (" + why + ")").stream())
             .toList();

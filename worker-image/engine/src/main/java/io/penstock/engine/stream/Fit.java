@@ -1,11 +1,13 @@
 package io.penstock.engine.stream;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.plan.TableCopy;
 import io.penstock.engine.schema.Cascade;
 import io.penstock.engine.schema.ChangeRules;
+import io.penstock.engine.schema.TableDdl;
 import io.penstock.engine.spi.ChangeSource;
 import io.penstock.job.Selected;
 import java.util.List;
@@ -31,11 +33,13 @@ record Fit(TableCopy copy, ChangeRules rules, List<Integer> key) {
       List<Selected> selected,
       Map<String, String> targets) {
     ChangeRules rules =
-        copy.mustBeCreated()
+        copy.awaitsDdl()
             ? new ChangeRules(List.of(), List.of(), List.of(), false, false, true)
             : copy.to().changeRules(copy.columns());
     for (String absent : log.absent()) {
-      if (copy.mustBeCreated() || copy.pairOf(absent).isPresent()) {
+      if (copy.awaitsDdl()
+          ? requireNonNull(copy.ddl()).generated().stream().noneMatch(absent::equalsIgnoreCase)
+          : copy.pairOf(absent).isPresent()) {
         throw Failure.mismatch(
             "the source's log lacks the generated column \""
                 + absent
@@ -45,7 +49,7 @@ record Fit(TableCopy copy, ChangeRules rules, List<Integer> key) {
       }
     }
     log.cascades().forEach(cascade -> checkCascade(copy, cascade, rules, targets));
-    if (copy.mustBeCreated()) {
+    if (copy.awaitsDdl()) {
       return new Fit(copy, rules, List.of());
     }
     List<String> known =
@@ -107,7 +111,15 @@ record Fit(TableCopy copy, ChangeRules rules, List<Integer> key) {
             parent,
             cascade.onDelete(),
             cascade.onUpdate());
-    if (!rules.cascades().contains(needed)) {
+    // Once the load has added its foreign keys, they are checked like any others.
+    boolean toCome =
+        copy.ddl() != null
+            && copy.ddl().afterLoad().stream()
+                .anyMatch(
+                    step ->
+                        step.stage() == TableDdl.Stage.CONSTRAINTS
+                            && step.sql().contains(" FOREIGN KEY "));
+    if (!toCome && !rules.cascades().contains(needed)) {
       throw Failure.mismatch(
           start
               + (copy.mustBeCreated()

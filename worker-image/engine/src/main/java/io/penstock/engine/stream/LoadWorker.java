@@ -134,12 +134,18 @@ public final class LoadWorker implements Task {
 
   private static Input.Tables waiting(StreamState state, Input.Tables all) {
     return new Input.Tables(
+        all.schemas(),
         state.tables().stream()
             .filter(StreamState.Member::waitsForALoad)
             .map(
                 member ->
                     all.overrides().stream()
-                        .filter(override -> member.name().equals(override.name()))
+                        .filter(
+                            override ->
+                                override.name() != null
+                                    && (member.name().equals(override.name())
+                                        || (!all.schemas().isEmpty()
+                                            && member.name().endsWith("." + override.name()))))
                         .map(Input.TableOverride::table)
                         .findFirst()
                         .orElse(member.name()))

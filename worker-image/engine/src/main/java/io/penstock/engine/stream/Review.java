@@ -1,6 +1,7 @@
 package io.penstock.engine.stream;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.penstock.engine.Failure;
@@ -30,6 +31,7 @@ import io.penstock.job.Mode;
 import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import io.penstock.job.SchemaChangePolicy;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -117,10 +119,12 @@ final class Review {
         .filter(table -> stale.contains(table.name()))
         .forEach(table -> evolutions.put(table.name(), log.compare(name, table, null)));
     if (!wanted.initialLoad() && fits.stream().anyMatch(fit -> fit.copy().mustBeCreated())) {
-      fits.stream()
-          .map(Fit::copy)
-          .filter(copy -> copy.mustBeCreated() && !members.containsKey(copy.from().name()))
-          .forEach(Review::createWhole);
+      TableCopy.created(
+          fits.stream()
+              .map(Fit::copy)
+              .filter(copy -> copy.mustBeCreated() && !members.containsKey(copy.from().name()))
+              .toList(),
+          Review::createWhole);
       fits = Prerequisites.check(job, log, destination, tables, members.keySet());
     }
     for (Fit fit : fits) {
@@ -231,7 +235,8 @@ final class Review {
                         || to.columns().stream()
                             .anyMatch(column -> column.name().equalsIgnoreCase(name)));
     boolean replaced = filled || !evolution.replaced().isEmpty() || !finding.isEmpty();
-    if (!follows() && ((replaced && !member.waitsForALoad()) || !alteration.create().isEmpty())) {
+    if (!follows()
+        && ((replaced && !member.waitsForALoad()) || !alteration.beforeLoad().isEmpty())) {
       throw Failure.mismatch(
               "the source table "
                   + table.describe(List.of()).name()
@@ -241,11 +246,13 @@ final class Review {
                   + (replaced
                       ? ", which loads the table again"
                       : ", or run this in the destination: "
-                          + String.join("; ", alteration.create()))
+                          + Stream.concat(
+                                  alteration.shared().stream(), alteration.beforeLoad().stream())
+                              .collect(joining("; ")))
                   + "; then retry")
           .inTables(List.of(table.name()));
     }
-    if (!alteration.create().isEmpty()) {
+    if (!alteration.beforeLoad().isEmpty()) {
       checkNoneIsRenamed(table, member, to, evolution);
       to.create(alteration);
     }
@@ -276,9 +283,7 @@ final class Review {
       StreamState.Member member, TableCopy copy, Evolution evolution, boolean stale) {
     boolean moved = !copy.name().equals(member.target());
     if (moved
-        || !(copy.mustBeCreated()
-            || member.witness().isEmpty()
-            || copy.to().bears(member.witness()))) {
+        || !(copy.awaitsDdl() || member.witness().isEmpty() || copy.to().bears(member.witness()))) {
       throw Failure.permanent(
               Reason.DestinationChanged,
               copy.name()
@@ -312,15 +317,21 @@ final class Review {
         "");
   }
 
-  private static void createWhole(TableCopy copy) {
+  /** The table is empty, so nothing is gained by waiting, and no row can be in the way. */
+  private static TableCopy createWhole(TableCopy copy) {
     TableDdl ddl = requireNonNull(copy.ddl());
     copy.to()
         .create(
-            new TableDdl(
+            TableDdl.altering(
                 ddl.table(),
-                Stream.concat(ddl.create().stream(), ddl.afterLoad().stream()).toList(),
-                List.of(),
-                List.of()));
+                ddl.shared(),
+                Stream.concat(
+                        ddl.beforeLoad().stream(),
+                        ddl.afterLoad().stream()
+                            .sorted(Comparator.comparing(TableDdl.Step::stage))
+                            .map(TableDdl.Step::sql))
+                    .toList()));
+    return copy;
   }
 
   /** A table is loaded together with its family, so that no row comes before its parent. */

@@ -12,6 +12,7 @@ import io.penstock.engine.ledger.Registration;
 import io.penstock.engine.ledger.SourceCheck;
 import io.penstock.engine.plan.PlannedTables;
 import io.penstock.engine.plan.Planner;
+import io.penstock.engine.plan.Resumption;
 import io.penstock.engine.plan.TableCopy;
 import io.penstock.engine.run.Attempt;
 import io.penstock.engine.run.RunPlan;
@@ -130,6 +131,7 @@ public final class Worker implements Task {
               run,
               seen -> !seen.steps().contains(RunRecord.RECOVERING),
               () -> {
+                new Resumption(context, source, destination, ledger).run();
                 if (moment.isNeeded(ledger.record())) {
                   moment.take();
                 } else {

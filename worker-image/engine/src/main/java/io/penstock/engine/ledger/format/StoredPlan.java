@@ -11,7 +11,9 @@ import static java.util.stream.Collectors.toMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.schema.Omission;
 import io.penstock.engine.schema.ServerIdentity;
+import io.penstock.engine.schema.TableDdl;
 import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.slice.Slice;
@@ -183,7 +185,7 @@ public final class StoredPlan {
         "wasEmpty",
         table.wasEmpty(),
         "afterLoad",
-        table.afterLoad(),
+        table.afterLoad().stream().map(StoredPlan::of).toList(),
         "marks",
         table.marks().stream().map(StoredPlan::of).toList(),
         "fromMarks",
@@ -205,9 +207,37 @@ public final class StoredPlan {
         list(table, "references", each -> number(each, "table")),
         table.path("deferred").asBoolean(),
         table.required("wasEmpty").asBoolean(),
-        texts(table, "afterLoad"),
+        list(table, "afterLoad", StoredPlan::step),
         list(table, "marks", StoredPlan::checkpoint),
         table.required("fromMarks").asBoolean());
+  }
+
+  private static Object of(TableDdl.Step step) {
+    Omission omission = step.ifRefused();
+    return object(
+        "stage",
+        step.stage(),
+        "makes",
+        step.makes(),
+        "sql",
+        step.sql(),
+        "ifRefused",
+        omission == null ? null : List.of(omission.kind(), omission.name()));
+  }
+
+  /** Format 1 has only statements, which share a transaction. */
+  private static TableDdl.Step step(JsonNode step) {
+    return step.isTextual()
+        ? new TableDdl.Step(TableDdl.Stage.LAST, "", step.asText(), null)
+        : new TableDdl.Step(
+            TableDdl.Stage.valueOf(text(step, "stage")),
+            text(step, "makes"),
+            text(step, "sql"),
+            optional(
+                step,
+                "ifRefused",
+                omission ->
+                    new Omission(omission.required(0).asText(), omission.required(1).asText())));
   }
 
   private static Object of(Checkpoint each) {

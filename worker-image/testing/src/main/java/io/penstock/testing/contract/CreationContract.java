@@ -28,7 +28,7 @@ public abstract class CreationContract extends RouteContract {
         "CREATE INDEX by_n ON a (n, code)",
         "INSERT INTO a VALUES (1, 'x', 1), (50, 'y', NULL)");
     assertThat(route.command("plan", CREATE).succeeded().out())
-        .contains("CREATE TABLE", "PRIMARY KEY", "INDEX", "foreign key up", "the default of n");
+        .contains("CREATE TABLE", "PRIMARY KEY", "by_n", "DEFAULT 5", "are not all copied (a.up)");
     assertThat(route.run().failed("SchemaMismatch", "not found", "createTable").err())
         .doesNotContainPattern("penstock_(?!test_)");
     route
@@ -37,7 +37,7 @@ public abstract class CreationContract extends RouteContract {
 
     route.run(CREATE, "verify: Checksum").succeeded().counted(2, 0, 0);
     destination.execute("INSERT INTO b (code) VALUES ('z')");
-    assertThat(destinationRows()).containsExactly("1|x|1", "50|y|NULL", "51|z|NULL");
+    assertThat(destinationRows()).containsExactly("1|x|1", "50|y|NULL", "51|z|5");
     assertThatThrownBy(() -> destination.execute("INSERT INTO b (code) VALUES ('x')"))
         .hasMessageMatching("(?is).*duplicate.*");
     assertThatThrownBy(() -> destination.execute("UPDATE b SET code = NULL, id = NULL"))

@@ -58,6 +58,11 @@ class PlatformTest {
       tenant.table("t", 20_000);
       tenant.table("waiter", 10);
       tenant.quota(3);
+      // However long the upgrade takes, the last row waits for it.
+      tenant.destination.execute(
+          "DO GET_LOCK(DATABASE(), 0)",
+          "CREATE TRIGGER last_row BEFORE INSERT ON t FOR EACH ROW DO IF(NEW.id = 20000,"
+              + " GET_LOCK(DATABASE(), 600), 0)");
       tenant.create(
           Tenant.job("t", "channel: {throttle: {rowsPerSecond: 500}}") + Tenant.job("waiter", ""));
       tenant.awaitState("waiter", Phase.Pending, "Submit");
@@ -78,6 +83,7 @@ class PlatformTest {
       assertThat(tenant.status("t").phase())
           .as("the new operator has met it at work")
           .isEqualTo(Phase.Running);
+      tenant.destination.execute("DO RELEASE_LOCK(DATABASE())");
       assertThat(tenant.awaitCopied("t").attempt()).isOne();
       tenant.awaitCopied("waiter");
     } finally {

@@ -391,16 +391,34 @@ spec:
                                 description: "For CSV and TSV."
                                 properties:
                                   delimiter:
-                                    description: "The character between fields; a\
-                                      \ comma, or for TSV a tab, if unset."
-                                    maxLength: 2
+                                    description: "What stands between fields; in a\
+                                      \ destination, one character. If unset, a comma,\
+                                      \ or for TSV a tab, unless a source's header\
+                                      \ shows another."
+                                    maxLength: 8
                                     minLength: 1
+                                    type: "string"
+                                  emptyRows:
+                                    description: "Source only. Skip, if unset: a line\
+                                      \ of only delimiters is skipped and counted,\
+                                      \ except in Penstock's own exports. Keep: it\
+                                      \ is a row of NULLs."
+                                    enum:
+                                    - "Keep"
+                                    - "Skip"
                                     type: "string"
                                   encoding:
                                     description: "Such as windows-1252, GBK or UTF-16;\
                                       \ UTF-8 if unset."
                                     type: "string"
                                     maxLength: 4096
+                                  escape:
+                                    description: "Source only. The character that\
+                                      \ makes the next one data, such as the backslash\
+                                      \ of MySQL's OUTFILE and of COPY's text."
+                                    maxLength: 1
+                                    minLength: 1
+                                    type: "string"
                                   header:
                                     description: "Whether the first line names the\
                                       \ columns; true if unset."
@@ -419,24 +437,30 @@ spec:
                                     type: "string"
                                   skipLines:
                                     description: "Source only. Lines to pass over\
-                                      \ before the header, such as a title."
+                                      \ before the header. If unset, those before\
+                                      \ the line that names the columns."
                                     maximum: 1000000.0
                                     minimum: 0.0
                                     type: "integer"
                                   trim:
                                     description: "Source only. Drops spaces around\
-                                      \ each field that has no quotes."
+                                      \ each field that has no quotes. If unset, it\
+                                      \ does where the header has a space after each\
+                                      \ delimiter."
                                     type: "boolean"
                                 type: "object"
                               dateFormat:
                                 description: "Source only. How dates are written,\
-                                  \ as a Java pattern such as dd.MM.yyyy; as 2024-01-31\
-                                  \ if unset."
+                                  \ as a Java pattern such as dd/MM/yyyy. If unset,\
+                                  \ each column of a file is read in the one way that\
+                                  \ fits it."
                                 type: "string"
                                 maxLength: 4096
                               decimalSeparator:
                                 description: "Source only. What stands before a number's\
-                                  \ fraction; a point if unset."
+                                  \ fraction. If this and groupingSeparator are unset,\
+                                  \ each column of a file is read in the one way that\
+                                  \ fits it."
                                 maxLength: 1
                                 minLength: 1
                                 type: "string"
@@ -451,8 +475,7 @@ spec:
                                 - "TSV"
                                 type: "string"
                               groupingSeparator:
-                                description: "Source only. What stands between thousands;\
-                                  \ nothing if unset."
+                                description: "Source only. What stands between thousands."
                                 maxLength: 1
                                 minLength: 1
                                 type: "string"
@@ -699,16 +722,34 @@ spec:
                                 description: "For CSV and TSV."
                                 properties:
                                   delimiter:
-                                    description: "The character between fields; a\
-                                      \ comma, or for TSV a tab, if unset."
-                                    maxLength: 2
+                                    description: "What stands between fields; in a\
+                                      \ destination, one character. If unset, a comma,\
+                                      \ or for TSV a tab, unless a source's header\
+                                      \ shows another."
+                                    maxLength: 8
                                     minLength: 1
+                                    type: "string"
+                                  emptyRows:
+                                    description: "Source only. Skip, if unset: a line\
+                                      \ of only delimiters is skipped and counted,\
+                                      \ except in Penstock's own exports. Keep: it\
+                                      \ is a row of NULLs."
+                                    enum:
+                                    - "Keep"
+                                    - "Skip"
                                     type: "string"
                                   encoding:
                                     description: "Such as windows-1252, GBK or UTF-16;\
                                       \ UTF-8 if unset."
                                     type: "string"
                                     maxLength: 4096
+                                  escape:
+                                    description: "Source only. The character that\
+                                      \ makes the next one data, such as the backslash\
+                                      \ of MySQL's OUTFILE and of COPY's text."
+                                    maxLength: 1
+                                    minLength: 1
+                                    type: "string"
                                   header:
                                     description: "Whether the first line names the\
                                       \ columns; true if unset."
@@ -727,24 +768,30 @@ spec:
                                     type: "string"
                                   skipLines:
                                     description: "Source only. Lines to pass over\
-                                      \ before the header, such as a title."
+                                      \ before the header. If unset, those before\
+                                      \ the line that names the columns."
                                     maximum: 1000000.0
                                     minimum: 0.0
                                     type: "integer"
                                   trim:
                                     description: "Source only. Drops spaces around\
-                                      \ each field that has no quotes."
+                                      \ each field that has no quotes. If unset, it\
+                                      \ does where the header has a space after each\
+                                      \ delimiter."
                                     type: "boolean"
                                 type: "object"
                               dateFormat:
                                 description: "Source only. How dates are written,\
-                                  \ as a Java pattern such as dd.MM.yyyy; as 2024-01-31\
-                                  \ if unset."
+                                  \ as a Java pattern such as dd/MM/yyyy. If unset,\
+                                  \ each column of a file is read in the one way that\
+                                  \ fits it."
                                 type: "string"
                                 maxLength: 4096
                               decimalSeparator:
                                 description: "Source only. What stands before a number's\
-                                  \ fraction; a point if unset."
+                                  \ fraction. If this and groupingSeparator are unset,\
+                                  \ each column of a file is read in the one way that\
+                                  \ fits it."
                                 maxLength: 1
                                 minLength: 1
                                 type: "string"
@@ -759,8 +806,7 @@ spec:
                                 - "TSV"
                                 type: "string"
                               groupingSeparator:
-                                description: "Source only. What stands between thousands;\
-                                  \ nothing if unset."
+                                description: "Source only. What stands between thousands."
                                 maxLength: 1
                                 minLength: 1
                                 type: "string"

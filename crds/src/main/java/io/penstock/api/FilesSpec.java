@@ -39,8 +39,8 @@ public record FilesSpec(
         @Nullable String compression,
     @JsonPropertyDescription("For CSV and TSV.") @Nullable Csv csv,
     @JsonPropertyDescription(
-            "Source only. How dates are written, as a Java pattern such as dd.MM.yyyy; as"
-                + " 2024-01-31 if unset.")
+            "Source only. How dates are written, as a Java pattern such as dd/MM/yyyy. If unset,"
+                + " each column of a file is read in the one way that fits it.")
         @Nullable String dateFormat,
     @JsonPropertyDescription(
             "Source only. How timestamps are written, such as M/d/yyyy h:mm a; as a date and"
@@ -48,10 +48,10 @@ public record FilesSpec(
         @Nullable String timestampFormat,
     @Size(min = 1, max = 1)
         @JsonPropertyDescription(
-            "Source only. What stands before a number's fraction; a point if unset.")
+            "Source only. What stands before a number's fraction. If this and groupingSeparator are"
+                + " unset, each column of a file is read in the one way that fits it.")
         @Nullable String decimalSeparator,
-    @Size(min = 1, max = 1)
-        @JsonPropertyDescription("Source only. What stands between thousands; nothing if unset.")
+    @Size(min = 1, max = 1) @JsonPropertyDescription("Source only. What stands between thousands.")
         @Nullable String groupingSeparator,
     @JsonPropertyDescription("Source only. Leaves out the files that this job has loaded before.")
         @Nullable Boolean onlyNew,
@@ -70,6 +70,11 @@ public record FilesSpec(
   public static final String COMPRESSION_PATTERN = "^([Nn]one|[Gg]zip|[Bb]zip2|[Zz]std|[Ss]nappy)$";
   public static final String DURATION_PATTERN = "^([0-9]{1,6}[smhd]){1,4}$";
 
+  public enum EmptyRows {
+    Skip,
+    Keep
+  }
+
   public enum Format {
     CSV,
     TSV,
@@ -79,15 +84,21 @@ public record FilesSpec(
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Csv(
-      @Size(min = 1, max = 2)
+      @Size(min = 1, max = Csv.LONGEST_DELIMITER)
           @JsonPropertyDescription(
-              "The character between fields; a comma, or for TSV a tab, if unset.")
+              "What stands between fields; in a destination, one character. If unset, a comma, or"
+                  + " for TSV a tab, unless a source's header shows another.")
           @Nullable String delimiter,
       @Size(max = 1)
           @JsonPropertyDescription(
               "The character around fields; a double quote if unset. Empty is none; a value to"
                   + " write that holds the delimiter or a line break is then dirty.")
           @Nullable String quote,
+      @Size(min = 1, max = 1)
+          @JsonPropertyDescription(
+              "Source only. The character that makes the next one data, such as the backslash of"
+                  + " MySQL's OUTFILE and of COPY's text.")
+          @Nullable String escape,
       @JsonPropertyDescription("Whether the first line names the columns; true if unset.")
           @Nullable Boolean header,
       @Size(max = 64)
@@ -99,10 +110,18 @@ public record FilesSpec(
       @Min(0)
           @Max(MOST_SKIPPED)
           @JsonPropertyDescription(
-              "Source only. Lines to pass over before the header, such as a title.")
+              "Source only. Lines to pass over before the header. If unset, those before the line"
+                  + " that names the columns.")
           @Nullable Integer skipLines,
-      @JsonPropertyDescription("Source only. Drops spaces around each field that has no quotes.")
-          @Nullable Boolean trim) {
+      @JsonPropertyDescription(
+              "Source only. Drops spaces around each field that has no quotes. If unset, it does"
+                  + " where the header has a space after each delimiter.")
+          @Nullable Boolean trim,
+      @JsonPropertyDescription(
+              "Source only. Skip, if unset: a line of only delimiters is skipped and counted,"
+                  + " except in Penstock's own exports. Keep: it is a row of NULLs.")
+          @Nullable EmptyRows emptyRows) {
+    public static final int LONGEST_DELIMITER = 8;
     public static final int MOST_SKIPPED = 1_000_000;
   }
 

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.Charset;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,19 +19,44 @@ public sealed interface FileFormat {
    * Delimited text.
    *
    * @param quote empty if no character is one
+   * @param escape empty if no character is one
    * @param nullValue the field that, without quotes, is NULL
+   * @param given the names of the settings that the job has made. A file may show the others to
+   *     differ.
    */
   record Csv(
-      char delimiter,
+      String delimiter,
       String quote,
+      String escape,
       boolean header,
       String nullValue,
       Charset encoding,
       int skipLines,
-      boolean trim)
+      boolean trim,
+      boolean keepsEmptyRows,
+      Set<String> given)
       implements FileFormat {
     public static Csv plain(char delimiter) {
-      return new Csv(delimiter, "\"", true, "", UTF_8, 0, false);
+      return new Csv(
+          String.valueOf(delimiter), "\"", "", true, "", UTF_8, 0, false, false, Set.of());
+    }
+
+    /** The same with other values, by their names, for the settings that were not given. */
+    public Csv with(Map<String, String> found) {
+      BiFunction<String, Object, String> value =
+          (name, own) ->
+              given.contains(name) ? own.toString() : found.getOrDefault(name, own.toString());
+      return new Csv(
+          value.apply("delimiter", delimiter),
+          value.apply("quote", quote),
+          escape,
+          header,
+          value.apply("nullValue", nullValue),
+          encoding,
+          Integer.parseInt(value.apply("skipLines", skipLines)),
+          Boolean.parseBoolean(value.apply("trim", trim)),
+          value.apply("emptyRows", keepsEmptyRows ? "Keep" : "Skip").equals("Keep"),
+          given);
     }
   }
 

@@ -3,6 +3,7 @@ package io.penstock.job;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +72,13 @@ public sealed interface Input {
     }
 
     public FileFormat formatOf(String file) {
-      return formatByName ? FileFormat.ofName(file).orElse(format) : format;
+      FileFormat named = formatByName ? FileFormat.ofName(file).orElse(format) : format;
+      if (format instanceof FileFormat.Csv own && !own.given().isEmpty()) {
+        return named instanceof FileFormat.Csv usual
+            ? own.with(Map.of("delimiter", usual.delimiter()))
+            : own;
+      }
+      return named;
     }
   }
 

@@ -11,8 +11,9 @@ public record Spelling(
     @Nullable String dateFormat,
     @Nullable String timestampFormat,
     char decimalSeparator,
-    @Nullable Character groupingSeparator) {
-  public static final Spelling PLAIN = new Spelling(null, null, '.', null);
+    @Nullable Character groupingSeparator,
+    boolean separatorsGiven) {
+  public static final Spelling PLAIN = new Spelling(null, null, '.', null, false);
 
   private static final int LONGEST_SHAPE = 40;
 

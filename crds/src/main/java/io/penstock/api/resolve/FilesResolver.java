@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks {@code source.files} or {@code destination.files} and fills in its defaults. */
 record FilesResolver(FilesSpec spec, boolean source) {
   private static final FilesSpec.Csv NO_CSV =
-      new FilesSpec.Csv(null, null, null, null, null, null, null);
+      new FilesSpec.Csv(null, null, null, null, null, null, null, null, null);
 
   private static final Map<FileFormat, FilesSpec.Format> BY_ENDING =
       Map.of(
@@ -57,7 +57,7 @@ record FilesResolver(FilesSpec spec, boolean source) {
         location,
         path,
         format,
-        spec.format() == null && spec.csv() == null,
+        spec.format() == null,
         files.compression(format),
         columns,
         onlyNew ? requireNonNullElse(spec.stateKey(), job) : null,
@@ -82,7 +82,9 @@ record FilesResolver(FilesSpec spec, boolean source) {
                 spec.minAge(),
                 spec.stateKey(),
                 csv.skipLines(),
-                csv.trim())
+                csv.trim(),
+                csv.escape(),
+                csv.emptyRows())
             == 0,
         "spec.destination.files takes only path, prefix, format, compression, and csv's delimiter,"
             + " quote, header, nullValue and encoding; to write a value in another form, give its"
@@ -164,24 +166,40 @@ record FilesResolver(FilesSpec spec, boolean source) {
     String delimiter = requireNonNullElse(csv.delimiter(), usualDelimiter).replace("\\t", "\t");
     String quote = requireNonNullElse(csv.quote(), "\"");
     String nullValue = requireNonNullElse(csv.nullValue(), "");
+    String escape = requireNonNullElse(csv.escape(), "");
+    int longest = source ? FilesSpec.Csv.LONGEST_DELIMITER : 1;
     Fields.check(
-        delimiter.length() == 1 && delimiter.matches("[^\\r\\n\\x00]"),
-        field() + "csv.delimiter must be one character, and no line break");
+        delimiter.matches("[^\\r\\n\\x00]+") && delimiter.length() <= longest,
+        field()
+            + "csv.delimiter must be "
+            + (source ? "up to " + longest + " characters" : "one character")
+            + ", and no line break");
+    Fields.check(
+        escape.isEmpty() || (escape.matches("\\p{Punct}") && !(delimiter + quote).contains(escape)),
+        field()
+            + "csv.escape must be one sign, such as a backslash, and neither the delimiter nor the"
+            + " quote; a doubled quote needs no setting");
     Fields.check(
         quote.isEmpty()
-            || (quote.length() == 1 && quote.matches("[^\\r\\n\\x00]") && !quote.equals(delimiter)),
+            || (quote.length() == 1
+                && quote.matches("[^\\r\\n\\x00]")
+                && !delimiter.contains(quote)),
         field() + "csv.quote must be one character, and neither the delimiter nor a line break");
     Fields.check(
         nullValue.chars().noneMatch(each -> (delimiter + quote + "\r\n\0").indexOf(each) >= 0),
         field() + "csv.nullValue cannot hold the delimiter, the quote or a line break");
+
     return new FileFormat.Csv(
-        delimiter.charAt(0),
+        delimiter,
         quote,
+        escape,
         !Boolean.FALSE.equals(csv.header()),
         nullValue,
         encoding(requireNonNullElse(csv.encoding(), "UTF-8")),
         Fields.ranged(field() + "csv.skipLines", csv.skipLines(), 0, 0, FilesSpec.Csv.MOST_SKIPPED),
-        Boolean.TRUE.equals(csv.trim()));
+        Boolean.TRUE.equals(csv.trim()),
+        csv.emptyRows() == FilesSpec.EmptyRows.Keep,
+        Wire.fieldsOf(csv));
   }
 
   private Charset encoding(String name) {
@@ -216,7 +234,8 @@ record FilesResolver(FilesSpec spec, boolean source) {
         pattern("dateFormat", spec.dateFormat(), false),
         pattern("timestampFormat", spec.timestampFormat(), true),
         decimal.charAt(0),
-        grouping == null ? null : grouping.charAt(0));
+        grouping == null ? null : grouping.charAt(0),
+        spec.decimalSeparator() != null || grouping != null);
   }
 
   /**

@@ -23,8 +23,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The JSON that operator and worker exchange. They may differ in version during an upgrade. */
@@ -50,6 +54,15 @@ public final class Wire {
 
   public static <T> T read(String json, Class<T> type) throws JsonProcessingException {
     return MAPPER.readValue(json, type);
+  }
+
+  /** The names of an object's fields that are set. */
+  static Set<String> fieldsOf(Object value) {
+    return MAPPER
+        .valueToTree(value)
+        .propertyStream()
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   /** Reads those fields of an object that are whole; nothing if they do not fit the type. */

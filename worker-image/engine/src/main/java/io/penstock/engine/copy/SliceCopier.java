@@ -77,6 +77,7 @@ public final class SliceCopier {
                 .plus(throttled.bytes());
         runtime.progress().update(slice.number(), counts);
       }
+      counts = counts.plus(Counts.ofRows(0, 0, reader.skipped()));
     } finally {
       empty(batch);
     }

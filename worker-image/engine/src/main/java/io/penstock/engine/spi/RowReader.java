@@ -37,6 +37,11 @@ public interface RowReader extends AutoCloseable {
     return null;
   }
 
+  /** How many records it has passed over as no rows. */
+  default long skipped() {
+    return 0;
+  }
+
   /** Whether closing it early would cost a connection that holds a snapshot. */
   default boolean holdsASnapshot() {
     return false;

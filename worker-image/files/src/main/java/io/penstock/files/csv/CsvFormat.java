@@ -2,6 +2,8 @@ package io.penstock.files.csv;
 
 import static java.util.Objects.requireNonNull;
 
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import io.penstock.engine.value.Column;
 import io.penstock.files.format.Codecs;
 import io.penstock.files.format.Field;
@@ -14,6 +16,7 @@ import io.penstock.job.FileFormat;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,17 +40,41 @@ public record CsvFormat(FileFormat.Csv csv, @Nullable Compression compression) i
 
   @Override
   public String name() {
-    return csv.delimiter() == '\t' ? "TSV" : "CSV";
+    return csv.delimiter().equals("\t") ? "TSV" : "CSV";
   }
 
   @Override
   public String extension() {
-    return (csv.delimiter() == '\t' ? ".tsv" : ".csv") + requireNonNull(compression).extension();
+    return (csv.delimiter().equals("\t") ? ".tsv" : ".csv")
+        + requireNonNull(compression).extension();
   }
 
   @Override
   public boolean namesFields() {
     return csv.header();
+  }
+
+  @Override
+  public Map<String, String> examine(StoredFile file, List<String> names) throws IOException {
+    return CsvLayout.of(this, file, names);
+  }
+
+  @Override
+  public CsvFormat with(Map<String, String> found) {
+    return new CsvFormat(csv.with(found), compression);
+  }
+
+  /** A parser that leaves a record's width to its caller. */
+  CsvReader.CsvReaderBuilder parser() {
+    return CsvReader.builder()
+        .fieldSeparator(csv.delimiter())
+        .quoteCharacter(quoteCharacter())
+        .skipEmptyLines(false)
+        .allowUnclosedQuote(false)
+        .trimWhitespacesAroundQuotes(csv.trim())
+        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .maxBufferSize(Integer.MAX_VALUE - 8);
   }
 
   @Override

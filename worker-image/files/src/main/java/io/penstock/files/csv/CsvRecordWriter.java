@@ -48,7 +48,7 @@ final class CsvRecordWriter implements Format.RecordWriter, QuoteStrategy {
   CsvRecordWriter(CsvFormat format, OutputStream out, List<String> names) {
     this.byteWise =
         format.csv().encoding().equals(UTF_8)
-            && format.csv().delimiter() < 0x80
+            && format.csv().delimiter().charAt(0) < 0x80
             && format.csv().quote().chars().allMatch(quote -> quote < 0x80);
     this.byteOrderMark = asWritten("\uFEFF");
     this.nullValue = asWritten(format.csv().nullValue());
@@ -63,7 +63,7 @@ final class CsvRecordWriter implements Format.RecordWriter, QuoteStrategy {
     this.nulls = new boolean[names.size()];
     this.writer =
         CsvWriter.builder()
-            .fieldSeparator(format.csv().delimiter())
+            .fieldSeparator(format.csv().delimiter().charAt(0))
             .quoteCharacter(format.quoteCharacter())
             .commentCharacter('\0')
             .lineDelimiter(LineDelimiter.LF)

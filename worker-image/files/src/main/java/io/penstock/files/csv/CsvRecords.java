@@ -3,7 +3,6 @@ package io.penstock.files.csv;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
 import io.penstock.engine.value.Cause;
 import io.penstock.files.format.Format;
@@ -36,6 +35,7 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
   private final TextInput input;
   private final RecordBuffer record;
   private final char[] nullValue;
+  private final @Nullable Escapes escapes;
   private final CsvReader<Boolean> parser;
   private final Iterator<Boolean> records;
 
@@ -44,7 +44,11 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
 
   private @Nullable List<String> collected;
   private int fields;
-  private boolean blank;
+
+  /** Whether all of the record's fields so far are blank and have no quotes. */
+  private boolean empty;
+
+  private long skipped;
 
   CsvRecords(CsvFormat format, StoredFile file, RecordBuffer record) throws IOException {
     this.format = format;
@@ -52,17 +56,8 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
     this.input = new TextInput(file, format.compression(), format.csv().encoding());
     this.record = record;
     this.nullValue = format.csv().nullValue().toCharArray();
-    this.parser =
-        CsvReader.builder()
-            .fieldSeparator(format.csv().delimiter())
-            .quoteCharacter(format.quoteCharacter())
-            .skipEmptyLines(false)
-            .allowUnclosedQuote(false)
-            .trimWhitespacesAroundQuotes(format.csv().trim())
-            .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-            .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-            .maxBufferSize(Integer.MAX_VALUE - 8)
-            .build(this, input);
+    this.escapes = format.csv().escape().isEmpty() ? null : new Escapes(input, format);
+    this.parser = format.parser().build(this, escapes == null ? input : escapes);
     try {
       parser.skipLines(format.csv().skipLines());
     } catch (CsvParseException e) {
@@ -102,7 +97,7 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
         format.csv().header()
             ? firstLine()
             : IntStream.rangeClosed(1, wanted.width()).mapToObj(String::valueOf).toList();
-    int[] places = wanted.placesIn(path, names);
+    int[] places = wanted.placesIn(path, names, false);
     targets =
         names.stream()
             .mapToInt(
@@ -115,11 +110,15 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
 
   @Override
   public boolean next() throws IOException {
-    do {
+    while (true) {
       if (!advance()) {
         return false;
       }
-    } while (blank && fields == 1 && targets.length > 1);
+      if (!empty || targets.length == 1 || (fields > 1 && format.csv().keepsEmptyRows())) {
+        break;
+      }
+      skipped += fields > 1 ? 1 : 0;
+    }
     if (fields < targets.length && input.endedAbruptly()) {
       throw new EOFException(
           String.format(
@@ -138,6 +137,11 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
               + (format.csv().header() ? "" : ", or list the file's fields in spec.columns"));
     }
     return true;
+  }
+
+  @Override
+  public long skipped() {
+    return skipped;
   }
 
   @Override
@@ -160,7 +164,7 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
               + (String.valueOf(root.getMessage()).startsWith("Unclosed")
                   ? " opens a quote that is never closed"
                   : " has text after a closing quote, or a quote that is not closed")
-              + "; double each quote inside a value, or set delimiter or quote in"
+              + "; double each quote inside a value, or set delimiter, quote or escape in"
               + " source.files.csv");
     }
   }
@@ -170,18 +174,19 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
     record.begin(line);
     input.beginRecord();
     fields = 0;
+    empty = true;
   }
 
   @Override
   protected void addField(char[] chars, int offset, int length, boolean quoted) {
     int from = offset;
     int to = offset + length;
-    if (fields == 0 || format.csv().trim()) {
+    if (empty || format.csv().trim()) {
       int first = from;
       while (first < to && chars[first] <= ' ') {
         first++;
       }
-      blank = fields == 0 ? first == to && !quoted : blank;
+      empty &= first == to && !quoted;
       if (format.csv().trim() && !quoted) {
         from = first;
         while (to > from && chars[to - 1] <= ' ') {
@@ -194,10 +199,14 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
       throw new UncheckedIOException(
           new IOException("a record has more than " + MOST_FIELDS + " fields"));
     }
+    boolean isNull =
+        !quoted
+            && (Arrays.equals(chars, from, to, nullValue, 0, nullValue.length)
+                || (escapes != null && escapes.isNull(chars, from, to)));
+    to = escapes == null || isNull ? to : escapes.undo(chars, from, to);
     if (collected != null) {
       collected.add(new String(chars, from, to - from));
-    } else if (target >= 0
-        && (quoted || !Arrays.equals(chars, from, to, nullValue, 0, nullValue.length))) {
+    } else if (target >= 0 && !isNull) {
       record.set(target, chars, from, to);
     } else if (target == NAMELESS && from < to) {
       record.refuse(

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -31,11 +32,19 @@ public final class FileRows implements RowReader {
   private final StoredFile file;
   private final List<Filling> fillings;
   private final RecordBuffer record;
+  private final Consumer<RecordBuffer> respelling;
   private final Format.Records records;
   private final Map<Integer, Refusal> badRecords = new HashMap<>();
   private long[] positions = new long[1024];
 
-  public FileRows(Format format, StoredFile file, Wanted wanted, List<Filling> fillings) {
+  /** {@code respelling} sees each record before it becomes a row. */
+  public FileRows(
+      Format format,
+      StoredFile file,
+      Wanted wanted,
+      List<Filling> fillings,
+      Consumer<RecordBuffer> respelling) {
+    this.respelling = respelling;
     this.format = format;
     this.file = file;
     this.fillings = fillings;
@@ -79,6 +88,7 @@ public final class FileRows implements RowReader {
               : " from " + records.unit() + " " + record.position() + " on",
           e);
     }
+    respelling.accept(record);
     int row = batch.rows();
     positions = row < positions.length ? positions : Arrays.copyOf(positions, 2 * row);
     positions[row] = record.position();
@@ -99,6 +109,11 @@ public final class FileRows implements RowReader {
   @Override
   public Map<Integer, Refusal> badRecords() {
     return badRecords;
+  }
+
+  @Override
+  public long skipped() {
+    return records.skipped();
   }
 
   @Override

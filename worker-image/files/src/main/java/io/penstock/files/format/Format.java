@@ -9,7 +9,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A way to keep records in a file. */
@@ -43,8 +45,30 @@ public interface Format {
     return Compression.ofName(path) != Compression.NONE || tail.matches("(?s).*[\\r\\n]\\x00*");
   }
 
+  /**
+   * The settings that a file's start shows it to need, by their names. It should have some of the
+   * {@code names}, if any are known.
+   */
+  default Map<String, String> examine(StoredFile file, List<String> names) throws IOException {
+    return Map.of();
+  }
+
+  /** The same with such settings, where the job has made none. */
+  default Format with(Map<String, String> found) {
+    return this;
+  }
+
   /** A file's fields, from as little of it as will do. */
   List<Field> fields(StoredFile file) throws IOException;
+
+  /**
+   * All of a file's fields, where its first records may lack some. It may stop once they are {@code
+   * enough}.
+   */
+  default List<Field> allFields(StoredFile file, Predicate<List<String>> enough)
+      throws IOException {
+    return fields(file);
+  }
 
   /** Opens a file's records, which fill a buffer with the wanted fields. */
   Records read(StoredFile file, Wanted wanted, RecordBuffer into) throws IOException;
@@ -62,6 +86,11 @@ public interface Format {
   interface Records extends Closeable {
     /** Fills the buffer with the next, and returns false at the end. */
     boolean next() throws IOException;
+
+    /** How many records it has passed over as empty. */
+    default long skipped() {
+      return 0;
+    }
 
     /** What {@link RecordBuffer#position} counts. */
     default String unit() {

@@ -64,6 +64,27 @@ public final class RecordBuffer {
     return starts[field] >= 0;
   }
 
+  /** Tests a value that is set, in the engine's text, without copying it. */
+  public boolean test(int field, BytesPredicate test) {
+    return test.test(text.array(), starts[field], ends[field]);
+  }
+
+  @FunctionalInterface
+  public interface BytesPredicate {
+    boolean test(byte[] data, int from, int to);
+  }
+
+  public @Nullable String get(int field) {
+    return isSet(field) ? RowText.text(text.array(), starts[field], ends[field]) : null;
+  }
+
+  /** Gives a value another spelling, which does not count as read. */
+  public void replace(int field, String value) {
+    long read = bytes;
+    set(field, value);
+    bytes = read;
+  }
+
   public void set(int field, String value) {
     set(field, value.toCharArray(), 0, value.length());
   }

@@ -1,5 +1,7 @@
 package io.penstock.files.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.penstock.files.store.StoredFile;
 import io.penstock.job.Compression;
 import java.io.EOFException;
@@ -12,6 +14,8 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +37,9 @@ public final class TextInput extends Reader {
   private char last = '\n';
   private boolean ended;
 
-  /** With no compression, the file's name says. */
+  /**
+   * With no compression, the file's name says. In place of UTF-8, a byte-order mark may say UTF-16.
+   */
   public TextInput(StoredFile file, @Nullable Compression compression, Charset encoding)
       throws IOException {
     this.file = file;
@@ -42,10 +48,17 @@ public final class TextInput extends Reader {
       throw new EOFException("it is empty, which no compressed file is");
     }
 
-    this.in =
-        new PushbackReader(
-            new InputStreamReader(Codecs.unwrap(wrapping, file), encoding.newDecoder()));
-    this.encoding = encoding;
+    BOMInputStream bytes =
+        BOMInputStream.builder()
+            .setInputStream(Codecs.unwrap(wrapping, file))
+            .setInclude(true)
+            .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get();
+    this.encoding =
+        encoding.equals(UTF_8) && bytes.hasBOM()
+            ? Charset.forName(bytes.getBOMCharsetName())
+            : encoding;
+    this.in = new PushbackReader(new InputStreamReader(bytes, this.encoding.newDecoder()));
     char[] start = new char[1];
     int first = decode(start, 0, 1) < 0 ? -1 : start[0];
     if (first >= 0 && first != BYTE_ORDER_MARK) {

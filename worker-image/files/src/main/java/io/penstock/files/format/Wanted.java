@@ -1,8 +1,16 @@
 package io.penstock.files.format;
 
+import static java.util.Objects.requireNonNull;
+
 import io.penstock.engine.Failure;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * @param width how many fields a record has, where they have no names
  */
 public record Wanted(List<Field> fields, @Nullable List<String> known, int width) {
+  private static final Pattern EDGES = Pattern.compile("^[\\s\\h]++|(?<=[^\\s\\h])[\\s\\h]++$");
+  private static final Pattern JOINTS = Pattern.compile("[\\s\\h_.-]++");
+
   /** The index of the name among some, or -1 unless it is there once. */
   public static int find(String name, List<String> names) {
     if (names.contains(name)) {
@@ -26,8 +37,49 @@ public record Wanted(List<Field> fields, @Nullable List<String> known, int width
     return alike.length == 1 ? alike[0] : -1;
   }
 
+  /**
+   * The same, or else the only one that differs only in how its words are joined, as Seen At does
+   * from seen_at.
+   */
+  public static int findLoosely(String name, List<String> names) {
+    int exact = find(name, names);
+    if (exact >= 0 || names.contains(name)) {
+      return exact;
+    }
+    String letters = joined(name);
+    int[] alike =
+        IntStream.range(0, names.size())
+            .filter(index -> joined(names.get(index)).equalsIgnoreCase(letters))
+            .toArray();
+    return alike.length == 1 && !letters.isEmpty() ? alike[0] : -1;
+  }
+
+  /** A header's names, with a number after each that it has had before. */
+  public static List<String> numbered(List<String> names) {
+    Set<String> taken = new HashSet<>(names);
+    Map<String, Integer> times = new HashMap<>();
+    return names.stream()
+        .map(
+            name -> {
+              String own = name;
+              if (!trim(name).isEmpty() && times.merge(trim(name), 1, Integer::sum) > 1) {
+                for (int number = requireNonNull(times.get(trim(name)));
+                    own.equals(name) || !taken.add(own);
+                    number++) {
+                  own = trim(name) + "_" + number;
+                }
+              }
+              return own;
+            })
+        .toList();
+  }
+
+  private static String joined(String name) {
+    return JOINTS.matcher(name).replaceAll("");
+  }
+
   public static String trim(String name) {
-    return name.replaceAll("^[\\s\\h]++|(?<=[^\\s\\h])[\\s\\h]++$", "");
+    return EDGES.matcher(name).replaceAll("");
   }
 
   public List<String> names() {
@@ -38,11 +90,24 @@ public record Wanted(List<Field> fields, @Nullable List<String> known, int width
     return known == null || find(name, known) >= 0;
   }
 
-  /** Where each wanted field is among a file's. */
-  public int[] placesIn(String path, List<String> names) {
-    int[] places = fields.stream().mapToInt(field -> find(field.name(), names)).toArray();
+  /** Where each wanted field is among a file's. Where some {@code mayBeAbsent}, those have -1. */
+  public int[] placesIn(String path, List<String> given, boolean mayBeAbsent) {
+    List<String> names = numbered(given);
+    List<String> own = names();
+    int[] places =
+        own.stream()
+            .mapToInt(
+                name -> {
+                  int place = findLoosely(name, names);
+                  return place < 0 || find(name, names) >= 0 || find(names.get(place), own) < 0
+                      ? place
+                      : -1;
+                })
+            .toArray();
     for (int index = 0; index < places.length; index++) {
-      if (places[index] < 0) {
+
+      if (places[index] < 0
+          && !(mayBeAbsent && IntStream.of(places).anyMatch(place -> place >= 0))) {
         throw Failure.mismatch(
             path
                 + " has no column \""
@@ -54,7 +119,9 @@ public record Wanted(List<Field> fields, @Nullable List<String> known, int width
                 + "; every file must have the job's columns");
       }
     }
-    names.stream()
+    IntStream.range(0, names.size())
+        .filter(place -> !ArrayUtils.contains(places, place))
+        .mapToObj(names::get)
         .filter(name -> !trim(name).isEmpty() && !allows(name))
         .findFirst()
         .ifPresent(

@@ -34,6 +34,11 @@ public final class Exports {
     }
   }
 
+  /** Whether a file is named after a run, or as format 1 named those of onlyNew. */
+  public static boolean isNamedLikeOne(String path) {
+    return RunFolder.idIn(path).isPresent() || path.matches(".*-\\p{XDigit}{32}\\.[^/]+");
+  }
+
   public boolean areAny() {
     return runs.values().stream().anyMatch(Optional::isPresent);
   }

@@ -13,6 +13,7 @@ import io.penstock.files.format.Wanted;
 import io.penstock.files.store.StoredFile;
 import io.penstock.files.store.Stores;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -27,7 +28,7 @@ record RunFiles(FileTarget target, Run run, List<ColumnPair> pairs, List<String>
 
   @Override
   public void read(KeyRange range, List<Column> columns, Consumer<RowReader> visit) {
-    Format format = target.format();
+    Format format = target.format().with(Map.of("emptyRows", "Keep"));
     List<String> allColumns = pairs.stream().map(pair -> pair.target().name()).toList();
     Wanted wanted =
         new Wanted(
@@ -49,7 +50,8 @@ record RunFiles(FileTarget target, Run run, List<ColumnPair> pairs, List<String>
                         format,
                         new StoredFile(stores, path, stat.size(), stat.version()),
                         wanted,
-                        fillings)) {
+                        fillings,
+                        record -> {})) {
                   visit.accept(rows);
                 }
               });

@@ -1,12 +1,17 @@
 package io.penstock.engine.value;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.RowText;
 import io.penstock.engine.value.ValueType.Nested;
 import io.penstock.engine.value.ValueType.Shape;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * structure.
  */
 final class NestedConverter implements Converter {
+  private static final Pattern BOUNDS = Pattern.compile("(\\[-?\\d+(:-?\\d+)?]){1,6}=");
+  private static final JsonFactory JSON = new JsonFactory();
+
   private final Nested type;
   private final List<Converter> parts;
   private final String punctuation;
@@ -55,12 +63,18 @@ final class NestedConverter implements Converter {
       }
       parts.add(part);
     }
-    return parts.stream().allMatch(part -> part == NONE) ? NONE : new NestedConverter(to, parts);
+    return from instanceof Nested && parts.stream().allMatch(part -> part == NONE)
+        ? NONE
+        : new NestedConverter(to, parts);
   }
 
   @Override
   public boolean convert(byte[] data, int from, int to, Bytes out) throws BadValue {
-    String literal = RowText.text(data, from, to).strip();
+    String text = RowText.text(data, from, to).strip();
+    String literal =
+        type.shape() == Shape.ARRAY && text.startsWith("[") && !BOUNDS.matcher(text).lookingAt()
+            ? fromJson(text)
+            : text;
     // An array may start with its bounds, as in [0:1]={a,b}.
     int position =
         type.shape() == Shape.ARRAY && literal.startsWith("[") ? literal.indexOf('=') + 1 : 0;
@@ -80,6 +94,43 @@ final class NestedConverter implements Converter {
     }
     RowText.appendEscaped(out, result.toString());
     return true;
+  }
+
+  /**
+   * The literal of a JSON array. An object among its items is its text, and so is any item of an
+   * array of documents.
+   */
+  private String fromJson(String json) throws BadValue {
+    boolean ofDocuments = type.parts().get(0) instanceof ValueType.Json;
+    StringBuilder literal = new StringBuilder();
+    try (JsonParser parser = JSON.createParser(json)) {
+      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+        if (token != JsonToken.END_ARRAY
+            && !literal.isEmpty()
+            && literal.charAt(literal.length() - 1) != '{') {
+          literal.append(type.delimiter());
+        }
+        if (token == JsonToken.END_ARRAY
+            || (token == JsonToken.START_ARRAY && (!ofDocuments || literal.isEmpty()))) {
+          literal.append(token == JsonToken.END_ARRAY ? '}' : '{');
+        } else if (token == JsonToken.VALUE_NULL) {
+          literal.append("NULL");
+        } else {
+          int start = (int) parser.currentTokenLocation().getCharOffset();
+          String item = parser.skipChildren().getText();
+          boolean asWritten =
+              token.isStructStart() || (ofDocuments && token == JsonToken.VALUE_STRING);
+          item =
+              asWritten
+                  ? json.substring(start, (int) parser.currentLocation().getCharOffset())
+                  : item;
+          literal.append('"').append(item.replace("\\", "\\\\").replace("\"", "\\\"")).append('"');
+        }
+      }
+      return literal.toString();
+    } catch (IOException e) {
+      throw BadValue.invalid("an array such as {1,2} or [1,2]");
+    }
   }
 
   private int convertPart(String literal, int start, Converter converter, StringBuilder result)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.value.Column;
 import io.penstock.files.format.Codecs;
@@ -19,10 +20,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One JSON object a line, in UTF-8.
+ * One JSON object a line, or in a source also one array of them.
  *
  * @param compression null where each file's name says
  */
@@ -39,13 +41,17 @@ public record JsonLinesFormat(@Nullable Compression compression) implements Form
                   .build())
           .build();
 
+  /** Python writes NaN and Infinity with no quotes. */
+  static final JsonFactory LENIENT =
+      JSON.rebuild().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
+
   /**
    * The one key of an object that stands for a document which cannot stand in a line as it is, such
    * as JSON's own null. Its value is that document's text.
    */
   static final String DOCUMENT = "$penstock.json";
 
-  /** Records may leave keys out, so the fields are the keys of this many. */
+  /** Records may leave keys out, so keys are gathered from so many at a time. */
   private static final int RECORDS_SAMPLED = 10_000;
 
   @Override
@@ -70,12 +76,17 @@ public record JsonLinesFormat(@Nullable Compression compression) implements Form
 
   @Override
   public List<Field> fields(StoredFile file) throws IOException {
+    return allFields(file, keys -> true);
+  }
+
+  @Override
+  public List<Field> allFields(StoredFile file, Predicate<List<String>> enough) throws IOException {
     try (JsonRecords records =
         new JsonRecords(
             new TextInput(file, compression, UTF_8),
             new Wanted(List.of(), null, 0),
             new RecordBuffer(List.of()))) {
-      return records.keysOfFirst(RECORDS_SAMPLED).stream().map(Field::untyped).toList();
+      return records.keys(RECORDS_SAMPLED, enough).stream().map(Field::untyped).toList();
     }
   }
 

@@ -10,7 +10,6 @@ import io.penstock.files.format.Format;
 import io.penstock.files.format.RecordBuffer;
 import io.penstock.files.format.TextInput;
 import io.penstock.files.format.Wanted;
-import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.BitSet;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -34,7 +34,7 @@ final class JsonRecords implements Format.Records {
   private static final String WRAPPER_START = "{\"" + JsonLinesFormat.DOCUMENT + "\":";
 
   private final TextInput input;
-  private final BufferedReader lines;
+  private final JsonTexts lines;
   private final Wanted wanted;
   private final RecordBuffer record;
   private final Map<String, Integer> fieldByKey = new LinkedHashMap<>();
@@ -48,9 +48,9 @@ final class JsonRecords implements Format.Records {
   private boolean sampling;
   private long line;
 
-  JsonRecords(TextInput input, Wanted wanted, RecordBuffer record) {
+  JsonRecords(TextInput input, Wanted wanted, RecordBuffer record) throws IOException {
     this.input = input;
-    this.lines = new BufferedReader(input);
+    this.lines = new JsonTexts(input);
     this.wanted = wanted;
     this.record = record;
     List<String> names = wanted.names();
@@ -65,16 +65,17 @@ final class JsonRecords implements Format.Records {
   }
 
   /** Keys that differ only in letter case are one, unless a record has both. */
-  List<String> keysOfFirst(int records) throws IOException {
+  List<String> keys(int atATime, Predicate<List<String>> enough) throws IOException {
     sampling = true;
-    int read = 0;
-    while (read < records && next()) {
-      read++;
+    long read = 0;
+    boolean more = true;
+    while (more && next()) {
+      more = ++read % atATime != 0 || !enough.test(List.copyOf(fieldByKey.keySet()));
     }
     if (read > 0 && fieldByKey.isEmpty()) {
       throw new IOException(
-          "none of its first lines is a JSON object with keys; JSON Lines has one on each line, in"
-              + " UTF-8 and with no array around them");
+          "none of its first lines is a JSON object with keys; the file must have one on each line,"
+              + " or one array of them");
     }
     Set<String> taken = new HashSet<>();
     return fieldByKey.keySet().stream()
@@ -88,12 +89,12 @@ final class JsonRecords implements Format.Records {
     do {
       record.begin(++line);
       input.beginRecord();
-      text = lines.readLine();
+      text = lines.next();
       if (text == null) {
         return false;
       }
     } while (text.isBlank());
-    try (JsonParser parser = JsonLinesFormat.JSON.createParser(text)) {
+    try (JsonParser parser = JsonLinesFormat.LENIENT.createParser(text)) {
       readObject(parser, text);
     } catch (JsonProcessingException e) {
       if (input.endedAbruptly() && text.stripLeading().startsWith("{")) {
@@ -108,6 +109,11 @@ final class JsonRecords implements Format.Records {
                   : ", from character " + e.getLocation().getColumnNr() + " on"));
     }
     return true;
+  }
+
+  @Override
+  public String unit() {
+    return lines.areLines() ? "line" : "record";
   }
 
   @Override
@@ -133,8 +139,8 @@ final class JsonRecords implements Format.Records {
         record.refuse(
             null,
             Cause.BadRecord,
-            "it has a key that the first file's first records lack; list all columns in"
-                + " spec.columns");
+            "it has a key for which the destination has no column; list the wanted ones in"
+                + " spec.columns, or set destination.addNewColumns or ignoreNewColumns");
       } else if (field != IGNORED) {
         if (seen.get(field)) {
           record.refuse(

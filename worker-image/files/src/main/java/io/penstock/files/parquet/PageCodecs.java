@@ -13,10 +13,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.brotli.dec.BrotliInputStream;
 
 /** Compresses pages. The library's own factory would need Hadoop's codecs. */
 final class PageCodecs implements CompressionCodecFactory {
@@ -87,6 +89,10 @@ final class PageCodecs implements CompressionCodecFactory {
     return switch (codec) {
       case SNAPPY -> unpack(new SnappyDecompressor(), packed, size);
       case LZ4_RAW -> unpack(new Lz4Decompressor(), packed, size);
+      case LZ4 -> unpackHadoopLz4(packed, size);
+      case BROTLI ->
+          new BrotliInputStream(new ByteArrayInputStream(packed.array(), start, packed.remaining()))
+              .readNBytes(size);
       case ZSTD -> Zstd.decompressFrame(packed.array(), start, packed.remaining(), size);
       case GZIP ->
           Codecs.unwrap(
@@ -97,8 +103,31 @@ final class PageCodecs implements CompressionCodecFactory {
           throw new IOException(
               "its pages are compressed with "
                   + codec
-                  + "; write it with Snappy, Zstd, Gzip or LZ4_RAW");
+                  + "; write it with Snappy, Zstd, Gzip, Brotli or LZ4");
     };
+  }
+
+  /**
+   * Hadoop puts both sizes before each block. Older writers in C++ gave this codec's name to one
+   * bare block.
+   */
+  private static byte[] unpackHadoopLz4(ByteBuffer packed, int size) {
+    ByteBuffer blocks = packed.slice().order(ByteOrder.BIG_ENDIAN);
+    ByteBuffer plain = ByteBuffer.allocate(size);
+    while (blocks.remaining() >= Long.BYTES) {
+      int plainBytes = blocks.getInt();
+      int packedBytes = blocks.getInt();
+      if (plainBytes <= 0
+          || plainBytes > plain.remaining()
+          || packedBytes <= 0
+          || packedBytes > blocks.remaining()) {
+        break;
+      }
+      plain.put(
+          unpack(new Lz4Decompressor(), blocks.slice(blocks.position(), packedBytes), plainBytes));
+      blocks.position(blocks.position() + packedBytes);
+    }
+    return plain.hasRemaining() ? unpack(new Lz4Decompressor(), packed, size) : plain.array();
   }
 
   private static byte[] unpack(Decompressor decompressor, ByteBuffer packed, int size) {

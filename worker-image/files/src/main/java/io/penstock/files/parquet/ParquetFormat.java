@@ -22,7 +22,7 @@ import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.SeekableInputStream;
 
 /**
- * Parquet files of flat columns.
+ * Parquet files.
  *
  * @param codec what pages are written with
  * @param threads how many may write at once, and so share the heap
@@ -60,7 +60,7 @@ public record ParquetFormat(Compression codec, int threads) implements Format {
   public List<Field> fields(StoredFile file) throws IOException {
     try (ParquetFileReader reader = open(file)) {
       return reader.getFileMetaData().getSchema().getFields().stream()
-          .map(type -> ParquetValues.of(type, WrittenCalendar.ISO).field())
+          .map(ParquetValues::fieldOf)
           .toList();
     }
   }

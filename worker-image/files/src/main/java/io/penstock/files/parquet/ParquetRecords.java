@@ -7,21 +7,28 @@ import io.penstock.files.format.RecordBuffer;
 import io.penstock.files.format.Wanted;
 import io.penstock.job.Reason;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReadStoreImpl;
 import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.io.ColumnIOFactory;
+import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a file's wanted columns, a row group at a time. */
+/** Reads a file's wanted columns, a row group at a time. One that it lacks is NULL. */
 final class ParquetRecords implements Format.Records {
   private static final int HEAP_SHARE_KB = (int) (Runtime.getRuntime().maxMemory() / 2 / 1024);
 
@@ -31,9 +38,19 @@ final class ParquetRecords implements Format.Records {
   private final ParquetFileReader reader;
   private final RecordBuffer record;
   private final MessageType schema;
-  private final List<ParquetValues> values = new ArrayList<>();
+  private final MessageType flat;
+  private final MessageType nested;
+
+  /** For each of the flat and of the nested columns, its index among the wanted fields. */
+  private final int[] flatFields;
+
+  private final int[] nestedFields;
+
+  private final List<ParquetValues> values;
+  private final NestedValues documents;
+  private @Nullable RecordReader<Group> assembly;
   private final Iterator<Integer> groups;
-  private List<ColumnReader> columns = List.of();
+  private List<Cell.InColumn> columns = List.of();
   private int heldKb;
   private long leftInGroup;
   private long row;
@@ -42,25 +59,40 @@ final class ParquetRecords implements Format.Records {
     this.reader = reader;
     this.record = record;
     List<Type> all = reader.getFileMetaData().getSchema().getFields();
-    this.schema =
-        new MessageType(
-            "wanted",
-            IntStream.of(wanted.placesIn(path, all.stream().map(Type::getName).toList()))
-                .mapToObj(all::get)
-                .toList());
-    WrittenCalendar calendar = WrittenCalendar.of(reader.getFileMetaData().getKeyValueMetaData());
-    for (Field planned : wanted.fields()) {
-      values.add(ParquetValues.of(schema.getType(values.size()), calendar));
-      Field found = values.get(values.size() - 1).field();
+    int[] places = wanted.placesIn(path, all.stream().map(Type::getName).toList(), true);
+    for (int field = 0; field < places.length; field++) {
+      Field planned = wanted.fields().get(field);
+      Field found = places[field] < 0 ? planned : ParquetValues.fieldOf(all.get(places[field]));
       if (planned.kind() != Field.Kind.UNTYPED
-          && !(planned.kind() == found.kind() && planned.type().equals(found.type()))) {
+          && !planned.widenedBy(found).equals(Optional.of(planned))) {
         throw Failure.mismatch(
             String.format(
-                "column \"%s\" is %s in %s and %s in the job's first file; load the two kinds of"
+                "column \"%s\" is %s in %s and %s in the job's other files; load the two kinds of"
                     + " file with a job each",
                 planned.name(), found.describe(), path, planned.describe()));
       }
     }
+    IntPredicate there = field -> places[field] >= 0;
+    this.flatFields =
+        IntStream.range(0, places.length)
+            .filter(there)
+            .filter(field -> !NestedValues.isNested(all.get(places[field])))
+            .toArray();
+    this.nestedFields =
+        IntStream.range(0, places.length)
+            .filter(there)
+            .filter(field -> NestedValues.isNested(all.get(places[field])))
+            .toArray();
+    Function<int[], MessageType> schemaOf =
+        fields ->
+            new MessageType(
+                "wanted", IntStream.of(fields).mapToObj(field -> all.get(places[field])).toList());
+    this.flat = schemaOf.apply(flatFields);
+    this.nested = schemaOf.apply(nestedFields);
+    this.schema = schemaOf.apply(ArrayUtils.addAll(flatFields, nestedFields));
+    WrittenCalendar calendar = WrittenCalendar.of(reader.getFileMetaData().getKeyValueMetaData());
+    this.values = flat.getFields().stream().map(type -> ParquetValues.of(type, calendar)).toList();
+    this.documents = new NestedValues(calendar);
     reader.setRequestedSchema(schema);
     this.groups =
         IntStream.range(0, reader.getRowGroups().size())
@@ -76,11 +108,17 @@ final class ParquetRecords implements Format.Records {
     leftInGroup--;
     record.begin(++row);
     for (int index = 0; index < columns.size(); index++) {
-      ColumnReader column = columns.get(index);
+      ColumnReader column = columns.get(index).column();
       if (column.getCurrentDefinitionLevel() == column.getDescriptor().getMaxDefinitionLevel()) {
-        values.get(index).copier().copy(column, record, index);
+        values.get(index).copier().copy(columns.get(index), record, flatFields[index]);
       }
       column.consume();
+    }
+    if (assembly != null) {
+      Group parts = assembly.read();
+      for (int index = 0; index < nestedFields.length; index++) {
+        documents.copy(parts, index, record, nestedFields[index]);
+      }
     }
     return true;
   }
@@ -132,16 +170,24 @@ final class ParquetRecords implements Format.Records {
     ColumnReadStoreImpl store =
         new ColumnReadStoreImpl(
             pages,
-            new GroupRecordConverter(schema).getRootConverter(),
-            schema,
+            new GroupRecordConverter(flat).getRootConverter(),
+            flat,
             reader.getFileMetaData().getCreatedBy());
-    columns = schema.getColumns().stream().map(store::getColumnReader).toList();
+    columns =
+        flat.getColumns().stream().map(store::getColumnReader).map(Cell.InColumn::new).toList();
+    assembly =
+        nestedFields.length == 0
+            ? null
+            : new ColumnIOFactory(reader.getFileMetaData().getCreatedBy())
+                .getColumnIO(nested)
+                .getRecordReader(pages, new GroupRecordConverter(nested));
     leftInGroup = pages.getRowCount();
     return true;
   }
 
   private void release() {
     columns = List.of();
+    assembly = null;
     ROOM_KB.release(heldKb);
     heldKb = 0;
   }

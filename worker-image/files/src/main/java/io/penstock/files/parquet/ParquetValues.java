@@ -1,12 +1,12 @@
 package io.penstock.files.parquet;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import io.penstock.engine.value.Cause;
 import io.penstock.files.format.Field;
 import io.penstock.files.format.RecordBuffer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -22,7 +22,6 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
-import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -40,18 +39,26 @@ record ParquetValues(Field field, Copier copier) {
   /** Puts a column's current value, which is not NULL, into a field of a record. */
   @FunctionalInterface
   interface Copier {
-    void copy(ColumnReader column, RecordBuffer record, int field);
+    void copy(Cell column, RecordBuffer record, int field);
   }
 
+  /** That of any column. A list, map or struct is JSON. */
+  static Field fieldOf(Type type) {
+    return !NestedValues.isNested(type)
+        ? of(type, WrittenCalendar.ISO).field
+        : field(
+            type.getName(),
+            NestedValues.canRead(type, 0) ? Field.Kind.JSON : Field.Kind.UNSUPPORTED);
+  }
+
+  /** Those of a primitive type. */
   static ParquetValues of(Type type, WrittenCalendar calendar) {
     String name = type.getName();
-    if (!type.isPrimitive() || type.isRepetition(Type.Repetition.REPEATED)) {
-      return unsupported(name);
-    }
+
     PrimitiveTypeName physical = type.asPrimitiveType().getPrimitiveTypeName();
     LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
-    ToLongFunction<ColumnReader> whole =
-        physical == PrimitiveTypeName.INT32 ? ColumnReader::getInteger : ColumnReader::getLong;
+    ToLongFunction<Cell> whole =
+        physical == PrimitiveTypeName.INT32 ? Cell::getInteger : Cell::getLong;
     if (logical instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal) {
       boolean inBytes = physical != PrimitiveTypeName.INT32 && physical != PrimitiveTypeName.INT64;
       return text(
@@ -117,17 +124,55 @@ record ParquetValues(Field field, Copier copier) {
           field(name, json ? Field.Kind.JSON : Field.Kind.TEXT),
           (column, record, field) -> record.setUtf8(field, column.getBinary().getBytes()));
     }
-    return logical == null
-            || logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation
-            || logical instanceof LogicalTypeAnnotation.UnknownLogicalTypeAnnotation
-        ? plain(name, physical, whole, calendar)
-        : unsupported(name);
+    if (logical instanceof LogicalTypeAnnotation.Float16LogicalTypeAnnotation) {
+      return text(
+          field(name, Field.Kind.FLOAT),
+          column -> NumberOutput.toString(half(column.getBinary().get2BytesLittleEndian()), true));
+    }
+    if (logical instanceof LogicalTypeAnnotation.IntervalLogicalTypeAnnotation) {
+      return text(
+          field(name, Field.Kind.TEXT),
+          column -> {
+            ByteBuffer parts =
+                ByteBuffer.wrap(column.getBinary().getBytes()).order(ByteOrder.LITTLE_ENDIAN);
+            String days =
+                Integer.toUnsignedString(parts.getInt())
+                    + " mons "
+                    + Integer.toUnsignedString(parts.getInt())
+                    + " days ";
+            Duration time = Duration.ofMillis(Integer.toUnsignedLong(parts.getInt()));
+            return days
+                + String.format(
+                    Locale.ROOT,
+                    "%02d:%02d:%02d.%03d",
+                    time.toHours(),
+                    time.toMinutesPart(),
+                    time.toSecondsPart(),
+                    time.toMillisPart());
+          });
+    }
+    // Any other type, such as a geometry, is its bytes. The unknown one has only NULLs.
+    ParquetValues plain = plain(name, physical, whole, calendar);
+    return logical instanceof LogicalTypeAnnotation.UnknownLogicalTypeAnnotation
+        ? new ParquetValues(Field.untyped(name), plain.copier)
+        : plain;
+  }
+
+  private static float half(short bits) {
+    int exponent = (bits >> 10) & 0x1F;
+    int fraction = bits & 0x3FF;
+    float size =
+        exponent == 0x1F
+            ? (fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN)
+            : Math.scalb(
+                (float) (exponent == 0 ? fraction : fraction + 0x400), Math.max(exponent, 1) - 25);
+    return bits < 0 ? -size : size;
   }
 
   private static ParquetValues plain(
       String name,
       PrimitiveTypeName physical,
-      ToLongFunction<ColumnReader> whole,
+      ToLongFunction<Cell> whole,
       WrittenCalendar calendar) {
     return switch (physical) {
       case BOOLEAN ->
@@ -163,7 +208,7 @@ record ParquetValues(Field field, Copier copier) {
   }
 
   private static ParquetValues timestamp(
-      String name, boolean zoned, int precision, Function<ColumnReader, Instant> read) {
+      String name, boolean zoned, int precision, Function<Cell, Instant> read) {
     return text(
         new Field(name, zoned ? Field.Kind.INSTANT : Field.Kind.TIMESTAMP, precision, 0),
         column -> {
@@ -186,14 +231,7 @@ record ParquetValues(Field field, Copier copier) {
     };
   }
 
-  private static ParquetValues unsupported(String name) {
-    return new ParquetValues(
-        field(name, Field.Kind.UNSUPPORTED),
-        (column, record, field) ->
-            record.refuse(name, Cause.BadRecord, "its Parquet type cannot be read"));
-  }
-
-  private static ParquetValues text(Field described, Function<ColumnReader, String> spell) {
+  private static ParquetValues text(Field described, Function<Cell, String> spell) {
     return new ParquetValues(
         described, (column, record, field) -> record.set(field, spell.apply(column)));
   }

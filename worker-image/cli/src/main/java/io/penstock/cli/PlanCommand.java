@@ -120,6 +120,9 @@ final class PlanCommand implements Callable<Integer> {
               + ", mode "
               + job.destination().mode());
       explainTable(copy, cut.checked().remarks());
+      if (copy.mustBeCreated()) {
+        lines("With types", TypedColumns.of(job, copy));
+      }
       SourceTable.Marks marks = copy.from().marks();
       lines(
           "Next mark",

@@ -98,7 +98,7 @@ public record TableCopy(
       return this;
     }
     to.create(requireNonNull(ddl));
-    TableCopy copy = paired(from, to, source, ddl);
+    TableCopy copy = paired(from, to, from.describe(to.columns()), ddl);
     if (!ddl.isNew()) {
       copy.check().enforce();
     }

@@ -7,7 +7,9 @@ import io.penstock.engine.slice.Slice;
 import io.penstock.engine.slice.SliceSizing;
 import io.penstock.engine.slice.Split;
 import io.penstock.engine.value.Column;
+import io.penstock.engine.value.ValueType;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,14 @@ public interface SourceTable {
   /** Whether a snapshot holds its rows still, or nothing could tell that it does not. */
   default boolean isHeldBySnapshots() {
     return true;
+  }
+
+  /**
+   * For the columns that are text of no type, the narrowest that keep all their values. It reads
+   * them all.
+   */
+  default Map<String, ValueType> narrowestTypes() {
+    return Map.of();
   }
 
   /** A rough size, or 0 if it is unknown. */

@@ -108,18 +108,33 @@ final class SpelledConverter implements Converter {
         throw bad;
       }
       String field = RowText.text(data, from, to);
-      String setting =
-          remedy.isEmpty() || field.chars().noneMatch(Character::isDigit)
-              ? "If it stands for NULL, set source.files.csv.nullValue"
-              : "If that is the file's way, set " + remedy;
+
       throw new BadValue(
           bad.why(),
           bad.getMessage()
               + ": it is written like \""
               + Spelling.shapeOf(field)
               + "\". "
-              + setting);
+              + advice(field.strip()));
     }
+  }
+
+  private String advice(String field) {
+    if (field.matches("(?i)#?n/?a|null|none|nil|\\\\N|-+|\\?")) {
+      return "If it stands for NULL, set source.files.csv.nullValue";
+    }
+    if (field.startsWith("#")) {
+      return "It is a spreadsheet's error, or a column that was too narrow; mend the cell, and save"
+          + " the file again";
+    }
+    if (remedy.isEmpty() || field.chars().noneMatch(Character::isDigit)) {
+      return "If its line is no row, such as a total or a second header, remove that line, or allow"
+          + " for it in channel.errorLimit. If it stands for NULL, empty the field";
+    }
+    return remedy.contains("Separator") && !field.matches("[-+\\d\\h.,'’_]+")
+        ? "Save the column as plain numbers, with no currency, unit or brackets, or load it into a"
+            + " column of text"
+        : "If that is the file's way, set " + remedy;
   }
 
   /** Bytes are written as \x and hex digits. Any other text stands for itself. */

@@ -1,6 +1,9 @@
 package io.penstock.files.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.engine.Failure;
@@ -12,10 +15,16 @@ import io.penstock.files.format.Field;
 import io.penstock.files.format.Format;
 import io.penstock.files.format.HeaderHints;
 import io.penstock.files.format.Wanted;
+import io.penstock.job.Output;
 import io.penstock.job.Selected;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,6 +38,9 @@ import org.slf4j.LoggerFactory;
  * @param width how many fields a record has, where they have no names
  */
 record FileColumns(List<Slot> slots, int width) {
+  /** The most that every database takes. */
+  private static final int LONGEST_NAME_BYTES = 63;
+
   private static final String POSITION = "[1-9]\\d{0,3}";
 
   /** A column, and its field or else its constant. */
@@ -110,7 +122,11 @@ record FileColumns(List<Slot> slots, int width) {
             && !names.isEmpty()
             && !expected.isEmpty()
             && expected.stream().noneMatch(name -> name.matches(POSITION))
-            && names.stream().allMatch(name -> Wanted.find(name, expected) < 0);
+            && names.stream()
+                .allMatch(
+                    name ->
+                        Wanted.findLoosely(name, expected) < 0
+                            && !expected.contains(shortened(Wanted.trim(name), 1)));
     if (selection.formatOf(path).kind() == Format.Kind.DELIMITED
         && (noneKnown || (expected.size() != 1 && HeaderHints.holdsAnotherSeparator(names)))) {
       throw Failure.mismatch(
@@ -121,7 +137,8 @@ record FileColumns(List<Slot> slots, int width) {
     }
     FileColumns columns =
         named
-            ? byName(selection, path, Stream.concat(fields.stream(), folders.stream()).toList())
+            ? byName(
+                selection, path, Stream.concat(fields.stream(), folders.stream()).toList(), wanted)
             : byPosition(selection, path, fields.size(), folders, wanted);
     columns.slots.stream()
         .filter(slot -> slot.field != null && slot.field.kind() == Field.Kind.UNSUPPORTED)
@@ -130,8 +147,8 @@ record FileColumns(List<Slot> slots, int width) {
             slot -> {
               throw Failure.mismatch(
                   String.format(
-                      "column \"%s\" of %s is a list, map or struct, or of another type that cannot"
-                          + " be read; list the other columns in spec.columns",
+                      "column \"%s\" of %s is of a type that cannot be read, or nested over 100"
+                          + " deep; list the other columns in spec.columns",
                       slot.column, path));
             });
     return columns;
@@ -158,10 +175,12 @@ record FileColumns(List<Slot> slots, int width) {
         Json.number(memo, "width"));
   }
 
-  /** As the ledger stores them. */
-  String write() {
+  /** As the ledger stores them, with what has been found out about some files. */
+  String write(Map<String, ?> findings) {
     return Json.write(
         Json.object(
+            "findings",
+            findings,
             "width",
             width,
             "slots",
@@ -198,6 +217,17 @@ record FileColumns(List<Slot> slots, int width) {
         .toList();
   }
 
+  /** The column that each field first fills. */
+  Map<String, String> origins() {
+    return slots.stream()
+        .filter(slot -> slot.field != null)
+        .collect(
+            toMap(
+                slot -> Wanted.trim(requireNonNull(slot.field).name()),
+                Slot::column,
+                (first, later) -> first));
+  }
+
   Slot slotOf(Column column) {
     return slots.stream()
         .filter(slot -> slot.column.equals(column.name()))
@@ -205,26 +235,51 @@ record FileColumns(List<Slot> slots, int width) {
         .orElseThrow();
   }
 
-  private static FileColumns byName(FileSelection selection, String path, List<Field> found) {
-    List<Field> fields =
-        selection.formatOf(path).kind() == Format.Kind.KEYED
+  private static FileColumns byName(
+      FileSelection selection, String path, List<Field> found, List<String> wanted) {
+    Format.Kind kind = selection.formatOf(path).kind();
+    List<Field> given =
+        kind == Format.Kind.KEYED
             ? Stream.concat(found.stream(), rareKeys(selection, path, found)).toList()
             : found;
-    List<String> names = fields.stream().map(Field::name).toList();
+    List<String> names = Wanted.numbered(namesOf(given));
+    List<Field> fields =
+        IntStream.range(0, names.size())
+            .mapToObj(place -> given.get(place).named(names.get(place)))
+            .toList();
+    // Of two columns of one name, neither is known to be the one that is meant.
+    Consumer<String> checkOnlyOne =
+        name -> {
+          if (Wanted.find(name, namesOf(given)) < 0 && Wanted.find(name + "_2", names) >= 0) {
+            throw Failure.mismatch(
+                path
+                    + " has two columns named \""
+                    + name
+                    + "\"; rename one, or give the number of the one that is meant as from in"
+                    + " spec.columns");
+          }
+        };
     if (selection.columns().isEmpty()) {
-      List<Slot> slots =
+      wanted.stream().filter(name -> Wanted.find(name + "_2", wanted) < 0).forEach(checkOnlyOne);
+      Set<String> taken = new HashSet<>();
+      return new FileColumns(
           fields.stream()
               .filter(field -> !Wanted.trim(field.name()).isEmpty())
-              .map(field -> new Slot(Wanted.trim(field.name()), field, null))
-              .toList();
-      if (slots.stream().map(Slot::column).distinct().count() < slots.size()) {
-        throw Failure.mismatch(
-            path
-                + " has two columns of one name; rename one, or read it by position with"
-                + " csv.header: false and csv.skipLines: 1");
-      }
-      return new FileColumns(slots, 0);
+              .map(
+                  field ->
+                      new Slot(
+                          columnFor(Wanted.trim(field.name()), names, wanted, selection, taken),
+                          field,
+                          null))
+              .toList(),
+          0);
     }
+    selection.copied().stream()
+        .map(Selected.Copied::origin)
+        .filter(
+            name ->
+                selection.copied().stream().noneMatch(other -> other.origin().equals(name + "_2")))
+        .forEach(checkOnlyOne);
     return new FileColumns(
         selection.columns().stream()
             .map(
@@ -233,7 +288,10 @@ record FileColumns(List<Slot> slots, int width) {
                     return new Slot(choice.name(), null, constant.value());
                   }
                   String from = ((Selected.Copied) choice).origin();
-                  int place = Wanted.find(from, names);
+                  int place =
+                      kind == Format.Kind.KEYED
+                          ? Wanted.find(from, names)
+                          : Wanted.findLoosely(from, names);
                   if (place < 0
                       && from.matches(POSITION)
                       && Integer.parseInt(from) <= names.size()) {
@@ -251,6 +309,38 @@ record FileColumns(List<Slot> slots, int width) {
                 })
             .toList(),
         0);
+  }
+
+  /**
+   * The destination's column that a field stands for, or else the name under which a table can get
+   * it.
+   */
+  private static String columnFor(
+      String field,
+      List<String> fields,
+      List<String> wanted,
+      FileSelection selection,
+      Set<String> taken) {
+    if (Wanted.find(field, wanted) >= 0
+        || !(selection.job().destination() instanceof Output.Tables)) {
+      return field;
+    }
+    int alike = Wanted.findLoosely(field, wanted);
+    if (alike >= 0 && Wanted.findLoosely(wanted.get(alike), fields) == Wanted.find(field, fields)) {
+      return wanted.get(alike);
+    }
+    int number = 1;
+    while (!taken.add(shortened(field, number))) {
+      number++;
+    }
+    return shortened(field, number);
+  }
+
+  private static String shortened(String name, int number) {
+    String end = number == 1 ? "" : "_" + number;
+    CharBuffer rest = CharBuffer.wrap(name);
+    UTF_8.newEncoder().encode(rest, ByteBuffer.allocate(LONGEST_NAME_BYTES - end.length()), true);
+    return name.substring(0, rest.position()).stripTrailing() + end;
   }
 
   /**

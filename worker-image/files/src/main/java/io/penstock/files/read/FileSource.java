@@ -114,7 +114,7 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
             .flatMap(Optional::stream)
             .collect(joining(" and "));
     return new Discovery(
-        slices.isEmpty() ? List.of() : List.of(new FileTable(stores, selection, slices, null)),
+        slices.isEmpty() ? List.of() : List.of(new FileTable(stores, selection, slices)),
         note.isEmpty()
             ? ""
             : "of " + (listing.files.size() + listing.unfinished) + " files, " + note);
@@ -122,7 +122,7 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
 
   @Override
   public SourceTable reopen(String memo) {
-    return new FileTable(stores, selection, List.of(), Json.read(memo, FileColumns::read));
+    return Json.read(memo, stored -> new FileTable(stores, selection, stored));
   }
 
   /**

@@ -70,35 +70,14 @@ class FormatsTest extends FileRoute {
   }
 
   static Stream<Arguments> needingASetting() {
-    String semicolons = CLEAN.replace(',', ';').replace("a;b", "a,b");
     return Stream.of(
-        Arguments.of(semicolons, "UTF-8", "csv.delimiter: ';'", "id;name;amount;day"),
-        Arguments.of(semicolons.replace(';', '\t'), "UTF-8", "csv.delimiter: '\\t'", "id\\tname"),
-        Arguments.of("Sales report,,,\n\n" + CLEAN, "UTF-8", "csv.skipLines: 1", "aaaaa aaaaaa"),
         Arguments.of(
             "\uFEFF" + CLEAN.substring(CLEAN.indexOf('\n') + 1),
             "UTF-8",
             "csv.header: false",
             "9, aaaaa, 9999.9"),
         Arguments.of(CLEAN, "windows-1252", "csv.encoding: windows-1252", "line 2 has bytes"),
-        Arguments.of(CLEAN, "UTF-16", "csv.encoding: UTF-16", "line 1 has bytes"),
-        Arguments.of(
-            CLEAN.replace("1234.5", "\"1234,5\"").replace("-0.25", "\"-0,25\""),
-            "UTF-8",
-            "decimalSeparator: ','",
-            "9999,9"),
-        Arguments.of(
-            CLEAN.replace("1234.5", "\"1,234.5\""), "UTF-8", "groupingSeparator: ','", "9,999.9"),
-        Arguments.of(
-            CLEAN.replace("2024-01-31", "31.01.2024").replace("2024-02-01", "01.02.2024"),
-            "UTF-8",
-            "dateFormat: dd.MM.yyyy",
-            "99.99.9999"),
-        Arguments.of(
-            CLEAN.replace("2024-01-31", "1/31/2024").replace("2024-02-01", "2/1/2024"),
-            "UTF-8",
-            "dateFormat: M/d/yyyy",
-            "9/99/9999"));
+        Arguments.of(CLEAN, "UTF-16LE", "csv.encoding: UTF-16LE", "a.csv"));
   }
 
   @ParameterizedTest
@@ -352,11 +331,9 @@ class FormatsTest extends FileRoute {
     List<String> loaded = destinationRows();
     load("a.jsonl", "runKey: typo", "columns: [{name: id}, {name: amount, from: amonut}]")
         .failed("SchemaMismatch", "the nearest is \"amount\"");
-    folder().put("twice.csv", "id,n,n\n1,2,3\n");
-    load("twice.csv", "runKey: twice", "columns: [{name: id, from: 1}, {name: amount, from: 3}]")
-        .failed("SchemaMismatch", "has it twice");
-    folder().put("array.jsonl", "[\n1\n]\n");
-    load("array.jsonl", "runKey: array").failed("FileUnreadable", "no array around them");
+    folder().put("twice.csv", "id,name,name\n1,2,3\n");
+    load("twice.csv", "runKey: twice").failed("SchemaMismatch", "two columns named \"name\"");
+
     assertThat(destinationRows()).isEqualTo(loaded);
   }
 

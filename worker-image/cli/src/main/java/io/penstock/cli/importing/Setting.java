@@ -188,7 +188,18 @@ final class Setting {
     json.fieldNames()
         .forEachRemaining(
             key -> {
-              if (!known.contains(key)) {
+              if (known.contains(key)) {
+                return;
+              }
+              if (key.equals("charset")
+                  || (json.get(key).isContainerNode() && json.get(key).isEmpty())) {
+                child(key)
+                    .take()
+                    .note(
+                        key.equals("charset")
+                            ? "left out, since DataX ignores it; its key for that is encoding"
+                            : "left out, since it is empty");
+              } else {
                 child(key)
                     .cannot(
                         "unknown key"

@@ -40,6 +40,16 @@ class ImportTest {
   @TempDir Path folder;
 
   @Test
+  void aKeyThatHasNoEffectInDataXIsOnlyNoted() throws IOException {
+    Result result =
+        translate(
+            JOB.replace("{\"job\":", "{\"setting\": {}, \"job\":")
+                .replace("\"splitPk\"", "\"charset\": \"UTF-8\", \"splitPk\""));
+    assertThat(result.succeeded().out()).isEqualTo(translate(JOB).out());
+    assertThat(result.err()).contains("setting: left out", "charset: left out");
+  }
+
+  @Test
   void theWayAFileIsSavedDoesNotMatter() throws IOException {
     String clean = translate(JOB).succeeded().out();
     for (String other :

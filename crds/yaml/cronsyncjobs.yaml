@@ -464,6 +464,13 @@ spec:
                                 maxLength: 1
                                 minLength: 1
                                 type: "string"
+                              fileName:
+                                description: "Destination only. The export is exactly\
+                                  \ one file of this name, in path. Its ending chooses\
+                                  \ the format and compression."
+                                maxLength: 200
+                                minLength: 1
+                                type: "string"
                               format:
                                 description: "If unset, what the path or else the\
                                   \ source's files end in (.tsv, .jsonl, .ndjson,\
@@ -479,6 +486,13 @@ spec:
                                 maxLength: 1
                                 minLength: 1
                                 type: "string"
+                              maxFileMB:
+                                description: "Destination only. The size that no file\
+                                  \ passes by much; 256 if unset. A smaller export\
+                                  \ is one file."
+                                maximum: 100000.0
+                                minimum: 1.0
+                                type: "integer"
                               minAge:
                                 description: "Source only. Leaves out files that changed\
                                   \ less than this long ago, such as 30s, 5m or 1h.\
@@ -491,6 +505,15 @@ spec:
                                 description: "Source only. Leaves out the files that\
                                   \ this job has loaded before."
                                 type: "boolean"
+                              partitionBy:
+                                description: "Destination only. The columns whose\
+                                  \ values name the folders, as in day=2026-01-31/.\
+                                  \ The files leave them out."
+                                items:
+                                  type: "string"
+                                  maxLength: 4096
+                                maxItems: 8
+                                type: "array"
                               path:
                                 description: "Inside the Datastore's root. For a source:\
                                   \ a file, a folder, or a glob with *, ? and **.\
@@ -795,6 +818,13 @@ spec:
                                 maxLength: 1
                                 minLength: 1
                                 type: "string"
+                              fileName:
+                                description: "Destination only. The export is exactly\
+                                  \ one file of this name, in path. Its ending chooses\
+                                  \ the format and compression."
+                                maxLength: 200
+                                minLength: 1
+                                type: "string"
                               format:
                                 description: "If unset, what the path or else the\
                                   \ source's files end in (.tsv, .jsonl, .ndjson,\
@@ -810,6 +840,13 @@ spec:
                                 maxLength: 1
                                 minLength: 1
                                 type: "string"
+                              maxFileMB:
+                                description: "Destination only. The size that no file\
+                                  \ passes by much; 256 if unset. A smaller export\
+                                  \ is one file."
+                                maximum: 100000.0
+                                minimum: 1.0
+                                type: "integer"
                               minAge:
                                 description: "Source only. Leaves out files that changed\
                                   \ less than this long ago, such as 30s, 5m or 1h.\
@@ -822,6 +859,15 @@ spec:
                                 description: "Source only. Leaves out the files that\
                                   \ this job has loaded before."
                                 type: "boolean"
+                              partitionBy:
+                                description: "Destination only. The columns whose\
+                                  \ values name the folders, as in day=2026-01-31/.\
+                                  \ The files leave them out."
+                                items:
+                                  type: "string"
+                                  maxLength: 4096
+                                maxItems: 8
+                                type: "array"
                               path:
                                 description: "Inside the Datastore's root. For a source:\
                                   \ a file, a folder, or a glob with *, ? and **.\
@@ -880,7 +926,8 @@ spec:
                                 description: "How far before the mark a run starts,\
                                   \ to catch late commits: a time such as 30s or 1h,\
                                   \ or a number. If unset, 5m for a time and 0 for\
-                                  \ a number."
+                                  \ a number. Into files, the newest rows wait that\
+                                  \ long instead."
                                 x-kubernetes-int-or-string: true
                               stateKey:
                                 description: "Jobs with the same key share their marks;\

@@ -152,6 +152,12 @@ spec:
                 required:
                 - "defaultFS"
                 type: "object"
+              ledgerPath:
+                description: "For files: a folder under the root that holds the ledgers\
+                  \ of all exports. If unset, each output folder holds its own."
+                maxLength: 900
+                minLength: 1
+                type: "string"
               mysql:
                 description: "A MySQL or MariaDB database."
                 properties:

@@ -1,5 +1,6 @@
 package io.penstock.api;
 
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
@@ -29,6 +30,11 @@ public record DatastoreSpec(
     @JsonPropertyDescription("Files on an SFTP server.") StoreSpecs.@Nullable Sftp sftp,
     @JsonPropertyDescription("Files in HDFS, reached through WebHDFS.")
         StoreSpecs.@Nullable Hdfs hdfs,
+    @Size(min = 1, max = FilesSpec.LONGEST_PATH)
+        @JsonPropertyDescription(
+            "For files: a folder under the root that holds the ledgers of all exports. If unset,"
+                + " each output folder holds its own.")
+        @Nullable String ledgerPath,
     @Default("" + DEFAULT_CONNECT_RETRIES)
         @Min(0)
         @Max(MOST_CONNECT_RETRIES)

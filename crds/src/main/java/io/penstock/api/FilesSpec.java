@@ -12,6 +12,7 @@ import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -27,6 +28,22 @@ public record FilesSpec(
             "Destination only. What the files' names begin with; part if unset. Overwrite replaces"
                 + " only files with the same prefix.")
         @Nullable String prefix,
+    @Size(min = 1, max = 200)
+        @JsonPropertyDescription(
+            "Destination only. The export is exactly one file of this name, in path. Its ending"
+                + " chooses the format and compression.")
+        @Nullable String fileName,
+    @Size(max = MOST_PARTITION_COLUMNS)
+        @JsonPropertyDescription(
+            "Destination only. The columns whose values name the folders, as in day=2026-01-31/."
+                + " The files leave them out.")
+        @Nullable List<String> partitionBy,
+    @Min(1)
+        @Max(LARGEST_FILE_MB)
+        @JsonPropertyDescription(
+            "Destination only. The size that no file passes by much; 256 if unset. A smaller export"
+                + " is one file.")
+        @Nullable Integer maxFileMB,
     @JsonPropertyDescription(
             "If unset, what the path or else the source's files end in (.tsv, .jsonl, .ndjson,"
                 + " .json, .parquet), and otherwise CSV.")
@@ -67,6 +84,9 @@ public record FilesSpec(
                 + " else the job's, if unset.")
         @Nullable String stateKey) {
   public static final int LONGEST_PATH = 900;
+  public static final int MOST_PARTITION_COLUMNS = 8;
+  public static final int DEFAULT_FILE_MB = 256;
+  public static final int LARGEST_FILE_MB = 100_000;
   public static final String COMPRESSION_PATTERN = "^([Nn]one|[Gg]zip|[Bb]zip2|[Zz]std|[Ss]nappy)$";
   public static final String DURATION_PATTERN = "^([0-9]{1,6}[smhd]){1,4}$";
 
@@ -131,6 +151,9 @@ public record FilesSpec(
         : new FilesSpec(
             path,
             prefix,
+            fileName,
+            partitionBy,
+            maxFileMB,
             format,
             compression,
             csv,

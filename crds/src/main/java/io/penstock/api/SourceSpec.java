@@ -148,7 +148,8 @@ public record SourceSpec(
       @SchemaFrom(type = IntOrString.class)
           @JsonPropertyDescription(
               "How far before the mark a run starts, to catch late commits: a time such as 30s or"
-                  + " 1h, or a number. If unset, 5m for a time and 0 for a number.")
+                  + " 1h, or a number. If unset, 5m for a time and 0 for a number. Into files, the"
+                  + " newest rows wait that long instead.")
           @Nullable String lookback,
       @Size(min = 1, max = 253)
           @JsonPropertyDescription(

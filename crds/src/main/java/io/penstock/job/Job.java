@@ -168,4 +168,15 @@ public record Job(
   public boolean mirrors() {
     return destination.mode() == Mode.Mirror;
   }
+
+  /**
+   * Whether each run must bring only the rows that no earlier one has, since nothing replaces a
+   * row.
+   */
+  public boolean appendsByMarks() {
+    return destination instanceof Output.Files
+        && source instanceof Input.Sql sql
+        && sql.incremental() != null
+        && !sql.incremental().backfill();
+  }
 }

@@ -40,7 +40,9 @@ public sealed interface Location {
     }
   }
 
-  record Common(String datastore, int connectRetries, ZoneId timeZone) {}
+  /** With no {@code ledgerPath}, each output folder holds its own ledger. */
+  record Common(
+      String datastore, int connectRetries, ZoneId timeZone, @Nullable String ledgerPath) {}
 
   record SecretKey(String secret, String key) {}
 

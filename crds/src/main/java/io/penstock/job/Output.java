@@ -64,17 +64,24 @@ public sealed interface Output {
     }
   }
 
-  /** A folder, whose files' names begin with a prefix. */
+  /** A folder. */
   record Files(
       Location.Storage location,
       String path,
-      String prefix,
+      Layout layout,
       FileFormat format,
       Compression compression,
       Mode mode,
       List<String> columnOrder,
       Set<Option> options)
       implements Output {}
+
+  /**
+   * How rows are dealt to files, whose names begin with a prefix. With a {@code fileName} there is
+   * only that one.
+   */
+  record Layout(
+      String prefix, @Nullable String fileName, List<String> partitionBy, long fileBytes) {}
 
   /** The conflict keys that the job names; none for the primary key. */
   record Keys(List<String> usual, Map<String, List<String>> byTable) {

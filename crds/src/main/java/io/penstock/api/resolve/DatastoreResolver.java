@@ -44,11 +44,20 @@ public record DatastoreResolver(Location.Common common, String path) {
         Fields.zone(
             root + ".timeZone",
             requireNonNullElse(spec.timeZone(), DatastoreSpec.DEFAULT_TIME_ZONE));
+    String ledgerPath =
+        spec.ledgerPath() == null
+            ? null
+            : FilePaths.inside(root + ".ledgerPath", spec.ledgerPath());
+    Fields.check(
+        ledgerPath == null
+            || (!ledgerPath.isEmpty() && spec.postgres() == null && spec.mysql() == null),
+        root + ".ledgerPath must be a folder below the root of files; a database has ledgerSchema");
     Location.Common common =
         new Location.Common(
             name,
             requireNonNullElse(connectRetries, ownRetries),
-            requireNonNullElse(timeZone, ownZone));
+            requireNonNullElse(timeZone, ownZone),
+            ledgerPath);
     List<Kind<?>> kinds =
         List.of(
             new Kind<>("postgres", spec.postgres(), (at, it) -> at.database(it, Product.POSTGRES)),

@@ -1,5 +1,6 @@
 package io.penstock.api.resolve;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.FilesSpec;
@@ -50,6 +51,10 @@ record FilesResolver(FilesSpec spec, boolean source) {
     Fields.check(
         spec.prefix() == null,
         "spec.source.files.prefix is for a destination; end the path with it and a *");
+    Fields.check(
+        Fields.countSet(spec.fileName(), spec.partitionBy(), spec.maxFileMB()) == 0,
+        "fileName, partitionBy and maxFileMB are for spec.destination.files; a source's path names"
+            + " its file");
     FilesResolver files = new FilesResolver(spec, true);
     String path = files.path(parameters);
     FileFormat format = files.format(path);
@@ -86,32 +91,69 @@ record FilesResolver(FilesSpec spec, boolean source) {
                 csv.escape(),
                 csv.emptyRows())
             == 0,
-        "spec.destination.files takes only path, prefix, format, compression, and csv's delimiter,"
-            + " quote, header, nullValue and encoding; to write a value in another form, give its"
-            + " column an expression");
+        "spec.destination.files takes only path, prefix, fileName, partitionBy, maxFileMB, format,"
+            + " compression, and csv's delimiter, quote, header, nullValue and encoding; to write a"
+            + " value in another form, give its column an expression");
     FilesResolver files = new FilesResolver(spec, false);
     String path = files.path(parameters);
     Fields.check(
         !path.matches(".*[*?].*"), files.field() + "path is a folder, and cannot hold * or ?");
-    String prefix =
-        parameters.inPath(files.field() + "prefix", requireNonNullElse(spec.prefix(), "part"));
-    Fields.check(
-        prefix.matches("[\\p{L}\\p{N}][\\p{L}\\p{N}_.=-]{0,99}"),
-        files.field()
-            + "prefix must begin with a letter or digit, and hold up to 100 of those, _, ., = and"
-            + " -");
-    FileFormat format = files.format(path);
+    Output.Layout layout = files.layout(parameters);
+    String name = requireNonNullElse(layout.fileName(), "");
+    FileFormat format = files.format(name.isEmpty() ? path : name);
     return new Output.Files(
         location,
         path,
-        prefix,
+        layout,
         format,
         requireNonNullElse(
             files.compression(format),
-            format instanceof FileFormat.Parquet ? Compression.SNAPPY : Compression.NONE),
+            format instanceof FileFormat.Parquet ? Compression.SNAPPY : Compression.ofName(name)),
         mode,
         columnOrder,
         options);
+  }
+
+  private Output.Layout layout(Parameters parameters) {
+    String prefix =
+        parameters.inPath(field() + "prefix", requireNonNullElse(spec.prefix(), "part"));
+    Fields.check(
+        prefix.matches("[\\p{L}\\p{N}][\\p{L}\\p{N}_.=-]{0,99}"),
+        field()
+            + "prefix must begin with a letter or digit, and hold up to 100 of those, _, ., = and"
+            + " -");
+    List<String> partitionBy =
+        Fields.list(field() + "partitionBy", spec.partitionBy(), FilesSpec.MOST_PARTITION_COLUMNS);
+    Fields.check(
+        Set.copyOf(partitionBy).size() == partitionBy.size(),
+        field() + "partitionBy names a column twice");
+    if (spec.fileName() == null) {
+      return new Output.Layout(
+          prefix,
+          null,
+          partitionBy,
+          (long)
+                  Fields.ranged(
+                      field() + "maxFileMB",
+                      spec.maxFileMB(),
+                      FilesSpec.DEFAULT_FILE_MB,
+                      1,
+                      FilesSpec.LARGEST_FILE_MB)
+              << 20);
+    }
+    String name = parameters.inPath(field() + "fileName", spec.fileName());
+    Fields.check(
+        name.matches("[^_./\\\\*?\\p{Cntrl}][^/\\\\*?\\p{Cntrl}]*")
+            && name.getBytes(UTF_8).length <= 255,
+        field()
+            + "fileName must be one name of up to 255 bytes, with no wildcard, that begins with"
+            + " neither _ nor a point; folders go into path");
+    Fields.check(
+        partitionBy.isEmpty() && Fields.countSet(spec.prefix(), spec.maxFileMB()) == 0,
+        field()
+            + "fileName makes exactly one file, so it cannot go with prefix, partitionBy or"
+            + " maxFileMB");
+    return new Output.Layout(prefix, name, List.of(), Long.MAX_VALUE);
   }
 
   static FilesSpec.Format formatName(FilesSpec spec, String path) {

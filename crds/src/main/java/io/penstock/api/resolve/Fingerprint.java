@@ -1,6 +1,7 @@
 package io.penstock.api.resolve;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.SyncJobSpec;
 import io.penstock.job.Consistency;
@@ -11,6 +12,7 @@ import io.penstock.job.Location;
 import io.penstock.job.Output;
 import io.penstock.job.Selected;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,15 +114,18 @@ final class Fingerprint {
       print.add(
           "writes",
           written.path(),
-          written.prefix(),
+          written.layout().prefix(),
           FilesResolver.formatName(
-              requireNonNull(requireNonNull(spec.destination()).files()), written.path()),
+              requireNonNull(requireNonNull(spec.destination()).files()),
+              requireNonNullElse(written.layout().fileName(), written.path())),
           written.compression(),
           csv.delimiter(),
           csv.quote(),
           csv.header(),
           csv.nullValue(),
           csv.encoding());
+      Stream.ofNullable(written.layout().fileName()).forEach(name -> print.add("file", name));
+      written.layout().partitionBy().forEach(column -> print.add("partition", column));
     }
     return Digests.of(print.text.toString());
   }

@@ -8,6 +8,7 @@ import io.penstock.api.ChannelSpec;
 import io.penstock.api.ColumnSpec;
 import io.penstock.api.DestinationSpec;
 import io.penstock.api.FilesSpec;
+import io.penstock.api.SourceSpec;
 import io.penstock.api.SyncJobSpec;
 import io.penstock.job.Input;
 import io.penstock.job.Location;
@@ -39,11 +40,17 @@ record TargetResolver(
 
   Output resolve(ChannelSpec channel) {
     boolean incremental = source instanceof Input.Sql sql && sql.incremental() != null;
-    Mode mode = requireNonNullElse(spec.mode(), incremental ? Mode.Upsert : Mode.Insert);
+    Mode mode =
+        requireNonNullElse(
+            spec.mode(), incremental && spec.files() == null ? Mode.Upsert : Mode.Insert);
     Fields.check(
-        !incremental || (spec.files() == null && (mode == Mode.Upsert || mode == Mode.Ignore)),
-        "spec.source.incremental reads some rows again, so it needs a destination table and mode"
-            + " Upsert or Ignore");
+        !incremental || spec.files() != null || mode == Mode.Upsert || mode == Mode.Ignore,
+        "spec.source.incremental reads some rows again, so a destination table needs mode Upsert or"
+            + " Ignore");
+    Fields.check(
+        !incremental || spec.files() == null || mode == Mode.Insert,
+        "with spec.source.incremental, each run adds its own files, so spec.destination.mode must"
+            + " be Insert");
     Fields.check(
         !mode.deletes() || source instanceof Input.Sql || source.stateKey().isEmpty(),
         "with files.onlyNew, " + mode + " would drop the rows of earlier files; take another mode");
@@ -87,6 +94,25 @@ record TargetResolver(
             && !Boolean.TRUE.equals(spec.ignoreNewColumns()),
         "table, schema, keys, overwriteWhere, createTable, create, addNewColumns, ignoreNewColumns,"
             + " triggers, preSql and postSql do not apply to spec.destination.files");
+    Fields.check(
+        files.fileName() == null
+            || !(isMany() || (source instanceof Input.Files && source.stateKey().isPresent())),
+        PATH
+            + "files.fileName makes exactly one file, so it cannot go with source.tables or"
+            + " onlyNew; set prefix instead");
+    Fields.check(
+        Stream.concat(
+                requireNonNullElse(job.columns(), List.<ColumnSpec>of()).stream(),
+                isMany()
+                    ? requireNonNullElse(
+                            requireNonNull(requireNonNull(job.source()).tables()).overrides(),
+                            List.<SourceSpec.TableOverride>of())
+                        .stream()
+                        .flatMap(override -> SourceResolver.changedColumns(override).stream())
+                    : Stream.empty())
+            .allMatch(column -> column.type() == null),
+        "a column's type is for a table that the job creates; a file's column has the type of its"
+            + " source, which an expression can cast");
     return FilesResolver.ofDestination(
         files, (Location.Storage) location, parameters, mode, columnOrder(), options());
   }

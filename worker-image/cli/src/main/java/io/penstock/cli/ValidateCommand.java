@@ -118,6 +118,7 @@ final class ValidateCommand implements Callable<Integer> {
         null,
         null,
         null,
+        null,
         null);
   }
 }

@@ -132,7 +132,7 @@ final class Ends {
 
   private Location.Database location(Database database, int port) {
     return new Location.Database(
-        new Location.Common("test", 0, ZoneOffset.UTC),
+        new Location.Common("test", 0, ZoneOffset.UTC, null),
         io.penstock.job.Product.valueOf(from.server().product().field().toUpperCase(Locale.ROOT)),
         new Location.Address(host, port),
         database.name(),

@@ -43,7 +43,7 @@ public record S3Server(String endpoint, String accessKeyId, String secretAccessK
     S3Bucket bucket =
         new S3Bucket(
             new Location.S3(
-                new Location.Common("test", 0, ZoneOffset.UTC),
+                new Location.Common("test", 0, ZoneOffset.UTC, null),
                 new Location.Address("", 0),
                 endpoint,
                 "us-east-1",

@@ -1,14 +1,18 @@
 package io.penstock.files.csv;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import io.penstock.engine.Failure;
+import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Column;
-import io.penstock.files.format.Codecs;
+import io.penstock.engine.value.Refusal;
 import io.penstock.files.format.Field;
 import io.penstock.files.format.Format;
 import io.penstock.files.format.RecordBuffer;
+import io.penstock.files.format.TextOutput;
 import io.penstock.files.format.Wanted;
 import io.penstock.files.store.StoredFile;
 import io.penstock.job.Compression;
@@ -17,7 +21,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,11 +96,52 @@ public record CsvFormat(FileFormat.Csv csv, @Nullable Compression compression) i
   }
 
   @Override
-  public RecordWriter write(OutputStream out, List<Column> columns, Set<Integer> asText)
-      throws IOException {
-    return new CsvRecordWriter(
-        this,
-        Codecs.wrap(requireNonNull(compression), out),
-        columns.stream().map(Column::name).toList());
+  public RowCheck check(List<Column> columns) {
+    String unquotable = csv.quote().isEmpty() ? "\r\n\0" + csv.delimiter() + NO_QUOTE : "";
+    int checked = unquotable.isEmpty() && isUnicode() ? 0 : columns.size();
+    return (rows, row) -> {
+      for (int column = 0; column < checked; column++) {
+        String value = requireNonNullElse(rows.value(row, column), csv.nullValue());
+        if (StringUtils.containsAny(value, unquotable)) {
+          return Refusal.inOwnWords(
+              columns.get(column).name(),
+              Cause.InvalidValue,
+              "the value holds the delimiter or a line break; set destination.files.csv.quote");
+        }
+        if (!survives(value)) {
+          return Refusal.inOwnWords(
+              columns.get(column).name(),
+              Cause.InvalidValue,
+              "the value has a character that destination.files.csv.encoding lacks");
+        }
+      }
+      return null;
+    };
+  }
+
+  @Override
+  public RecordWriter write(OutputStream out, List<Column> columns) throws IOException {
+    List<String> names = columns.stream().map(Column::name).toList();
+    if (csv.header() && !names.stream().allMatch(this::survives)) {
+      throw Failure.mismatch(
+          "a column's name cannot be written in "
+              + csv.encoding()
+              + "; rename it in spec.columns, or set another csv.encoding");
+    }
+    return new CsvRecordWriter(this, new TextOutput(requireNonNull(compression), out), names);
+  }
+
+  @Override
+  public void join(List<Part> parts, OutputStream out, boolean anyReader) throws IOException {
+    TextOutput.join(requireNonNull(compression), parts, out, anyReader);
+  }
+
+  private boolean isUnicode() {
+    return csv.encoding().name().startsWith("UTF-");
+  }
+
+  /** Some encodings take a character and give back a similar one. */
+  private boolean survives(String value) {
+    return isUnicode() || new String(value.getBytes(csv.encoding()), csv.encoding()).equals(value);
   }
 }

@@ -3,6 +3,7 @@ package io.penstock.files.format;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.Refusal;
+import io.penstock.engine.value.ValueType;
 import io.penstock.files.store.StoredFile;
 import io.penstock.job.Compression;
 import java.io.Closeable;
@@ -10,7 +11,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -74,13 +74,36 @@ public interface Format {
   Records read(StoredFile file, Wanted wanted, RecordBuffer into) throws IOException;
 
   /**
-   * Starts a file for rows whose values are spelled for {@link ValueType.Spelled}.
-   *
-   * @param columns as the source has them
-   * @param asText the positions of those whose own type this format could not keep
+   * The type under which a column of some type is written, so that the usual readers open the file.
    */
-  RecordWriter write(OutputStream out, List<Column> columns, Set<Integer> asText)
-      throws IOException;
+  default ValueType portable(ValueType type) {
+    return type;
+  }
+
+  /** Tells which rows of some columns it cannot write. */
+  default RowCheck check(List<Column> columns) {
+    return (rows, row) -> null;
+  }
+
+  /**
+   * Starts a file for rows whose values are spelled for {@link ValueType.Spelled}. The columns have
+   * their source's types.
+   */
+  RecordWriter write(OutputStream out, List<Column> columns) throws IOException;
+
+  /**
+   * Makes one file of some that it has written with the same columns. For {@code anyReader}, that
+   * takes longer.
+   */
+  void join(List<Part> parts, OutputStream out, boolean anyReader) throws IOException;
+
+  /** A file to be joined, with its {@link RecordWriter#headBytes}. */
+  record Part(StoredFile file, long headBytes) {}
+
+  interface RowCheck {
+    /** Null unless the row cannot be written. */
+    @Nullable Refusal refusal(Batch rows, int row);
+  }
 
   /** A file's records. */
   interface Records extends Closeable {
@@ -100,12 +123,14 @@ public interface Format {
 
   /** A file being written. Closing it writes its end. */
   interface RecordWriter extends Closeable {
-    /** Returns why the row cannot be written, or else null. */
-    @Nullable Refusal write(Batch rows, int row) throws IOException;
+    void write(Batch rows, int row) throws IOException;
 
-    /** The columns with a value, among some rows, that only text can keep in this format. */
-    default Set<Integer> needingText(Batch rows, int from, int to) {
-      return Set.of();
+    /** About how large the file is so far. */
+    long bytes();
+
+    /** The size of what stands once in a file, before its records. */
+    default long headBytes() {
+      return 0;
     }
   }
 }

@@ -8,18 +8,17 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.value.Column;
-import io.penstock.files.format.Codecs;
 import io.penstock.files.format.Field;
 import io.penstock.files.format.Format;
 import io.penstock.files.format.RecordBuffer;
 import io.penstock.files.format.TextInput;
+import io.penstock.files.format.TextOutput;
 import io.penstock.files.format.Wanted;
 import io.penstock.files.store.StoredFile;
 import io.penstock.job.Compression;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -96,10 +95,13 @@ public record JsonLinesFormat(@Nullable Compression compression) implements Form
   }
 
   @Override
-  public RecordWriter write(OutputStream out, List<Column> columns, Set<Integer> asText)
-      throws IOException {
-    return new JsonRecordWriter(
-        JSON.createGenerator(Codecs.wrap(requireNonNull(compression), out)), columns);
+  public RecordWriter write(OutputStream out, List<Column> columns) throws IOException {
+    return new JsonRecordWriter(new TextOutput(requireNonNull(compression), out), columns);
+  }
+
+  @Override
+  public void join(List<Part> parts, OutputStream out, boolean anyReader) throws IOException {
+    TextOutput.join(requireNonNull(compression), parts, out, anyReader);
   }
 
   /** Whether a run's files hold each JSON document as a string, as those of format 1 do. */

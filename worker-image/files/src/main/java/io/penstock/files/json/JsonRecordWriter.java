@@ -5,33 +5,34 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
-import io.penstock.engine.value.Refusal;
 import io.penstock.engine.value.ValueType;
 import io.penstock.files.format.Format;
 import io.penstock.files.format.JsonText;
+import io.penstock.files.format.TextOutput;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
-import org.jspecify.annotations.Nullable;
 
 /** Writes numbers, booleans and JSON documents as such. All else is a string. */
 final class JsonRecordWriter implements Format.RecordWriter {
   private static final Pattern JSON_NUMBER =
       Pattern.compile("-?(0|[1-9]\\d*+)(\\.\\d++)?([eE][+-]?\\d++)?");
 
+  private final TextOutput out;
   private final JsonGenerator json;
   private final List<Column> columns;
   private final Matcher number = JSON_NUMBER.matcher("");
 
-  JsonRecordWriter(JsonGenerator json, List<Column> columns) {
-    this.json = json.setRootValueSeparator(null);
+  JsonRecordWriter(TextOutput out, List<Column> columns) throws IOException {
+    this.out = out;
+    this.json = JsonLinesFormat.JSON.createGenerator(out).setRootValueSeparator(null);
     this.columns = columns;
   }
 
   @Override
-  public @Nullable Refusal write(Batch rows, int row) throws IOException {
+  public void write(Batch rows, int row) throws IOException {
     json.writeStartObject();
     for (int index = 0; index < columns.size(); index++) {
       ValueType type = columns.get(index).type();
@@ -51,7 +52,11 @@ final class JsonRecordWriter implements Format.RecordWriter {
     }
     json.writeEndObject();
     json.writeRaw('\n');
-    return null;
+  }
+
+  @Override
+  public long bytes() {
+    return out.bytes();
   }
 
   @Override

@@ -25,6 +25,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -35,10 +36,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * The Parquet type for a source column, and how its values are put into that.
  *
- * @param holds whether the type can keep a value; null if it keeps all
+ * @param limit null if the type keeps all values
  */
-record ParquetColumn(
-    Type type, BiConsumer<String, RecordConsumer> writer, @Nullable Predicate<String> holds) {
+record ParquetColumn(Type type, BiConsumer<String, RecordConsumer> writer, @Nullable Limit limit) {
+  /** What Spark makes of a decimal with no size. */
+  static final ValueType UNSIZED_DECIMAL = new ValueType.Decimal(38, 18, false);
+
+  private static final Limit ORDINARY_DATES =
+      new Limit(
+          ParquetColumn::isOrdinaryDate,
+          "dates are the real ones of the years 1 to 9999; for zero dates set"
+              + " conversions.zeroDates: SetNull");
+  private static final int DIGITS_OF_AN_INT = 9;
   private static final int MOST_DIGITS = 38;
   private static final int DIGITS_OF_A_LONG = 18;
   private static final int DECIMAL_BYTES = 16;
@@ -47,8 +56,11 @@ record ParquetColumn(
   private static final Pattern DATE_TIME =
       Pattern.compile("(?!0000)\\d{4}-\\d\\d-\\d\\d( [\\d:]{8}(\\.\\d{1,6})?(\\+00)?)?");
 
-  static ParquetColumn of(Column column, boolean asText) {
-    ValueType type = asText ? ValueType.ANY_TEXT : column.type();
+  /** Which values a type keeps, and the same in words, with a remedy. */
+  record Limit(Predicate<String> holds, String words) {}
+
+  static ParquetColumn of(Column column) {
+    ValueType type = column.type();
     String name = column.name();
     if (type instanceof ValueType.Bool) {
       return new ParquetColumn(
@@ -82,7 +94,7 @@ record ParquetColumn(
       return new ParquetColumn(
           Types.optional(INT32).as(LogicalTypeAnnotation.dateType()).named(name),
           (value, out) -> out.addInteger((int) date(value).toEpochDay()),
-          ParquetColumn::isOrdinaryDate);
+          ORDINARY_DATES);
     }
     if (type instanceof ValueType.Timestamp timestamp) {
       return new ParquetColumn(
@@ -93,13 +105,13 @@ record ParquetColumn(
               out.addLong(
                   TimeUnit.DAYS.toMicros(date(value).toEpochDay())
                       + micros(value.substring(11).replace("+00", ""))),
-          ParquetColumn::isOrdinaryDate);
+          ORDINARY_DATES);
     }
     if (type instanceof ValueType.Time time && !time.zoned() && !time.elapsed()) {
       return new ParquetColumn(
           Types.optional(INT64).as(LogicalTypeAnnotation.timeType(false, MICROS)).named(name),
           (value, out) -> out.addLong(micros(value)),
-          TIME_OF_DAY.asMatchPredicate());
+          new Limit(TIME_OF_DAY.asMatchPredicate(), "times end before 24:00; mend the value"));
     }
     if (type instanceof ValueType.Binary) {
       return new ParquetColumn(
@@ -118,7 +130,9 @@ record ParquetColumn(
             .named(name),
         (value, out) -> out.addBinary(Binary.fromString(value)),
         type.equals(new ValueType.Json(ValueType.JsonStorage.VERBATIM))
-            ? value -> !JsonText.escapesHalfAPair(value)
+            ? new Limit(
+                value -> !JsonText.escapesHalfAPair(value),
+                "JSON cannot escape half a character; mend the value")
             : null);
   }
 
@@ -143,12 +157,24 @@ record ParquetColumn(
     LogicalTypeAnnotation logical = LogicalTypeAnnotation.decimalType(scale, precision);
     Function<String, BigInteger> unscaled =
         value -> new BigDecimal(value).setScale(scale, RoundingMode.UNNECESSARY).unscaledValue();
-    Predicate<String> isNumber = value -> Character.isDigit(value.charAt(value.length() - 1));
+    Limit digits =
+        new Limit(
+            value -> fits(value, precision - scale, scale),
+            String.format(
+                "decimal(%s,%s) holds no more digits, no NaN and no infinity; for a longer fraction"
+                    + " set conversions.excessPrecision: Round",
+                precision, scale));
+    if (precision <= DIGITS_OF_AN_INT) {
+      return new ParquetColumn(
+          Types.optional(INT32).as(logical).named(name),
+          (value, out) -> out.addInteger(unscaled.apply(value).intValueExact()),
+          digits);
+    }
     if (precision <= DIGITS_OF_A_LONG) {
       return new ParquetColumn(
           Types.optional(INT64).as(logical).named(name),
           (value, out) -> out.addLong(unscaled.apply(value).longValueExact()),
-          isNumber);
+          digits);
     }
     return new ParquetColumn(
         Types.optional(FIXED_LEN_BYTE_ARRAY).length(DECIMAL_BYTES).as(logical).named(name),
@@ -161,7 +187,14 @@ record ParquetColumn(
                       .putLong(number.longValue())
                       .array()));
         },
-        isNumber);
+        digits);
+  }
+
+  private static boolean fits(String number, int wholeDigits, int scale) {
+    int point = number.indexOf('.') < 0 ? number.length() : number.indexOf('.');
+    return Character.isDigit(number.charAt(number.length() - 1))
+        && StringUtils.stripStart(number.substring(0, point), "-0").length() <= wholeDigits
+        && StringUtils.stripEnd(number.substring(point), "0").length() <= scale + 1;
   }
 
   /** Not a zero date, an impossible one, an infinity, or a year that readers disagree on. */

@@ -1,25 +1,35 @@
 package io.penstock.files.parquet;
 
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.engine.Failure;
+import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Column;
+import io.penstock.engine.value.Refusal;
+import io.penstock.engine.value.ValueType;
 import io.penstock.files.format.Field;
 import io.penstock.files.format.Format;
 import io.penstock.files.format.RecordBuffer;
 import io.penstock.files.format.Wanted;
 import io.penstock.files.store.StoredFile;
 import io.penstock.job.Compression;
+import io.penstock.job.Reason;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.SeekableInputStream;
+import org.apache.parquet.schema.MessageType;
 
 /**
  * Parquet files.
@@ -70,18 +80,79 @@ public record ParquetFormat(Compression codec, int threads) implements Format {
     return new ParquetRecords(file.path(), open(file), wanted, into);
   }
 
+  /** Spark 3 cannot open a folder that has a time of day. */
   @Override
-  public RecordWriter write(OutputStream out, List<Column> columns, Set<Integer> asText)
-      throws IOException {
+  public ValueType portable(ValueType type) {
+    if (type instanceof ValueType.Decimal decimal && decimal.precision() == 0) {
+      return ParquetColumn.UNSIZED_DECIMAL;
+    }
+    return type instanceof ValueType.Time ? ValueType.ANY_TEXT : type;
+  }
+
+  @Override
+  public RowCheck check(List<Column> columns) {
+    List<ParquetColumn> types = columns.stream().map(ParquetColumn::of).toList();
+    int[] limited =
+        IntStream.range(0, types.size())
+            .filter(index -> types.get(index).limit() != null)
+            .toArray();
+    return (rows, row) -> {
+      for (int index : limited) {
+        ParquetColumn.Limit limit = requireNonNull(types.get(index).limit());
+        String value = rows.value(row, index);
+        if (value != null && !limit.holds().test(value)) {
+          return Refusal.inOwnWords(
+              columns.get(index).name(),
+              Cause.InvalidValue,
+              "Parquet's "
+                  + limit.words()
+                  + ", or give the column an expression that casts it to text");
+        }
+      }
+      return null;
+    };
+  }
+
+  @Override
+  public RecordWriter write(OutputStream out, List<Column> columns) throws IOException {
     return new ParquetRecordWriter(
         out,
-        IntStream.range(0, columns.size())
-            .mapToObj(index -> ParquetColumn.of(columns.get(index), asText.contains(index)))
-            .toList(),
+        columns.stream().map(ParquetColumn::of).toList(),
         codec == Compression.NONE
             ? CompressionCodecName.UNCOMPRESSED
             : CompressionCodecName.valueOf(codec.name()),
         Math.min(LARGEST_ROW_GROUP, Runtime.getRuntime().maxMemory() / 8 / threads));
+  }
+
+  /** The row groups are copied as they are. */
+  @Override
+  public void join(List<Part> parts, OutputStream out, boolean anyReader) throws IOException {
+    MessageType schema;
+    try (ParquetFileReader first = open(parts.get(0).file())) {
+      schema = first.getFileMetaData().getSchema();
+    }
+    try (ParquetFileWriter joined =
+        new ParquetFileWriter(
+            new ParquetRecordWriter.Output(out),
+            schema,
+            ParquetFileWriter.Mode.CREATE,
+            LARGEST_ROW_GROUP,
+            0,
+            null,
+            ParquetProperties.builder().build())) {
+      joined.start();
+      for (Part part : parts) {
+        try (ParquetFileReader reader = open(part.file())) {
+          if (!reader.getFileMetaData().getSchema().equals(schema)) {
+            throw Failure.permanent(
+                Reason.SourceChanged,
+                "a column's type has changed in the source during this run; set a new runKey");
+          }
+          reader.appendTo(joined);
+        }
+      }
+      joined.end(Map.of());
+    }
   }
 
   private static ParquetFileReader open(StoredFile file) throws IOException {

@@ -1,20 +1,14 @@
 package io.penstock.files.parquet;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import io.penstock.engine.rows.Batch;
-import io.penstock.engine.value.Refusal;
 import io.penstock.files.format.Format;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.apache.commons.io.output.CountingOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.conf.ParquetConfiguration;
@@ -51,25 +45,13 @@ final class ParquetRecordWriter implements Format.RecordWriter {
   }
 
   @Override
-  public Set<Integer> needingText(Batch rows, int from, int to) {
-    return IntStream.range(0, columns.size())
-        .filter(
-            column -> {
-              Predicate<String> holds = columns.get(column).holds();
-              return holds != null
-                  && !IntStream.range(from, to)
-                      .mapToObj(row -> rows.value(row, column))
-                      .filter(Objects::nonNull)
-                      .allMatch(holds);
-            })
-        .boxed()
-        .collect(toSet());
+  public void write(Batch rows, int row) throws IOException {
+    writer.write(rows.values(row));
   }
 
   @Override
-  public @Nullable Refusal write(Batch rows, int row) throws IOException {
-    writer.write(rows.values(row));
-    return null;
+  public long bytes() {
+    return writer.getDataSize();
   }
 
   @Override
@@ -136,7 +118,7 @@ final class ParquetRecordWriter implements Format.RecordWriter {
     }
   }
 
-  private record Output(OutputStream out) implements OutputFile {
+  record Output(OutputStream out) implements OutputFile {
     @Override
     public PositionOutputStream create(long blockSize) {
       CountingOutputStream counted =

@@ -125,6 +125,11 @@ public final class FtpStore extends RenamingStore {
   }
 
   @Override
+  public boolean readsWhileUploading() {
+    return false;
+  }
+
+  @Override
   public Uploads uploads() {
     return Uploads.GROWING_IN_LOCAL_TIME;
   }

@@ -3,15 +3,19 @@ package io.penstock.files.ledger;
 import io.penstock.engine.Failure;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.files.json.JsonLinesFormat;
+import io.penstock.files.store.Partitions;
 import io.penstock.files.store.Store;
 import io.penstock.job.Reason;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.FilenameUtils;
+import org.jspecify.annotations.Nullable;
 
 /** What the ledgers beside some files say of those that Penstock has exported. */
 public final class Exports {
@@ -19,13 +23,16 @@ public final class Exports {
   private record Export(boolean finished, boolean jsonAsText) {}
 
   private final Store store;
+  private final @Nullable String ledgerPath;
   private final Map<String, Map<String, Boolean>> runsByLedger = new HashMap<>();
 
   /** By a folder and a run's id; empty where no ledger knows the run. */
   private final Map<String, Optional<Export>> runs = new HashMap<>();
 
-  public Exports(Store store, Collection<String> paths) throws IOException {
+  public Exports(Store store, @Nullable String ledgerPath, Collection<String> paths)
+      throws IOException {
     this.store = store;
+    this.ledgerPath = ledgerPath;
     for (String path : paths) {
       Optional<String> id = RunFolder.idIn(path);
       if (id.isPresent() && !runs.containsKey(keyOf(path, id.get()))) {
@@ -34,9 +41,21 @@ public final class Exports {
     }
   }
 
-  /** Whether a file is named after a run, or as format 1 named those of onlyNew. */
-  public static boolean isNamedLikeOne(String path) {
-    return RunFolder.idIn(path).isPresent() || path.matches(".*-\\p{XDigit}{32}\\.[^/]+");
+  /** Whether a file is named after a run or a loaded file, or its ledger knows its name. */
+  public static boolean includes(Store store, @Nullable String ledgerPath, String path)
+      throws IOException {
+    try {
+      return RunFolder.idIn(path).isPresent()
+          || path.matches(".*-\\p{XDigit}{32}(-\\d+)?\\.[^/]+")
+          || store
+              .stat(
+                  RunFolder.noteOf(
+                      RunFolder.ledgerOf(Store.parentOf(path), ledgerPath),
+                      FilenameUtils.getName(path)))
+              .isPresent();
+    } catch (AccessDeniedException e) {
+      return false;
+    }
   }
 
   public boolean areAny() {
@@ -57,10 +76,17 @@ public final class Exports {
         .flatMap(id -> runs.getOrDefault(keyOf(path, id), Optional.of(new Export(false, false))));
   }
 
-  /** The ledger of a run with many tables is one folder further up. */
+  /** The output folder is above any partition folders, and with many tables one further up. */
   private Optional<Export> find(String path, String id) throws IOException {
-    for (String folder : List.of(Store.parentOf(path), Store.parentOf(Store.parentOf(path)))) {
-      RunFolder run = new RunFolder(Store.join(folder, RunFolder.LEDGER), id);
+    List<String> folders = new ArrayList<>(List.of(Store.parentOf(path)));
+    for (String folder = folders.get(0);
+        Partitions.isOne(FilenameUtils.getName(folder));
+        folder = Store.parentOf(folder)) {
+      folders.add(Store.parentOf(folder));
+    }
+    folders.add(Store.parentOf(folders.get(folders.size() - 1)));
+    for (String folder : folders) {
+      RunFolder run = new RunFolder(RunFolder.ledgerOf(folder, ledgerPath), id);
       Boolean noted = runsIn(run.ledger()).get(id);
       if (noted != null) {
         boolean finished = noted || isPublished(run, folder);
@@ -81,7 +107,7 @@ public final class Exports {
       throw new Failure(
           Reason.SourceChanged,
           Failure.Kind.TRANSIENT,
-          "an export is replacing the files of \"" + folder + "\"; let it finish, then retry");
+          "an export is publishing the files of \"" + folder + "\"; let it finish, then retry");
     }
     return record.filter(RunRecord::hasBegunFinishing).isPresent();
   }

@@ -14,11 +14,13 @@ import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.slice.Slice;
+import io.penstock.engine.spi.JobState;
 import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.RejectStore;
 import io.penstock.engine.spi.TableWriter;
 import io.penstock.files.store.Store;
 import io.penstock.files.store.Stores;
+import io.penstock.job.Input;
 import io.penstock.job.Reason;
 import java.io.IOException;
 import java.time.Duration;
@@ -53,6 +55,7 @@ public final class FolderLedger implements LedgerStore {
   private final Stores stores;
   private final String ledger;
   private final WorkerContext context;
+  private final MarkFiles marks;
   private final AtomicLong marksDue = new AtomicLong(System.nanoTime());
   private final AtomicBoolean announced = new AtomicBoolean();
 
@@ -68,25 +71,21 @@ public final class FolderLedger implements LedgerStore {
   /** The folder is the destination's own. */
   public FolderLedger(Stores stores, String folder, WorkerContext context) {
     this.stores = stores;
-    this.ledger = Store.join(folder, RunFolder.LEDGER);
+    this.ledger =
+        RunFolder.ledgerOf(folder, context.job().destination().location().common().ledgerPath());
     this.context = context;
+    this.marks = new MarkFiles(stores, ledger, String.valueOf(context.stateId()));
   }
 
   public RunFolder folder(String run) {
     return new RunFolder(ledger, run);
   }
 
-  /** The positions of a table's columns that the run writes as text. */
+  /** The positions of a table's columns that a run of format 1 has turned into text. */
   public Set<Integer> textColumns(String run, int table) {
-    return requireNonNull(boards.get(run)).textColumns(table);
-  }
-
-  /** All of a table's files have one schema, so those that are written already lapse. */
-  public void turnIntoText(String run, int table, int column) {
-    stores.run(
-        WRITING,
-        store -> folder(run).touch(store, folder(run).path(SliceBoard.textName(table, column))));
-    read(run);
+    return Optional.ofNullable(boards.get(run))
+        .map(board -> board.textColumns(table))
+        .orElse(Set.of());
   }
 
   @Override
@@ -154,7 +153,6 @@ public final class FolderLedger implements LedgerStore {
             return Optional.of(record);
           }
           SliceBoard board = board(store, run);
-          board.observe(names);
           heedPeers(store, folder(run), names, board);
           return Optional.of(record.with(draft -> draft.committed = board.committed()));
         });
@@ -244,8 +242,16 @@ public final class FolderLedger implements LedgerStore {
   }
 
   @Override
-  public StateFiles state() {
+  public JobState state() {
+    return context.job().source() instanceof Input.Files ? loadedFiles() : marks;
+  }
+
+  public StateFiles loadedFiles() {
     return new StateFiles(stores, ledger, context.stateId());
+  }
+
+  public MarkFiles marks() {
+    return marks;
   }
 
   private String latestPath() {
@@ -296,8 +302,8 @@ public final class FolderLedger implements LedgerStore {
               folder(run)
                   .fromPlan(store, stored -> Json.list(stored, "slices", StoredPlan::slice))
                   .orElse(List.of()),
-              context.threads());
-      board.observe(folder(run).names(store));
+              context.threads(),
+              folder(run).names(store));
       readMarks(store, folder(run), board);
     }
     return board;
@@ -328,7 +334,7 @@ public final class FolderLedger implements LedgerStore {
     private final String run;
     private final SliceBoard board;
     private final Slice slice;
-    private final int textColumns;
+
     private SliceBoard.@Nullable Mark mark;
     private boolean closed;
 
@@ -336,7 +342,6 @@ public final class FolderLedger implements LedgerStore {
       this.run = run;
       this.board = board;
       this.slice = slice;
-      this.textColumns = board.textColumns(slice.table()).size();
     }
 
     @Override
@@ -347,7 +352,12 @@ public final class FolderLedger implements LedgerStore {
     @Override
     public RunRecord prepare(Slice.Result result) {
       RunRecord record = read(run).orElseThrow(Json::damaged);
-      mark = new SliceBoard.Mark(slice.number(), textColumns, result.counts(), result.digest());
+      mark =
+          new SliceBoard.Mark(
+              slice.number(),
+              board.textColumns(slice.table()).size(),
+              result.counts(),
+              result.digest());
       if (!board.takes(mark)) {
         throw new TableWriter.StartAgain();
       }

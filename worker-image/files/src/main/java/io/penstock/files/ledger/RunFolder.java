@@ -1,6 +1,7 @@
 package io.penstock.files.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -26,6 +27,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FilenameUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run's folder in a ledger, whose names are a stored format. A store has no transactions, so
@@ -35,7 +37,7 @@ import org.apache.commons.io.FilenameUtils;
  * @param id the start of the run's id, which is also in its data files' names
  */
 public record RunFolder(String ledger, String id) {
-  public static final String LEDGER = "_penstock";
+  private static final String LEDGER = "_penstock";
   public static final Run.Step PUBLISH = new Run.Step("post-publish", "publishing the files", true);
   static final String PLAN = "_plan.json";
 
@@ -54,6 +56,16 @@ public record RunFolder(String ledger, String id) {
 
   public RunFolder {
     id = id.substring(0, ID_DIGITS);
+  }
+
+  /** The folder that holds the runs of an output folder. */
+  public static String ledgerOf(String folder, @Nullable String ledgerPath) {
+    return Store.join(Store.join(requireNonNullElse(ledgerPath, ""), folder), LEDGER);
+  }
+
+  /** A file in a ledger that says that one of its runs has written the file of a name. */
+  public static String noteOf(String ledger, String fileName) {
+    return Store.join(ledger, "_wrote." + Digests.of(fileName));
   }
 
   /** The id of the run that a data file is named after, if it is named after one. */
@@ -81,7 +93,7 @@ public record RunFolder(String ledger, String id) {
     return path("_tmp");
   }
 
-  /** Where Overwrite keeps the slices' files until all are written. */
+  /** Where the slices' files wait until all are written. */
   public String staging() {
     return path("_new");
   }

@@ -8,7 +8,6 @@ import io.penstock.engine.throttle.Threads;
 import io.penstock.job.Counts;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -22,12 +21,13 @@ import java.util.stream.Stream;
  * dealt to the workers in turn.
  */
 final class SliceBoard {
+  /** Format 1 turned a Parquet column into text where its type could not hold a value. */
   private static final String TEXT = "_text.";
 
   /**
    * A slice whose file is whole. The mark is an empty file of this name.
    *
-   * @param textColumns how many of its table's columns were text; the mark lapses once more are
+   * @param textColumns how many of its table's columns were text; the mark has lapsed if more are
    */
   record Mark(int slice, int textColumns, Counts counts, long digest) {
     static Mark parse(String name) {
@@ -36,7 +36,8 @@ final class SliceBoard {
       return new Mark(
           (int) parts[0],
           (int) parts[1],
-          Counts.ofRows(parts[2], parts[3], 0).plus(Counts.ofBytes(parts[4])),
+          Counts.ofRows(parts[2], parts[3], parts.length > 6 ? parts[6] : 0)
+              .plus(Counts.ofBytes(parts[4])),
           parts.length > 5 ? parts[5] : 0);
     }
 
@@ -51,51 +52,45 @@ final class SliceBoard {
           + counts.dirty()
           + "."
           + counts.bytes()
-          + (digest == 0 ? "" : "." + digest);
+          + "."
+          + digest
+          + "."
+          + counts.skipped();
     }
   }
 
   private final List<Slice> slices;
   private final int workers;
-  private final Set<Mark> seen = new LinkedHashSet<>();
+
   private final Map<Integer, Slice.Result> done = new HashMap<>();
   private final Set<Integer> held = new HashSet<>();
   private final Set<Integer> ownWorkers = new HashSet<>();
   private final NavigableSet<Integer> free = new TreeSet<>();
-  private NavigableSet<String> textNames = new TreeSet<>();
+  private final NavigableSet<String> textNames;
   private Counts counts = Counts.ZERO;
 
-  SliceBoard(List<Slice> slices, Threads threads) {
+  SliceBoard(List<Slice> slices, Threads threads, NavigableSet<String> namesOfTheRun) {
+    this.textNames = RunFolder.startingWith(namesOfTheRun, TEXT);
     this.slices = slices;
     this.workers = threads.workers();
     takeOver(threads.worker());
   }
 
-  /**
-   * Says that a format keeps a column as text, since its own type could not hold one of the values.
-   */
-  static String textName(int table, int column) {
-    return TEXT + table + "." + column;
-  }
-
   /** Adds a worker's slices to this one's. Should both write one, the file is just replaced. */
   synchronized void takeOver(int worker) {
     if (ownWorkers.add(worker)) {
-      recount();
-    }
-  }
-
-  synchronized void observe(NavigableSet<String> namesOfTheRun) {
-    NavigableSet<String> now = RunFolder.startingWith(namesOfTheRun, TEXT);
-    if (now.size() > textNames.size()) {
-      textNames = new TreeSet<>(now);
-      recount();
+      slices.stream()
+          .map(Slice::number)
+          .filter(number -> number % workers == worker && !done.containsKey(number))
+          .forEach(free::add);
     }
   }
 
   synchronized void add(Mark mark) {
-    if (seen.add(mark)) {
-      count(mark);
+    if (takes(mark)) {
+      done.put(mark.slice, new Slice.Result(mark.counts, mark.digest));
+      counts = counts.plus(mark.counts);
+      free.remove(mark.slice);
     }
   }
 
@@ -131,23 +126,5 @@ final class SliceBoard {
 
   synchronized List<Slice> slices() {
     return slices.stream().map(slice -> slice.with(done.get(slice.number()))).toList();
-  }
-
-  private void recount() {
-    done.clear();
-    counts = Counts.ZERO;
-    slices.stream()
-        .map(Slice::number)
-        .filter(number -> ownWorkers.contains(number % workers) && !held.contains(number))
-        .forEach(free::add);
-    seen.forEach(this::count);
-  }
-
-  private void count(Mark mark) {
-    if (takes(mark)) {
-      done.put(mark.slice, new Slice.Result(mark.counts, mark.digest));
-      counts = counts.plus(mark.counts);
-      free.remove(mark.slice);
-    }
   }
 }

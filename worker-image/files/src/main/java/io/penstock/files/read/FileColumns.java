@@ -15,6 +15,7 @@ import io.penstock.files.format.Field;
 import io.penstock.files.format.Format;
 import io.penstock.files.format.HeaderHints;
 import io.penstock.files.format.Wanted;
+import io.penstock.files.store.Partitions;
 import io.penstock.job.Output;
 import io.penstock.job.Selected;
 import java.nio.ByteBuffer;

@@ -11,6 +11,7 @@ import io.penstock.job.Selected;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The files that a job reads, and what its destination means for that.
@@ -20,6 +21,10 @@ import java.util.function.Function;
 public record FileSelection(Job job, Input.Files files, Function<String, Format> formats) {
   String path() {
     return files.path();
+  }
+
+  @Nullable String ledgerPath() {
+    return files.location().common().ledgerPath();
   }
 
   List<Selected> columns() {

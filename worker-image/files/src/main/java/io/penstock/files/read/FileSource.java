@@ -199,7 +199,7 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
         "listing " + selection.path(),
         store -> {
           SortedMap<String, Store.Stat> files = Glob.find(store, selection.path());
-          Exports exports = new Exports(store, files.keySet());
+          Exports exports = new Exports(store, selection.ledgerPath(), files.keySet());
           // An export may have finished since the first listing, which then has only some of its
           // files.
           if (exports.areAny()) {

@@ -22,6 +22,7 @@ import io.penstock.files.format.Format;
 import io.penstock.files.format.RecordBuffer;
 import io.penstock.files.format.Wanted;
 import io.penstock.files.ledger.Exports;
+import io.penstock.files.store.Partitions;
 import io.penstock.files.store.StoredFile;
 import io.penstock.files.store.Stores;
 import io.penstock.job.Digests;
@@ -185,6 +186,7 @@ final class FileTable implements SourceTable {
                   String ways =
                       new TreeMap<>(findings.getOrDefault(keyOf(file), Map.of()))
                           .entrySet().stream()
+                              .filter(each -> !each.getKey().equals("emptyRows"))
                               .flatMap(
                                   each ->
                                       each.getKey().contains(" ")
@@ -407,11 +409,15 @@ final class FileTable implements SourceTable {
                                 ? names
                                 : destination.stream().map(Column::name).toList())));
       }
+      if (usual.kind() == Format.Kind.DELIMITED
+          && stores.with(
+              "looking for a ledger",
+              store -> Exports.includes(store, selection.ledgerPath(), slice.origin()))) {
+        found.put("emptyRows", "Keep");
+      }
       findings.put(keyOf(slice), found);
     }
-    return usual
-        .with(found)
-        .with(Exports.isNamedLikeOne(slice.origin()) ? Map.of("emptyRows", "Keep") : Map.of());
+    return usual.with(found);
   }
 
   /**

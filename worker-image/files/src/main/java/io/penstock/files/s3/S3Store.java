@@ -1,5 +1,6 @@
 package io.penstock.files.s3;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.files.store.Refused;
@@ -15,6 +16,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.function.IOSupplier;
@@ -133,9 +135,12 @@ public final class S3Store implements Store {
     };
   }
 
+  /** MinIO lists uploads only by their whole key, so a note in the scratch folder names each. */
   @Override
   public Upload upload(String path, String scratch) throws IOException {
-    return new S3Upload(client, bucket.name(), key(path));
+    String note = Store.join(scratch, "_" + UUID.randomUUID());
+    put(note, path.getBytes(UTF_8), scratch);
+    return new S3Upload(client, bucket.name(), key(path), () -> delete(note));
   }
 
   @Override
@@ -154,13 +159,20 @@ public final class S3Store implements Store {
 
   @Override
   public void discardUploads(String scratch, String folder, String marker) throws IOException {
+    for (String name : fileNames(scratch)) {
+      String note = Store.join(scratch, name);
+      try {
+        String key = key(new String(get(note), UTF_8));
+        abortUploads(key, key::equals);
+      } catch (IOException e) {
+        // Its upload may have ended meanwhile.
+        if (stat(note).isPresent()) {
+          throw e;
+        }
+      }
+      delete(note);
+    }
     abortUploads(folderKey(folder), key -> key.contains(marker));
-  }
-
-  /** MinIO lists uploads only by their whole key. */
-  @Override
-  public void discardUploadsOf(String path) throws IOException {
-    abortUploads(key(path), key(path)::equals);
   }
 
   private void abortUploads(String prefix, Predicate<String> ours) throws IOException {
@@ -193,7 +205,7 @@ public final class S3Store implements Store {
                           .destinationBucket(bucket.name())
                           .destinationKey(key(to))));
     } else {
-      try (S3Upload copy = new S3Upload(client, bucket.name(), key(to))) {
+      try (S3Upload copy = new S3Upload(client, bucket.name(), key(to), () -> {})) {
         for (long start = 0; start < size; start += COPY_PART_BYTES) {
           copy.copyPart(key(from), start, Math.min(size, start + COPY_PART_BYTES));
         }

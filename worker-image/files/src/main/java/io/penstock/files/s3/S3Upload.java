@@ -1,6 +1,7 @@
 package io.penstock.files.s3;
 
 import io.penstock.files.store.Store;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
@@ -36,13 +37,16 @@ final class S3Upload extends OutputStream implements Store.Upload {
   private final String bucket;
   private final String key;
   private final String id;
+  private final Closeable afterwards;
   private final List<CompletedPart> parts = new ArrayList<>();
   private final Path buffer;
   private final FileChannel part;
   private final MessageDigest digest = DigestUtils.getMd5Digest();
   private boolean published;
 
-  S3Upload(S3Client client, String bucket, String key) throws IOException {
+  /** {@code afterwards} is closed once the service has no such upload any more. */
+  S3Upload(S3Client client, String bucket, String key, Closeable afterwards) throws IOException {
+    this.afterwards = afterwards;
     this.client = client;
     this.bucket = bucket;
     this.key = key;
@@ -136,6 +140,7 @@ final class S3Upload extends OutputStream implements Store.Upload {
     if (!published) {
       abort(client, bucket, key, id);
     }
+    afterwards.close();
   }
 
   private void sendPart() throws IOException {

@@ -61,8 +61,10 @@ public interface Store extends Closeable {
    */
   void discardUploads(String scratch, String folder, String marker) throws IOException;
 
-  /** Ends the uploads of one file, on a store that {@link #discardUploads} may miss them on. */
-  default void discardUploadsOf(String path) throws IOException {}
+  /** Whether it can be read while the stream of an upload is open, which is otherwise not done. */
+  default boolean readsWhileUploading() {
+    return true;
+  }
 
   /** Replaces any file of the new name. */
   void move(String from, String to) throws IOException;

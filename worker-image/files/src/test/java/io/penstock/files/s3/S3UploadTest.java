@@ -55,7 +55,7 @@ class S3UploadTest {
     Random random = new Random(1);
     byte[] content = new byte[50 << 20];
     random.nextBytes(content);
-    try (S3Upload upload = new S3Upload(service, "bucket", "key")) {
+    try (S3Upload upload = new S3Upload(service, "bucket", "key", () -> {})) {
       for (int from = 0, length; from < content.length; from += length) {
         length = Math.min(content.length - from, random.nextInt(20 << 20));
         upload.write(content, from, length);

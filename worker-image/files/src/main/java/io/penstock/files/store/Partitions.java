@@ -1,11 +1,11 @@
-package io.penstock.files.read;
+package io.penstock.files.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.engine.Failure;
 import io.penstock.files.format.Wanted;
-import io.penstock.files.store.Store;
 import java.net.URLDecoder;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,18 +14,39 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The values that Hive and Spark keep in folders' names, as in {@code day=2026-01-31/}. */
-final class Partitions {
+public final class Partitions {
   private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
+  private static final Pattern UNSAFE =
+      Pattern.compile("(?i)[\\p{Cntrl}\"#%'*/:<=>?\\[\\\\\\]^{|}]|^[_.]|^n(?=ull$)|[ .]$");
   private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
 
   private Partitions() {}
 
-  static boolean isOne(String folderName) {
+  /**
+   * The folder for a column's value. Readers take some names for NULL and pass over others, but not
+   * once they begin with an escape.
+   */
+  public static String nameOf(String column, @Nullable String value) {
+    return escape(column) + "=" + (value == null ? NULL : escape(value));
+  }
+
+  private static String escape(String text) {
+    return UNSAFE
+        .matcher(text)
+        .replaceAll(
+            odd ->
+                HexFormat.of()
+                    .withUpperCase()
+                    .withPrefix("%")
+                    .formatHex(odd.group().getBytes(UTF_8)));
+  }
+
+  public static boolean isOne(String folderName) {
     return folderName.indexOf('=') > 0;
   }
 
   /** Those of the folders that a file is in, by name. */
-  static Map<String, @Nullable String> of(String path) {
+  public static Map<String, @Nullable String> of(String path) {
     Map<String, @Nullable String> values = new LinkedHashMap<>();
     for (String folder : Store.parentOf(path).split("/", -1)) {
       if (isOne(folder)) {
@@ -36,7 +57,7 @@ final class Partitions {
     return values;
   }
 
-  static @Nullable String valueOf(String name, String path) {
+  public static @Nullable String valueOf(String name, String path) {
     Map<String, @Nullable String> values = of(path);
     List<String> names = List.copyOf(values.keySet());
     int place = Wanted.find(name, names);

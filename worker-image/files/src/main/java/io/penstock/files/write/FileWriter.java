@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.rows.Batch;
+import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.Run;
 import io.penstock.engine.spi.TableWriter;
@@ -14,48 +15,62 @@ import io.penstock.files.format.Format;
 import io.penstock.files.store.Store;
 import io.penstock.files.store.Stores;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** One slice's file, which is visible only once it is whole. */
+/** One slice's pieces, which count only once all are whole. */
 final class FileWriter implements TableWriter {
-  private static final Logger LOG = LoggerFactory.getLogger(FileWriter.class);
-
   private final FileTarget target;
+  private final Staging staging;
   private final Run run;
   private final Slice slice;
-  private final List<Column> columns;
-  private final Set<Integer> asText;
+  private final Format.RowCheck check;
   private final Stores.Lease lease;
-  private Store.@Nullable Upload upload;
-  private Format.@Nullable RecordWriter records;
+  private final PieceWriter writer;
+  private final @Nullable PartitionedRows partitioned;
+  private final List<Staging.Move> moves = new ArrayList<>();
+  private Store.@Nullable Upload list;
 
   FileWriter(FileTarget target, Run run, Slice slice, List<ColumnPair> pairs) {
     this.target = target;
+    this.staging = Staging.of(target, run.id());
     this.run = run;
     this.slice = slice;
-    this.columns = pairs.stream().map(pair -> target.asWritten(run, pair)).toList();
-    this.asText = target.ledger().textColumns(run.id(), slice.table());
+    List<Column> columns = target.asWritten(run, slice.table(), pairs);
+    int[] by = target.partitionColumns(columns);
+    List<Column> inFiles =
+        IntStream.of(PartitionedRows.kept(columns, by)).mapToObj(columns::get).toList();
+    this.check = target.format().check(inFiles);
     this.lease = target.stores().borrow();
+    this.writer =
+        new PieceWriter(
+            staging,
+            lease.store(),
+            inFiles,
+            run.plan().format() == 1 ? Long.MAX_VALUE : target.layout().fileBytes());
+    this.partitioned =
+        by.length == 0
+            ? null
+            : new PartitionedRows(
+                columns, by, run.plan().tables().get(slice.table()).slices(), writer);
   }
 
   @Override
   public Result write(Batch batch, int from, int to) {
     try {
-      Format.RecordWriter file = open();
-      Set<Integer> unfit = file.needingText(batch, from, to);
-      if (!unfit.isEmpty()) {
-        throw turnIntoText(unfit);
-      }
       Written written = Written.all();
       for (int row = from; row < to; row++) {
-        Refusal refusal = file.write(batch, row);
+        Refusal refusal =
+            partitioned == null ? check.refusal(batch, row) : partitioned.add(batch, row, check);
         if (refusal != null) {
           written.rejected().put(row, refusal);
+        } else if (partitioned == null) {
+          writer.write("", batch, row);
         }
       }
       return written;
@@ -67,26 +82,30 @@ final class FileWriter implements TableWriter {
   @Override
   public void prepare() {
     try {
-      open().close();
-      requireNonNull(upload).seal();
+      if (partitioned != null) {
+        partitioned.flush();
+      }
+      List<Piece> pieces = writer.finish(partitioned == null);
+      list =
+          staging.beginList(
+              lease.store(),
+              slice,
+              slice.loads().map(loaded -> inTheirPlaces(loaded, pieces)).orElse(pieces));
     } catch (IOException e) {
       throw failure(e);
     }
   }
 
-  /** Another run may have finished in the folder since this one began, and marked it as whole. */
   @Override
   public void commit() {
     try {
-      for (String folder :
-          target.overwrites()
-              ? Set.<String>of()
-              : Set.copyOf(
-                  List.of(Store.parentOf(target.file(run, slice)), target.files().path()))) {
-        lease.store().delete(Store.join(folder, FileTarget.SUCCESS_MARKER));
+      requireNonNull(list).publish();
+      if (!moves.isEmpty()) {
+        target.delete(target.successMarkers(run.plan()));
       }
-      requireNonNull(upload).publish();
-      discard();
+      for (Staging.Move move : moves) {
+        lease.store().move(move.from(), move.to());
+      }
     } catch (IOException e) {
       throw failure(e);
     }
@@ -94,40 +113,38 @@ final class FileWriter implements TableWriter {
 
   @Override
   public void close() {
-    discard();
+    IOUtils.closeQuietly(writer, partitioned, list);
     lease.close();
   }
 
-  private TableWriter.StartAgain turnIntoText(Set<Integer> unfit) {
-    discard();
-    for (int column : unfit) {
-      LOG.warn(
-          "column {} has a value that its Parquet type cannot hold, so the table is written again"
-              + " with that column as text",
-          columns.get(column).name());
-      target.ledger().turnIntoText(run.id(), slice.table(), column);
+  /**
+   * A source file that is loaded only once counts as loaded with its slice, so its pieces cannot
+   * wait for the others.
+   */
+  private List<Piece> inTheirPlaces(Checkpoint loaded, List<Piece> pieces) {
+    Map<String, Integer> counts = new HashMap<>();
+    List<Piece> placed = new ArrayList<>();
+    for (Piece piece : pieces) {
+      String folder = Store.join(target.folderOf(run, slice), piece.partition());
+      String path = target.file(loaded, folder, counts.merge(folder, 1, Integer::sum) - 1);
+      moves.add(new Staging.Move(piece.path(), path));
+      placed.add(
+          new Piece(path, piece.partition(), piece.bytes(), piece.headBytes(), piece.hasRows()));
     }
-    return new TableWriter.StartAgain();
-  }
-
-  private Format.RecordWriter open() throws IOException {
-    if (records == null) {
-      upload =
-          lease
-              .store()
-              .upload(target.firstPlace(run, slice), target.ledger().folder(run.id()).scratch());
-      records = target.format().write(upload.stream(), columns, asText);
-    }
-    return records;
-  }
-
-  /** What a broken connection leaves behind goes when the run ends or is taken up again. */
-  private void discard() {
-    IOUtils.closeQuietly(upload);
-    upload = null;
+    // An earlier try, with a lower maxFileMB, may have made more.
+    counts.forEach(
+        (folder, count) ->
+            target.delete(
+                IntStream.iterate(count, number -> number + 1)
+                    .mapToObj(number -> target.file(loaded, folder, number))
+                    .takeWhile(target::exists)
+                    .toList()));
+    return placed;
   }
 
   private Failure failure(IOException error) {
-    return target.stores().failure("writing " + target.file(run, slice), error);
+    return target
+        .stores()
+        .failure("writing the files for \"" + target.folderOf(run, slice) + "\"", error);
   }
 }

@@ -13,9 +13,13 @@ import io.penstock.engine.spi.TableWriter;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.ValueType;
+import io.penstock.files.format.Format;
+import io.penstock.files.store.Store;
 import io.penstock.job.Reason;
+import io.penstock.job.ValueRules;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The folder for one table's files, which have whatever columns their source has. */
@@ -30,12 +34,14 @@ record FolderTable(FileTarget target, String name) implements DestinationTable {
     return new TargetSchema(
         folder,
         folder,
-        names.stream()
-            .map(
-                column ->
+        IntStream.range(0, names.size())
+            .mapToObj(
+                index ->
                     new Column(
-                        column,
-                        new ValueType.Spelled(),
+                        names.get(index),
+                        index < source.columns().size()
+                            ? typeFor(source.columns().get(index).type())
+                            : new ValueType.Spelled(),
                         target.format().extension().substring(1),
                         true))
             .toList(),
@@ -46,9 +52,33 @@ record FolderTable(FileTarget target, String name) implements DestinationTable {
         target.files().columnOrder());
   }
 
+  /**
+   * A file takes each value as it is spelled. Only for a loss that the job allows does the engine
+   * need Parquet's own type.
+   */
+  private ValueType typeFor(ValueType source) {
+    ValueRules rules = target.context().job().rules();
+    if (target.format().kind() == Format.Kind.TYPED) {
+      if (rules.zeroDatesToNull() && source instanceof ValueType.Date) {
+        return new ValueType.Date(ValueType.Calendar.PROLEPTIC);
+      }
+      if (rules.zeroDatesToNull() && source instanceof ValueType.Timestamp time) {
+        return new ValueType.Timestamp(
+            time.precision(), time.zoned(), ValueType.Calendar.PROLEPTIC);
+      }
+      if (rules.round()
+          && source instanceof ValueType.Decimal decimal
+          && decimal.precision() == 0) {
+        return target.format().portable(source);
+      }
+    }
+    return new ValueType.Spelled();
+  }
+
   /** Listing shows a wrong login or address. Only writing shows a missing right. */
   @Override
   public Remarks check(SourceSchema source, List<ColumnPair> columns) {
+    target.partitionColumns(columns.stream().map(ColumnPair::target).toList());
     target
         .stores()
         .run(
@@ -65,7 +95,7 @@ record FolderTable(FileTarget target, String name) implements DestinationTable {
   public boolean isEmpty() {
     return !target.overwrites()
         || !target.context().job().copiesManyTables()
-        || target.filesIn(List.of(target.folderOf(name))).stream()
+        || target.filesBelow(List.of(target.folderOf(name))).stream()
             .flatMap(path -> target.originOf(path).stream())
             .distinct()
             .noneMatch(this::hasRowsOf);
@@ -84,16 +114,21 @@ record FolderTable(FileTarget target, String name) implements DestinationTable {
           "the folder has no run of this job to compare; check --namespace and --run-key");
     }
     int table = run.plan().names().indexOf(name);
-    return new RunFiles(
-        target,
-        run,
-        columns,
+    Staging staging = Staging.of(target, run.id());
+    List<Piece> files =
         justWritten
             ? run.slices().stream()
                 .filter(slice -> slice.table() == table)
-                .map(slice -> target.firstPlace(run, slice))
+                .flatMap(slice -> staging.pieces(run, slice).stream())
                 .toList()
-            : target.published(run, List.of(target.folderOf(name))));
+            : target.published(run, List.of(target.folderOf(name))).stream()
+                .map(path -> new Piece(path, Store.parentOf(path), 0, 0, true))
+                .toList();
+    return new RunFiles(
+        target,
+        target.asWritten(run, table, columns),
+        files,
+        justWritten || !target.context().job().appendsByMarks());
   }
 
   private boolean hasRowsOf(String other) {

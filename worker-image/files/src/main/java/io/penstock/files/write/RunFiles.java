@@ -2,14 +2,13 @@ package io.penstock.files.write;
 
 import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.spi.RowReader;
-import io.penstock.engine.spi.Run;
 import io.penstock.engine.spi.StoredRows;
 import io.penstock.engine.value.Column;
-import io.penstock.engine.value.ColumnPair;
 import io.penstock.files.format.Field;
 import io.penstock.files.format.FileRows;
 import io.penstock.files.format.Format;
 import io.penstock.files.format.Wanted;
+import io.penstock.files.store.Partitions;
 import io.penstock.files.store.StoredFile;
 import io.penstock.files.store.Stores;
 import java.util.List;
@@ -17,38 +16,49 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** The files that a run has written for one table, read back. */
-record RunFiles(FileTarget target, Run run, List<ColumnPair> pairs, List<String> paths)
+/**
+ * The files that have been written for one table, read back.
+ *
+ * @param holdsNoOthers false where they also have the earlier states of changed rows
+ */
+record RunFiles(FileTarget target, List<Column> written, List<Piece> files, boolean holdsNoOthers)
     implements StoredRows {
-
-  @Override
-  public boolean holdsNoOthers() {
-    return true;
-  }
-
   @Override
   public void read(KeyRange range, List<Column> columns, Consumer<RowReader> visit) {
     Format format = target.format().with(Map.of("emptyRows", "Keep"));
-    List<String> allColumns = pairs.stream().map(pair -> pair.target().name()).toList();
+    List<Column> inFiles =
+        IntStream.of(PartitionedRows.kept(written, target.partitionColumns(written)))
+            .mapToObj(written::get)
+            .toList();
+    List<String> names = inFiles.stream().map(Column::name).toList();
     Wanted wanted =
         new Wanted(
-            columns.stream().map(column -> fieldAt(allColumns.indexOf(column.name()))).toList(),
+            IntStream.range(0, names.size())
+                .mapToObj(index -> fieldFor(inFiles.get(index), index))
+                .toList(),
             null,
-            allColumns.size());
-    List<FileRows.Filling> fillings =
-        IntStream.range(0, columns.size())
-            .mapToObj(index -> new FileRows.Filling(null, index))
-            .toList();
+            names.size());
     Stores stores = target.stores();
-    for (String path : paths) {
+    for (Piece file : files) {
+      List<FileRows.Filling> fillings =
+          columns.stream()
+              .map(Column::name)
+              .map(
+                  name ->
+                      new FileRows.Filling(
+                          names.contains(name)
+                              ? null
+                              : Partitions.valueOf(name, file.partition() + "/"),
+                          names.indexOf(name)))
+              .toList();
       stores
-          .with("looking at " + path, store -> store.stat(path))
+          .with("looking at " + file.path(), store -> store.stat(file.path()))
           .ifPresent(
               stat -> {
                 try (RowReader rows =
                     new FileRows(
                         format,
-                        new StoredFile(stores, path, stat.size(), stat.version()),
+                        new StoredFile(stores, file.path(), stat.size(), stat.version()),
                         wanted,
                         fillings,
                         record -> {})) {
@@ -58,9 +68,8 @@ record RunFiles(FileTarget target, Run run, List<ColumnPair> pairs, List<String>
     }
   }
 
-  private Field fieldAt(int position) {
+  private Field fieldFor(Column column, int position) {
     Format format = target.format();
-    Column column = target.asWritten(run, pairs.get(position));
     if (format.kind() == Format.Kind.KEYED && column.holdsJson()) {
       return Field.json(column.name());
     }

@@ -59,7 +59,10 @@ abstract class SplitBalanceContract {
       try (Source source = open(database, null)) {
         slices =
             Ends.table(source)
-                .split(new SliceSizing(4, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT, 1), false, null)
+                .split(
+                    new SliceSizing(4, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT, 1, 64 << 20),
+                    false,
+                    null)
                 .extents();
       }
       long planned = rowsScanned(database);
@@ -86,7 +89,7 @@ abstract class SplitBalanceContract {
         assertThat(
                 Ends.table(source)
                     .split(
-                        new SliceSizing(2, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT, 1),
+                        new SliceSizing(2, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT, 1, 64 << 20),
                         false,
                         null)
                     .extents()

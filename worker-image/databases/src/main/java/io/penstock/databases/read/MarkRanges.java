@@ -13,6 +13,7 @@ import io.penstock.engine.spi.SourceTable;
 import io.penstock.engine.value.ValueType;
 import io.penstock.job.Digests;
 import io.penstock.job.Input;
+import io.penstock.job.Reason;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -103,7 +104,19 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
               ? null
               : new MarkRange(column.name(), MarkRange.Start.ANY_VALUE, "", earlier, fallback));
     }
-    MarkScale scale = scaleOf(query, column);
+    if (part.database().context().job().appendsByMarks()) {
+      for (String cause : why.filter(each -> earlier != null).stream().toList()) {
+        throw Failure.permanent(
+            Reason.SourceChanged,
+            query.name()
+                + " would be added to its files again from the start, since "
+                + cause
+                + "; to go on from the mark, undo that change or set the Datastore's movedFrom, or"
+                + " else set a new incremental.stateKey and an empty path");
+      }
+      return planOnce(part, column, unset, earlier, why.isPresent() ? null : basis);
+    }
+    MarkScale scale = scaleOf(query, column, false);
     List<String> top = part.highest(column, fallback, null);
     if (why.isEmpty() && earlier != null && scale.hasGoneBack(top, earlier)) {
       why = Optional.of("its highest " + column.name() + " is below the mark");
@@ -131,7 +144,7 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
     }
     why.filter(each -> earlier != null)
         .ifPresent(each -> notes.add(query.name() + " is read from the start, since " + each));
-    if (fallback.isEmpty() && part.hasNulls(column)) {
+    if (fallback.isEmpty() && part.hasNulls(column, "")) {
       notes.add(
           "each run reads all rows of "
               + query.name()
@@ -171,6 +184,70 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
                 .orElse(Landmarks.NONE));
     return new Planned(
         range, () -> advance(part, unset, scale, Optional.ofNullable(mark), valid, fresh, notes));
+  }
+
+  /**
+   * The rows from one mark to the next, where none may be read twice. So the next mark is a value
+   * that no row can still get.
+   */
+  private Planned planOnce(
+      Part part,
+      ColumnInfo column,
+      Checkpoint unset,
+      @Nullable String earlier,
+      @Nullable MarkBasis basis) {
+    SourceQuery query = part.query();
+    String fallback = fallbackOf(query, column);
+    if (part.hasNulls(column, fallback)) {
+      throw Failure.mismatch(
+          "each run would add the rows of "
+              + query.name()
+              + " whose "
+              + column.name()
+              + " is NULL or a zero date; set source.incremental.fallbackColumn to a column that"
+              + " they have, or leave them out in source.where");
+    }
+    MarkScale scale = scaleOf(query, column, job.lookback() != null);
+    List<String> top = part.highest(column, fallback, null);
+    String closed =
+        scale
+            .markOf(top, limit -> part.highest(column, fallback, limit))
+            .flatMap(seen -> scaleOf(query, column, false).closedUpTo(seen, job.lookback() != null))
+            .orElse("");
+    MarkBasis fresh =
+        new MarkBasis(
+            part.horizon().server(), selectionOf(part), closed, Set.of(), false, Landmarks.NONE);
+    List<Checkpoint> marks =
+        advance(part, unset, scale, Optional.ofNullable(earlier), basis, fresh, List.of())
+            .checkpoints();
+    String upper = marks.get(0).value();
+    List<String> notes = new ArrayList<>();
+    if (!top.isEmpty() && earlier != null && scale.hasGoneBack(top, earlier)) {
+      notes.add(
+          "the highest "
+              + column.name()
+              + " of "
+              + query.name()
+              + " is below the mark, and rows up to the mark are not read again");
+    } else if (!top.isEmpty() && !top.get(0).equals(upper) && !top.get(0).equals(earlier)) {
+      notes.add(
+          "the newest rows of "
+              + query.name()
+              + " wait for a later run, "
+              + (closed.isEmpty() || (!upper.isEmpty() && scale.compare(closed, upper) <= 0)
+                  ? "since rows may still come among them; source.incremental.lookback says how"
+                        + " late"
+                  : "behind the source's open transactions; on MySQL the login needs PROCESS to see"
+                        + " those"));
+    }
+    return new Planned(
+        new MarkRange(
+            column.name(),
+            earlier == null ? MarkRange.Start.FIRST_RUN : MarkRange.Start.PAST,
+            requireNonNullElse(earlier, ""),
+            upper,
+            fallback),
+        () -> new SourceTable.Marks(marks, notes));
   }
 
   /** The mark moves to a value only once no transaction can commit a row below it. */
@@ -255,7 +332,7 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
     return fallback.name();
   }
 
-  private MarkScale scaleOf(SourceQuery query, ColumnInfo column) {
+  private MarkScale scaleOf(SourceQuery query, ColumnInfo column, boolean trustsZone) {
     if (isTime(column)) {
 
       boolean zoned = column.type() instanceof ValueType.Timestamp timestamp && timestamp.zoned();
@@ -265,7 +342,7 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
               .map(seconds -> Duration.ofSeconds(seconds.longValue()))
               .orElse(USUAL_LOOKBACK),
           zoned ? ZoneOffset.UTC : zone,
-          zoned || !zone.normalized().equals(ZoneOffset.UTC),
+          trustsZone || zoned || !zone.normalized().equals(ZoneOffset.UTC),
           Instant.now());
     }
     boolean unique =

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.engine.value.ValueType;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +22,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.ThreadUtils;
 
 /** The arithmetic of one kind of incremental column, on values as the source prints them. */
 interface MarkScale extends Comparator<String> {
@@ -57,6 +59,13 @@ interface MarkScale extends Comparator<String> {
         .reduce((higher, lower) -> lower);
   }
 
+  /**
+   * The highest value, up to one that was just seen, which no later row can get.
+   *
+   * @param lookbackIsGiven whether the user has said how late rows come
+   */
+  Optional<String> closedUpTo(String seen, boolean lookbackIsGiven);
+
   /** Where the run after a mark starts. */
   String lookBack(String mark);
 
@@ -75,6 +84,19 @@ interface MarkScale extends Comparator<String> {
           (low, high) ->
               new BigDecimal(low).compareTo(LEAP) >= 0
                   && new BigDecimal(high).compareTo(new BigDecimal(low).multiply(LEAP)) >= 0);
+    }
+
+    @Override
+    public Optional<String> closedUpTo(String seen, boolean lookbackIsGiven) {
+      if (unique || lookbackIsGiven) {
+        return Optional.of(lookBack(seen));
+      }
+      BigDecimal highest = new BigDecimal(seen);
+      return Optional.of(highest.subtract(highest.ulp()).toPlainString())
+          .filter(
+              below ->
+                  !(type instanceof ValueType.Int range)
+                      || new BigInteger(below).compareTo(range.min()) >= 0);
     }
 
     @Override
@@ -132,6 +154,35 @@ interface MarkScale extends Comparator<String> {
           (low, high) ->
               time(high).orElseThrow().isAfter(come)
                   && time(high).orElseThrow().minus(lookback).isAfter(time(low).orElseThrow()));
+    }
+
+    /**
+     * The writers' clock has reached the value, and in any zone the present of the last zone. With
+     * no lookback, its tick is waited out.
+     */
+    @Override
+    public Optional<String> closedUpTo(String seen, boolean lookbackIsGiven) {
+      LocalDateTime value = time(seen).orElseThrow();
+      Duration tick =
+          dates
+              ? Duration.ofDays(1)
+              : value.getNano() == 0 ? Duration.ofSeconds(1) : Duration.ofMillis(1);
+      LocalDateTime present =
+          LocalDateTime.ofInstant(now, zone)
+              .minusHours(zoneIsKnown ? 0 : 12)
+              .truncatedTo(ChronoUnit.SECONDS);
+      String closed =
+          earlierBy(
+                  present.isAfter(value)
+                      ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(present).replace('T', ' ')
+                      : seen,
+                  lookback.plus(tick))
+              .orElseThrow();
+      if (compare(closed, seen) < 0 && (dates || !lookback.isZero())) {
+        return Optional.of(closed);
+      }
+      ThreadUtils.sleepQuietly(compare(closed, seen) < 0 ? tick : Duration.ZERO);
+      return Optional.of(seen);
     }
 
     @Override

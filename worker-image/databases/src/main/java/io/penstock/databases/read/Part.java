@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -144,7 +145,8 @@ final class Part {
         .toList();
   }
 
-  boolean hasNulls(ColumnInfo column) {
+  /** Whether a row has no value in a column, nor in its fallback if it has one. */
+  boolean hasNulls(ColumnInfo column, String fallback) {
     Syntax syntax = database.syntax();
     return syntax.mayBeUnset(column.column())
         && database.with(
@@ -158,9 +160,12 @@ final class Part {
                                 .filtered(
                                     "1",
                                     "",
-                                    List.of(
-                                        syntax.isUnset(
-                                            syntax.quote(column.name()), column.type()))))));
+                                    Stream.of(column.name(), fallback)
+                                        .filter(name -> !name.isEmpty())
+                                        .map(
+                                            name ->
+                                                syntax.isUnset(syntax.quote(name), column.type()))
+                                        .toList()))));
   }
 
   private String highest(String of, ColumnInfo like, @Nullable String limit, String condition) {

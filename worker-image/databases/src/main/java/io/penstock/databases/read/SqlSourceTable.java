@@ -215,7 +215,8 @@ record SqlSourceTable(
                 marks,
                 part.database().syntax(),
                 all,
-                part.database().context().job().keepsItsSnapshot()));
+                part.database().context().job().keepsItsSnapshot()
+                    && !part.database().context().job().appendsByMarks()));
   }
 
   private Part partOf(Slice.Rows slice) {

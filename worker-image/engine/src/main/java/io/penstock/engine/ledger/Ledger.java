@@ -354,6 +354,11 @@ public final class Ledger implements Run {
   }
 
   @Override
+  public boolean discard(String other, Predicate<RunRecord> allowed) {
+    return new OtherRuns(context, store).discard(other, allowed);
+  }
+
+  @Override
   public boolean isRelatedTo(String other) {
     return new OtherRuns(context, store).isRelated(other, true);
   }

@@ -82,7 +82,7 @@ record OtherRuns(WorkerContext context, LedgerStore store) {
   }
 
   /** Returns whether the run is discarded now. */
-  private boolean discard(String other, Predicate<RunRecord> allowed) {
+  boolean discard(String other, Predicate<RunRecord> allowed) {
     boolean discarded =
         store
             .update(

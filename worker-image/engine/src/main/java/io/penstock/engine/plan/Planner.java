@@ -143,8 +143,7 @@ public record Planner(
 
   /** Gives each of some tables its share of the slices that keep all threads busy. */
   public Function<SourceTable, SliceSizing> sizing(List<SourceTable> all) {
-    SliceSizing whole =
-        SliceSizing.of(context.job().channel().rates(), context.threads().requested());
+    SliceSizing whole = SliceSizing.of(context.job(), context.threads().requested());
     long bytes = all.stream().mapToLong(SourceTable::bytes).sum();
     return table -> whole.forPart(table.bytes(), bytes, all.size());
   }
@@ -174,6 +173,7 @@ public record Planner(
     try {
       List<Checked> before = enforce(found);
       if (context.job().destination().sql().before().isEmpty()) {
+        destination.prepare(ledger);
         return before;
       }
     } catch (Failure e) {
@@ -318,7 +318,8 @@ public record Planner(
   }
 
   private Optional<String> loss(TableCopy copy, boolean empty) {
-    if (context.stateId() == null) {
+    // Files are added to, whatever their readers have done with the earlier ones.
+    if (context.stateId() == null || !destination.commit().atomic()) {
       return Optional.empty();
     }
     if (copy.awaitsDdl()) {

@@ -1,5 +1,7 @@
 package io.penstock.engine.slice;
 
+import io.penstock.job.Job;
+import io.penstock.job.Output;
 import io.penstock.job.RateLimits;
 
 /**
@@ -9,16 +11,25 @@ import io.penstock.job.RateLimits;
  * @param bytesPerSecond the slowest rate that one of the threads may be held to
  * @param share the table's part of all that the run copies
  */
-public record SliceSizing(int threads, double bytesPerSecond, double rowsPerSecond, double share) {
+public record SliceSizing(
+    int threads, double bytesPerSecond, double rowsPerSecond, double share, long mostBytes) {
   /** One more slice may be added, for NULL keys. */
   public static final int MOST_SLICES = 9_999;
 
   private static final int SLICES_PER_THREAD = 4;
-  private static final double MOST_BYTES = 64 << 20;
+  private static final long USUAL_BYTES = 64 << 20;
+  private static final long MOST_BYTES_FOR_FILES = 256 << 20;
   private static final double MOST_SECONDS = 10;
 
-  public static SliceSizing of(RateLimits rates, int threads) {
-    return new SliceSizing(threads, rates.slowestThread(threads), rates.rows() / threads, 1);
+  /** Slices for files are larger, so that few of their files need joining. */
+  public static SliceSizing of(Job job, int threads) {
+    RateLimits rates = job.channel().rates();
+    return new SliceSizing(
+        threads,
+        rates.slowestThread(threads),
+        rates.rows() / threads,
+        1,
+        job.destination() instanceof Output.Files ? MOST_BYTES_FOR_FILES : USUAL_BYTES);
   }
 
   /** The sizing of one among some tables or shards. Where no size is known, all count alike. */
@@ -27,7 +38,8 @@ public record SliceSizing(int threads, double bytesPerSecond, double rowsPerSeco
         threads,
         bytesPerSecond,
         rowsPerSecond,
-        share * (allBytes == 0 ? 1.0 / parts : (double) bytes / (double) allBytes));
+        share * (allBytes == 0 ? 1.0 / parts : (double) bytes / (double) allBytes),
+        mostBytes);
   }
 
   /** The fewest slices that keep all threads busy to the end. */
@@ -36,7 +48,7 @@ public record SliceSizing(int threads, double bytesPerSecond, double rowsPerSeco
   }
 
   public int slices(long rows, long bytes) {
-    double bySize = (double) bytes / Math.min(MOST_BYTES, MOST_SECONDS * bytesPerSecond);
+    double bySize = (double) bytes / Math.min((double) mostBytes, MOST_SECONDS * bytesPerSecond);
     double byRows = (double) rows / (MOST_SECONDS * rowsPerSecond);
     long wanted = Math.max(fewest(), (long) Math.ceil(Math.max(bySize, byRows)));
     return (int) Math.max(1, Math.min(Math.min(wanted, rows), MOST_SLICES));

@@ -7,6 +7,7 @@ import io.penstock.engine.slice.Slice;
 import io.penstock.job.Counts;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.function.FailableRunnable;
 
@@ -56,6 +57,9 @@ public interface Run {
    * known to have ended.
    */
   boolean abandon(String other, boolean hasEnded);
+
+  /** Gives up another run if its record allows that, and returns whether it is given up. */
+  boolean discard(String other, Predicate<RunRecord> allowed);
 
   /** Whether another run is one of this job, or copies the very same. */
   boolean isRelatedTo(String other);

@@ -240,12 +240,12 @@ public final class StoredPlan {
                     new Omission(omission.required(0).asText(), omission.required(1).asText())));
   }
 
-  private static Object of(Checkpoint each) {
+  public static Object of(Checkpoint each) {
     return object(
         "id", each.id(), "subject", each.subject(), "column", each.column(), "value", each.value());
   }
 
-  private static Checkpoint checkpoint(JsonNode each) {
+  public static Checkpoint checkpoint(JsonNode each) {
     return new Checkpoint(
         text(each, "id"), text(each, "subject"), text(each, "column"), text(each, "value"));
   }

@@ -63,3 +63,10 @@ metadata: {name: load-json}
 spec:
   source: {datastore: files, files: {path: finished-json}}
   destination: {datastore: to, table: documents}
+---
+apiVersion: penstock.io/v1alpha1
+kind: SyncJob
+metadata: {name: load-killed}
+spec:
+  source: {datastore: files, files: {path: killed-insert}}
+  destination: {datastore: to, table: items}

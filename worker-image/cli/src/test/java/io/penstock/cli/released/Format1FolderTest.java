@@ -55,6 +55,12 @@ class Format1FolderTest {
   }
 
   @Test
+  void theFilesOfAKilledRunAreNotRead() {
+    assertThat(released.files.dataFiles("killed-insert")).isNotEmpty();
+    released.run("load-killed").failed("FileNotFound", "export that has not finished");
+  }
+
+  @Test
   void aKilledExportOfJsonKeepsOneSpellingInAllItsFiles() {
     released.run("killed-json").succeeded().counted(40, 0, 0);
     assertThat(released.files.query("killed-json", "SELECT id, doc FROM files ORDER BY id"))

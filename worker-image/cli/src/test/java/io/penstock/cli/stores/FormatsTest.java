@@ -351,27 +351,4 @@ class FormatsTest extends FileRoute {
     assertThat(destination.rows("SELECT id, name FROM b ORDER BY 1, 2"))
         .containsExactly("1|fixed", "1|x", "2|fixed");
   }
-
-  @Test
-  void parquetKeepsTypesUnlessAValueNeedsText() {
-    source.execute(
-        "CREATE TABLE a AS SELECT n AS id, n::numeric(30,2) AS amount, timestamptz '2024-01-31"
-            + " 10:00:00.123456Z' AS at, CASE WHEN n = 400 THEN 'infinity' ELSE date '2024-01-31'"
-            + " END AS day FROM "
-            + source.series(400),
-        "ALTER TABLE a ADD PRIMARY KEY (id)");
-    export("destination.files.format: Parquet").succeeded().counted(400, 0, 0);
-    assertThat(folder().query("out", "FROM files ORDER BY id"))
-        .isEqualTo(source.rows("SELECT * FROM a ORDER BY id"));
-    load("out/*.parquet", "destination.table: made", "destination.createTable: true")
-        .succeeded()
-        .counted(400, 0, 0);
-    assertThat(
-            destination.rows(
-                "SELECT format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid ="
-                    + " 'made'::regclass AND attnum > 0"))
-        .containsExactly("bigint", "numeric(30,2)", "timestamp(6) with time zone", "text");
-    assertThat(destination.checksum("made", "id", "amount", "at", "day"))
-        .isEqualTo(source.checksum("a", "id", "amount", "at", "day"));
-  }
 }

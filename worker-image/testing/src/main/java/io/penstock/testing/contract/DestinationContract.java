@@ -75,7 +75,8 @@ abstract class DestinationContract {
     String[] job =
         job(withDirtyRows(NEW), "channel.errorLimit.records: 1", "channel.concurrency: 1");
     jobs.run(job).failed("DirtyLimitExceeded");
-    assertThat(destination.rows()).isNotEmpty().doesNotHaveDuplicates().isSubsetOf(NEW);
+    assertThat(destination.rows()).doesNotHaveDuplicates().isSubsetOf(NEW);
+    assertThat(destination.rows().isEmpty()).isEqualTo(destination.hidesUnfinishedRuns());
     assertRejects(job);
     jobs.run(Route.and(job, "channel.errorLimit.records: 2")).succeeded().counted(40, 2, 0);
     assertHolds(NEW);

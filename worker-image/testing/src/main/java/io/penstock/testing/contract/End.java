@@ -21,4 +21,9 @@ public interface End extends AutoCloseable {
 
   @Override
   default void close() {}
+
+  /** Whether an Insert shows its rows only once it has all of them. */
+  default boolean hidesUnfinishedRuns() {
+    return false;
+  }
 }

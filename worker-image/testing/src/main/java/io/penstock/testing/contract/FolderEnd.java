@@ -46,4 +46,9 @@ final class FolderEnd implements End {
         ? List.of()
         : folder.query(place, "SELECT id, v FROM files");
   }
+
+  @Override
+  public boolean hidesUnfinishedRuns() {
+    return true;
+  }
 }

@@ -4,17 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.penstock.files.store.Store;
 import io.penstock.testing.Product;
 import io.penstock.testing.SharedServers;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,7 +47,7 @@ public abstract class StoreContract extends FileRoute {
         .succeeded()
         .counted(3000, 0, 0);
     assertThat(folder().dataFiles("out"))
-        .hasSize(8)
+        .hasSize(1)
         .allMatch(path -> path.matches("out/part-\\w{16}-0000\\d\\Q" + extension + "\\E"));
     assertThat(folder().files("out"))
         .contains("out/_SUCCESS")
@@ -56,6 +55,27 @@ public abstract class StoreContract extends FileRoute {
     assertExported();
     load("out", "source.files.format: " + format).succeeded().counted(3000, 0, 0);
     assertSameRows("id", "v");
+  }
+
+  @Test
+  void aPartnerGetsOneFileAndALakeItsPartitions() {
+    sourceOf(300);
+    useStore(folder().manifest("files", "ledgerPath: .penstock"));
+    export("destination.files.fileName: 'orders-${day}.csv.gz'", "parameters.day: '2026-01-31'")
+        .succeeded();
+    assertThat(folder().files("out")).containsExactly("out/orders-2026-01-31.csv.gz");
+    assertThat(folder().query("out", "FROM files"))
+        .isEqualTo(source.rows("SELECT id, v FROM a ORDER BY id"));
+    export(
+            "destination.files: {path: lake, format: Parquet, partitionBy: [odd]}",
+            "columns: [{name: id}, {name: v}, {name: odd, expression: 'mod(id, 2)'}]",
+            "verify: Checksum")
+        .succeeded();
+    assertThat(folder().dataFiles("lake"))
+        .map(Store::parentOf)
+        .containsExactly("lake/odd=0", "lake/odd=1");
+    assertThat(folder().query("lake/odd=1", "SELECT count(*), sum(id) FROM files"))
+        .containsExactly("150|22500");
   }
 
   @Test
@@ -107,7 +127,7 @@ public abstract class StoreContract extends FileRoute {
   }
 
   @Test
-  void theFilesOfARunThatHasNotFinishedAreNeitherReadNorMarkedAsWhole() {
+  void aRunThatHasNotFinishedShowsNoFileAndALaterOneClearsItAway() {
     sourceOf(40);
     destination.execute("INSERT INTO b VALUES (99, 'kept')");
     String[] breaking = {
@@ -115,25 +135,14 @@ public abstract class StoreContract extends FileRoute {
       "columns: [{name: id}, {name: v, expression: 'concat(v, left(v, 0 / (35 - id::int)))'}]"
     };
     export(Route.and(breaking, "runKey: abandoned")).failed("SqlFailed");
-    assertThat(folder().dataFiles("out")).hasSize(3);
-    load("out", "destination.mode: Overwrite")
-        .failed("FileNotFound", "export that has not finished");
+    assertThat(folder().dataFiles("out")).isEmpty();
+    assertThat(count("/_new/")).isPositive();
+    load("out", "destination.mode: Overwrite").failed("FileNotFound");
     assertThat(destinationRows()).containsExactly("99|kept");
 
-    Result other =
-        route.run(
-            route.file(
-                "other.yaml",
-                Uncheck.get(
-                        () -> Files.readString(route.manifest(exporting("source.where: id = 1"))))
-                    .replace("{name: copy}", "{name: other}")));
-    assertThat(other.succeeded().text("/message")).contains("no _SUCCESS was written");
-    assertThat(folder().files("out")).doesNotContain("out/_SUCCESS");
-    load("out", "destination.mode: Overwrite").succeeded();
-    assertThat(destinationRows()).containsExactly("1|v1");
-
-    export("runKey: next", "source.where: id > 1").succeeded();
+    export("runKey: next").succeeded();
     assertExported();
+    assertThat(count("/_new/")).isZero();
     export(Route.and(breaking, "runKey: abandoned")).failed("DestinationChanged");
     assertExported();
   }
@@ -189,7 +198,7 @@ public abstract class StoreContract extends FileRoute {
     export("runKey: first").succeeded();
     export("runKey: second").succeeded();
     List<String> before = folder().dataFiles("out");
-    assertThat(before).hasSize(8);
+    assertThat(before).hasSize(4);
 
     export(
             "runKey: third",

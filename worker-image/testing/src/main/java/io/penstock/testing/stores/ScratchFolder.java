@@ -37,6 +37,12 @@ public record ScratchFolder(
         () -> 0);
   }
 
+  /** With one more field of its spec. */
+  public String manifest(String datastore, String field) {
+    return new ScratchFolder(spec + ", " + field, secret, direct, unfinishedUploads)
+        .manifest(datastore);
+  }
+
   public String manifest(String datastore) {
     return "apiVersion: v1\nkind: Secret\nmetadata: {name: "
         + datastore

@@ -179,4 +179,17 @@ public record Job(
         && sql.incremental() != null
         && !sql.incremental().backfill();
   }
+
+  /**
+   * What a worker's memory leaves for the heap. The JVM needs the rest, and so does each thread for
+   * its stack and its codecs.
+   */
+  public int heapMb() {
+    int memory = resources.memoryMb();
+    int threads = Math.max(channel.writers(), channel.threadsPerWorker());
+    boolean hasFiles = source instanceof Input.Files || destination instanceof Output.Files;
+    return Math.max(
+        memory / 2,
+        Math.min(memory * 3 / 4, memory - 120 - (hasFiles ? 2 * threads : threads / 2)));
+  }
 }

@@ -59,9 +59,6 @@ record WorkerPods(ObjectMeta job, int attempt, @Nullable Stage stage) {
   private static final String ASSIGNMENT_FILE = "assignment.json";
   private static final String RESULT_FILE = "/dev/termination-log";
 
-  /** What the JVM needs besides its heap. */
-  private static final int OVERHEAD_MB = 128;
-
   /** A restart loses little, so a pod need not wait Kubernetes' usual five minutes for its node. */
   private static final long NODE_PATIENCE_SECONDS = 10;
 
@@ -172,7 +169,6 @@ record WorkerPods(ObjectMeta job, int attempt, @Nullable Stage stage) {
       int index,
       PodSettings settings,
       List<VolumeMount> mounts) {
-    int memoryMb = resolved.resources().memoryMb();
 
     return new ContainerBuilder()
         .withName(CONTAINER)
@@ -180,10 +176,7 @@ record WorkerPods(ObjectMeta job, int attempt, @Nullable Stage stage) {
         .withImagePullPolicy(settings.pullPolicy())
         .withArgs("worker")
         .withEnv(
-            new EnvVar(
-                "JAVA_TOOL_OPTIONS",
-                "-Xmx" + Math.min(memoryMb * 3 / 4, memoryMb - OVERHEAD_MB) + "m",
-                null),
+            new EnvVar("JAVA_TOOL_OPTIONS", "-Xmx" + resolved.heapMb() + "m", null),
             new EnvVar(
                 Assignment.FILE_VARIABLE,
                 WorkerVolumes.ASSIGNMENT_FOLDER + "/" + ASSIGNMENT_FILE,

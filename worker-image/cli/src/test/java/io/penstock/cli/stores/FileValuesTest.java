@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.cli.InProcess;
 import io.penstock.cli.Penstock;
+import io.penstock.engine.run.Attempt;
+import io.penstock.job.Job;
 import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import io.penstock.testing.SharedServers;
@@ -15,8 +18,10 @@ import io.penstock.testing.stores.DuckDb;
 import io.penstock.testing.stores.ScratchFolder;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ThreadUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -201,6 +206,33 @@ class FileValuesTest extends FileRoute {
     }
     assertThat(destination.rows("SELECT count(*) / 3, sum(id) / 3, min(v), max(v) FROM b"))
         .isEqualTo(DuckDb.rows("SELECT count(*), sum(id), min(v), max(v) FROM (" + rows + ")"));
+  }
+
+  /** The whole heap is touched, as it is in the end by any long run. */
+  @Test
+  void manyThreadsWithCodecsFitAWorkersMemory() {
+    source.execute(
+        "CREATE TABLE a AS SELECT n AS id, repeat(md5(n::text), 40) AS v FROM "
+            + source.series(80_000),
+        "ALTER TABLE a ADD PRIMARY KEY (id)",
+        "ANALYZE a");
+    Path manifest =
+        route.manifest(exporting("channel.concurrency: 32", "destination.files.compression: Zstd"));
+    Job job = new InProcess().open(manifest, new Attempt("test", 1, "test")).context().job();
+    long peak = 0;
+    try (CommandProcess process =
+        new CommandProcess(
+            manifest,
+            "-Xms" + job.heapMb() + "m",
+            "-Xmx" + job.heapMb() + "m",
+            "-XX:+AlwaysPreTouch")) {
+      while (process.isAlive()) {
+        peak = Math.max(peak, process.residentMb());
+        ThreadUtils.sleepQuietly(Duration.ofMillis(50));
+      }
+      process.await().succeeded();
+    }
+    assertThat(peak).isBetween((long) job.heapMb(), (long) job.resources().memoryMb());
   }
 
   private Result replay(String file, String corrected) {

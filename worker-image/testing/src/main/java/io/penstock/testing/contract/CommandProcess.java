@@ -1,5 +1,7 @@
 package io.penstock.testing.contract;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -7,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.function.Uncheck;
 
 /** The command in a JVM of its own, for what needs signals, a heap limit or the real log. */
 public final class CommandProcess implements AutoCloseable {
@@ -51,6 +54,21 @@ public final class CommandProcess implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** What it has in memory now, or 0 once it has ended. */
+  public long residentMb() {
+    String kilobytes =
+        Uncheck.get(
+            () ->
+                new String(
+                        new ProcessBuilder("ps", "-o", "rss=", "-p", String.valueOf(process.pid()))
+                            .start()
+                            .getInputStream()
+                            .readAllBytes(),
+                        UTF_8)
+                    .strip());
+    return kilobytes.isEmpty() ? 0 : Long.parseLong(kilobytes) >> 10;
   }
 
   public boolean isAlive() {

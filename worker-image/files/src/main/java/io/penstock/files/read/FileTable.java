@@ -1,10 +1,9 @@
 package io.penstock.files.read;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.penstock.engine.Failure;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.schema.SourceSchema;
@@ -19,29 +18,20 @@ import io.penstock.engine.value.ValueType;
 import io.penstock.files.format.Field;
 import io.penstock.files.format.FileRows;
 import io.penstock.files.format.Format;
-import io.penstock.files.format.RecordBuffer;
 import io.penstock.files.format.Wanted;
-import io.penstock.files.ledger.Exports;
 import io.penstock.files.store.Partitions;
 import io.penstock.files.store.StoredFile;
 import io.penstock.files.store.Stores;
-import io.penstock.job.Digests;
 import io.penstock.job.Output;
 import io.penstock.job.Selected;
 import io.penstock.job.Spelling;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,32 +56,22 @@ final class FileTable implements SourceTable {
   private volatile @Nullable FileColumns columns;
   private volatile List<Column> destination = List.of();
 
-  /**
-   * What has been found out about each version of a file. The same content always gives the same.
-   */
-  private final Map<String, Map<String, String>> findings = new ConcurrentHashMap<>();
+  private final FileFindings findings;
 
   FileTable(Stores stores, FileSelection selection, List<Slice.File> files) {
     this.stores = stores;
     this.selection = selection;
     this.files = files;
+    this.findings = new FileFindings(stores, selection, MissingNode.getInstance());
   }
 
   /** As it was planned. */
   FileTable(Stores stores, FileSelection selection, JsonNode memo) {
-    this(stores, selection, List.of());
-    columns = FileColumns.read(memo);
-    memo.path("findings")
-        .properties()
-        .forEach(
-            file ->
-                findings.put(
-                    file.getKey(),
-                    file.getValue()
-                        .propertyStream()
-                        .collect(
-                            Collectors.toConcurrentMap(
-                                Map.Entry::getKey, each -> each.getValue().asText()))));
+    this.stores = stores;
+    this.selection = selection;
+    this.files = List.of();
+    this.findings = new FileFindings(stores, selection, memo.path("findings"));
+    this.columns = FileColumns.read(memo);
   }
 
   @Override
@@ -101,20 +81,22 @@ final class FileTable implements SourceTable {
 
   @Override
   public SourceTable check() {
-    fieldsOf(files.get(0), List.of());
-    findings.clear();
+    // What it shows with no columns to look for must not be kept.
+    new FileFindings(stores, selection, MissingNode.getInstance())
+        .fieldsOf(files.get(0), List.of());
     return this;
   }
 
   @Override
   public SourceSchema describe(List<Column> wanted) {
     destination = wanted;
+    findings.expect(wanted.stream().map(Column::name).toList());
     FileColumns known = columns;
     if (known == null) {
       Slice.File first = firstWithFields();
       List<String> names = wanted.stream().map(Column::name).toList();
       List<Field> fields =
-          fieldsOf(
+          findings.fieldsOf(
               first,
               selection.columns().isEmpty()
                   ? names
@@ -167,11 +149,7 @@ final class FileTable implements SourceTable {
 
   @Override
   public String memo() {
-    return requireNonNull(columns)
-        .write(
-            findings.entrySet().stream()
-                .filter(file -> !file.getValue().isEmpty())
-                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    return requireNonNull(columns).write(findings.stored());
   }
 
   /** It says how the files that it has looked into are read, where that is not the plain way. */
@@ -181,76 +159,13 @@ final class FileTable implements SourceTable {
         List.of(),
         files.stream()
             .limit(FILES_CHECKED)
-            .flatMap(
-                file -> {
-                  String ways =
-                      new TreeMap<>(findings.getOrDefault(keyOf(file), Map.of()))
-                          .entrySet().stream()
-                              .filter(each -> !each.getKey().equals("emptyRows"))
-                              .flatMap(
-                                  each ->
-                                      each.getKey().contains(" ")
-                                          ? Spellings.describe(each.getKey(), each.getValue())
-                                              .stream()
-                                          : Stream.of(
-                                              each.getKey()
-                                                  + " \""
-                                                  + each.getValue().replace("\t", "\\t")
-                                                  + "\""))
-                              .collect(joining(", "));
-                  return ways.isEmpty()
-                      ? Stream.empty()
-                      : Stream.of(file.origin() + " is read with " + ways);
-                })
+            .flatMap(file -> findings.describe(file).stream())
             .toList());
   }
 
   @Override
   public Map<String, ValueType> narrowestTypes() {
-    List<FileColumns.Slot> slots =
-        requireNonNull(columns).slots().stream()
-            .filter(slot -> slot.field() != null && slot.field().kind() == Field.Kind.UNTYPED)
-            .toList();
-    List<Field> fields =
-        slots.stream().map(slot -> requireNonNull(slot.field())).distinct().toList();
-    List<TypeSurvey> surveys = fields.stream().map(field -> new TypeSurvey()).toList();
-    Wanted wanted = new Wanted(fields, null, requireNonNull(columns).width());
-    for (Slice.File file : fields.isEmpty() ? List.<Slice.File>of() : files) {
-      Format format = formatOf(file, wanted.names());
-      StoredFile stored = open(file);
-      Map<String, String> found = new HashMap<>(findings.getOrDefault(keyOf(file), Map.of()));
-      List<Spellings> ways =
-          Stream.of(Spellings.Kind.NUMBER, Spellings.Kind.DATE)
-              .map(
-                  kind ->
-                      new Spellings(
-                          wanted.names(),
-                          Collections.nCopies(fields.size(), kind),
-                          format.kind() == Format.Kind.DELIMITED,
-                          found,
-                          rescan(format, file, stored, wanted)))
-              .toList();
-      scan(
-          format,
-          stored,
-          wanted,
-          record -> {
-            for (int field = 0; field < fields.size() && record.problem() == null; field++) {
-              String text = record.get(field);
-              if (text != null && !text.isBlank() && surveys.get(field).isOpen()) {
-                surveys
-                    .get(field)
-                    .add(text, ways.get(0).plain(field, text), ways.get(1).plain(field, text));
-              }
-            }
-            return true;
-          });
-    }
-    return slots.stream()
-        .collect(
-            toMap(
-                FileColumns.Slot::column,
-                slot -> surveys.get(fields.indexOf(slot.field())).type()));
+    return findings.narrowestTypes(requireNonNull(columns), files);
   }
 
   @Override
@@ -293,19 +208,7 @@ final class FileTable implements SourceTable {
                 ? all.slots().stream().map(slot -> requireNonNull(slot.field()).name()).toList()
                 : null,
             all.width());
-    Format format = formatOf(slice, those.known() == null ? those.names() : those.known());
-    StoredFile file = open(slice);
-    return new FileRows(
-        format,
-        file,
-        those,
-        fillings,
-        new Spellings(
-            those.names(),
-            kinds,
-            format.kind() == Format.Kind.DELIMITED,
-            requireNonNull(findings.get(keyOf(slice))),
-            rescan(format, slice, file, those)));
+    return findings.rows(slice, those, kinds, fillings);
   }
 
   /** A setting that the job has made wins. */
@@ -370,7 +273,7 @@ final class FileTable implements SourceTable {
     for (Iterator<Slice.File> rest =
             files.stream().sorted(Comparator.comparing(Slice.File::origin)).iterator();
         rest.hasNext() && !enough.test(List.of()); ) {
-      try (StoredFile file = open(rest.next())) {
+      try (StoredFile file = findings.open(rest.next())) {
         Format format = selection.formatOf(file.path());
         for (Field field : FileRows.reading(format, file, () -> format.allFields(file, enough))) {
           int place = Wanted.find(field.name(), all.stream().map(Field::name).toList());
@@ -388,75 +291,6 @@ final class FileTable implements SourceTable {
     return all;
   }
 
-  /**
-   * A file's format, with the settings that it has shown itself to need. A line of only delimiters
-   * is a row in Penstock's own.
-   */
-  private Format formatOf(Slice.File slice, List<String> names) {
-    Format usual = selection.formatOf(slice.origin());
-    Map<String, String> found = findings.get(keyOf(slice));
-    if (found == null) {
-      try (StoredFile file = open(slice)) {
-        found =
-            new ConcurrentHashMap<>(
-                FileRows.reading(
-                    usual,
-                    file,
-                    () ->
-                        usual.examine(
-                            file,
-                            usual.namesFields()
-                                ? names
-                                : destination.stream().map(Column::name).toList())));
-      }
-      if (usual.kind() == Format.Kind.DELIMITED
-          && stores.with(
-              "looking for a ledger",
-              store -> Exports.includes(store, selection.ledgerPath(), slice.origin()))) {
-        found.put("emptyRows", "Keep");
-      }
-      findings.put(keyOf(slice), found);
-    }
-    return usual.with(found);
-  }
-
-  /**
-   * A thread has one connection, so the reading that is under way gives it up, and later goes on
-   * where it was.
-   */
-  private Spellings.Scan rescan(
-      Format format, Slice.File slice, StoredFile underWay, Wanted wanted) {
-    return visit -> {
-      underWay.close();
-      scan(format, open(slice), wanted, visit);
-    };
-  }
-
-  private static void scan(
-      Format format, StoredFile file, Wanted wanted, Predicate<RecordBuffer> visit) {
-    RecordBuffer record = new RecordBuffer(wanted.names());
-    try (file) {
-      FileRows.reading(
-          format,
-          file,
-          () -> {
-            try (Format.Records records = format.read(file, wanted, record)) {
-              boolean more = true;
-              while (more && records.next()) {
-
-                more = visit.test(record);
-              }
-              return true;
-            }
-          });
-    }
-  }
-
-  /** The job's own settings are part of it, since they may be corrected during a run. */
-  private String keyOf(Slice.File file) {
-    return Digests.of(file.origin() + " " + file.version() + " " + selection.files().format());
-  }
-
   /** The first by name that is not empty, which a file without a header may rightly be. */
   private Slice.File firstWithFields() {
     return files.stream()
@@ -465,19 +299,8 @@ final class FileTable implements SourceTable {
             file ->
                 file.size() > 0
                     && (selection.formatOf(file.origin()).kind() != Format.Kind.KEYED
-                        || !fieldsOf(file, List.of()).isEmpty()))
+                        || !findings.fieldsOf(file, List.of()).isEmpty()))
         .findFirst()
         .orElse(files.get(0));
-  }
-
-  private List<Field> fieldsOf(Slice.File slice, List<String> names) {
-    Format format = formatOf(slice, names);
-    try (StoredFile file = open(slice)) {
-      return FileRows.reading(format, file, () -> format.fields(file));
-    }
-  }
-
-  private StoredFile open(Slice.File slice) {
-    return new StoredFile(stores, slice.origin(), slice.size(), slice.version());
   }
 }

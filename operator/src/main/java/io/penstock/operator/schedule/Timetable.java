@@ -1,6 +1,5 @@
 package io.penstock.operator.schedule;
 
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;

@@ -65,7 +65,7 @@ public final class ExpressionParser {
       NotPortable.unless(parser.next == parser.tokens.size());
       return new TableDefinition.Formula(sql, meaning);
     } catch (NotPortable e) {
-      return new TableDefinition.Formula(sql, Expression.UNKNOWN);
+      return new TableDefinition.Formula(sql, Expression.Unknown.ANY);
     }
   }
 
@@ -238,7 +238,7 @@ public final class ExpressionParser {
 
   private Expression named(Lexer.Token token) {
     if (token.is("null")) {
-      return Expression.NULL;
+      return Expression.Literal.NULL;
     }
     if (token.is("true") || token.is("false")) {
       return new Expression.Literal(Expression.Literal.Kind.BOOLEAN, token.is("true") ? "1" : "0");
@@ -266,7 +266,7 @@ public final class ExpressionParser {
       expect("then");
       operands.add(disjunction());
     } while (take("when"));
-    operands.add(take("else") ? disjunction() : Expression.NULL);
+    operands.add(take("else") ? disjunction() : Expression.Literal.NULL);
     expect("end");
     return new Expression.Call(Operator.CASE, operands);
   }

@@ -26,10 +26,17 @@ public final class Lexer {
   private static final Pattern ESCAPE = Pattern.compile("(?s)''|\\\\.");
 
   public enum Kind {
-    TEXT,
-    NUMBER,
-    NAME,
-    SYMBOL
+    TEXT(1),
+    NUMBER(2),
+    NAME(3),
+    SYMBOL(4);
+
+    /** Its group in the pattern of a token. */
+    private final int group;
+
+    Kind(int group) {
+      this.group = group;
+    }
   }
 
   /** {@code parts} has a text's value, or the parts of a qualified name, without their quotes. */
@@ -66,7 +73,7 @@ public final class Lexer {
             match -> {
               Kind kind =
                   Stream.of(Kind.values())
-                      .filter(each -> match.group(each.ordinal() + 1) != null)
+                      .filter(each -> match.group(each.group) != null)
                       .findFirst()
                       .orElseThrow();
               String text = match.group();

@@ -88,7 +88,7 @@ public abstract class TableDesign implements Translator.Spelling {
   /** The column's default by its meaning, unless it is NULL or cannot be had. */
   protected final Optional<String> translatedDefault(
       Column column, TableDefinition.Formula initial) {
-    return initial.meaning().equals(Expression.NULL)
+    return initial.meaning().equals(Expression.Literal.NULL)
         ? Optional.empty()
         : Optional.of(initial.meaning())
             .filter(meaning -> meaning.columns().findAny().isEmpty())

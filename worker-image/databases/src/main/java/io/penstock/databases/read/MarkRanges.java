@@ -236,9 +236,9 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
               + " wait for a later run, "
               + (closed.isEmpty() || (!upper.isEmpty() && scale.compare(closed, upper) <= 0)
                   ? "since rows may still come among them; source.incremental.lookback says how"
-                        + " late"
+                      + " late"
                   : "behind the source's open transactions; on MySQL the login needs PROCESS to see"
-                        + " those"));
+                      + " those"));
     }
     return new Planned(
         new MarkRange(

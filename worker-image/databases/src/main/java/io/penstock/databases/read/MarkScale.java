@@ -166,7 +166,9 @@ interface MarkScale extends Comparator<String> {
       Duration tick =
           dates
               ? Duration.ofDays(1)
-              : value.getNano() == 0 ? Duration.ofSeconds(1) : Duration.ofMillis(1);
+              : value.equals(value.truncatedTo(ChronoUnit.SECONDS))
+                  ? Duration.ofSeconds(1)
+                  : Duration.ofMillis(1);
       LocalDateTime present =
           LocalDateTime.ofInstant(now, zone)
               .minusHours(zoneIsKnown ? 0 : 12)

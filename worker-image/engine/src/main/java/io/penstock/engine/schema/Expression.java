@@ -8,8 +8,6 @@ import java.util.stream.Stream;
  * every product.
  */
 public sealed interface Expression {
-  Expression UNKNOWN = new Unknown();
-  Expression NULL = new Literal(Literal.Kind.NULL, "");
 
   static Expression of(Operator operator, Expression... operands) {
     return new Call(operator, List.of(operands));
@@ -24,12 +22,16 @@ public sealed interface Expression {
   }
 
   /** One that only its own product understands. */
-  record Unknown() implements Expression {}
+  record Unknown() implements Expression {
+    public static final Expression ANY = new Unknown();
+  }
 
   /** A column, by its name in the source. */
   record Reference(String column) implements Expression {}
 
   record Literal(Kind kind, String value) implements Expression {
+    public static final Expression NULL = new Literal(Kind.NULL, "");
+
     public enum Kind {
       NULL,
       BOOLEAN,

@@ -100,7 +100,7 @@ public record TableDefinition(
   public record Index(
       Name on,
       String name,
-      Kind kind,
+      Index.Kind kind,
       String method,
       List<Part> parts,
       @Nullable Expression filter,
@@ -194,7 +194,7 @@ public record TableDefinition(
    * @param owner the column whose own sequence it is, if any
    */
   public record Dependency(
-      Kind kind, String digest, String extension, List<String> create, String owner) {
+      Dependency.Kind kind, String digest, String extension, List<String> create, String owner) {
     public enum Kind {
       TYPE,
       SEQUENCE,

@@ -82,7 +82,7 @@ final class PartitionedRows implements Closeable {
             + " partitions"
             + (most < MOST_PARTITIONS
                 ? " in one slice; set source.splitKey to the first column of"
-                      + " destination.files.partitionBy, or partition"
+                    + " destination.files.partitionBy, or partition"
                 : "; partition")
             + " by a coarser value, such as the day or the month, which an expression in"
             + " spec.columns can give");

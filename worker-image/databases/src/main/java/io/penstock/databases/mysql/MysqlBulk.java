@@ -14,6 +14,7 @@ import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.session.Errors;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
@@ -45,7 +46,18 @@ final class MysqlBulk implements Bulk {
 
   private record Counted(long rows, String words) {}
 
-  private record Warning(boolean note, int code, String message) {}
+  private static final Pattern ROUNDED =
+      Pattern.compile("(?s)Data truncated for column '(.*)' at row \\d+");
+
+  private record Warning(boolean note, int code, String message) {
+    /** A generated column rounds its result, and is in no statement. */
+    boolean isOfAFormula(String sql) {
+      Matcher column = ROUNDED.matcher(message);
+      return note
+          && column.matches()
+          && !sql.contains("`" + column.group(1).replace("`", "``") + "`");
+    }
+  }
 
   private final Syntax syntax;
   private final Catalog catalog;
@@ -205,13 +217,13 @@ final class MysqlBulk implements Bulk {
           }
           NativeProtocol protocol = ((NativeSession) driver.getSession()).getProtocol();
           if (protocol.getWarningCount() > 0) {
-            throwWarning(session, protocol.getWarningCount());
+            throwWarning(session, sql, protocol.getWarningCount());
           }
           return count;
         });
   }
 
-  private static void throwWarning(Session session, int count) throws SQLException {
+  private static void throwWarning(Session session, String sql, int count) throws SQLException {
     List<Warning> warnings =
         session.list(
             "SHOW WARNINGS",
@@ -223,14 +235,26 @@ final class MysqlBulk implements Bulk {
     // A note may only prepare the warning that names the column.
     Optional<Warning> first =
         warnings.stream()
-            .filter(warning -> !NOT_ABOUT_ROWS.contains(warning.code))
+            .filter(warning -> !NOT_ABOUT_ROWS.contains(warning.code) && !warning.isOfAFormula(sql))
             .min(Comparator.comparing(Warning::note));
     if (first.isPresent()) {
       throw new SQLException(first.get().message, MysqlErrors.WARNING_STATE, first.get().code);
     }
     if (warnings.size() < count) {
+      listMoreWarnings(session);
       throw new SQLException(
           "the server gave more warnings than it lists", MysqlErrors.WARNING_STATE);
+    }
+  }
+
+  /** Some versions do not let every login, whose rows then go in smaller batches. */
+  private static void listMoreWarnings(Session session) throws SQLException {
+    try {
+      session.execute("SET max_error_count = 65535");
+    } catch (SQLException e) {
+      if (new MysqlErrors().kindOf(e) != Errors.Kind.PERMISSION) {
+        throw e;
+      }
     }
   }
 

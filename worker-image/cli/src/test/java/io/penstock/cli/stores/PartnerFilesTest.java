@@ -196,9 +196,9 @@ class PartnerFilesTest extends FileRoute {
     folder()
         .put(
             "a.csv",
-            "id,zip,amount,day,ok\n"
-                + "1,01234,\"1,234.50\",31.01.2024,true\n"
-                + "70000,99999,7.125,01.02.2024,false\n");
+            "id,zip,amount,day,ok,release\n"
+                + "1,01234,\"1,234.50\",31.01.2024,true,1.1\n"
+                + "70000,99999,7.125,01.02.2024,false,1.10\n");
     String[] job = importing("a.csv", "destination.table: made", "destination.createTable: true");
     String plan = route.command("plan", job).succeeded().out();
     String columns =
@@ -209,9 +209,16 @@ class PartnerFilesTest extends FileRoute {
             .collect(joining(", "));
     route.run(Route.and(job, "columns: [" + columns + "]")).succeeded();
     assertThat(typesOfMade())
-        .containsExactly("id|integer", "zip|text", "amount|numeric(7,3)", "day|date", "ok|boolean");
+        .containsExactly(
+            "id|integer",
+            "zip|text",
+            "amount|numeric(7,3)",
+            "day|date",
+            "ok|boolean",
+            "release|text");
     assertThat(destination.rows("TABLE made"))
-        .containsExactly("1|01234|1234.500|2024-01-31|t", "70000|99999|7.125|2024-02-01|f");
+        .containsExactly(
+            "1|01234|1234.500|2024-01-31|t|1.1", "70000|99999|7.125|2024-02-01|f|1.10");
   }
 
   @Test

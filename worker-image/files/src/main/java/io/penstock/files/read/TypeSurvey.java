@@ -26,6 +26,8 @@ final class TypeSurvey {
   private final Set<Boolean> zoned = new HashSet<>();
   private int digits;
   private int scale;
+  private int shortestFraction = Integer.MAX_VALUE;
+  private int longestPadded;
 
   /**
    * Takes a value as it is written, and as it is read in a column of numbers and in one of dates.
@@ -37,7 +39,14 @@ final class TypeSurvey {
     number = number && parts.matches() && !CODE.matcher(written).matches();
     if (number) {
       digits = Math.max(digits, parts.group(1).length());
-      scale = Math.max(scale, requireNonNullElse(parts.group(2), "").length());
+      String fraction = requireNonNullElse(parts.group(2), "");
+      scale = Math.max(scale, fraction.length());
+      shortestFraction =
+          fraction.isEmpty() ? shortestFraction : Math.min(shortestFraction, fraction.length());
+      longestPadded =
+          fraction.endsWith("0") ? Math.max(longestPadded, fraction.length()) : longestPadded;
+      // Beside 1.1, the zero of 1.10 means something, as it does in a version.
+      number = longestPadded <= shortestFraction;
     }
     parts = TIME.matcher(asDate);
     time = time && parts.matches() && Dates.DAY_FIRST.read(asDate) != null;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.penstock.databases.dialect.ColumnInfo;
+import io.penstock.databases.dialect.TableInfo;
 import io.penstock.engine.Failure;
 import io.penstock.engine.schema.TableDefinition;
 import java.util.HashMap;
@@ -59,6 +60,35 @@ final class Masks {
               + ", which the job masks, would be stored in the ledger; give the override another"
               + " incrementalColumn");
     }
+  }
+
+  /** A foreign key holds its parent's values. */
+  static void checkChildren(Map<TableDefinition.Name, SqlSourceTable> tables) {
+    if (tables.values().stream()
+        .allMatch(table -> table.parts().get(0).selection().changed().isEmpty())) {
+      return;
+    }
+    tables.forEach(
+        (name, table) -> {
+          SourceQuery child = table.parts().get(0).query();
+          for (TableInfo.ForeignKey key : child.table().foreignKeys()) {
+            SqlSourceTable parent =
+                tables.get(new TableDefinition.Name(key.parent().schema(), key.parent().name()));
+            for (int place = 0; parent != null && place < key.columns().size(); place++) {
+              if (parent.parts().get(0).query().masked().contains(key.parentColumns().get(place))
+                  && !child.masked().contains(key.columns().get(place))) {
+                throw Failure.mismatch(
+                    String.format(
+                        "%s.%s holds the values of %s.%s, which the job masks; give it the same"
+                            + " expression in an override, or exclude its table",
+                        name,
+                        key.columns().get(place),
+                        key.parent(),
+                        key.parentColumns().get(place)));
+              }
+            }
+          }
+        });
   }
 
   /** A table that inherits from a masked one is copied by itself. */

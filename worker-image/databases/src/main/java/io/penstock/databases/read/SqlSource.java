@@ -285,6 +285,7 @@ public final class SqlSource implements Source {
     }
     selected = all;
     Masks.checkHeirs(all);
+    Masks.checkChildren(all);
     return List.copyOf(all.values());
   }
 

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Pairs columns by name or position, and refuses a pairing that would lose a column or could move
@@ -55,13 +56,7 @@ public final class ColumnMatching {
         }
         continue;
       }
-      if (source.revealing().contains(column.name())) {
-        throw Failure.mismatch(
-            String.format(
-                "the source computes column \"%s\" from one that the job masks, and %s does not;"
-                    + " give it an expression too",
-                column.name(), place));
-      }
+      checkNoneReveals(source, other -> !other.equals(column.name()), place);
       ColumnPair pair = new ColumnPair(column, requireNonNull(byName.get(name)));
       if (!pair.canCross()) {
         throw Failure.mismatch(
@@ -104,5 +99,22 @@ public final class ColumnMatching {
                   + ". Set destination.addNewColumns or ignoreNewColumns, or choose and rename"
                   + " columns with spec.columns");
     }
+  }
+
+  /**
+   * Fails if a column that the source computes from a masked one is copied, and not {@code spared}.
+   */
+  public static void checkNoneReveals(SourceSchema source, Predicate<String> spared, String place) {
+    source.revealing().stream()
+        .filter(spared.negate())
+        .findFirst()
+        .ifPresent(
+            column -> {
+              throw Failure.mismatch(
+                  String.format(
+                      "the source computes column \"%s\" from one that the job masks, and %s does"
+                          + " not; give it an expression too",
+                      column, place));
+            });
   }
 }

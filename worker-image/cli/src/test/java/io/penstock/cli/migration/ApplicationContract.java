@@ -47,9 +47,12 @@ abstract class ApplicationContract extends RouteContract {
           "INSERT INTO orders (customer) VALUES (5000)",
           "INSERT INTO items (ord, n) VALUES (3, 1)",
           "UPDATE items SET qty = 3",
-          "UPDATE customers SET family = 'Roe', favourite = 1",
+          "INSERT INTO orders (id, customer) VALUES (9, 1)",
+          "UPDATE customers SET family = 'Roe', favourite = 9",
           "UPDATE orders SET id = 7 WHERE id = 3",
           "UPDATE orders SET state = 'paid' WHERE id = 2",
+          // MySQL 9.7 does not set NULL in a cascade that comes back to its first table.
+          "DELETE FROM orders WHERE id = 9",
           "DELETE FROM customers WHERE id = 1");
       Stream.of(
               "INSERT INTO customers (email) VALUES ('c@x')",

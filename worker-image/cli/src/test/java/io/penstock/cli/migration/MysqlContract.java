@@ -15,6 +15,8 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Migrations within, from and into a MySQL or MariaDB server. */
 abstract class MysqlContract extends RouteContract {
@@ -115,5 +117,42 @@ abstract class MysqlContract extends RouteContract {
     FromPostgres() {
       super(SharedServers.of(Product.POSTGRES), server);
     }
+  }
+
+  /** The catalog shows a question mark for each of these characters. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void whatTheCatalogGarblesIsAskedForOrListed(boolean toPostgres) {
+    source.execute(
+        """
+        CREATE TABLE a (id int PRIMARY KEY, c varchar(9) NOT NULL DEFAULT '👍?', b varbinary(8) DEFAULT 0x00ff41, r enum('👍', '👎') DEFAULT '👎',
+          s set('a👍', 'b'), g varchar(20) AS (concat(c, '👍')) STORED, CHECK (c <> '😀')) CHARSET utf8mb4\
+        """,
+        "INSERT INTO a (id, r, s) VALUES (1, '👍', 'a👍,b')");
+    try (Database other = SharedServers.of(Product.POSTGRES).createDatabase()) {
+      Database to = toPostgres ? other : destination;
+      route.useDatastores(source.manifest("from") + to.manifest("to"));
+      assertThat(route.run("destination.createTable: true").succeeded().text("/message"))
+          .contains("the limits of enums (a.r", "defaults (", "a.r)");
+      to.execute("INSERT INTO b (id) VALUES (2)", "INSERT INTO b (id, c) VALUES (3, '????')");
+      assertThat(to.rows("SELECT c, r, s, g FROM b WHERE id = 1"))
+          .containsExactly("👍?|👍|a👍,b|👍?👍");
+      assertThat(to.rows("SELECT c FROM b WHERE id = 2")).containsExactly("👍?");
+    }
+    if (!toPostgres) {
+      assertThat(destination.rows("SELECT DISTINCT hex(b) FROM b")).containsExactly("00FF41");
+    }
+  }
+
+  @Test
+  void aFormulaMayRound() {
+    source.execute(
+        "CREATE TABLE a (id int PRIMARY KEY, price decimal(8,2), gross decimal(8,2) AS (price *"
+            + " 1.19) STORED)",
+        "INSERT INTO a (id, price) SELECT n, 9.99 FROM " + source.series(20_000));
+    route.run("destination.createTable: true", "channel.concurrency: 1").succeeded();
+    source.execute("UPDATE a SET price = 8.99");
+    route.run("destination.mode: Upsert").succeeded();
+    assertSameRows("id", "price", "gross");
   }
 }

@@ -76,6 +76,40 @@ class RefreshTest extends RouteContract {
         .failed("SchemaMismatch", "which the job masks");
   }
 
+  @Test
+  void aMaskedKeyNeedsItsChildrenMaskedToo() {
+    people(SHOUT);
+    route
+        .run(masking("{name: id, expression: -id}"))
+        .failed("SchemaMismatch", "orders.person holds the values of");
+    assertThat(destination.count("orders")).isZero();
+  }
+
+  @Test
+  void aColumnThatIsMaskedByAConstantIsCreatedAsItWas() {
+    source.execute(
+        "CREATE TABLE people (id int PRIMARY KEY, salary int DEFAULT 7 NOT NULL, born date NOT"
+            + " NULL, phone varchar(20), email varchar(50))",
+        "INSERT INTO people VALUES (1, 2, '2000-01-01', 'x', 'y')");
+    String message =
+        route
+            .run(
+                masking(
+                    "{name: salary, value: '0'}, {name: born, expression: 'NULL'}, {name: phone,"
+                        + " value: '555'}, {name: email, expression: md5(email)}",
+                    "destination.createTable: true",
+                    "verify: Checksum"))
+            .succeeded()
+            .text("/message");
+    assertThat(message)
+        .endsWith(
+            "not carried: the types and NOT NULL of columns that an expression masks"
+                + " (people.email)");
+    destination.execute("INSERT INTO people (id, born) VALUES (2, '2024-1-5')");
+    assertThat(destination.rows("SELECT id, salary + 1, born, phone FROM people ORDER BY id"))
+        .containsExactly("1|1|NULL|555", "2|8|2024-01-05|NULL");
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void oldRowsGetTheValuesOfANewColumn(boolean byHand) {
@@ -86,13 +120,14 @@ class RefreshTest extends RouteContract {
       "destination.addNewColumns: " + !byHand
     };
     route.run(job).succeeded();
-    source.execute("ALTER TABLE a ADD w int", "UPDATE a SET w = id * 2");
+    source.execute("ALTER TABLE a ADD w int DEFAULT 0 NOT NULL", "UPDATE a SET w = id * 2");
     if (byHand) {
       route.run(job).failed("SchemaMismatch", "addNewColumns");
       destination.execute("ALTER TABLE b ADD w int");
     } else {
       assertThat(route.command("plan", job).succeeded().out())
-          .containsPattern("Alters +ALTER TABLE .* ADD .w. int");
+          .containsPattern("Alters +ALTER TABLE .* ADD .w. int")
+          .contains("all but the types of added columns (a.w)");
     }
 
     route.run(job).succeeded();

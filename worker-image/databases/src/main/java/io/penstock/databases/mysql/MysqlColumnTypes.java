@@ -197,6 +197,7 @@ final class MysqlColumnTypes {
       // An ENUM drops a label's trailing spaces, and is stored in a character set of three bytes.
       boolean fit =
           !table.load().recurs()
+              && !choice.mayHaveLostLabels()
               && choice.labels().stream()
                   .allMatch(
                       label ->

@@ -351,7 +351,7 @@ final class MysqlDdl extends TableDesign {
                   .or(() -> translated(index))
               : Optional.empty();
       if (parts.isEmpty()) {
-        omit("indexes", index.name());
+        omit(index.inWords(), index.name());
         continue;
       }
       if (!index.caveat().isEmpty()) {
@@ -377,7 +377,7 @@ final class MysqlDdl extends TableDesign {
           && !index.columns().isEmpty()) {
         together.put(name, "ADD " + line);
       } else {
-        attempt(Stage.INDEXES, name, alter("ADD " + line), "indexes", index.name());
+        attempt(Stage.INDEXES, name, alter("ADD " + line), index.inWords(), index.name());
       }
     }
     if (!table.conflictKey().isEmpty()

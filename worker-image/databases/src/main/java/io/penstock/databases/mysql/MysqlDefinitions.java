@@ -1,6 +1,8 @@
 package io.penstock.databases.mysql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Map.entry;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -30,6 +32,7 @@ import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,11 +46,15 @@ import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads all that a table has besides its rows, from SHOW CREATE TABLE. That alone is exact in every
- * version.
+ * Reads all that a table has besides its rows, from SHOW CREATE TABLE. It prints ? in place of what
+ * three bytes of UTF-8 cannot hold, so such parts are asked for or left out.
  */
 final class MysqlDefinitions {
   private static final Pattern JSON_CHECK = Pattern.compile("json_valid\\(`(.+)`\\)");
+
+  /** MySQL prints an expression's character of four bytes so. */
+  private static final String LOST = "????";
+
   private static final Pattern COUNTER = Pattern.compile(" AUTO_INCREMENT=(\\d+)");
   private static final Pattern OPTION =
       Pattern.compile(
@@ -68,6 +75,7 @@ final class MysqlDefinitions {
           entry("char_length", Operator.CHARACTERS));
 
   private final Session session;
+  private final Syntax syntax;
   private final TableInfo table;
   private final Name name;
   private final Map<String, Declared> declared = new HashMap<>();
@@ -77,14 +85,15 @@ final class MysqlDefinitions {
   private final List<Trait> traits = new ArrayList<>();
   private final List<Omission> leftOut = new ArrayList<>();
 
-  private MysqlDefinitions(Session session, TableInfo table) {
+  private MysqlDefinitions(Session session, Syntax syntax, TableInfo table) {
+    this.syntax = syntax;
     this.session = session;
     this.table = table;
     this.name = new Name(table.name().schema(), table.name().name());
   }
 
   static TableDefinition of(Session session, Syntax syntax, TableInfo table) throws SQLException {
-    MysqlDefinitions parts = new MysqlDefinitions(session, table);
+    MysqlDefinitions parts = new MysqlDefinitions(session, syntax, table);
     try {
       parts.read(MysqlKeys.definition(session, syntax, table.name()));
     } catch (SQLException e) {
@@ -104,6 +113,7 @@ final class MysqlDefinitions {
         version.mariaDb() ? Mysql.MARIADB : Mysql.MYSQL,
         version.number().getMajor(),
         parts.name,
+        Map.of(),
         Map.of(),
         parts.declared,
         parts.indexes,
@@ -185,7 +195,7 @@ final class MysqlDefinitions {
                 name,
                 line.token(1).value(),
                 new Formula(
-                    line.from(line.after("CHECK")),
+                    exact(line.from(line.after("CHECK"))),
                     formula(line.sql(line.after("CHECK"))).meaning()),
                 !each.contains("NOT ENFORCED"),
                 Check.Implied.NO));
@@ -221,7 +231,9 @@ final class MysqlDefinitions {
                     .map(MatchResult::group)
                     .collect(joining())));
     String partitioning = String.join("\n", lines.subList(inner.size() + 2, lines.size()));
-    if (!partitioning.isEmpty()) {
+    if (partitioning.contains(LOST)) {
+      omit("partitions", "");
+    } else if (!partitioning.isEmpty()) {
       traits.add(
           new Trait(
               Trait.Place.PARTITIONING,
@@ -284,10 +296,23 @@ final class MysqlDefinitions {
             .findFirst()
             .orElse(line.size());
     Formula initial = start == 0 ? null : formula(line.between(start, end));
+    boolean garbled =
+        start > 0
+            && line.between(start, end).matches("(?s)'.*[?\uFFFD].*'|0x\\p{XDigit}+")
+            && !(column.type() instanceof ValueType.Bits);
+    if (garbled) {
+      initial = defaultOf(column);
+    }
+    boolean lostLabels =
+        column.type() instanceof ValueType.Choice choice && choice.mayHaveLostLabels();
+    if (lostLabels) {
+      omit("the limits of enums", column.name());
+    }
     if (initial == null
         && column.fill() == ColumnInfo.Fill.REQUIRED
         && column.type() instanceof ValueType.Choice choice
-        && !choice.many()) {
+        && !choice.many()
+        && !choice.labels().get(0).contains("?")) {
       initial =
           new Formula(
               "", new Expression.Literal(Expression.Literal.Kind.TEXT, choice.labels().get(0)));
@@ -302,17 +327,28 @@ final class MysqlDefinitions {
           new Check(name, column.name(), formula(line.sql(check)), true, Check.Implied.BY_TYPE));
     }
     // A character set's default collation differs between versions.
+    String whole =
+        !garbled
+            ? line.from(1)
+            : line.between(1, start)
+                + " "
+                + requireNonNull(initial).sql()
+                + (end < line.size() ? " " + line.from(end) : "");
     String sql =
         line.after("COLLATE") > 0
-            ? line.from(1)
-            : line.from(1).replaceFirst(" CHARACTER SET \\w+", "$0 COLLATE " + column.collation());
+            ? whole
+            : whole.replaceFirst(" CHARACTER SET \\w+", "$0 COLLATE " + column.collation());
     declared.put(
         column.name(),
         new Declared(
-            column.column().declaredType(),
+            lostLabels ? "" : column.column().declaredType(),
             column.collation(),
             isExact(column),
-            sql.contains("nextval(") ? "" : sql,
+            sql.contains("nextval(")
+                    || lostLabels
+                    || (garbled && requireNonNull(initial).sql().isEmpty())
+                ? ""
+                : exact(sql),
             initial,
             line.after("AS") > 0 && line.token(line.after("AS")).is("(")
                 ? formula(line.sql(line.after("AS")))
@@ -321,6 +357,40 @@ final class MysqlDefinitions {
             line.after("UPDATE") > 0,
             false,
             line.after("COMMENT") > 0 ? line.token(line.after("COMMENT")).value() : ""));
+  }
+
+  /**
+   * Only a query gives it exactly. For a column that is NOT NULL, some versions need a row for
+   * that.
+   */
+  private Formula defaultOf(ColumnInfo column) throws SQLException {
+    boolean bytes = column.type() instanceof ValueType.Binary;
+    String value = "DEFAULT(t." + syntax.quote(column.name()) + ")";
+    String hex = "HEX(" + (bytes ? value : "CONVERT(" + value + " USING utf8mb4)") + ")";
+    String from = syntax.quote(table.name()) + " t";
+    String found =
+        session
+            .strings(
+                "SELECT COALESCE((SELECT "
+                    + hex
+                    + " FROM "
+                    + from
+                    + " LIMIT 1), (SELECT "
+                    + hex
+                    + " FROM (SELECT 1) one LEFT JOIN "
+                    + from
+                    + " ON FALSE), '')")
+            .get(0);
+    if (found.isEmpty() || bytes) {
+      return new Formula(found.isEmpty() ? "" : "0x" + found, Expression.Unknown.ANY);
+    }
+    String text = new String(HexFormat.of().parseHex(found), UTF_8);
+    return new Formula(
+        syntax.textLiteral(text), new Expression.Literal(Expression.Literal.Kind.TEXT, text));
+  }
+
+  private static String exact(String sql) {
+    return sql.contains(LOST) ? "" : sql;
   }
 
   private @Nullable BigInteger nextOf(String sequence) throws SQLException {
@@ -362,7 +432,7 @@ final class MysqlDefinitions {
             null,
             "",
             false,
-            line.from(list)));
+            exact(line.from(list))));
   }
 
   private void foreignKey(Line line) {
@@ -384,14 +454,17 @@ final class MysqlDefinitions {
   }
 
   private Formula formula(String sql) {
-    return ExpressionParser.read(
-        sql,
-        Lexer.BACKTICKS,
-        FUNCTIONS,
-        word ->
-            sql.contains("`" + word.replace("`", "``") + "`") && table.columnNames().contains(word)
-                ? word
-                : null);
+    return sql.contains(LOST)
+        ? new Formula("", Expression.Unknown.ANY)
+        : ExpressionParser.read(
+            sql,
+            Lexer.BACKTICKS,
+            FUNCTIONS,
+            word ->
+                sql.contains("`" + word.replace("`", "``") + "`")
+                        && table.columnNames().contains(word)
+                    ? word
+                    : null);
   }
 
   private void omit(String kind, String piece) {

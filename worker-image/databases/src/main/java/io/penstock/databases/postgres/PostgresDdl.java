@@ -477,6 +477,7 @@ final class PostgresDdl extends TableDesign {
         && !choice.many()
         && !choice.labels().isEmpty()) {
       if (table.load().recurs()
+          || choice.mayHaveLostLabels()
           || choice.labels().stream().anyMatch(label -> label.contains("\0"))) {
         omit("the limits of enums", column.name());
       } else {
@@ -506,7 +507,7 @@ final class PostgresDdl extends TableDesign {
             .filter(sql -> !(needed && table.load().updates() && sql.contains(" DEFERRABLE")));
     Optional<String> sql = own.or(() -> translated(index));
     if (on == null || sql.isEmpty()) {
-      return omit("indexes", index.name());
+      return omit(index.inWords(), index.name());
     }
     if (own.isEmpty() && !index.caveat().isEmpty()) {
       omit(index.caveat(), index.name());
@@ -536,7 +537,7 @@ final class PostgresDdl extends TableDesign {
     } else if (primary) {
       require(Stage.KEYS, name.name(), statement);
     } else {
-      attempt(Stage.INDEXES, name.name(), statement, "indexes", index.name());
+      attempt(Stage.INDEXES, name.name(), statement, index.inWords(), index.name());
     }
     return Optional.empty();
   }

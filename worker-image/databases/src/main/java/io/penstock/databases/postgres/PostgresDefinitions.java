@@ -243,6 +243,7 @@ final class PostgresDefinitions {
         session.call(connection -> connection.getMetaData().getDatabaseMajorVersion()),
         name,
         Map.of(),
+        Map.of(),
         declared,
         indexes,
         checks,

@@ -11,6 +11,7 @@ import io.penstock.engine.schema.TableDefinition.Index;
 import io.penstock.engine.schema.TableDefinition.Name;
 import io.penstock.engine.schema.TableDefinition.Parent;
 import io.penstock.engine.schema.TableDefinition.Trait;
+import io.penstock.engine.value.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,17 +33,25 @@ record Definitions(Part part, boolean sharded, Function<Name, Optional<SqlSource
       return own;
     }
     Set<String> masked = part.query().masked();
+    Map<String, Column> fixed = part.query().fixed();
     List<Omission> leftOut = new ArrayList<>(own.leftOut());
+    masked.stream()
+        .filter(name -> !fixed.containsKey(name))
+        .forEach(
+            name ->
+                leftOut.add(
+                    own.omission(
+                        "the types and NOT NULL of columns that an expression masks", name)));
     Map<String, Declared> declared = new HashMap<>(own.declared());
     declared.replaceAll(
         (name, column) ->
             !masked.contains(name)
                 ? column
                 : new Declared(
-                    "",
+                    fixed.containsKey(name) ? column.type() : "",
                     column.collation(),
                     column.exact(),
-                    "",
+                    fixed.containsKey(name) && column.formula() == null ? column.sql() : "",
                     column.initial(),
                     null,
                     column.counter(),
@@ -74,6 +83,7 @@ record Definitions(Part part, boolean sharded, Function<Name, Optional<SqlSource
         own.version(),
         own.name(),
         names(part),
+        fixed,
         declared,
         own.indexes().stream().map(index -> amongShards(index, own, leftOut)).toList(),
         checks,
@@ -104,8 +114,9 @@ record Definitions(Part part, boolean sharded, Function<Name, Optional<SqlSource
     query.masked().stream()
         .filter(
             name ->
-                requireNonNull(query.columnsByName().get(name)).type().getClass()
-                    == query.table().column(name).type().getClass())
+                query.fixed().containsKey(name)
+                    || requireNonNull(query.columnsByName().get(name)).type().getClass()
+                        == query.table().column(name).type().getClass())
         .forEach(name -> names.put(name, name));
     return names;
   }

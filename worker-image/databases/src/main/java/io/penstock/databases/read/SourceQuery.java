@@ -43,6 +43,7 @@ final class SourceQuery {
   private final List<Column> columns = new ArrayList<>();
   private final Map<String, String> expressions = new HashMap<>();
   private final Set<String> masked = new HashSet<>();
+  private final Map<String, Column> fixed = new HashMap<>();
   private boolean computes;
   private boolean aggregate;
 
@@ -117,8 +118,14 @@ final class SourceQuery {
         Selected field = changed.get(column.name());
         if (field instanceof Selected.Computed computed) {
           query.add(session, dialect, new Selected.Computed(column.name(), computed.expression()));
+          if (computed.expression().strip().equalsIgnoreCase("NULL")) {
+            query.fixed.put(
+                column.name(),
+                new Column(column.name(), column.type(), column.column().declaredType(), true));
+          }
         } else if (field instanceof Selected.Constant constant) {
           query.add(session, dialect, new Selected.Constant(column.name(), constant.value()));
+          query.fixed.put(column.name(), column.column());
         } else if (column.fill() != ColumnInfo.Fill.SURROGATE) {
           query.add(
               field == null ? column.name() : field.name(),
@@ -250,6 +257,14 @@ final class SourceQuery {
   /** The source columns whose values an override replaces. Those must reach no ledger. */
   Set<String> masked() {
     return masked;
+  }
+
+  /**
+   * Those of them that get a constant or NULL, which has no type of its own, with the source's
+   * type.
+   */
+  Map<String, Column> fixed() {
+    return fixed;
   }
 
   /** Whether any of its columns is an expression. */

@@ -5,7 +5,9 @@ import io.penstock.databases.dialect.NewDefinition;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.engine.schema.Evolution;
+import io.penstock.engine.schema.Expression;
 import io.penstock.engine.schema.TableDdl;
+import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.ValueType;
@@ -16,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -47,9 +50,45 @@ record Alteration(SqlDatabase database, Output.Tables target, TableInfo table) {
       return TableDdl.altering(table.name().toString(), List.of(), List.of());
     }
     NewDefinition definition = wanted.get();
-    return database.with(
-        "designing " + table.name(),
-        session -> database.dialect().schema().alteration(session, definition, added, retyped));
+    TableDdl ddl =
+        database.with(
+            "designing " + table.name(),
+            session -> database.dialect().schema().alteration(session, definition, added, retyped));
+    return new TableDdl(
+        ddl.table(),
+        false,
+        ddl.shared(),
+        ddl.beforeLoad(),
+        List.of(),
+        List.of(),
+        Set.of(),
+        added.stream()
+            .filter(column -> hasMoreThanAType(definition, column))
+            .map(
+                column ->
+                    definition
+                        .definition()
+                        .omission("all but the types of added columns", column.name()))
+            .toList());
+  }
+
+  private static boolean hasMoreThanAType(NewDefinition table, Column column) {
+    TableDefinition source = table.definition();
+    String origin = table.originOf(column).orElse("");
+    return !column.nullable()
+        || table
+            .declared(column)
+            .filter(
+                own ->
+                    own.formula() != null
+                        || own.counter() != null
+                        || (own.initial() != null
+                            && !own.initial().meaning().equals(Expression.Literal.NULL)))
+            .isPresent()
+        || source.indexes().stream().anyMatch(index -> index.columns().contains(origin))
+        || source.foreignKeys().stream().anyMatch(key -> key.columns().contains(origin))
+        || source.checks().stream()
+            .anyMatch(check -> !origin.isEmpty() && check.condition().sql().contains(origin));
   }
 
   private static boolean isNarrower(Column own, Column source) {

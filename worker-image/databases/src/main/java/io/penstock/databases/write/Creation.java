@@ -9,6 +9,7 @@ import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
+import io.penstock.engine.plan.ColumnMatching;
 import io.penstock.engine.schema.Evolution;
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TableDdl;
@@ -83,7 +84,7 @@ record Creation(SqlDatabase database, Output.Tables target, TargetTables tables,
     TableInfo table = tables.target(name);
     return new Alteration(database, target, table)
         .following(
-            columnsOf(source),
+            spelled(source.columns()),
             () -> wanted(table.name(), source, definition.get(), false),
             evolution);
   }
@@ -107,6 +108,10 @@ record Creation(SqlDatabase database, Output.Tables target, TargetTables tables,
     }
     TableDdl ddl =
         design(wanted(tables.newName(name), source, definition, keyCanWait(source, definition)));
+    ColumnMatching.checkNoneReveals(
+        source,
+        column -> ddl.generated().contains(spelled(column)),
+        "the table to create, " + ddl.table() + ",");
     return new TableDdl(
         ddl.table(),
         true,
@@ -144,7 +149,11 @@ record Creation(SqlDatabase database, Output.Tables target, TargetTables tables,
 
   private NewDefinition wanted(
       TableName table, SourceSchema source, TableDefinition definition, boolean defersKey) {
-    List<Column> columns = columnsOf(source);
+    List<Column> columns =
+        spelled(
+            source.columns().stream()
+                .map(column -> definition.fixed().getOrDefault(column.name(), column))
+                .toList());
     List<String> names = columns.stream().map(Column::name).toList();
     List<String> keys =
         target.keys().of(name).stream()
@@ -163,7 +172,7 @@ record Creation(SqlDatabase database, Output.Tables target, TargetTables tables,
         columns,
         definition,
         Set.copyOf(keys)
-                .equals(definition.primaryKey().stream().map(this::spelled).collect(toSet()))
+                .equals(definition.primaryKey().stream().map(key -> spelled(key)).collect(toSet()))
             ? List.of()
             : keys,
         chosen,
@@ -185,8 +194,8 @@ record Creation(SqlDatabase database, Output.Tables target, TargetTables tables,
         : new NewDefinition.Relative(tables.newName(other), true);
   }
 
-  private List<Column> columnsOf(SourceSchema source) {
-    return source.columns().stream()
+  private List<Column> spelled(List<Column> columns) {
+    return columns.stream()
         .map(
             column ->
                 new Column(

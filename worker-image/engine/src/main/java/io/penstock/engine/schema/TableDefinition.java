@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param product such as postgres, mysql or mariadb; empty for files
  * @param version that product's major version
  * @param names the name under which each column is copied, if it is
+ * @param fixed the columns that a mask gives one value, as they are to be created
  * @param traits what only its own product has
  * @param objects the types, sequences and functions that its SQL names
  * @param leftOut what the source has and this does not say
@@ -24,6 +25,7 @@ public record TableDefinition(
     int version,
     Name name,
     Map<String, String> names,
+    Map<String, Column> fixed,
     Map<String, Declared> declared,
     List<Index> indexes,
     List<Check> checks,
@@ -37,6 +39,7 @@ public record TableDefinition(
           "",
           0,
           new Name("", ""),
+          Map.of(),
           Map.of(),
           Map.of(),
           List.of(),
@@ -115,6 +118,11 @@ public record TableDefinition(
 
     /** With a {@code prefix} above 0, only so many characters or bytes of the value count. */
     public record Part(Expression value, int prefix, boolean descending) {}
+
+    /** Its kind, as an omission names it. */
+    public String inWords() {
+      return kind == Index.Kind.PLAIN ? "indexes" : "unique indexes";
+    }
 
     /** None unless all its parts are columns. */
     public List<String> columns() {

@@ -68,7 +68,12 @@ public sealed interface ValueType {
   record Uuid() implements ValueType {}
 
   /** One of the labels, or with {@code many} a comma-separated set of them. */
-  record Choice(List<String> labels, boolean many) implements ValueType {}
+  record Choice(List<String> labels, boolean many) implements ValueType {
+    /** MySQL's catalog has a question mark for each character of four bytes. */
+    public boolean mayHaveLostLabels() {
+      return labels.stream().anyMatch(label -> label.contains("?"));
+    }
+  }
 
   /**
    * A PostgreSQL literal that holds other values: one part type, or for a record one for each

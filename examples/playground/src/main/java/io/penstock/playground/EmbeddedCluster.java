@@ -23,6 +23,7 @@ import io.penstock.operator.job.OperatorSettings;
 import io.penstock.operator.job.PodSettings;
 import io.penstock.operator.job.Retention;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.net.InetAddress;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +32,7 @@ import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * The mock has no schemas, defaults, RBAC or garbage collection, so only the tests on a real
@@ -151,5 +153,12 @@ public final class EmbeddedCluster implements AutoCloseable {
       throw new IllegalStateException(e);
     }
     return started;
+  }
+
+  /** The operator's, in Prometheus' text format. */
+  public String metrics() {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    Uncheck.run(() -> operator().scrape(text));
+    return text.toString(UTF_8);
   }
 }

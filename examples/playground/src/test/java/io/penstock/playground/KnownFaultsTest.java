@@ -283,7 +283,7 @@ class KnownFaultsTest {
                         .formatted(number, number, SimulatedPods.UNPLACEABLE)));
       }
       await().atMost(Duration.ofSeconds(30)).until(() -> waiting.get() >= 16);
-      assertThat(cluster.operator().scrape()).contains("quota=\"default for db-0.invalid:5432\"");
+      assertThat(cluster.metrics()).contains("quota=\"default for db-0.invalid:5432\"");
 
       kubelet.succeed(podOf("holder"));
       holdersAre("second");
@@ -303,8 +303,7 @@ class KnownFaultsTest {
             () ->
                 cluster.operator().isHealthy()
                     && cluster
-                        .operator()
-                        .scrape()
+                        .metrics()
                         .contains("syncjob=\"third\",syncjob_namespace=\"" + tenant.namespace));
 
     assertThat(reads)
@@ -385,7 +384,7 @@ class KnownFaultsTest {
               .collect(joining()));
       await().until(() -> stuck.get() >= 16);
       assertThat(cluster.operator().isHealthy()).isTrue();
-      assertThat(cluster.operator().scrape()).contains("penstock_job_phase");
+      assertThat(cluster.metrics()).contains("penstock_job_phase");
     } finally {
       released.complete(true);
     }

@@ -81,7 +81,7 @@ class OperatorTest {
       await()
           .untilAsserted(
               () ->
-                  assertThat(cluster.operator().scrape())
+                  assertThat(cluster.metrics())
                       .contains(
                           "penstock_quota_connections_used{direction=\"read\",quota=\""
                               + quota
@@ -400,7 +400,7 @@ class OperatorTest {
     try (Socket stalled = new Socket(InetAddress.getLoopbackAddress(), port)) {
       stalled.getOutputStream().write("GET /pro".getBytes(UTF_8));
       scraped =
-          cluster.operator().scrape()
+          cluster.metrics()
               + IOUtils.toString(URI.create("http://127.0.0.1:" + port + "/metrics"), UTF_8);
       stalled.getOutputStream().write("gress HTTP/1.0\r\n\r\n".getBytes(UTF_8));
       assertThat(stalled.getInputStream().readAllBytes())
@@ -442,9 +442,7 @@ class OperatorTest {
                   && status.stream().lagSeconds() != null
                   && status.stream().spareBytes() != null);
       return await()
-          .until(
-              cluster.operator()::scrape,
-              metrics -> metrics.contains("penstock_stream_lag_seconds{"));
+          .until(cluster::metrics, metrics -> metrics.contains("penstock_stream_lag_seconds{"));
     }
   }
 

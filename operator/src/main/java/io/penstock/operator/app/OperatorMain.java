@@ -32,7 +32,16 @@ public final class OperatorMain {
     server.createContext("/healthz", exchange -> respond(exchange, 200, "ok"));
     server.createContext(
         "/readyz", exchange -> respond(exchange, operator.isHealthy() ? 200 : 503, "watches"));
-    server.createContext("/metrics", exchange -> respond(exchange, 200, operator.scrape()));
+    server.createContext(
+        "/metrics",
+        exchange -> {
+          try (exchange) {
+            // In one piece, it would stay in the connection's buffer.
+            exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4");
+            exchange.sendResponseHeaders(200, 0);
+            operator.scrape(exchange.getResponseBody());
+          }
+        });
     server.start();
     operator.start();
   }
@@ -59,7 +68,6 @@ public final class OperatorMain {
   private static void respond(HttpExchange exchange, int status, String body) throws IOException {
     try (exchange) {
       byte[] bytes = body.getBytes(UTF_8);
-      exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4");
       exchange.sendResponseHeaders(status, bytes.length);
       exchange.getResponseBody().write(bytes);
     }

@@ -26,6 +26,8 @@ import io.penstock.operator.quota.QuotaReconciler;
 import io.penstock.operator.schedule.CronSyncJobReconciler;
 import io.penstock.operator.support.Updates;
 import io.penstock.operator.support.Wakeups;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Map;
@@ -147,9 +149,9 @@ public final class PenstockOperator implements AutoCloseable {
   }
 
   /** The metrics in Prometheus' text format. */
-  public String scrape() {
+  public void scrape(OutputStream out) throws IOException {
 
-    return registry.scrape();
+    registry.scrape(out);
   }
 
   @Override

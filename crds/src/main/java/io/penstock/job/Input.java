@@ -92,12 +92,17 @@ public sealed interface Input {
 
   record Query(String sql) implements Relation {}
 
-  /** With several {@code schemas}, each table has its schema's name in front of its own. */
+  /**
+   * With several {@code schemas}, each table has its schema's name in front of its own.
+   *
+   * @param whole all of a real-time job's tables, where these are only those of one load
+   */
   record Tables(
       List<String> schemas,
       List<String> include,
       List<String> exclude,
-      List<TableOverride> overrides)
+      List<TableOverride> overrides,
+      @Nullable Tables whole)
       implements Scope {}
 
   record Shards(List<Shard> shards) implements Scope {}

@@ -160,7 +160,8 @@ final class SourceResolver {
             .toList(),
         tables.include() == null ? List.of("*") : names(PATH + "tables.include", tables.include()),
         names(PATH + "tables.exclude", tables.exclude()),
-        overrides);
+        overrides,
+        null);
   }
 
   static List<ColumnSpec> changedColumns(SourceSpec.TableOverride override) {

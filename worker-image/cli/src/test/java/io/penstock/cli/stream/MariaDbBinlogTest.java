@@ -1,5 +1,7 @@
 package io.penstock.cli.stream;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.penstock.testing.Database;
 import io.penstock.testing.MariaDbServer;
 import io.penstock.testing.Product;
@@ -20,12 +22,17 @@ class MariaDbBinlogTest extends BinlogContract {
         "CREATE TABLE c (id int PRIMARY KEY, up int, FOREIGN KEY (up) REFERENCES t (id) ON DELETE"
             + " SET NULL)");
 
-    catchUp("destination.createTable: true")
-        .failed("SchemaMismatch", "FOREIGN KEY (up) REFERENCES public.t ON DELETE SET NULL");
+    destination.execute("CREATE TABLE c (id int PRIMARY KEY, up int)");
+    catchUp().failed("SchemaMismatch", "FOREIGN KEY (up) REFERENCES public.t ON DELETE SET NULL");
 
-    destination.execute(
-        "CREATE TABLE c (id int PRIMARY KEY, up int REFERENCES t ON DELETE SET NULL)");
+    destination.execute("DROP TABLE c");
+    catchUp("destination.createTable: true").succeeded();
+    source.execute(
+        "INSERT INTO t (id) VALUES (2)",
+        "INSERT INTO c VALUES (2, 2)",
+        "DELETE FROM t WHERE id = 2");
     catchUp().succeeded();
+    assertThat(destination.rows("TABLE c")).containsExactly("2|NULL");
     source.execute("INSERT INTO c VALUES (1, 1)", "SET foreign_key_checks = 0", "DELETE FROM t");
     catchUp().failed("SchemaMismatch", "foreign keys were not checked");
   }

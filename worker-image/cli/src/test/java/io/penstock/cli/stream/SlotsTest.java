@@ -150,12 +150,12 @@ class SlotsTest extends StreamContract {
 
   @Test
   void aGeneratedColumnIsComputedInTheDestinationOrRefused() {
-    String generated =
-        "CREATE TABLE t (id int PRIMARY KEY, v int GENERATED ALWAYS AS (id * 2) STORED)";
-    source.execute(generated);
-    catchUp("destination.createTable: true").failed("SchemaMismatch", "generated column");
-    destination.execute(generated);
-    catchUp().succeeded();
+    source.execute(
+        "CREATE TABLE t (id int PRIMARY KEY, v int GENERATED ALWAYS AS (id * 2) STORED)");
+    destination.execute("CREATE TABLE t (id int PRIMARY KEY, v int)");
+    catchUp().failed("SchemaMismatch", "generated column");
+    destination.execute("DROP TABLE t");
+    catchUp("destination.createTable: true").succeeded();
     source.execute("INSERT INTO t VALUES (4)");
 
     catchUp().succeeded();

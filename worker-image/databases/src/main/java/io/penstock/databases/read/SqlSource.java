@@ -1,6 +1,7 @@
 package io.penstock.databases.read;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import io.penstock.databases.dialect.Dialect;
@@ -283,7 +284,9 @@ public final class SqlSource implements Source {
               new Memo(
                   patterns.nameOf(origin, name == null ? own : name), List.of(origin), override)));
     }
-    selected = all;
+    if (tables.whole() == null) {
+      selected = all;
+    }
     Masks.checkHeirs(all);
     Masks.checkChildren(all);
     return List.copyOf(all.values());
@@ -294,7 +297,7 @@ public final class SqlSource implements Source {
         databases.values().iterator().next(), input.schema(), tables.schemas());
   }
 
-  /** The table of a full name, if the job loads it. */
+  /** The table of a full name, if the job copies it. */
   private Optional<SqlSourceTable> relative(TableDefinition.Name name) {
     if (input.scope() instanceof Input.Shards
         || (input.changes() != null && !input.changes().initialLoad())) {
@@ -305,7 +308,7 @@ public final class SqlSource implements Source {
           .filter(table -> table.parts().get(0).query().name().equals(name.toString()));
     }
     if (selected == null) {
-      manyTables(tables);
+      manyTables(requireNonNullElse(tables.whole(), tables));
     }
     return Optional.ofNullable(requireNonNull(selected).get(name));
   }

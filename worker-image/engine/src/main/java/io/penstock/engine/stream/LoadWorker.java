@@ -151,6 +151,7 @@ public final class LoadWorker implements Task {
                         .orElse(member.name()))
             .toList(),
         List.of(),
-        all.overrides());
+        all.overrides(),
+        all);
   }
 }

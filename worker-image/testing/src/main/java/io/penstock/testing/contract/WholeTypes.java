@@ -9,6 +9,8 @@ import io.penstock.testing.stores.ScratchFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Takes every listed source value, in its own type, on ways that must lose none. */
@@ -65,13 +67,7 @@ final class WholeTypes {
           route.source().manifest("from")
               + route.destination().manifest("to")
               + ScratchFolder.volume(folder).manifest("files"));
-      route
-          .run(
-              FileRoute.exporting(
-                  "destination.files.format: " + format,
-                  "verify: Checksum",
-                  "channel.errorLimit.records: 1"))
-          .succeeded();
+      export(route, format, types);
       String exportable = " " + route.source().sql("only exportable text", types.indexOf(CP1250));
       assertThat(
               ScratchFolder.volume(folder)
@@ -110,6 +106,41 @@ final class WholeTypes {
                       "date.*\\|(\\d{4}-02-3\\d|2023-02-29|0000-(?!00)).*|enum.*\\||json.*00001]"));
       assertThat(route.destination().count("penstock_rejects")).isEqualTo(lost.size());
     }
+  }
+
+  /**
+   * A column with a value that its Parquet type cannot hold goes as text, as the message advises.
+   */
+  private static void export(Route route, String format, List<String> types) {
+    List<String> columns =
+        new ArrayList<>(
+            IntStream.range(0, types.size())
+                .mapToObj(column -> "{name: c" + column + "}")
+                .toList());
+    for (int round = 0; round <= types.size(); round++) {
+      Result result =
+          route.run(
+              FileRoute.exporting(
+                  "destination.files.format: " + format,
+                  "verify: Checksum",
+                  "channel.errorLimit.records: " + (types.contains(CP1250) ? 1 : 0),
+                  "channel.concurrency: 1",
+                  "runKey: r" + round,
+                  "destination.mode: Overwrite",
+                  "columns: [{name: id}, " + String.join(", ", columns) + "]"));
+      Matcher unfit = Pattern.compile("column c(\\d+): Parquet's").matcher(result.err());
+      if (!unfit.find()) {
+        result.succeeded();
+        return;
+      }
+      int column = Integer.parseInt(unfit.group(1));
+      assertThat(types.get(column)).matches("(date|timestamp|numeric|json).*");
+      columns.set(
+          column,
+          "{name: c%1$s, expression: 'CASE WHEN c%1$s IS NOT NULL THEN concat(c%1$s) END'}"
+              .formatted(column));
+    }
+    throw new AssertionError("text does not keep every value");
   }
 
   /** Into a table with a trigger that does nothing, so that every row is read back. */

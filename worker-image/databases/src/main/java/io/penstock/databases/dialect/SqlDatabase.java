@@ -63,13 +63,21 @@ public final class SqlDatabase extends Pool {
    */
   public void readRows(
       String doing, String query, List<Column> columns, Consumer<RowReader> visit) {
+    readRows(doing, query, columns, false, visit);
+  }
+
+  public void readRows(
+      String doing, String query, List<Column> columns, boolean binary, Consumer<RowReader> visit) {
     run(
         doing,
         session ->
             session.call(
                 connection -> {
                   try {
-                    Bulk.Cursor cursor = bulk().read(session, query, columns);
+                    Bulk.Cursor cursor =
+                        binary
+                            ? bulk().binary().orElseThrow().read(session, query, columns)
+                            : bulk().read(session, query, columns);
                     visit.accept(
                         batch -> {
                           try {

@@ -1,5 +1,6 @@
 package io.penstock.databases.write;
 
+import io.penstock.databases.dialect.Hooks;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableName;
@@ -7,7 +8,9 @@ import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.spi.StoredRows;
 import io.penstock.engine.value.Column;
+import io.penstock.job.Mode;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 
@@ -35,13 +38,41 @@ record WrittenRows(SqlDatabase database, TargetTables tables, WritePlan plan, St
 
   @Override
   public void read(KeyRange range, List<Column> columns, Consumer<RowReader> visit) {
-    String sql = "SELECT " + database.syntax().listForReading(columns) + within(range);
+    read(range, columns, false, Long.MAX_VALUE, visit);
+  }
+
+  @Override
+  public Optional<String> binaryFormat(List<Column> columns) {
+    return database.bulk().binary().flatMap(binary -> binary.format(columns));
+  }
+
+  @Override
+  public void read(
+      KeyRange range, List<Column> columns, boolean binary, long most, Consumer<RowReader> visit) {
+    String all = "SELECT " + database.syntax().listForReading(columns) + within(range);
+    String sql = most > Integer.MAX_VALUE ? all : database.syntax().limit(all, (int) most);
     database.run(
         DOING,
         session -> {
           session.expectRows();
-          database.readRows(DOING, sql, columns, visit);
+          database.readRows(DOING, sql, columns, binary, visit);
         });
+  }
+
+  @Override
+  public boolean sparesEqualRows() {
+    Hooks hooks = plan.triggers().hooks();
+    return (plan.mode() == Mode.Upsert || plan.mode() == Mode.Mirror)
+        && hooks.all().isEmpty()
+        && !hooks.hidden()
+        && plan.triggers().target().overwriteWhere() == null;
+  }
+
+  @Override
+  public long count(KeyRange range) {
+    return database.with(
+        DOING,
+        session -> session.patiently(() -> session.number("SELECT count(*)" + within(range))));
   }
 
   @Override

@@ -105,7 +105,7 @@ public final class Findings {
         + (hasExtras() ? ", " + count(Kind.EXTRA) + " extra" : "");
   }
 
-  synchronized void countCompared(long rows) {
+  public synchronized void countCompared(long rows) {
     compared += rows;
   }
 

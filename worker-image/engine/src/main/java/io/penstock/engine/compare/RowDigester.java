@@ -2,6 +2,8 @@ package io.penstock.engine.compare;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.RowText;
@@ -15,11 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.apache.commons.codec.digest.MurmurHash3;
 
 /** Digests rows by their values as the destination holds them. One thread uses it. */
 public final class RowDigester {
   private static final int LONGEST_SHOWN = 200;
+  private static final Hasher64 HASHES = Hashing.xxh3_64();
 
   private final int[] all;
   private final int[] key;
@@ -55,6 +57,18 @@ public final class RowDigester {
 
   public void ofDestination(Batch rows, int place, Consumer<RowDigest> out) {
     digest(false, rows, place, out);
+  }
+
+  /**
+   * Those of a source's rows that can cross, as their destination would hold them. They are valid
+   * until the next call.
+   */
+  Batch mapped(Batch rows, Map<Integer, Refusal> badRecords) {
+    return mapper.convert(rows, badRecords).rows();
+  }
+
+  long ofValues(Batch rows, int row) {
+    return hash(rows, row, all, all);
   }
 
   private void digest(boolean ofSource, Batch rows, int place, Consumer<RowDigest> out) {
@@ -93,7 +107,7 @@ public final class RowDigester {
       }
       normal.append('\t');
     }
-    return MurmurHash3.hash128x64(normal.array(), 0, normal.length(), 0)[0];
+    return HASHES.hashBytesToLong(normal.array(), 0, normal.length());
   }
 
   private String shownKey(Batch rows, int row) {

@@ -2,6 +2,7 @@ package io.penstock.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.schema.Remarks;
@@ -10,6 +11,7 @@ import io.penstock.engine.schema.TableDdl;
 import io.penstock.engine.schema.TargetSchema;
 import io.penstock.engine.spi.DestinationTable;
 import io.penstock.engine.spi.SourceTable;
+import io.penstock.engine.spi.StoredRows;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.job.ValueRules;
@@ -78,6 +80,33 @@ public record TableCopy(
   /** The pairs that fill some of the destination's columns. */
   public List<ColumnPair> pairsFor(List<String> names) {
     return names.stream().map(name -> columns.get(columnNames().indexOf(name))).toList();
+  }
+
+  /** Whether both ends print and send each value alike, so that equal rows have equal bytes. */
+  public boolean hasSameTypes() {
+    return columns.stream()
+        .allMatch(
+            pair ->
+                pair.source().type().equals(pair.target().type())
+                    && pair.source().declaredType().equals(pair.target().declaredType()));
+  }
+
+  /**
+   * Whether each of the source's rows is one row of the destination, with the same key and bytes,
+   * whose write may be left out if it is there.
+   */
+  public boolean isRowForRow(StoredRows stored) {
+    return stored.sparesEqualRows()
+        && hasSameTypes()
+        && source.whole()
+        && source.addresses().size() == 1
+        && !source.withHeirs()
+        && !stored.uniqueKey().isEmpty()
+        && Set.copyOf(from.primaryKey())
+            .equals(
+                pairsFor(stored.uniqueKey()).stream()
+                    .map(pair -> pair.source().name())
+                    .collect(toSet()));
   }
 
   public Remarks check() {

@@ -1,14 +1,20 @@
 package io.penstock.engine.rows;
 
+import com.dynatrace.hash4j.hashing.HashValue128;
+import com.dynatrace.hash4j.hashing.Hasher128;
+import com.dynatrace.hash4j.hashing.Hashing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Rows of {@link RowText} in one reused buffer: tabs between values, and a newline after each row.
  */
 public final class Batch {
+  private static final Hasher128 FINGERPRINTS = Hashing.xxh3_128(new Random().nextLong());
+
   private final int columns;
   private final Bytes text;
   private final boolean binary;
@@ -210,5 +216,11 @@ public final class Batch {
     rows = 0;
     column = 0;
     text.clear();
+  }
+
+  /** A hash of one row's bytes that is long enough to stand for them. */
+  public HashValue128 fingerprint(int row) {
+    int start = start(row, 0);
+    return FINGERPRINTS.hashBytesTo128Bits(text.array(), start, start(row + 1, 0) - start);
   }
 }

@@ -3,15 +3,18 @@ package io.penstock.engine.verify;
 import io.penstock.engine.compare.Findings;
 import io.penstock.engine.compare.Matching;
 import io.penstock.engine.compare.RowDigester;
+import io.penstock.engine.compare.RowSum;
 import io.penstock.engine.plan.DestinationRanges;
 import io.penstock.engine.plan.TableCopy;
 import io.penstock.engine.rejects.SavedReject;
 import io.penstock.engine.rows.Batch;
+import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.runtime.ThrottledReader;
 import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.spi.StoredRows;
+import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.NormalForm;
 import io.penstock.job.Job;
@@ -20,8 +23,10 @@ import io.penstock.job.ValueRules;
 import io.penstock.job.Verify;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.function.TriConsumer;
 
 /**
  * Compares one table with its source: it reads both, digests each row, and has the digests matched.
@@ -49,6 +54,9 @@ final class Comparison {
   private final Findings findings;
   private final Matching matching;
   private final RowDigester excuser;
+  private final boolean sameBytes;
+  private final boolean binary;
+  private boolean excuses;
 
   Comparison(Subject subject, Job job, WorkerRuntime runtime) {
     Verify level = job.verify() == Verify.None ? Verify.Checksum : job.verify();
@@ -89,6 +97,14 @@ final class Comparison {
                     .allMatch(pair -> NormalForm.isKnown(pair) && !pair.target().nullable()),
             job.changes().isPresent());
     this.excuser = digester();
+    this.sameBytes = copy.hasSameTypes();
+    this.binary =
+        sameBytes
+            && !job.channel().rates().limitsBytes()
+            && written
+                .binaryFormat(targets())
+                .filter(format -> copy.from().binaryFormat(sources()).equals(Optional.of(format)))
+                .isPresent();
     subject.rejects.accept(this::excuse);
   }
 
@@ -101,6 +117,7 @@ final class Comparison {
    * under any key.
    */
   private void excuse(SavedReject saved) {
+    excuses = true;
     Batch row = new Batch(compared.size());
     compared.forEach(
         pair -> row.addExact(saved.reject().values().get(copy.columns().indexOf(pair))));
@@ -110,39 +127,77 @@ final class Comparison {
     }
   }
 
+  /**
+   * Most sections are equal, which their sums show. Only the others are read again, and matched row
+   * by row.
+   */
   void compare(DestinationRanges.Section section, ThrottledReader throttled) {
     RowDigester digester = digester();
-    Batch batch = new Batch(compared.size());
-    try (Matching.Pile pile = matching.newPile()) {
-      for (Slice.Extent slice : section.slices()) {
-        try (RowReader reader =
-            runtime.watch(
-                () ->
-                    copy.from()
-                        .read(slice, compared.stream().map(ColumnPair::source).toList(), false))) {
-          int place = pile.placeOf(slice.describe());
-          for (boolean more = true; more; batch.clear()) {
-            more = throttled.read(reader, batch);
-            digester.ofSource(batch, reader.badRecords(), place, pile::add);
-          }
-        }
+    if (!excuses) {
+      RowSum sum = new RowSum(sameBytes ? null : digester);
+      read(
+          section,
+          throttled,
+          binary,
+          (slice, reader, batch) -> sum.addOfSource(batch, reader.badRecords()),
+          sum::addOfDestination);
+      if (sum.isBalanced()) {
+        findings.countCompared(sum.sourceRows());
+        return;
       }
-      String place =
-          section.range().key().isEmpty()
-              ? copy.name()
-              : copy.name() + " " + section.range().describe();
-      written.read(
-          section.range(),
-          compared.stream().map(ColumnPair::target).toList(),
-          reader -> {
-            for (boolean more = true; more; batch.clear()) {
-              more = runtime.watch(() -> reader.fill(batch, runtime.memory().batchBytes()));
-
-              digester.ofDestination(batch, pile.placeOf(place), pile::add);
-            }
-          });
+    }
+    String name =
+        section.range().key().isEmpty()
+            ? copy.name()
+            : copy.name() + " " + section.range().describe();
+    try (Matching.Pile pile = matching.newPile()) {
+      read(
+          section,
+          throttled,
+          false,
+          (slice, reader, batch) ->
+              digester.ofSource(
+                  batch, reader.badRecords(), pile.placeOf(slice.describe()), pile::add),
+          batch -> digester.ofDestination(batch, pile.placeOf(name), pile::add));
       pile.match();
     }
+  }
+
+  private void read(
+      DestinationRanges.Section section,
+      ThrottledReader throttled,
+      boolean asBinary,
+      TriConsumer<Slice.Extent, RowReader, Batch> ofSource,
+      Consumer<Batch> ofDestination) {
+    Batch batch =
+        asBinary ? Batch.binary(new Bytes(4 << 20, () -> {})) : new Batch(compared.size());
+    for (Slice.Extent slice : section.slices()) {
+      try (RowReader reader = runtime.watch(() -> copy.from().read(slice, sources(), asBinary))) {
+        for (boolean more = true; more; batch.clear()) {
+          more = throttled.read(reader, batch);
+          ofSource.accept(slice, reader, batch);
+        }
+      }
+    }
+    written.read(
+        section.range(),
+        targets(),
+        asBinary,
+        Long.MAX_VALUE,
+        reader -> {
+          for (boolean more = true; more; batch.clear()) {
+            more = runtime.watch(() -> reader.fill(batch, runtime.memory().batchBytes()));
+            ofDestination.accept(batch);
+          }
+        });
+  }
+
+  private List<Column> sources() {
+    return compared.stream().map(ColumnPair::source).toList();
+  }
+
+  private List<Column> targets() {
+    return compared.stream().map(ColumnPair::target).toList();
   }
 
   private RowDigester digester() {

@@ -1,5 +1,7 @@
 package io.penstock.engine.copy;
 
+import static java.util.Objects.requireNonNull;
+
 import io.penstock.engine.Failure;
 import io.penstock.engine.ledger.Ledger;
 import io.penstock.engine.plan.DestinationRanges;
@@ -18,6 +20,7 @@ import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.spi.StoredRows;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.RowMapper;
+import io.penstock.job.Counts;
 import io.penstock.job.Reason;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +43,8 @@ public record Pruning(
     destination.forgetDeletions(ledger);
     boolean isFirstAttempt =
         ledger.record().attempts().size() == 1 && context.job().keepsItsSnapshot();
-    List<Slice.Extent> slices = ledger.slices().stream().map(Slice::extent).toList();
+    List<Slice> done = ledger.slices();
+    List<Slice.Extent> slices = done.stream().map(Slice::extent).toList();
     List<Consumer<ThrottledReader>> tasks = new ArrayList<>();
     for (int index = 0; index < tables.plan().tables().size(); index++) {
       int table = index;
@@ -53,20 +57,35 @@ public record Pruning(
         continue;
       }
 
-      for (DestinationRanges.Section section :
+      List<DestinationRanges.Section> sections =
           new DestinationRanges(copy, rows, context.job().rules())
-              .sections(slices.subList(planned.firstSlice(), planned.endSlice()))) {
+              .sections(slices.subList(planned.firstSlice(), planned.endSlice()));
+      boolean countable =
+          isFirstAttempt && sections.size() == planned.slices() && copy.isRowForRow(rows);
+      for (int place = 0; place < sections.size(); place++) {
+        DestinationRanges.Section section = sections.get(place);
+        Counts counts =
+            countable
+                ? requireNonNull(done.get(planned.firstSlice() + place).result()).counts()
+                : null;
         tasks.add(
             throttled ->
                 tables.naming(
                     table,
                     () -> {
-                      copy.to()
-                          .deleteOthers(
-                              ledger,
-                              copy.columns(),
-                              section.range(),
-                              sink -> readKeys(copy, key, section, throttled, sink));
+                      // A range that has all of its slice's rows, and no more rows than that, has
+                      // no others.
+                      if (counts == null
+                          || counts.written() != counts.read()
+                          || counts.deferred() > 0
+                          || rows.count(section.range()) != counts.written()) {
+                        copy.to()
+                            .deleteOthers(
+                                ledger,
+                                copy.columns(),
+                                section.range(),
+                                sink -> readKeys(copy, key, section, throttled, sink));
+                      }
                       return true;
                     }));
       }

@@ -26,6 +26,11 @@ public final class MemoryBudget {
     this.largestRow = Math.min(256, heapBytes / 24 / MB) * MB;
   }
 
+  /** What one of a thread's buffers may take. */
+  public int bufferBytes() {
+    return bufferBytes;
+  }
+
   public int batchBytes() {
     return batchBytes;
   }

@@ -119,7 +119,7 @@ final class CopyPhase {
                   new SliceCopier(
                       context.job(),
                       tables.get(table),
-                      tables.plan().tables().get(table).slices(),
+                      tables.plan().tables().get(table),
                       reader,
                       runtime);
           new SliceLoop(ledger, tables, end, runtime, copiers, copied).run();

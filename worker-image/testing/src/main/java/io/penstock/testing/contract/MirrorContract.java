@@ -28,6 +28,35 @@ abstract class MirrorContract extends RouteContract {
     super(command, from, to);
   }
 
+  /**
+   * Such rows are known by their fingerprints, of which a small source keeps fewer than this table
+   * has rows.
+   */
+  @ParameterizedTest
+  @ValueSource(strings = {"Upsert", "Mirror"})
+  void betweenTablesOfTheSameTypesOnlyWhatDiffersIsWritten(String mode) {
+    String table = "CREATE TABLE %s (id bigint PRIMARY KEY, v varchar(20), w varchar(20))";
+    source.execute(
+        table.formatted("a"),
+        "INSERT INTO a SELECT n * 2, 'ab', '' FROM " + source.series(2000),
+        source.sql("analyze", "a"));
+    destination.execute(
+        table.formatted("b"),
+        "INSERT INTO b SELECT n * 2, 'ab', '' FROM " + destination.series(9000),
+        "UPDATE b SET v = 'a', w = 'b' WHERE id = 10",
+        "UPDATE b SET w = NULL WHERE id = 1010",
+        "UPDATE b SET id = 2011 WHERE id = 2010",
+        "UPDATE b SET v = 'ab ' WHERE id = 3010");
+
+    Result result =
+        route.run("destination.mode: " + mode, "verify: Checksum").succeeded().counted(2000, 0, 0);
+
+    assertThat(result.progress("rowsUnchanged")).isEqualTo(1996);
+    assertThat(destination.count("b")).isEqualTo(mode.equals("Mirror") ? 2000 : 9001);
+    assertThat(destination.rows("SELECT * FROM b WHERE id <= 4000 AND id <> 2011 ORDER BY id"))
+        .isEqualTo(source.rows("SELECT * FROM a ORDER BY id"));
+  }
+
   @Test
   void rowsAreInsertedUpdatedAndDeletedAndEqualOnesAreLeft() {
     sourceOf(3000);

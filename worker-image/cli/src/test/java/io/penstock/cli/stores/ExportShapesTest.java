@@ -215,6 +215,27 @@ class ExportShapesTest extends FileRoute {
   }
 
   @Test
+  void numbersAndTimesOfAnySizeKeepTheirValues() {
+    source.execute(
+        "SELECT setseed(0.25)",
+        """
+        CREATE TABLE a AS SELECT n AS id, ((random() - 0.5) * 10 ^ (n % 19))::int8 AS whole, ((random() - 0.5) * 10 ^ (n % 6))::numeric(9,4) AS small,
+          ((random() - 0.5) * 10 ^ (n % 17))::numeric(18,2) AS medium, ((random() - 0.5) / 2)::numeric(3,3) AS fraction,
+          TIMESTAMP '0001-01-01' + random() * INTERVAL '9998 years' AS seen FROM generate_series(1, 3000) n\
+        """,
+        "INSERT INTO a VALUES (0, -9223372036854775808, -99999.9999, 9999999999999999.99, 0,"
+            + " '9999-12-31 23:59:59.999999')");
+    export(PARQUET).succeeded();
+    assertThat(
+            folder()
+                .query(
+                    "out",
+                    "SELECT id, whole, small, medium, fraction + 1, seen FROM files ORDER BY id"))
+        .isEqualTo(
+            source.rows("SELECT id, whole, small, medium, fraction + 1, seen FROM a ORDER BY id"));
+  }
+
+  @Test
   void aValueThatItsTypeCannotHoldIsDirtyAndChangesNoType() {
     source.execute(
         "CREATE TABLE a (id int, day date, n numeric)",
@@ -227,6 +248,22 @@ class ExportShapesTest extends FileRoute {
         .counted(2, 3, 0);
     assertThat(folder().query("out", "SELECT DISTINCT id, typeof(day), n FROM files ORDER BY id"))
         .containsExactly("1|DATE|1.500000000000000000", "4|DATE|0.333333333333333333");
+  }
+
+  @Test
+  void nanosecondsAreDirtyUnlessTheJobRoundsThem() {
+    folder()
+        .put(
+            "in.parquet",
+            DuckDb.file(
+                "SELECT '2024-01-31 10:00:00.123456789'::timestamp_ns AS seen", "FORMAT parquet"));
+    route
+        .run(exporting(importing("in.parquet", PARQUET)))
+        .failed("DirtyLimitExceeded", "excessPrecision: Round");
+    route
+        .run(exporting(importing("in.parquet", PARQUET, "conversions.excessPrecision: Round")))
+        .succeeded();
+    assertThat(folder().query("out", "FROM files")).containsExactly("2024-01-31 10:00:00.123457");
   }
 
   @Test

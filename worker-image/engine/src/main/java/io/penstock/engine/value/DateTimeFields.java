@@ -1,6 +1,7 @@
 package io.penstock.engine.value;
 
 import io.penstock.engine.rows.Bytes;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
@@ -9,7 +10,7 @@ import java.time.Year;
  * A date and time taken apart without allocating. Unlike java.time, it also holds zero and
  * impossible dates.
  */
-final class DateTimeFields {
+public final class DateTimeFields {
   /** As in ISO 8601, where 0 is 1 BC. */
   int year;
 
@@ -62,6 +63,27 @@ final class DateTimeFields {
     if (beforeChrist) {
       year = 1 - year;
     }
+  }
+
+  /**
+   * Parses a value, and returns whether it is a real date of the years 1 to 9999, in UTC if in any
+   * zone, and in whole microseconds.
+   */
+  public boolean parseOrdinary(byte[] text, int from, int to) {
+    try {
+      parse(text, from, to);
+      return isRealDate() && year > 0 && year <= 9999 && offsetSeconds == 0 && nano % 1000 == 0;
+    } catch (BadValue e) {
+      return false;
+    }
+  }
+
+  public long epochDay() {
+    return LocalDate.of(year, month, day).toEpochDay();
+  }
+
+  public long epochMicros() {
+    return (epochDay() * 86_400 + hour * 3600L + minute * 60L + second) * 1_000_000 + nano / 1000;
   }
 
   boolean hasZeroPart() {

@@ -9,11 +9,14 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import io.penstock.engine.rows.Batch;
+import io.penstock.engine.rows.ByteSearch;
+import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.RowText;
 import io.penstock.files.format.Format;
 import io.penstock.files.format.TextOutput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -21,6 +24,8 @@ import java.util.List;
  * gets quotes.
  */
 final class CsvRecordWriter implements Format.RecordWriter, QuoteStrategy {
+  private static final int PLAIN_BYTES = 64 << 10;
+
   /**
    * The rows are UTF-8 already, so for such a file each byte passes through the writer as one
    * Latin-1 character.
@@ -31,6 +36,14 @@ final class CsvRecordWriter implements Format.RecordWriter, QuoteStrategy {
   private final String nullValue;
 
   private final boolean quotes;
+
+  /** Rows that need no quotes and no unescaping, on their way past the library. */
+  private final Bytes plain = new Bytes();
+
+  private final byte[] nullBytes;
+  private final byte delimiter;
+  private final byte quote;
+  private boolean writerHoldsRows;
   private final TextOutput out;
   private final CsvWriter writer;
   private final String[] values;
@@ -45,6 +58,9 @@ final class CsvRecordWriter implements Format.RecordWriter, QuoteStrategy {
     this.nullValue = asWritten(format.csv().nullValue());
     this.quotes = !format.csv().quote().isEmpty();
     this.out = out;
+    this.nullBytes = nullValue.getBytes(ISO_8859_1);
+    this.delimiter = (byte) format.csv().delimiter().charAt(0);
+    this.quote = (byte) format.quoteCharacter();
     this.values = new String[names.size()];
     this.nulls = new boolean[names.size()];
     this.writer =
@@ -72,6 +88,14 @@ final class CsvRecordWriter implements Format.RecordWriter, QuoteStrategy {
 
   @Override
   public void write(Batch rows, int row) throws IOException {
+    if (byteWise && appendIfPlain(rows, row)) {
+      if (plain.length() > PLAIN_BYTES) {
+        flushPlain();
+      }
+      return;
+    }
+    flushPlain();
+    writerHoldsRows = true;
     for (int column = 0; column < values.length; column++) {
       String value =
           rows.isNull(row, column)
@@ -119,7 +143,49 @@ final class CsvRecordWriter implements Format.RecordWriter, QuoteStrategy {
 
   @Override
   public void close() throws IOException {
+    flushPlain();
     writer.close();
+  }
+
+  /** Most rows are the engine's text with other separators. */
+  private boolean appendIfPlain(Batch rows, int row) {
+    byte[] data = rows.text().array();
+    int start = rows.start(row, 0);
+    int end = rows.start(row + 1, 0);
+    if (data[start] == (byte) byteOrderMark.charAt(0)
+        || (quotes && ByteSearch.find(data, start, end, 1, quote) < end)) {
+      return false;
+    }
+    int before = plain.length();
+    for (int column = 0; column < values.length; column++) {
+      int from = rows.start(row, column);
+      int to = rows.end(row, column);
+      if (RowText.isNull(data, from, to)) {
+        plain.append(nullBytes, 0, nullBytes.length);
+      } else if (from == to
+          || ByteSearch.find(data, from, to, 0, '\\') < to
+          || ByteSearch.find(data, from, to, 0, delimiter) < to
+          || Arrays.equals(data, from, to, nullBytes, 0, nullBytes.length)) {
+        plain.truncate(before);
+        return false;
+      } else {
+        plain.append(data, from, to);
+      }
+      plain.append(column == values.length - 1 ? '\n' : delimiter);
+    }
+    return true;
+  }
+
+  /** What the library holds came before. */
+  private void flushPlain() throws IOException {
+    if (plain.length() > 0) {
+      if (writerHoldsRows) {
+        writer.flush();
+        writerHoldsRows = false;
+      }
+      out.write(plain.array(), 0, plain.length());
+      plain.clear();
+    }
   }
 
   private String asWritten(String text) {

@@ -1,5 +1,6 @@
 package io.penstock.files.parquet;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit.MICROS;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BINARY;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BOOLEAN;
@@ -9,23 +10,21 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FLOAT;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
+import com.fasterxml.jackson.core.io.NumberInput;
+import io.penstock.engine.rows.ByteSearch;
+import io.penstock.engine.rows.RowText;
 import io.penstock.engine.value.Column;
+import io.penstock.engine.value.DateTimeFields;
 import io.penstock.engine.value.ValueType;
 import io.penstock.files.format.JsonText;
+import io.penstock.files.format.RecordBuffer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
-import java.time.LocalDate;
 import java.time.LocalTime;
-import java.time.YearMonth;
-import java.util.HexFormat;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -34,30 +33,28 @@ import org.apache.parquet.schema.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Parquet type for a source column, and how its values are put into that.
+ * The Parquet type for a source column, and how its values are put into that. One thread uses it.
  *
  * @param limit null if the type keeps all values
  */
-record ParquetColumn(Type type, BiConsumer<String, RecordConsumer> writer, @Nullable Limit limit) {
+record ParquetColumn(Type type, Writer writer, @Nullable Limit limit) {
   /** What Spark makes of a decimal with no size. */
   static final ValueType UNSIZED_DECIMAL = new ValueType.Decimal(38, 18, false);
 
-  private static final Limit ORDINARY_DATES =
-      new Limit(
-          ParquetColumn::isOrdinaryDate,
-          "dates are the real ones of the years 1 to 9999; for zero dates set"
-              + " conversions.zeroDates: SetNull");
-  private static final int DIGITS_OF_AN_INT = 9;
   private static final int MOST_DIGITS = 38;
+  private static final int DIGITS_OF_AN_INT = 9;
   private static final int DIGITS_OF_A_LONG = 18;
   private static final int DECIMAL_BYTES = 16;
   private static final Pattern TIME_OF_DAY =
       Pattern.compile("([01]\\d|2[0-3]):\\d\\d:\\d\\d(\\.\\d{1,6})?");
-  private static final Pattern DATE_TIME =
-      Pattern.compile("(?!0000)\\d{4}-\\d\\d-\\d\\d( [\\d:]{8}(\\.\\d{1,6})?(\\+00)?)?");
+
+  /** Takes a value that is not NULL, in the engine's text. */
+  interface Writer {
+    void write(byte[] data, int from, int to, RecordConsumer out);
+  }
 
   /** Which values a type keeps, and the same in words, with a remedy. */
-  record Limit(Predicate<String> holds, String words) {}
+  record Limit(RecordBuffer.BytesPredicate holds, String words) {}
 
   static ParquetColumn of(Column column) {
     ValueType type = column.type();
@@ -65,7 +62,7 @@ record ParquetColumn(Type type, BiConsumer<String, RecordConsumer> writer, @Null
     if (type instanceof ValueType.Bool) {
       return new ParquetColumn(
           Types.optional(BOOLEAN).named(name),
-          (value, out) -> out.addBoolean(value.equals("true")),
+          (data, from, to, out) -> out.addBoolean(data[from] == 't'),
           null);
     }
     if (type instanceof ValueType.Int || type instanceof ValueType.Year) {
@@ -83,42 +80,34 @@ record ParquetColumn(Type type, BiConsumer<String, RecordConsumer> writer, @Null
       return floating.single()
           ? new ParquetColumn(
               Types.optional(FLOAT).named(name),
-              (value, out) -> out.addFloat(Float.parseFloat(value)),
+              (data, from, to, out) ->
+                  out.addFloat(NumberInput.parseFloat(ascii(data, from, to), true)),
               null)
           : new ParquetColumn(
               Types.optional(DOUBLE).named(name),
-              (value, out) -> out.addDouble(Double.parseDouble(value)),
+              (data, from, to, out) ->
+                  out.addDouble(NumberInput.parseDouble(ascii(data, from, to), true)),
               null);
     }
-    if (type instanceof ValueType.Date) {
-      return new ParquetColumn(
-          Types.optional(INT32).as(LogicalTypeAnnotation.dateType()).named(name),
-          (value, out) -> out.addInteger((int) date(value).toEpochDay()),
-          ORDINARY_DATES);
-    }
-    if (type instanceof ValueType.Timestamp timestamp) {
-      return new ParquetColumn(
-          Types.optional(INT64)
-              .as(LogicalTypeAnnotation.timestampType(timestamp.zoned(), MICROS))
-              .named(name),
-          (value, out) ->
-              out.addLong(
-                  TimeUnit.DAYS.toMicros(date(value).toEpochDay())
-                      + micros(value.substring(11).replace("+00", ""))),
-          ORDINARY_DATES);
+    if (type instanceof ValueType.Date || type instanceof ValueType.Timestamp) {
+      return moment(name, type);
     }
     if (type instanceof ValueType.Time time && !time.zoned() && !time.elapsed()) {
       return new ParquetColumn(
           Types.optional(INT64).as(LogicalTypeAnnotation.timeType(false, MICROS)).named(name),
-          (value, out) -> out.addLong(micros(value)),
-          new Limit(TIME_OF_DAY.asMatchPredicate(), "times end before 24:00; mend the value"));
+          (data, from, to, out) ->
+              out.addLong(
+                  TimeUnit.NANOSECONDS.toMicros(
+                      LocalTime.parse(ascii(data, from, to)).toNanoOfDay())),
+          new Limit(
+              (data, from, to) -> TIME_OF_DAY.matcher(ascii(data, from, to)).matches(),
+              "times end before 24:00; mend the value"));
     }
     if (type instanceof ValueType.Binary) {
       return new ParquetColumn(
           Types.optional(BINARY).named(name),
-          (value, out) ->
-              out.addBinary(
-                  Binary.fromConstantByteArray(HexFormat.of().parseHex(value, 2, value.length()))),
+          (data, from, to, out) ->
+              out.addBinary(Binary.fromConstantByteArray(RowText.binary(data, from, to))),
           null);
     }
     return new ParquetColumn(
@@ -128,10 +117,14 @@ record ParquetColumn(Type type, BiConsumer<String, RecordConsumer> writer, @Null
                     ? LogicalTypeAnnotation.jsonType()
                     : LogicalTypeAnnotation.stringType())
             .named(name),
-        (value, out) -> out.addBinary(Binary.fromString(value)),
+        (data, from, to, out) ->
+            out.addBinary(
+                ByteSearch.find(data, from, to, 0, '\\') == to
+                    ? Binary.fromReusedByteArray(data, from, to - from)
+                    : Binary.fromConstantByteArray(RowText.unescape(data, from, to))),
         type.equals(new ValueType.Json(ValueType.JsonStorage.VERBATIM))
             ? new Limit(
-                value -> !JsonText.escapesHalfAPair(value),
+                (data, from, to) -> !JsonText.escapesHalfAPair(RowText.text(data, from, to)),
                 "JSON cannot escape half a character; mend the value")
             : null);
   }
@@ -141,25 +134,23 @@ record ParquetColumn(Type type, BiConsumer<String, RecordConsumer> writer, @Null
     if (bits <= Integer.SIZE) {
       return new ParquetColumn(
           Types.optional(INT32).named(name),
-          (value, out) -> out.addInteger(Integer.parseInt(value)),
+          (data, from, to, out) -> out.addInteger((int) unscaled(data, from, to, 0)),
           null);
     }
     // Many readers have no unsigned integers.
     return bits <= Long.SIZE
         ? new ParquetColumn(
             Types.optional(INT64).named(name),
-            (value, out) -> out.addLong(Long.parseLong(value)),
+            (data, from, to, out) -> out.addLong(unscaled(data, from, to, 0)),
             null)
         : decimal(name, 20, 0);
   }
 
   private static ParquetColumn decimal(String name, int precision, int scale) {
     LogicalTypeAnnotation logical = LogicalTypeAnnotation.decimalType(scale, precision);
-    Function<String, BigInteger> unscaled =
-        value -> new BigDecimal(value).setScale(scale, RoundingMode.UNNECESSARY).unscaledValue();
     Limit digits =
         new Limit(
-            value -> fits(value, precision - scale, scale),
+            (data, from, to) -> fits(data, from, to, precision - scale, scale),
             String.format(
                 "decimal(%s,%s) holds no more digits, no NaN and no infinity; for a longer fraction"
                     + " set conversions.excessPrecision: Round",
@@ -167,19 +158,22 @@ record ParquetColumn(Type type, BiConsumer<String, RecordConsumer> writer, @Null
     if (precision <= DIGITS_OF_AN_INT) {
       return new ParquetColumn(
           Types.optional(INT32).as(logical).named(name),
-          (value, out) -> out.addInteger(unscaled.apply(value).intValueExact()),
+          (data, from, to, out) -> out.addInteger((int) unscaled(data, from, to, scale)),
           digits);
     }
     if (precision <= DIGITS_OF_A_LONG) {
       return new ParquetColumn(
           Types.optional(INT64).as(logical).named(name),
-          (value, out) -> out.addLong(unscaled.apply(value).longValueExact()),
+          (data, from, to, out) -> out.addLong(unscaled(data, from, to, scale)),
           digits);
     }
     return new ParquetColumn(
         Types.optional(FIXED_LEN_BYTE_ARRAY).length(DECIMAL_BYTES).as(logical).named(name),
-        (value, out) -> {
-          BigInteger number = unscaled.apply(value);
+        (data, from, to, out) -> {
+          BigInteger number =
+              new BigDecimal(ascii(data, from, to))
+                  .setScale(scale, RoundingMode.UNNECESSARY)
+                  .unscaledValue();
           out.addBinary(
               Binary.fromConstantByteArray(
                   ByteBuffer.allocate(DECIMAL_BYTES)
@@ -190,32 +184,64 @@ record ParquetColumn(Type type, BiConsumer<String, RecordConsumer> writer, @Null
         digits);
   }
 
-  private static boolean fits(String number, int wholeDigits, int scale) {
-    int point = number.indexOf('.') < 0 ? number.length() : number.indexOf('.');
-    return Character.isDigit(number.charAt(number.length() - 1))
-        && StringUtils.stripStart(number.substring(0, point), "-0").length() <= wholeDigits
-        && StringUtils.stripEnd(number.substring(point), "0").length() <= scale + 1;
-  }
-
-  /** Not a zero date, an impossible one, an infinity, or a year that readers disagree on. */
-  private static boolean isOrdinaryDate(String value) {
-    if (!DATE_TIME.matcher(value).matches()) {
-      return false;
+  /** Readers disagree on other years. */
+  private static ParquetColumn moment(String name, ValueType type) {
+    DateTimeFields fields = new DateTimeFields();
+    Limit ordinary =
+        new Limit(
+            fields::parseOrdinary,
+            "dates are the real ones of the years 1 to 9999, to the microsecond; set"
+                + " conversions.zeroDates: SetNull or excessPrecision: Round");
+    if (type instanceof ValueType.Timestamp timestamp) {
+      return new ParquetColumn(
+          Types.optional(INT64)
+              .as(LogicalTypeAnnotation.timestampType(timestamp.zoned(), MICROS))
+              .named(name),
+          (data, from, to, out) -> {
+            fields.parseOrdinary(data, from, to);
+            out.addLong(fields.epochMicros());
+          },
+          ordinary);
     }
-    int month = Integer.parseInt(value, 5, 7, 10);
-    return month > 0
-        && YearMonth.of(Integer.parseInt(value, 0, 4, 10), month)
-            .isValidDay(Integer.parseInt(value, 8, 10, 10));
+    return new ParquetColumn(
+        Types.optional(INT32).as(LogicalTypeAnnotation.dateType()).named(name),
+        (data, from, to, out) -> {
+          fields.parseOrdinary(data, from, to);
+          out.addInteger((int) fields.epochDay());
+        },
+        ordinary);
   }
 
-  private static LocalDate date(String value) {
-    return LocalDate.of(
-        Integer.parseInt(value, 0, 4, 10),
-        Integer.parseInt(value, 5, 7, 10),
-        Integer.parseInt(value, 8, 10, 10));
+  /**
+   * Whether it is a number of plain digits, of which no more than so many count on each side of the
+   * point.
+   */
+  private static boolean fits(byte[] data, int from, int to, int wholeDigits, int scale) {
+    int point = ByteSearch.find(data, from, to, 0, '.');
+    for (int index = data[from] == '-' ? from + 1 : from; index < to; index++) {
+      boolean hasAPlace = index >= point - wholeDigits && index <= point + scale;
+      if (index != point && (data[index] < '0' || data[index] > (hasAPlace ? '9' : '0'))) {
+        return false;
+      }
+    }
+    return true;
   }
 
-  private static long micros(String timeOfDay) {
-    return TimeUnit.NANOSECONDS.toMicros(LocalTime.parse(timeOfDay).toNanoOfDay());
+  /** A number that fits, times ten to the power of a scale. */
+  private static long unscaled(byte[] data, int from, int to, int scale) {
+    boolean negative = data[from] == '-';
+    int index = negative ? from + 1 : from;
+    long value = 0;
+    while (index < to && data[index] != '.') {
+      value = value * 10 + data[index++] - '0';
+    }
+    for (int place = index + 1; place <= index + scale; place++) {
+      value = value * 10 + (place < to ? data[place] - '0' : 0);
+    }
+    return negative ? -value : value;
+  }
+
+  private static String ascii(byte[] data, int from, int to) {
+    return new String(data, from, to - from, ISO_8859_1);
   }
 }

@@ -99,8 +99,10 @@ public record ParquetFormat(Compression codec, int threads) implements Format {
     return (rows, row) -> {
       for (int index : limited) {
         ParquetColumn.Limit limit = requireNonNull(types.get(index).limit());
-        String value = rows.value(row, index);
-        if (value != null && !limit.holds().test(value)) {
+        if (!rows.isNull(row, index)
+            && !limit
+                .holds()
+                .test(rows.text().array(), rows.start(row, index), rows.end(row, index))) {
           return Refusal.inOwnWords(
               columns.get(index).name(),
               Cause.InvalidValue,

@@ -25,8 +25,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands rows to the Parquet library. */
 final class ParquetRecordWriter implements Format.RecordWriter {
+  /**
+   * The library adds up all its buffers to tell a file's size, so it is asked only after so much
+   * more text.
+   */
+  private static final int BYTES_BETWEEN_MEASURES = 32 << 10;
+
+  private record Row(Batch batch, int index) {}
+
   private final List<ParquetColumn> columns;
-  private final ParquetWriter<List<@Nullable String>> writer;
+  private final ParquetWriter<Row> writer;
+  private long measured;
+  private long sinceMeasured;
 
   ParquetRecordWriter(
       OutputStream out, List<ParquetColumn> columns, CompressionCodecName codec, long rowGroupBytes)
@@ -46,12 +56,17 @@ final class ParquetRecordWriter implements Format.RecordWriter {
 
   @Override
   public void write(Batch rows, int row) throws IOException {
-    writer.write(rows.values(row));
+    writer.write(new Row(rows, row));
+    sinceMeasured += rows.start(row + 1, 0) - rows.start(row, 0);
+    if (sinceMeasured > BYTES_BETWEEN_MEASURES) {
+      measured = writer.getDataSize();
+      sinceMeasured = 0;
+    }
   }
 
   @Override
   public long bytes() {
-    return writer.getDataSize();
+    return measured;
   }
 
   @Override
@@ -59,7 +74,7 @@ final class ParquetRecordWriter implements Format.RecordWriter {
     writer.close();
   }
 
-  private final class Rows extends WriteSupport<List<@Nullable String>> {
+  private final class Rows extends WriteSupport<Row> {
     private @Nullable RecordConsumer consumer;
 
     @Override
@@ -80,15 +95,22 @@ final class ParquetRecordWriter implements Format.RecordWriter {
     }
 
     @Override
-    public void write(List<@Nullable String> values) {
+    public void write(Row row) {
+      Batch batch = row.batch;
       RecordConsumer out = requireNonNull(consumer);
       out.startMessage();
-      for (int index = 0; index < values.size(); index++) {
-        String value = values.get(index);
-        if (value != null) {
+      for (int index = 0; index < columns.size(); index++) {
+        if (!batch.isNull(row.index, index)) {
           String name = columns.get(index).type().getName();
           out.startField(name, index);
-          columns.get(index).writer().accept(value, out);
+          columns
+              .get(index)
+              .writer()
+              .write(
+                  batch.text().array(),
+                  batch.start(row.index, index),
+                  batch.end(row.index, index),
+                  out);
           out.endField(name, index);
         }
       }
@@ -96,7 +118,7 @@ final class ParquetRecordWriter implements Format.RecordWriter {
     }
   }
 
-  private final class Builder extends ParquetWriter.Builder<List<@Nullable String>, Builder> {
+  private final class Builder extends ParquetWriter.Builder<Row, Builder> {
     Builder(OutputFile file) {
       super(file);
     }
@@ -108,12 +130,12 @@ final class ParquetRecordWriter implements Format.RecordWriter {
 
     @Override
     @SuppressWarnings("deprecation") // It is abstract.
-    protected WriteSupport<List<@Nullable String>> getWriteSupport(Configuration unused) {
+    protected WriteSupport<Row> getWriteSupport(Configuration unused) {
       return new Rows();
     }
 
     @Override
-    protected WriteSupport<List<@Nullable String>> getWriteSupport(ParquetConfiguration unused) {
+    protected WriteSupport<Row> getWriteSupport(ParquetConfiguration unused) {
       return new Rows();
     }
   }

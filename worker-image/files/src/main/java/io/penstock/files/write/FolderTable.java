@@ -62,9 +62,10 @@ record FolderTable(FileTarget target, String name) implements DestinationTable {
       if (rules.zeroDatesToNull() && source instanceof ValueType.Date) {
         return new ValueType.Date(ValueType.Calendar.PROLEPTIC);
       }
-      if (rules.zeroDatesToNull() && source instanceof ValueType.Timestamp time) {
+      if (source instanceof ValueType.Timestamp time
+          && (rules.zeroDatesToNull() || (rules.round() && time.precision() > 6))) {
         return new ValueType.Timestamp(
-            time.precision(), time.zoned(), ValueType.Calendar.PROLEPTIC);
+            Math.min(6, time.precision()), time.zoned(), ValueType.Calendar.PROLEPTIC);
       }
       if (rules.round()
           && source instanceof ValueType.Decimal decimal

@@ -60,7 +60,7 @@ abstract class SplitBalanceContract {
         slices =
             Ends.table(source)
                 .split(
-                    new SliceSizing(4, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT, 1, 64 << 20),
+                    new SliceSizing(4, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT, 1, false),
                     false,
                     null)
                 .extents();
@@ -89,7 +89,7 @@ abstract class SplitBalanceContract {
         assertThat(
                 Ends.table(source)
                     .split(
-                        new SliceSizing(2, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT, 1, 64 << 20),
+                        new SliceSizing(2, RateLimits.NO_LIMIT, RateLimits.NO_LIMIT, 1, false),
                         false,
                         null)
                     .extents()

@@ -10,18 +10,19 @@ import io.penstock.job.RateLimits;
  *
  * @param bytesPerSecond the slowest rate that one of the threads may be held to
  * @param share the table's part of all that the run copies
+ * @param forFiles whether large tables get fewer and larger slices, whose files then need no
+ *     joining
  */
 public record SliceSizing(
-    int threads, double bytesPerSecond, double rowsPerSecond, double share, long mostBytes) {
+    int threads, double bytesPerSecond, double rowsPerSecond, double share, boolean forFiles) {
   /** One more slice may be added, for NULL keys. */
   public static final int MOST_SLICES = 9_999;
 
   private static final int SLICES_PER_THREAD = 4;
-  private static final long USUAL_BYTES = 64 << 20;
-  private static final long MOST_BYTES_FOR_FILES = 256 << 20;
+  private static final double MOST_BYTES = 64 << 20;
+  private static final double MOST_BYTES_FOR_FILES = 256 << 20;
   private static final double MOST_SECONDS = 10;
 
-  /** Slices for files are larger, so that few of their files need joining. */
   public static SliceSizing of(Job job, int threads) {
     RateLimits rates = job.channel().rates();
     return new SliceSizing(
@@ -29,7 +30,7 @@ public record SliceSizing(
         rates.slowestThread(threads),
         rates.rows() / threads,
         1,
-        job.destination() instanceof Output.Files ? MOST_BYTES_FOR_FILES : USUAL_BYTES);
+        job.destination() instanceof Output.Files);
   }
 
   /** The sizing of one among some tables or shards. Where no size is known, all count alike. */
@@ -39,7 +40,7 @@ public record SliceSizing(
         bytesPerSecond,
         rowsPerSecond,
         share * (allBytes == 0 ? 1.0 / parts : (double) bytes / (double) allBytes),
-        mostBytes);
+        forFiles);
   }
 
   /** The fewest slices that keep all threads busy to the end. */
@@ -48,9 +49,16 @@ public record SliceSizing(
   }
 
   public int slices(long rows, long bytes) {
-    double bySize = (double) bytes / Math.min((double) mostBytes, MOST_SECONDS * bytesPerSecond);
+    double bySize =
+        (double) bytes
+            / Math.min(forFiles ? MOST_BYTES_FOR_FILES : MOST_BYTES, MOST_SECONDS * bytesPerSecond);
     double byRows = (double) rows / (MOST_SECONDS * rowsPerSecond);
-    long wanted = Math.max(fewest(), (long) Math.ceil(Math.max(bySize, byRows)));
+    long wanted = (long) Math.ceil(Math.max(bySize, byRows));
+    // Such slices are as many for each thread.
+    wanted =
+        forFiles && bytes > MOST_BYTES_FOR_FILES
+            ? (wanted + threads - 1) / threads * threads
+            : Math.max(fewest(), wanted);
     return (int) Math.max(1, Math.min(Math.min(wanted, rows), MOST_SLICES));
   }
 }

@@ -38,14 +38,14 @@ class SlicingTest {
 
   @Test
   void slicesStaySmallInBytesAndTime() {
-    assertThat(new SliceSizing(3, NONE, NONE, 1, 64 << 20).slices(5, 500)).isEqualTo(5);
-    assertThat(new SliceSizing(3, NONE, NONE, 1, 64 << 20).slices(1000, 100_000)).isEqualTo(12);
-    assertThat(new SliceSizing(3, NONE, NONE, 1, 64 << 20).slices(100_000_000, 6400L << 20))
+    assertThat(new SliceSizing(3, NONE, NONE, 1, false).slices(5, 500)).isEqualTo(5);
+    assertThat(new SliceSizing(3, NONE, NONE, 1, false).slices(1000, 100_000)).isEqualTo(12);
+    assertThat(new SliceSizing(3, NONE, NONE, 1, false).slices(100_000_000, 6400L << 20))
         .isEqualTo(100);
-    assertThat(new SliceSizing(1, 1 << 20, NONE, 1, 64 << 20).slices(100_000_000, 6400L << 20))
+    assertThat(new SliceSizing(1, 1 << 20, NONE, 1, false).slices(100_000_000, 6400L << 20))
         .isEqualTo(640);
-    assertThat(new SliceSizing(1, NONE, 10, 1, 64 << 20).slices(5000, 5000)).isEqualTo(50);
-    assertThat(new SliceSizing(3, NONE, NONE, 1, 64 << 20).slices(Long.MAX_VALUE, Long.MAX_VALUE))
+    assertThat(new SliceSizing(1, NONE, 10, 1, false).slices(5000, 5000)).isEqualTo(50);
+    assertThat(new SliceSizing(3, NONE, NONE, 1, false).slices(Long.MAX_VALUE, Long.MAX_VALUE))
         .isEqualTo(SliceSizing.MOST_SLICES);
   }
 

@@ -3,10 +3,11 @@ package io.penstock.benchmark;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.testing.Product;
+import io.penstock.testing.stores.DuckDb;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** CSV files out of and into PostgreSQL. */
+/** Files out of and into PostgreSQL. */
 record FileCases(Rig rig) {
   private static final String PSQL = "psql \\copy";
   private static final int FILES = 4;
@@ -19,15 +20,17 @@ record FileCases(Rig rig) {
             copy,
             "source: {datastore: from, table: orders}, destination: {datastore: files, files:"
                 + " {path: out}}");
-    new Contest("PostgreSQL to CSV")
-        .add(
-            PSQL + ", one",
-            () ->
-                exporting(
-                    Copy.client(
-                        rig.source(Product.POSTGRES), "\\copy orders TO out/all.csv CSV HEADER")))
+    new Contest("PostgreSQL to files")
         .add(PSQL + ", four", () -> exporting(sideBySide(part -> dump(copy, "out", part))))
-        .add("Penstock", () -> exporting(export))
+        .add("Penstock, CSV", () -> exporting(export))
+        .add(
+            "Penstock, Parquet",
+            () ->
+                exportingParquet(
+                    job(
+                        copy,
+                        "source: {datastore: from, table: orders}, destination: {datastore: files,"
+                            + " files: {path: out, format: Parquet}}")))
         .run();
     rig.measure("mkdir in; " + sideBySide(part -> dump(copy, "in", part)));
     IntFunction<String> load =
@@ -64,6 +67,17 @@ record FileCases(Rig rig) {
     rig.measure("rm -rf out; mkdir out; sync");
     Measurement measurement = rig.measure(script);
     rig.measure("test $(cat out/*.csv | grep -vc '^id,') = " + Shape.ORDERS.rows());
+    return measurement;
+  }
+
+  private Measurement exportingParquet(String script) {
+    rig.measure("rm -rf out; sync");
+    Measurement measurement = rig.measure(script);
+    String figures = "SELECT count(*), sum(id), sum(amount), sum(length(note)) FROM ";
+    if (!DuckDb.rows(figures + "'" + rig.folder() + "/out/*.parquet'")
+        .equals(rig.source(Product.POSTGRES).rows(figures + "orders"))) {
+      throw new IllegalStateException("the wrong rows arrived after " + script);
+    }
     return measurement;
   }
 

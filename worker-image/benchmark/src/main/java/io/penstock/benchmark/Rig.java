@@ -47,6 +47,10 @@ final class Rig {
     }
   }
 
+  Path folder() {
+    return folder;
+  }
+
   Path command() {
     return command;
   }

@@ -105,6 +105,9 @@ final class Sections {
             .add("Insert", () -> copy.exactly(copy.penstock()))
             .add("Upsert, empty table", () -> copy.exactly(upsert))
             .add(
+                "Upsert, nothing changes",
+                () -> copy.exactly(upsert, copy.shape().fill(copy.destination())))
+            .add(
                 "Upsert, every row changes",
                 () ->
                     copy.exactly(

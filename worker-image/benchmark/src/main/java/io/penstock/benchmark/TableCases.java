@@ -3,8 +3,9 @@ package io.penstock.benchmark;
 import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Many tables in one job, and verification, from MariaDB to PostgreSQL. */
+/** Many tables in one job, from MariaDB to PostgreSQL, and verification. */
 record TableCases(Rig rig) {
   private static final int TABLES = 500;
   private static final int ROWS = 100;
@@ -25,9 +26,13 @@ record TableCases(Rig rig) {
           .add("createTable", () -> manyTables(many, true))
           .run();
     }
-    Copy copy = new Copy(rig, Product.MARIADB, Product.POSTGRES, Shape.ORDERS);
+    Stream.of(Product.POSTGRES, Product.MARIADB)
+        .forEach(from -> verification(new Copy(rig, from, Product.POSTGRES, Shape.ORDERS)));
+  }
+
+  private void verification(Copy copy) {
     String verify = copy.penstock().replace("' run -f", "' verify -f");
-    new Contest("2,000,000 rows")
+    new Contest(copy.toString())
         .add("copy", () -> copy.exactly(copy.penstock()))
         .add("verify, equal", () -> rig.measure(verify))
         .add(

@@ -21,6 +21,7 @@ public record SliceSizing(
   private static final int SLICES_PER_THREAD = 4;
   private static final double MOST_BYTES = 64 << 20;
   private static final double MOST_BYTES_FOR_FILES = 256 << 20;
+  private static final double LEAST_BYTES_FOR_FILES = 48 << 20;
   private static final double MOST_SECONDS = 10;
 
   public static SliceSizing of(Job job, int threads) {
@@ -53,12 +54,11 @@ public record SliceSizing(
         (double) bytes
             / Math.min(forFiles ? MOST_BYTES_FOR_FILES : MOST_BYTES, MOST_SECONDS * bytesPerSecond);
     double byRows = (double) rows / (MOST_SECONDS * rowsPerSecond);
-    long wanted = (long) Math.ceil(Math.max(bySize, byRows));
-    // Such slices are as many for each thread.
-    wanted =
+    long least =
         forFiles && bytes > MOST_BYTES_FOR_FILES
-            ? (wanted + threads - 1) / threads * threads
-            : Math.max(fewest(), wanted);
+            ? Math.min(fewest(), Math.max(threads, (long) (bytes / LEAST_BYTES_FOR_FILES)))
+            : fewest();
+    long wanted = Math.max(least, (long) Math.ceil(Math.max(bySize, byRows)));
     return (int) Math.max(1, Math.min(Math.min(wanted, rows), MOST_SLICES));
   }
 }

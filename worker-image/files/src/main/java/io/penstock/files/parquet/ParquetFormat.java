@@ -123,7 +123,7 @@ public record ParquetFormat(Compression codec, int threads) implements Format {
         codec == Compression.NONE
             ? CompressionCodecName.UNCOMPRESSED
             : CompressionCodecName.valueOf(codec.name()),
-        Math.min(LARGEST_ROW_GROUP, Runtime.getRuntime().maxMemory() / 8 / threads));
+        Math.min(LARGEST_ROW_GROUP, Runtime.getRuntime().maxMemory() / 8) / threads);
   }
 
   /** The row groups are copied as they are. */

@@ -2,8 +2,8 @@ package io.penstock.files.ledger;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.run.RunRecord;
+import io.penstock.files.format.Partitions;
 import io.penstock.files.json.JsonLinesFormat;
-import io.penstock.files.store.Partitions;
 import io.penstock.files.store.Store;
 import io.penstock.job.Reason;
 import java.io.IOException;

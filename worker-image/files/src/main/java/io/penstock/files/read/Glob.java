@@ -1,7 +1,7 @@
 package io.penstock.files.read;
 
 import io.penstock.engine.Failure;
-import io.penstock.files.store.Partitions;
+import io.penstock.files.format.Partitions;
 import io.penstock.files.store.Store;
 import io.penstock.job.Reason;
 import java.io.IOException;

@@ -10,7 +10,7 @@ import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.Refusal;
 import io.penstock.files.format.Format;
-import io.penstock.files.store.Partitions;
+import io.penstock.files.format.Partitions;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
-package io.penstock.files.store;
+package io.penstock.files.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.engine.Failure;
-import io.penstock.files.format.Wanted;
+import io.penstock.files.store.Store;
 import java.net.URLDecoder;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;

@@ -50,7 +50,7 @@ record WrittenRows(SqlDatabase database, TargetTables tables, WritePlan plan, St
   public void read(
       KeyRange range, List<Column> columns, boolean binary, long most, Consumer<RowReader> visit) {
     String all = "SELECT " + database.syntax().listForReading(columns) + within(range);
-    String sql = most > Integer.MAX_VALUE ? all : database.syntax().limit(all, (int) most);
+    String sql = most == Long.MAX_VALUE ? all : database.syntax().limit(all, most);
     database.run(
         DOING,
         session -> {

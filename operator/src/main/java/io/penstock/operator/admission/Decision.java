@@ -50,7 +50,9 @@ public sealed interface Decision {
                   + budget.limit()
                   + " in use"
                   + (next.setAside > 0 ? ", and " + next.setAside + " kept for earlier jobs" : ""))
-          + "; stagger the jobs, or raise the limit ("
+          + (budget.limit() == 0
+              ? "; raise the limit ("
+              : "; stagger the jobs, or raise the limit (")
           + (share ? "maxPerNamespace" : budget.direction().field())
           + (budget.isDefault() ? " of a new ConnectionQuota)" : ")");
     }

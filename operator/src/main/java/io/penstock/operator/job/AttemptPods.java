@@ -164,7 +164,11 @@ final class AttemptPods {
                 ? state.with(PodState.Standing.INVALID, why)
                 : state.with(
                     refused ? PodState.Standing.REFUSED : PodState.Standing.NOT_CREATED,
-                    "cannot be created: " + why));
+                    "cannot be created: "
+                        + why
+                        + (why.contains("must specify limits.cpu")
+                            ? "; set spec.worker.cpuLimit, or the chart's worker.cpuLimit"
+                            : "")));
         break;
       } catch (IllegalArgumentException e) {
         states.set(index, state.with(PodState.Standing.INVALID, String.valueOf(e.getMessage())));

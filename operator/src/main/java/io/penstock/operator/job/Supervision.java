@@ -329,6 +329,12 @@ final class Supervision {
           "attempt "
               + status.attempt()
               + " is running"
+              + (status.attempt() > 1
+                      && slicesDone(status) > 0
+                      && report != null
+                      && report.plan() == null
+                  ? ", and first compares the finished slices with the source"
+                  : "")
               + laggard.map(text -> "; " + text).orElse("")
               + skewNote(requireNonNull(status.concurrency())));
     }

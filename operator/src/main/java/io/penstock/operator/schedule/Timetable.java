@@ -373,7 +373,10 @@ final class Timetable {
                         + (open.size() > 1 ? " and " + (open.size() - 1) + " more have" : " has")
                         + " not succeeded; "
                         + (hasParameters(spec)
-                            ? "set spec.catchUp, or apply what `penstock backfill` prints for the"
+                            ? (requireNonNullElse(spec.catchUp(), 0) > 0
+                                    ? "catching up follows the next run that succeeds"
+                                    : "set spec.catchUp")
+                                + ", or apply what `penstock backfill` prints for the"
                                 + " times in status.uncopied"
                             : "the next run that succeeds makes up for that")));
     return new Step(
@@ -425,7 +428,7 @@ final class Timetable {
                 : " did not start in time; ")
             + (catchesUp()
                 ? "the next run catches up"
-                : "`penstock backfill --from "
+                : "`penstock backfill -f MANIFEST --from "
                     + missed.from()
                     + " --to "
                     + missed.to()

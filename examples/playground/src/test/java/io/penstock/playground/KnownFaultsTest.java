@@ -82,6 +82,28 @@ class KnownFaultsTest {
   }
 
   @Test
+  void aPodThatNoNodeTakesSoonMakesWayAndItsJobGoesOnSayingWhy() {
+    cluster
+        .client()
+        .resource(podOf("holder"))
+        .editStatus(
+            pod ->
+                new PodBuilder(pod)
+                    .editOrNewStatus()
+                    .addNewCondition()
+                    .withType("PodScheduled")
+                    .withStatus("False")
+                    .withMessage("no node has the label")
+                    .endCondition()
+                    .endStatus()
+                    .build());
+    tenant.awaitState("holder", Phase.Pending, "CannotStart");
+    holdersAre("second");
+    assertThat(tenant.awaitState("holder", Phase.Pending, "Submit").message())
+        .contains("waiting for read connections", "no node has the label");
+  }
+
+  @Test
   void aJobThatEndedDuringARestartHoldsNothingAfterIt() {
     cluster.restartOperator(() -> kubelet.succeed(podOf("holder")));
     holdersAre("second");

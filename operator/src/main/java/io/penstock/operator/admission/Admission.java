@@ -173,6 +173,13 @@ public final class Admission {
         footprint, budget -> scheduler.account(budget).map(account -> account.inUse).orElse(0));
   }
 
+  /** Whether any job waits for a budget that one with this footprint draws on. */
+  public synchronized boolean isContended(Demand.Footprint footprint) {
+    return quotas.of(footprint).stream()
+        .flatMap(budget -> scheduler.account(budget).stream())
+        .anyMatch(account -> account.allLanes().findAny().isPresent());
+  }
+
   public synchronized boolean holds(JobKey job) {
     return scheduler.holdingOf(job).isPresent();
   }

@@ -39,6 +39,14 @@ import org.jspecify.annotations.Nullable;
 /** Observes a job, has the pure parts decide, and applies what they say. */
 final class JobPass {
   /**
+   * How long a job keeps others waiting while its pod has no node. An autoscaler has seen the pod
+   * by then.
+   */
+  private static final Duration NODE_PATIENCE = Duration.ofSeconds(15);
+
+  private static final String LAST_TRY = ". At its last try, ";
+
+  /**
    * How long the other workers of a finished run get to notice and exit, which keeps their logs.
    */
   private static final Duration TIME_TO_EXIT = Duration.ofSeconds(10);
@@ -131,7 +139,7 @@ final class JobPass {
               : null;
       return decision instanceof Decision.Undecided
           || (decision instanceof Decision.Waiting waiting
-              && waiting.message().equals(status.message()));
+              && waitingMessage(waiting, status).equals(status.message()));
     }
     admission.withdraw(JobKey.of(job));
     return lingering(job).isEmpty()
@@ -311,7 +319,7 @@ final class JobPass {
           write(
               job,
               status
-                  .in(Phase.Pending, Reason.Submit, waiting.message())
+                  .in(Phase.Pending, Reason.Submit, waitingMessage(waiting, before))
                   .with(
                       draft -> {
                         draft.concurrency =
@@ -351,11 +359,17 @@ final class JobPass {
               states,
               view.now());
     }
+    Demand.Footprint footprint = Holding.of(key, grant).footprint();
+    if (admission.isContended(footprint)) {
+      states =
+          states.stream()
+              .map(state -> state.withNoNodeToCome(view.now().minus(NODE_PATIENCE)))
+              .toList();
+    }
     SyncJobStatus status =
         Supervision.next(
             view,
-            Supervision.underRate(
-                before, admission.bytesPerThread(Holding.of(key, grant).footprint())),
+            Supervision.underRate(before, admission.bytesPerThread(footprint)),
             states,
             Duration.ofSeconds(settings.startTimeoutSeconds()));
     // That its pods have been made is shown with their first news.
@@ -383,5 +397,17 @@ final class JobPass {
     ahead.put(JobKey.of(job), written.getMetadata().getResourceVersion());
     metrics.observe(job, status);
     return written;
+  }
+
+  /** A job whose pod could not start goes on saying why, since no quota would help it. */
+  private static String waitingMessage(Decision.Waiting waiting, SyncJobStatus before) {
+    String earlier = requireNonNullElse(before.message(), "");
+    String cause =
+        before.is(Reason.CannotStart)
+            ? earlier
+            : before.is(Reason.Submit) && earlier.contains(LAST_TRY)
+                ? earlier.substring(earlier.indexOf(LAST_TRY) + LAST_TRY.length())
+                : "";
+    return waiting.message() + (cause.isEmpty() ? "" : LAST_TRY + cause);
   }
 }

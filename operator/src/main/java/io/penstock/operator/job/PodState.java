@@ -1,5 +1,6 @@
 package io.penstock.operator.job;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.ContainerState;
@@ -40,6 +41,8 @@ record PodState(
           "InvalidImageName",
           "CreateContainerConfigError");
 
+  private static final String UNSCHEDULABLE = "cannot be scheduled: ";
+
   enum Standing {
     NOT_CREATED,
     /** The API server will never accept it. */
@@ -73,7 +76,7 @@ record PodState(
     boolean lost = deletion != null && now.isAfter(Instant.parse(deletion).plus(LOST_AFTER));
     if (exit == null && !lost && !"Failed".equals(status.getPhase())) {
       String why = whyWaiting(status, container);
-      // A pod that lacks only a node keeps waiting, since an autoscaler may add one for it.
+      // A pod that lacks only a node may keep waiting, since an autoscaler may add one for it.
       boolean stuck =
           container.getWaiting() == null
               ? why.matches("(?s).*persistentvolumeclaim \\S+ not found.*")
@@ -132,6 +135,16 @@ record PodState(
     return new PodState(name, newStage, newDetail, pod, report);
   }
 
+  /** The same where a pod that was made before some time must no longer wait for a node. */
+  PodState withNoNodeToCome(Instant madeBefore) {
+    boolean overdue =
+        standing == Standing.WAITING
+            && detail.startsWith(UNSCHEDULABLE)
+            && Instant.parse(requireNonNull(pod).getMetadata().getCreationTimestamp())
+                .isBefore(madeBefore);
+    return overdue ? with(Standing.STUCK, detail) : this;
+  }
+
   PodState reporting(@Nullable WorkerReport newReport) {
     return new PodState(name, standing, detail, pod, newReport);
   }
@@ -167,7 +180,7 @@ record PodState(
     }
     return status.getConditions().stream()
         .filter(each -> "PodScheduled".equals(each.getType()) && "False".equals(each.getStatus()))
-        .map(each -> "cannot be scheduled: " + each.getMessage())
+        .map(each -> UNSCHEDULABLE + each.getMessage())
         .findFirst()
         .orElse("is starting");
   }

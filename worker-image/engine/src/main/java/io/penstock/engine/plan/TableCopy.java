@@ -101,6 +101,7 @@ public record TableCopy(
         && source.whole()
         && source.addresses().size() == 1
         && !source.withHeirs()
+        && !target.refersToItself()
         && !stored.uniqueKey().isEmpty()
         && Set.copyOf(from.primaryKey())
             .equals(

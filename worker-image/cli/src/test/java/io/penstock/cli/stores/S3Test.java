@@ -106,7 +106,7 @@ class S3Test extends StoreContract {
     try (Relay relay = new Relay(address.getHost(), address.getPort())) {
       relay.onClientData(
           data -> {
-            if (data.startsWith("PUT ")) {
+            if (data.startsWith("PUT ") && !data.contains("x-amz-copy-source: ")) {
               writes.add(data);
             }
             return Relay.Action.FORWARD;

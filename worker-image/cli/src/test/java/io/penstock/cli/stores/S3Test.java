@@ -97,7 +97,7 @@ class S3Test extends StoreContract {
     assertThat(destinationRows()).containsExactly("1|NULL");
   }
 
-  /** A bucket with Object Lock refuses a write that has none. */
+  /** A bucket with Object Lock refuses a write that has none. A copy sends no bytes to sum. */
   @Test
   void everyWriteCarriesAChecksum() {
     sourceOf(3);

@@ -8,7 +8,6 @@ import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Errors;
 import io.penstock.databases.session.Session;
-import io.penstock.databases.session.SqlConsumer;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.schema.Omission;
 import io.penstock.engine.schema.TableDdl;
@@ -17,16 +16,11 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -191,49 +185,7 @@ final class AfterLoad {
     }
   }
 
-  /**
-   * A grant has shrunk to one connection for each slice. An open transaction may hold locks that
-   * another connection would wait for. A helper that gets no connection leaves its share to the
-   * others.
-   */
   private <T> void sideBySide(List<T> work, BiConsumer<Session, T> action) {
-    if (work.isEmpty()) {
-      return;
-    }
-    Queue<T> open = new ConcurrentLinkedQueue<>(work);
-    Queue<RuntimeException> failures = new ConcurrentLinkedQueue<>();
-    SqlConsumer<Session> drain =
-        session -> {
-          try {
-            Stream.generate(open::poll)
-                .takeWhile(Objects::nonNull)
-                .forEach(each -> action.accept(session, each));
-          } catch (RuntimeException e) {
-            open.clear();
-            failures.add(e);
-          }
-        };
-    database.run(
-        "completing the tables",
-        session -> {
-          int threads =
-              session.isInTransaction()
-                  ? 1
-                  : Math.min(
-                      Math.min(database.context().threads().own(), plan.slices()), work.size());
-          CompletableFuture<?>[] helpers =
-              IntStream.range(1, threads)
-                  .mapToObj(
-                      number ->
-                          CompletableFuture.runAsync(
-                              () -> database.run("completing the tables", drain),
-                              task -> new Thread(task, "after-load-" + number).start()))
-                  .toArray(CompletableFuture[]::new);
-          drain.accept(session);
-          CompletableFuture.allOf(helpers).exceptionally(noConnection -> null).join();
-        });
-    if (!failures.isEmpty()) {
-      throw failures.remove();
-    }
+    SideBySide.of(database, plan).forEach(work, action);
   }
 }

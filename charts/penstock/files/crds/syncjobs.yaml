@@ -489,6 +489,13 @@ spec:
                     description: "Leaves out source columns that the table lacks,\
                       \ instead of failing."
                     type: "boolean"
+                  indexes:
+                    description: "Keep, if unset. Defer: an empty table's plain indexes\
+                      \ are dropped for the load, and built after it, also if it fails."
+                    enum:
+                    - "Defer"
+                    - "Keep"
+                    type: "string"
                   keys:
                     description: "The conflict key of Ignore, Upsert, Replace and\
                       \ Mirror: the columns of a unique index. The primary key if\
@@ -1909,6 +1916,7 @@ spec:
                     enum:
                     - "Clean"
                     - "Load"
+                    - "Restore"
                     - "Stream"
                     type: "string"
                   stalls:

@@ -96,6 +96,9 @@ AUTO_INCREMENT
 -- index outside a transaction
 CREATE INDEX by_id ON b (id)
 
+-- indexes of b
+SELECT index_name, non_unique, GROUP_CONCAT(column_name, collation ORDER BY seq_in_index) FROM information_schema.statistics WHERE table_schema = database() AND table_name = 'b' GROUP BY 1, 2 ORDER BY 1
+
 -- indexes of killed_created
 SHOW INDEX FROM killed_created
 

@@ -97,6 +97,9 @@ GENERATED ALWAYS AS IDENTITY
 -- index outside a transaction
 CREATE INDEX CONCURRENTLY by_id ON b (id)
 
+-- indexes of b
+SELECT indexdef FROM pg_indexes WHERE tablename = 'b' ORDER BY 1
+
 -- indexes of killed_created
 SELECT indexname FROM pg_indexes WHERE tablename = 'killed_created'
 

@@ -76,6 +76,10 @@ public record DestinationSpec(
                 + " keys form a cycle load unchecked into staging tables, and are checked together"
                 + " at the end of their load.")
         @Nullable ForeignKeys foreignKeys,
+    @JsonPropertyDescription(
+            "Keep, if unset. Defer: an empty table's plain indexes are dropped for the load, and"
+                + " built after it, also if it fails.")
+        @Nullable Indexes indexes,
     @Size(max = MOST_STATEMENTS)
         @JsonPropertyDescription(
             "Statements to run on the destination before the copy, once a run.")
@@ -112,6 +116,11 @@ public record DestinationSpec(
 
   public enum ForeignKeys {
     Enforce,
+    Defer
+  }
+
+  public enum Indexes {
+    Keep,
     Defer
   }
 }

@@ -38,6 +38,7 @@ public sealed interface Output {
     SKIP_TRIGGERS,
     /** Tables may refer to each other in a cycle. */
     DEFER_FOREIGN_KEYS,
+    DEFER_INDEXES,
     /** Rows are also updated and deleted, whatever the mode. */
     APPLY_CHANGES
   }

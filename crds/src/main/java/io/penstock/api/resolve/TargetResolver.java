@@ -85,6 +85,7 @@ record TargetResolver(
                     spec.keys(),
                     spec.overwriteWhere(),
                     spec.triggers(),
+                    spec.indexes(),
                     spec.create(),
                     spec.preSql(),
                     spec.postSql())
@@ -93,7 +94,7 @@ record TargetResolver(
             && !Boolean.TRUE.equals(spec.addNewColumns())
             && !Boolean.TRUE.equals(spec.ignoreNewColumns()),
         "table, schema, keys, overwriteWhere, createTable, create, addNewColumns, ignoreNewColumns,"
-            + " triggers, preSql and postSql do not apply to spec.destination.files");
+            + " triggers, indexes, preSql and postSql do not apply to spec.destination.files");
     Fields.check(
         files.fileName() == null
             || !(isMany() || (source instanceof Input.Files && source.stateKey().isPresent())),
@@ -277,6 +278,8 @@ record TargetResolver(
                       Boolean.valueOf(spec.triggers() == DestinationSpec.Triggers.Fire);
                   case SKIP_TRIGGERS ->
                       Boolean.valueOf(spec.triggers() == DestinationSpec.Triggers.Skip);
+                  case DEFER_INDEXES ->
+                      Boolean.valueOf(spec.indexes() == DestinationSpec.Indexes.Defer);
                   case DEFER_FOREIGN_KEYS ->
                       Boolean.valueOf(spec.foreignKeys() == DestinationSpec.ForeignKeys.Defer);
                 }));

@@ -43,7 +43,7 @@ final class RunCommand implements Callable<Integer> {
 
     for (LocalJob job : manifests.jobs()) {
       LocalRun run = new LocalRun(job);
-      try (StopOnSignal signal = new StopOnSignal(run::stop);
+      try (StopOnSignal signal = new StopOnSignal(run::stop, run.defersIndexes());
           ProgressBar bar =
               new ProgressBar(command.commandLine().getErr(), job.name(), run::status)) {
         run.run(

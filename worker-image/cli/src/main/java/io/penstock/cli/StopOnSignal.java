@@ -1,23 +1,26 @@
 package io.penstock.cli;
 
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Turns SIGTERM and Ctrl-C into an orderly stop, and holds the JVM's exit until it is closed. */
 final class StopOnSignal implements AutoCloseable {
-  private static final int MOST_SECONDS = 8;
+  private static final Duration USUAL_PATIENCE = Duration.ofSeconds(8);
+  private static final Duration LONG_PATIENCE = Duration.ofDays(1);
 
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
   private final Thread hook;
   private volatile boolean received;
 
-  StopOnSignal(Runnable stop) {
+  StopOnSignal(Runnable stop, boolean mayTakeLong) {
+    Duration patience = mayTakeLong ? LONG_PATIENCE : USUAL_PATIENCE;
     hook =
         new Thread(
             () -> {
               received = true;
               stop.run();
-              closed.completeOnTimeout(false, MOST_SECONDS, TimeUnit.SECONDS).join();
+              closed.completeOnTimeout(false, patience.toSeconds(), TimeUnit.SECONDS).join();
             });
     Runtime.getRuntime().addShutdownHook(hook);
   }

@@ -69,7 +69,7 @@ final class WorkerCommand implements Callable<Integer> {
             new Attempt(assignment.owner(), assignment.attempt()),
             threads,
             assignment.stage());
-    try (StopOnSignal unusedSignal = new StopOnSignal(run::stop);
+    try (StopOnSignal unusedSignal = new StopOnSignal(run::stop, false);
         WorkerServer unusedServer =
             new WorkerServer(Integer.parseInt(variable(Assignment.PORT_VARIABLE)), run, job)) {
       WorkerReport report;

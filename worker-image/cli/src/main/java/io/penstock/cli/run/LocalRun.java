@@ -12,6 +12,7 @@ import io.penstock.api.worker.WorkerReport;
 import io.penstock.engine.run.Attempt;
 import io.penstock.engine.throttle.Threads;
 import io.penstock.job.Job;
+import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import io.penstock.job.Stage;
 import java.time.Duration;
@@ -56,6 +57,11 @@ public final class LocalRun {
   public SyncJobStatus status() {
     WorkerRun run = current;
     return run == null ? status : StatusFigures.merge(status, List.of(run.liveReport(0, 0)));
+  }
+
+  /** Whether a stop takes as long as building indexes. */
+  public boolean defersIndexes() {
+    return job.connectors().job().destination().has(Output.Option.DEFER_INDEXES);
   }
 
   public void stop() {
@@ -146,7 +152,25 @@ public final class LocalRun {
       return conclude(Phase.Succeeded, report.reason(), report.message());
     }
     Ending ending = ended.getNow(new Ending(report.reason(), report.message()));
-    return conclude(Phase.Failed, ending.reason, ending.message);
+    boolean restores = defersIndexes() && report.reason() != Reason.Superseded;
+    return conclude(
+        Phase.Failed, ending.reason, ending.message + (restores ? restoreIndexes() : ""));
+  }
+
+  /** Returns what a user must still do about them. */
+  private String restoreIndexes() {
+    try (WorkerRun run =
+        new WorkerRun(
+            job.connectors(),
+            status.runKey(),
+            new Attempt(owner, status.attempt()),
+            Threads.alone(threads),
+            Stage.Restore)) {
+      return run.run().state() == WorkerReport.State.SUCCEEDED
+          ? ""
+          : ". Indexes that the load has dropped may still be missing; the next run or `penstock"
+                + " clean` builds them";
+    }
   }
 
   private WorkerReport attempt(WorkerRun run) {

@@ -9,6 +9,7 @@ import io.penstock.engine.stream.Cleaner;
 import io.penstock.engine.stream.LoadWorker;
 import io.penstock.engine.stream.StreamWorker;
 import io.penstock.engine.throttle.Threads;
+import io.penstock.engine.worker.IndexRestorer;
 import io.penstock.engine.worker.Task;
 import io.penstock.engine.worker.Worker;
 import io.penstock.job.RateLimits;
@@ -24,7 +25,7 @@ public final class WorkerRun implements AutoCloseable {
   private final WorkerContext context;
   private final Task worker;
 
-  /** Only a real-time job has a stage. */
+  /** A batch job copies with no stage. */
   public WorkerRun(
       Connectors connectors,
       @Nullable String runKey,
@@ -39,6 +40,7 @@ public final class WorkerRun implements AutoCloseable {
               case Stream -> new StreamWorker(context, connectors);
               case Load -> new LoadWorker(context, connectors);
               case Clean -> new Cleaner(context, connectors);
+              case Restore -> new IndexRestorer(context, connectors.destination(context));
             };
   }
 

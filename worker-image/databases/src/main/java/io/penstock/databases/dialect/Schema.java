@@ -26,6 +26,14 @@ public interface Schema {
   /** The names of a table's indexes and constraints, as {@link TableDdl.Step#makes} has them. */
   Set<String> partsOf(Session session, TableName table) throws SQLException;
 
+  /** An index that enforces nothing, and that one statement makes again just as it was. */
+  record PlainIndex(String name, String creation) {}
+
+  List<PlainIndex> plainIndexes(Session session, TableName table) throws SQLException;
+
+  /** Drops an empty table's index, or fails if the login could not make it again. */
+  void drop(Session session, TableName table, PlainIndex index) throws SQLException;
+
   /** The statement that gathers a table's statistics. */
   String analyze(TableName table);
 

@@ -8,6 +8,10 @@ import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Errors;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.Failure;
+import io.penstock.engine.run.WorkerContext;
+import io.penstock.engine.spi.JobState;
+import io.penstock.job.Digests;
+import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
@@ -53,19 +57,32 @@ public record LedgerTables(SqlDatabase database, String schema) {
 
   /** Whether the login can use those that the job needs. */
   public boolean exist(Session session) throws SQLException {
+    WorkerContext context = database.context();
+    boolean keepsState =
+        context.stateId() != null || context.job().destination().has(Output.Option.DEFER_INDEXES);
+    return canRead(
+        session,
+        table("runs")
+            + ", "
+            + table("slices")
+            + ", "
+            + table("rejects")
+            + (keepsState ? ", " + table("state") : ""));
+  }
+
+  /**
+   * The state that all jobs of this ledger share under a name. A login with no right on it finds
+   * none.
+   */
+  public JobState sharedState(String name) {
+    boolean readable =
+        database.with(SqlLedger.READING, session -> canRead(session, table("state")));
+    return new StateRows(database, table("state"), readable ? Digests.of(name) : null);
+  }
+
+  private boolean canRead(Session session, String tables) throws SQLException {
     try {
-      session.execute(
-          database
-              .syntax()
-              .limit(
-                  "SELECT 1 FROM "
-                      + table("runs")
-                      + ", "
-                      + table("slices")
-                      + ", "
-                      + table("rejects")
-                      + (database.context().stateId() == null ? "" : ", " + table("state")),
-                  0));
+      session.execute(database.syntax().limit("SELECT 1 FROM " + tables, 0));
       return true;
     } catch (SQLException e) {
       Errors.Kind kind = database.dialect().errors().kindOf(e);

@@ -82,7 +82,7 @@ final class MysqlErrors implements Errors {
       case 1047 -> Kind.OTHER;
       case 1045, 1130, 1698, 1820, 1862, 3118, 3159, 4151 -> Kind.LOGIN;
       case 1044, 1095, 1142, 1143, 1227, 1370 -> Kind.PERMISSION;
-      case 1049, 1054, 1146 -> Kind.MISSING;
+      case 1049, 1054, 1072, 1146 -> Kind.MISSING;
       case 1179, 1568, 1679, 1694 -> Kind.NEEDS_AUTOCOMMIT;
       case 1118,
           1261,

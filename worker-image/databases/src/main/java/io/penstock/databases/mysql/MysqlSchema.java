@@ -19,10 +19,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Staging tables, temporary tables and MariaDB's sequences. */
 final class MysqlSchema implements Schema {
+
+  /** The server may misspell a comment, and an expression may refuse a row. */
+  private static final Pattern PLAIN_KEY =
+      Pattern.compile(
+          "  (KEY `((?:[^`]|``)+)` \\((?:`(?:[^`]|``)+`(?:\\(\\d+\\))?(?: DESC)?,?)+\\)(?: USING"
+              + " BTREE)?),?");
 
   private final Syntax syntax;
   private volatile @Nullable Boolean myIsamAllowed;
@@ -248,5 +256,25 @@ final class MysqlSchema implements Schema {
   @Override
   public String analyze(TableName table) {
     return "ANALYZE TABLE " + syntax.quote(table);
+  }
+
+  @Override
+  public List<PlainIndex> plainIndexes(Session session, TableName table) throws SQLException {
+    return MysqlKeys.definition(session, syntax, table).stream()
+        .map(PLAIN_KEY::matcher)
+        .filter(Matcher::matches)
+        .map(
+            key ->
+                new PlainIndex(
+                    key.group(2).replace("``", "`"),
+                    "ALTER TABLE " + syntax.quote(table) + " ADD " + key.group(1)))
+        .toList();
+  }
+
+  /** The server refuses one that a foreign key or a counter needs. */
+  @Override
+  public void drop(Session session, TableName table, PlainIndex index) throws SQLException {
+    session.execute(
+        "ALTER TABLE " + syntax.quote(table) + " DROP KEY " + syntax.quote(index.name()));
   }
 }

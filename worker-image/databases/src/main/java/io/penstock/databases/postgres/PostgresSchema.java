@@ -177,4 +177,30 @@ record PostgresSchema(Syntax syntax, Catalog catalog) implements Schema {
   public String analyze(TableName table) {
     return "ANALYZE (SKIP_LOCKED) " + syntax.quote(table);
   }
+
+  /**
+   * The definition leaves out a comment, a tablespace and clustering. An expression may refuse a
+   * row.
+   */
+  @Override
+  public List<PlainIndex> plainIndexes(Session session, TableName table) throws SQLException {
+    return session.list(
+        """
+        SELECT relname, pg_get_indexdef(indexrelid) FROM pg_index JOIN pg_class c ON c.oid = indexrelid
+        WHERE indrelid = ?::regclass AND relkind = 'i' AND NOT relispartition AND indisvalid
+          AND NOT (indisunique OR indisexclusion OR indisclustered) AND indexprs IS NULL AND indpred IS NULL
+          AND reltablespace = 0 AND obj_description(c.oid, 'pg_class') IS NULL
+          AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype IN ('e', 'x'))
+        ORDER BY c.oid
+        """,
+        row -> new PlainIndex(row.getString(1), row.getString(2)),
+        syntax.quote(table));
+  }
+
+  /** Owning the table is enough to drop an index, and not to make one. */
+  @Override
+  public void drop(Session session, TableName table, PlainIndex index) throws SQLException {
+    String drop = "DROP INDEX " + syntax.quote(new TableName(table.schema(), index.name()));
+    session.executeAll(List.of(drop, index.creation(), drop));
+  }
 }

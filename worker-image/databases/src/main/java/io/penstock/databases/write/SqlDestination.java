@@ -100,6 +100,9 @@ public final class SqlDestination implements Destination {
 
   @Override
   public void stage(Run run, RunPlan plan) {
+    if (target.has(Output.Option.DEFER_INDEXES)) {
+      new DroppedIndexes(database, tables).drop(plan);
+    }
     if (commit().staged()) {
       new Overwrite(database, target, tables).stage(staging(run), plan);
     }
@@ -163,14 +166,28 @@ public final class SqlDestination implements Destination {
   }
 
   @Override
+  public List<String> droppedIndexes() {
+    return new DroppedIndexes(database, tables).list();
+  }
+
+  @Override
+  public void restoreIndexes() {
+    new DroppedIndexes(database, tables)
+        .restore(Set.of(), new SideBySide(database, database.context().threads().own()));
+  }
+
+  @Override
   public void complete(Run run) {
+    restoreIndexes(run);
     refused.addAll(completion(run).complete());
   }
 
   @Override
   public Optional<String> publish(Run run) {
     if (commit().staged()) {
-      new Overwrite(database, target, tables).swap(staging(run), () -> complete(run));
+      new Overwrite(database, target, tables)
+          .swap(staging(run), () -> refused.addAll(completion(run).complete()));
+      restoreIndexes(run);
       completion(run).analyze();
     }
     return Optional.of(refused)
@@ -204,6 +221,13 @@ public final class SqlDestination implements Destination {
         tables,
         run,
         mayDiffer ? ledger.plan(run.id()).orElseThrow() : run.plan());
+  }
+
+  private void restoreIndexes(Run run) {
+    new DroppedIndexes(database, tables)
+        .restore(
+            run.plan().tables().stream().map(RunPlan.Table::target).collect(toSet()),
+            SideBySide.of(database, run.plan()));
   }
 
   private StagingTables staging(Run run) {

@@ -87,6 +87,14 @@ public interface Destination extends Endpoint {
     throw new UnsupportedOperationException();
   }
 
+  /** In words, the indexes that the job has dropped for a load and not built again. */
+  default List<String> droppedIndexes() {
+    return List.of();
+  }
+
+  /** Builds those. A run that finishes does that by itself. */
+  default void restoreIndexes() {}
+
   /** Reads its tables' definitions anew when they are next needed. */
   default void forgetTables() {}
 

@@ -131,6 +131,13 @@ public abstract class DialectContract {
   }
 
   @Nested
+  class Indexes extends IndexesContract {
+    Indexes() {
+      super(command, server);
+    }
+  }
+
+  @Nested
   class Mirrors extends MirrorContract {
     Mirrors() {
       super(command, ofAnotherProduct(), server);

@@ -29,6 +29,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -152,6 +153,33 @@ class OperatorTest {
     tenant.set("t", "/spec/runKey", "\"again\"");
     tenant.awaitState("t", Phase.Succeeded, "Completed");
     assertThat(tenant.destination.count("t")).isEqualTo(12_000);
+  }
+
+  @Test
+  void aPodBuildsTheDroppedIndexesOfAKilledOrDeletedJob() {
+    LongSupplier indexes =
+        () -> tenant.destination.number("SELECT count(*) FROM pg_indexes WHERE tablename = 't'");
+    tenant.table("t", 6000);
+    tenant.destination.execute("CREATE INDEX ON t (v)");
+    String job =
+        Tenant.job("t", SLOW + ", retries: 0")
+            .replace("datastore: to", "datastore: to, indexes: Defer");
+    tenant.create(job);
+    tenant.awaitState("t", Phase.Running, "Copying");
+    await().until(() -> indexes.getAsLong() == 0);
+    cluster.kubelet().process(tenant.pods().get(0)).orElseThrow().destroyForcibly();
+    tenant.awaitStatus("t", status -> status.phase() == Phase.Failed);
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> tenant.resource("t").require().getFinalizers().isEmpty());
+    assertThat(indexes.getAsLong()).isOne();
+
+    tenant.destination.execute("TRUNCATE t");
+    tenant.set("t", "/spec/runKey", "\"again\"");
+    await().atMost(Duration.ofMinutes(1)).until(() -> indexes.getAsLong() == 0);
+    tenant.resource("t").delete();
+    await().atMost(Duration.ofMinutes(1)).until(() -> tenant.resource("t").get() == null);
+    assertThat(indexes.getAsLong()).isOne();
   }
 
   @Test

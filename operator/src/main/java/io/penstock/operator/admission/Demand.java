@@ -62,7 +62,7 @@ public record Demand(
     }
   }
 
-  /** That of one attempt. Only a real-time job has a stage. */
+  /** That of one attempt. A batch job copies with no stage. */
   public static Demand of(
       JobKey key, Place place, @Nullable Priority given, Job job, @Nullable Stage stage) {
     Priority priority = requireNonNullElse(given, Priority.Normal);
@@ -74,7 +74,9 @@ public record Demand(
     Footprint footprint =
         new Footprint(
             key.namespace(),
-            job.source().locations().stream().flatMap(Endpoints::of).distinct().toList(),
+            stage == Stage.Restore
+                ? List.of()
+                : job.source().locations().stream().flatMap(Endpoints::of).distinct().toList(),
             Endpoints.of(job.destination().location()).toList(),
             use);
     int alone = stage == Stage.Stream ? channel.writers() : 1;

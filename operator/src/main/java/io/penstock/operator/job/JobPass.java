@@ -63,6 +63,7 @@ final class JobPass {
   private final JobWriter writer;
   private final AttemptPods pods;
   private final SlotCleanup cleanup;
+  private final IndexRestoration restoration;
 
   /**
    * The version of each job that a pass has read live or written, until its cached copy has that
@@ -88,6 +89,7 @@ final class JobPass {
     this.clock = clock;
     this.writer = new JobWriter(client, access, clock);
     this.cleanup = new SlotCleanup(admission, pods, writer);
+    this.restoration = new IndexRestoration(admission, pods, writer);
   }
 
   /** Returns when to look again, if no event comes first. */
@@ -154,6 +156,7 @@ final class JobPass {
       admission.withdraw(key);
       metrics.forget(key);
       cleanup.forget(key);
+      restoration.forget(key);
       if (caches.jobs.get(key.namespace(), key.name()) == null) {
         ahead.remove(key);
       }
@@ -165,10 +168,26 @@ final class JobPass {
     }
     if (JobWriter.statusOf(job).grant() != null) {
       // Replacing a job wipes its finalizers.
-      job = supervise(view.deleting() ? job : writer.setFinalizer(job, true), view, false);
+      Job resolved = view.resolved();
+      if (!view.deleting()) {
+        job = writer.setFinalizer(job, true);
+        job =
+            resolved == null || job.hasFinalizer(IndexRestoration.FINALIZER)
+                ? job
+                : restoration.guard(job, resolved);
+      }
+      job = supervise(job, view, false);
     }
     if (JobWriter.statusOf(job).grant() != null) {
       return Optional.of(Pauses.whileGranted(JobWriter.statusOf(job), view.now()));
+    }
+    Lifecycle.Next next = Lifecycle.next(view, JobWriter.statusOf(job));
+    Optional<Duration> restoring =
+        job.hasFinalizer(IndexRestoration.FINALIZER)
+            ? restoration.step(job, view, next)
+            : Optional.empty();
+    if (restoring.isPresent()) {
+      return restoring;
     }
     if (view.deleting() && job.hasFinalizer(SlotCleanup.FINALIZER)) {
       return cleanup.step(
@@ -177,7 +196,7 @@ final class JobPass {
           client.resources(SyncJob.class).inNamespace(key.namespace()).list().getItems(),
           client.resources(CronSyncJob.class).inNamespace(key.namespace()).list().getItems());
     }
-    Lifecycle.Next next = Lifecycle.next(view, JobWriter.statusOf(job));
+
     return next.wantsGrant()
         ? seekAdmission(job, view, next.status())
         : rest(job, view, next.status());
@@ -305,7 +324,9 @@ final class JobPass {
     if (decision instanceof Decision.Granted granted) {
       SyncJob admitted =
           write(
-              cleanup.guard(writer.setFinalizer(job, true), view),
+              restoration.guard(
+                  cleanup.guard(writer.setFinalizer(job, true), view),
+                  requireNonNull(view.resolved())),
               Lifecycle.admit(view, status, demand.footprint(), granted));
       if (status.startTime() == null) {
         metrics.admittedAfter(Duration.between(queueTime, view.now()));

@@ -14,6 +14,7 @@ import io.penstock.operator.support.Events;
 import io.penstock.operator.support.Finalizers;
 import java.time.InstantSource;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * The one writer of a job's status and finalizer. Each write holds only if the job is as it was
@@ -28,7 +29,8 @@ record JobWriter(KubernetesClient client, Access access, InstantSource clock) {
   }
 
   static boolean hasAFinalizer(SyncJob job) {
-    return job.hasFinalizer(FINALIZER) || job.hasFinalizer(SlotCleanup.FINALIZER);
+    return Stream.of(FINALIZER, SlotCleanup.FINALIZER, IndexRestoration.FINALIZER)
+        .anyMatch(job::hasFinalizer);
   }
 
   SyncJob write(SyncJob job, SyncJobStatus next) {

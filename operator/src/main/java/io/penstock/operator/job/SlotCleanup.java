@@ -1,22 +1,17 @@
 package io.penstock.operator.job;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.api.CronSyncJob;
-import io.penstock.api.Grant;
 import io.penstock.api.SourceSpec;
 import io.penstock.api.SyncJob;
 import io.penstock.api.SyncJobSpec;
-import io.penstock.api.WorkerSpec;
 import io.penstock.api.worker.WorkerReport;
 import io.penstock.job.Job;
 import io.penstock.job.Location;
 import io.penstock.job.Product;
 import io.penstock.job.Stage;
 import io.penstock.operator.admission.Admission;
-import io.penstock.operator.admission.Decision;
-import io.penstock.operator.admission.Demand;
 import io.penstock.operator.admission.JobKey;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,17 +21,9 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/**
- * Has a pod drop a deleted job's replication slot and publication, since the operator has no login.
- */
+/** Has a pod drop a deleted job's replication slot and publication. */
 final class SlotCleanup {
   static final String FINALIZER = "penstock.io/slot";
-
-  /** A source that is gone for good holds a deletion this long. */
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
-
-  private static final Duration RETRY_PAUSE = Duration.ofSeconds(15);
-  private static final Duration POLL = Duration.ofSeconds(1);
 
   private final Admission admission;
   private final AttemptPods pods;
@@ -74,64 +61,36 @@ final class SlotCleanup {
    */
   Optional<Duration> step(
       SyncJob job, JobView view, List<SyncJob> jobs, List<CronSyncJob> schedules) {
-    WorkerPods attempt = new WorkerPods(job.getMetadata(), 0, Stage.Clean);
+    CleanupPod pod =
+        new CleanupPod(admission, pods, job, new WorkerPods(job.getMetadata(), 0, Stage.Clean));
     Job resolved = lastResolved.get(JobKey.of(job));
     if (isShared(job, jobs, schedules)) {
-      return finish(job, attempt);
+      return finish(job, pod);
     }
-    PodState state = pods.first(attempt, view.now());
+    PodState state = pod.state(view.now());
     if (state.reported(WorkerReport.State.SUCCEEDED)) {
-      return finish(job, attempt);
+      return finish(job, pod);
     }
     Instant deleted = Instant.parse(job.getMetadata().getDeletionTimestamp());
-    if (resolved == null || view.now().isAfter(deleted.plus(PATIENCE))) {
+    if (resolved == null || view.now().isAfter(deleted.plus(CleanupPod.PATIENCE))) {
       writer.warn(
           job,
           "SlotLeft",
           "the job's replication slot could not be dropped, so its source may still keep WAL for"
               + " it; run `penstock clean --all` with the job's manifests, or drop the slot and the"
               + " publication there");
-      return finish(job, attempt);
+      return finish(job, pod);
     }
     if (state.hasEnded()) {
-      pods.remove(attempt);
-      return Optional.of(RETRY_PAUSE);
+      pods.remove(pod.attempt());
+      return Optional.of(CleanupPod.RETRY_PAUSE);
     }
-    JobKey key = JobKey.of(job);
-    // It goes before the jobs that came after its own.
-    Demand demand =
-        Demand.of(
-            key,
-            new Demand.Place(
-                Instant.parse(job.getMetadata().getCreationTimestamp()),
-                job.getMetadata().getUid()),
-            null,
-            resolved,
-            Stage.Clean);
-    if (admission.request(demand) instanceof Decision.Granted granted) {
-      pods.createMissing(
-          attempt,
-          resolved,
-          requireNonNullElse(view.spec().worker(), WorkerSpec.UNSET),
-          new Grant(
-              1,
-              null,
-              null,
-              null,
-              List.of(1),
-              demand.footprint().reads(),
-              demand.footprint().writes(),
-              granted.quotas(),
-              view.timestamp()),
-          List.of(state),
-          view.now());
-    }
-    return Optional.of(POLL);
+    pod.start(view, resolved, state);
+    return Optional.of(CleanupPod.POLL);
   }
 
-  private Optional<Duration> finish(SyncJob job, WorkerPods attempt) {
-    pods.remove(attempt);
-    admission.withdraw(JobKey.of(job));
+  private Optional<Duration> finish(SyncJob job, CleanupPod pod) {
+    pod.remove();
     writer.setFinalizer(job, FINALIZER, false);
     return Optional.empty();
   }

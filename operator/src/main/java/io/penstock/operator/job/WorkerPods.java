@@ -71,7 +71,7 @@ record WorkerPods(ObjectMeta job, int attempt, @Nullable Stage stage) {
         + "-"
         + job.getUid().substring(job.getUid().lastIndexOf('-') + 1)
         + "-"
-        + attempt;
+        + number();
   }
 
   String podName(int index) {
@@ -79,8 +79,11 @@ record WorkerPods(ObjectMeta job, int attempt, @Nullable Stage stage) {
   }
 
   Map<String, String> selector() {
-    return Map.of(
-        "penstock.io/job-uid", job.getUid(), "penstock.io/attempt", String.valueOf(attempt));
+    return Map.of("penstock.io/job-uid", job.getUid(), "penstock.io/attempt", number());
+  }
+
+  private String number() {
+    return (stage == Stage.Restore ? "r" : "") + attempt;
   }
 
   ConfigMap config(Job resolved, Grant grant) {
@@ -269,7 +272,7 @@ record WorkerPods(ObjectMeta job, int attempt, @Nullable Stage stage) {
         .addToLabels("penstock.io/job", shorten(job.getName(), 63))
         .addToAnnotations(annotations)
         .withOwnerReferences(
-            stage == Stage.Clean
+            stage == Stage.Clean || stage == Stage.Restore
                 ? List.of()
                 : List.of(
                     new OwnerReferenceBuilder()

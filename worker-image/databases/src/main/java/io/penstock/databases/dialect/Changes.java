@@ -34,7 +34,13 @@ public record Changes(List<Deletion> deletions, List<Addition> additions) {
       Kind kind,
       List<String> key,
       List<String> reset,
-      List<TableInfo.ForeignKey> unchecked) {}
+      List<TableInfo.ForeignKey> unchecked) {
+
+    /** A condition for the added rows whose keys the table lacks. */
+    public String isNew(Syntax syntax) {
+      return "NOT " + syntax.hasMatch(syntax.quote(from), key, table.name());
+    }
+  }
 
   /** What becomes of a row that has the key of an added one. */
   public enum Kind {
@@ -42,7 +48,13 @@ public record Changes(List<Deletion> deletions, List<Addition> additions) {
     INSERT,
     UPDATE,
     /** It is deleted first, which frees its other unique values. */
-    REINSERT
+    REINSERT,
+    /** It stays in place of the added one, unless a deletion takes it. */
+    KEEP;
+
+    public boolean changesIt() {
+      return this == UPDATE || this == REINSERT;
+    }
   }
 
   /**
@@ -162,7 +174,7 @@ public record Changes(List<Deletion> deletions, List<Addition> additions) {
                 .filter(
                     each ->
                         each.table.name().equals(table)
-                            && each.kind != Kind.INSERT
+                            && each.kind.changesIt()
                             && each.columns.containsAll(key.columns()))
                 .map(
                     each ->

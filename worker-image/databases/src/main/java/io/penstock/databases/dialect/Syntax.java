@@ -171,6 +171,11 @@ public interface Syntax {
     return sameText(column, literal);
   }
 
+  /**
+   * A condition that two rows, by their tables' names, have the very same values in some columns.
+   */
+  String identical(String table, String other, List<Column> columns);
+
   /** A join that looks up each row on its left in the table, as {@code t}, by index. */
   String lookUp(String table, String columns, String condition);
 

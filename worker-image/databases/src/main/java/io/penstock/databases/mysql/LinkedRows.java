@@ -90,8 +90,10 @@ record LinkedRows(Session session, Syntax syntax, Catalog catalog, Bulk bulk, Ch
             + syntax.quoteAll(addition.columns())
             + " FROM "
             + from;
+    String onlyNew = insert + " WHERE " + addition.isNew(syntax);
     if (addition.kind() != Changes.Kind.UPDATE) {
-      return MysqlBulk.strictly(session, insert, null);
+      return MysqlBulk.strictly(
+          session, addition.kind() == Changes.Kind.KEEP ? onlyNew : insert, null);
     }
     Bulk.Updated updated =
         bulk.update(
@@ -104,12 +106,7 @@ record LinkedRows(Session session, Syntax syntax, Catalog catalog, Bulk bulk, Ch
                 addition.reset(),
                 0,
                 false));
-    return updated.rows()
-        - updated.unchanged()
-        + MysqlBulk.strictly(
-            session,
-            insert + " WHERE NOT " + syntax.hasMatch(from, addition.key(), addition.table().name()),
-            null);
+    return updated.rows() - updated.unchanged() + MysqlBulk.strictly(session, onlyNew, null);
   }
 
   private void checkParents(Changes.Addition addition) throws SQLException {

@@ -155,24 +155,27 @@ final class MysqlSyntax implements Syntax {
     return "DELETE t FROM " + from + " s STRAIGHT_JOIN " + table + " t ON " + condition;
   }
 
+  /** Texts may be equal and differ in case or spaces, and zeros in their sign. */
+  @Override
+  public String identical(String table, String other, List<Column> columns) {
+    String equal = "%1$s.%3$s <=> %2$s.%3$s";
+    String sameBytes = "CAST(%1$s.%3$s AS BINARY) <=> CAST(%2$s.%3$s AS BINARY)";
+    return columns.stream()
+        .map(
+            column ->
+                (column.type() instanceof ValueType.Text || column.type() instanceof ValueType.Json
+                        ? sameBytes
+                        : column.type() instanceof ValueType.Floating
+                            ? equal + " AND " + sameBytes
+                            : equal)
+                    .formatted(table, other, quote(column.name())))
+        .collect(joining(" AND "));
+  }
+
   @Override
   public String deleteOneLike(String table, String from, List<Column> columns, String condition) {
-    return "DELETE FROM "
-        + table
-        + " WHERE EXISTS (SELECT 1 FROM "
-        + from
-        + " s WHERE "
-        + condition
-        + columns.stream()
-            .map(
-                column ->
-                    (column.type() instanceof ValueType.Text
-                                || column.type() instanceof ValueType.Json
-                            ? " AND CAST(%1$s.%2$s AS BINARY) <=> CAST(s.%2$s AS BINARY)"
-                            : " AND %1$s.%2$s <=> s.%2$s")
-                        .formatted(table, quote(column.name())))
-            .collect(joining())
-        + ") LIMIT 1";
+    return "DELETE FROM %s WHERE EXISTS (SELECT 1 FROM %s s WHERE %s AND %s) LIMIT 1"
+        .formatted(table, from, condition, identical(table, "s", columns));
   }
 
   @Override

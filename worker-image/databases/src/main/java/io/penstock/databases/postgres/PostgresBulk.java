@@ -118,13 +118,17 @@ record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk {
       }
     }
     // A deletion cascades, or is restricted, at the end of its statement, where it would meet new
-    // children too.
+    // children too. Nor does a statement see what it deletes.
     Set<TableName> below = changes.withDescendants(later);
     Map<Boolean, List<Changes.Addition>> waits =
         changes.additions().stream()
-            .collect(partitioningBy(addition -> below.contains(addition.table().name())));
+            .collect(
+                partitioningBy(
+                    addition ->
+                        addition.kind() == Changes.Kind.KEEP
+                            || below.contains(addition.table().name())));
     List<Changes.Addition> second = requireNonNull(waits.get(true));
-    if (second.stream().anyMatch(addition -> addition.kind() != Changes.Kind.INSERT)) {
+    if (second.stream().anyMatch(addition -> addition.kind().changesIt())) {
       // An update may be what takes a child away from its parent, so it cannot wait.
       changes.checkNoChildIsAdded(session, syntax, later);
       return inOneStatement(session, changes);
@@ -172,7 +176,8 @@ record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk {
                   syntax.quote(addition.table().name()),
                   addition.columns(),
                   syntax.quote(addition.from()))
-              + " WHERE true"
+              + " WHERE "
+              + (addition.kind() == Changes.Kind.KEEP ? addition.isNew(syntax) : "true")
               + afterDeleting.getOrDefault(addition.table().name(), "")
               + (addition.kind() == Changes.Kind.UPDATE ? updateIfChanged(addition) : ""));
     }

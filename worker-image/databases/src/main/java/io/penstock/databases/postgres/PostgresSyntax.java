@@ -9,7 +9,7 @@ import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** PostgreSQL's SQL, with standard_conforming_strings on. */
 final class PostgresSyntax implements Syntax {
@@ -114,14 +114,20 @@ final class PostgresSyntax implements Syntax {
   }
 
   @Override
+  public String identical(String table, String other, List<Column> columns) {
+    return Stream.of(table, other)
+        .map(
+            each ->
+                columns.stream()
+                    .map(column -> each + "." + quote(column.name()))
+                    .collect(joining(", ", "ROW(", ")")))
+        .collect(joining(", ", "record_image_eq(", ")"));
+  }
+
+  @Override
   public String deleteOneLike(String table, String from, List<Column> columns, String condition) {
-    UnaryOperator<String> row =
-        alias ->
-            columns.stream()
-                .map(column -> alias + quote(column.name()))
-                .collect(joining(", ", "ROW(", ")"));
-    return "DELETE FROM %1$s d USING (SELECT t.tableoid AS part, t.ctid AS place FROM %2$s s, %1$s t WHERE %3$s AND record_image_eq(%4$s, %5$s) LIMIT 1) one WHERE d.ctid = place AND d.tableoid = part"
-        .formatted(table, from, condition, row.apply("t."), row.apply("s."));
+    return "DELETE FROM %1$s d USING (SELECT t.tableoid AS part, t.ctid AS place FROM %2$s s, %1$s t WHERE %3$s AND %4$s LIMIT 1) one WHERE d.ctid = place AND d.tableoid = part"
+        .formatted(table, from, condition, identical("t", "s", columns));
   }
 
   @Override

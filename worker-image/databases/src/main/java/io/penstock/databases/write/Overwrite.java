@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Errors;
@@ -32,6 +33,9 @@ import java.util.stream.IntStream;
  */
 record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables) {
   static final Run.Step SWAP = new Run.Step("post-swap", "swapping the rows", true);
+
+  /** Equal rows are worth looking for if there is one among so many. */
+  private static final int ROWS_SAMPLED = 1000;
 
   /** One table, and the rows that wait for it. */
   private record Swap(
@@ -158,7 +162,7 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
       replaceRows(session, together);
     }
     for (Swap swap : swaps) {
-      if (!linked.contains(swap.table.name())) {
+      if (!linked.contains(swap.table.name()) && !replaceChangedRows(session, swap)) {
         replaceRows(session, List.of(swap));
       }
     }
@@ -206,16 +210,73 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
             .written();
     for (int index = 0; index < swaps.size(); index++) {
       Swap swap = swaps.get(index);
-      tables.checkTypes(session, swap.table.name(), swap.staging, swap.columns);
-      if (moved.get(index) != swap.rows) {
-        throw Failure.permanent(
-            Reason.DestinationChanged,
-            String.format(
-                "%s took %s of the %s copied rows, so it keeps its old ones; look for a trigger"
-                    + " that drops rows, or a parent row that was deleted meanwhile, and set a new"
-                    + " runKey",
-                swap.table.name(), moved.get(index), swap.rows));
-      }
+      checkTook(session, swap, moved.get(index));
+    }
+  }
+
+  /**
+   * Leaves the rows alone that would come back as they are. It returns false, and has done nothing,
+   * where a trigger or a default would show that, or where no row seems to stay.
+   */
+  private boolean replaceChangedRows(Session session, Swap swap) throws SQLException {
+    TriggerPolicy triggers = tables.triggers(swap.name);
+    List<String> key = swap.table.primaryKey().map(TableInfo.Index::columns).orElse(List.of());
+    if (key.isEmpty()
+        || !swap.columns.containsAll(key)
+        || !swap.columns.containsAll(swap.table.storedColumns())
+        || swap.table.hasHeirs()
+        || triggers.checksValues()
+        || !triggers.hooks().all().isEmpty()) {
+      return false;
+    }
+    Syntax syntax = database.syntax();
+    String table = syntax.quote(swap.table.name());
+    String staging = syntax.quote(swap.staging);
+    String same =
+        syntax.equal(table, key, "penstock_new", key)
+            + " AND "
+            + syntax.identical(
+                table,
+                "penstock_new",
+                swap.columns.stream().map(name -> swap.table.column(name).column()).toList());
+    tables.checkTypes(session, swap.table.name(), swap.staging, swap.columns);
+    if (!database.hasRows(
+        session,
+        "SELECT 1 FROM (%s) penstock_new, %s WHERE %s"
+            .formatted(syntax.limit("SELECT * FROM " + staging, ROWS_SAMPLED), table, same))) {
+      return false;
+    }
+    apply(
+        session,
+        new Changes(
+            List.of(
+                new Changes.Deletion(
+                    swap.table,
+                    "%s AND NOT EXISTS (SELECT 1 FROM %s penstock_new WHERE %s)"
+                        .formatted(tables.scope(), staging, same))),
+            List.of(
+                new Changes.Addition(
+                    swap.table,
+                    swap.staging,
+                    swap.columns,
+                    Changes.Kind.KEEP,
+                    key,
+                    List.of(),
+                    List.of()))));
+    checkTook(
+        session, swap, session.patiently(() -> session.number("SELECT count(*) FROM " + staging)));
+    return true;
+  }
+
+  private void checkTook(Session session, Swap swap, long rows) throws SQLException {
+    tables.checkTypes(session, swap.table.name(), swap.staging, swap.columns);
+    if (rows != swap.rows) {
+      throw Failure.permanent(
+          Reason.DestinationChanged,
+          String.format(
+              "%s took %s of the %s copied rows, so it keeps its old ones; look for a trigger that"
+                  + " drops rows, or a parent row that was deleted meanwhile, and set a new runKey",
+              swap.table.name(), rows, swap.rows));
     }
   }
 

@@ -64,6 +64,39 @@ abstract class OverwriteContract extends RouteContract {
     assertThat(stagingTables()).isZero();
   }
 
+  /** The two old texts equal their new ones under a collation that ignores case and spaces. */
+  @Test
+  void onlyRowsThatDifferInTheLeastAreWritten() {
+    source.execute("INSERT INTO a VALUES (3, 'v3'), (4, NULL), (5, NULL), (6, 'v6')");
+    destination.execute(
+        "INSERT INTO b VALUES (1, 'v1'), (3, 'V3'), (4, NULL), (5, ''), (6, 'v6 ')");
+    String versions =
+        "SELECT " + destination.sql("row version") + " FROM b WHERE id IN (1, 4) ORDER BY id";
+    List<String> before = destination.rows(versions);
+    route.run(OVERWRITE, "verify: Checksum").succeeded().counted(6, 0, 0);
+    assertThat(destinationRows()).isEqualTo(source.rows("SELECT * FROM a ORDER BY 1"));
+    assertThat(destination.rows(versions)).isEqualTo(before);
+  }
+
+  @Test
+  void anEqualRowStillGetsItsDefaults() {
+    destination.execute(
+        "INSERT INTO b VALUES (1, 'v1')",
+        "ALTER TABLE b ADD state int DEFAULT 0",
+        "UPDATE b SET state = 7");
+    route.run(OVERWRITE).succeeded();
+    assertThat(destinationRows()).containsExactly("1|v1|0", "2|v2|0");
+  }
+
+  @Test
+  void anEqualRowOutsideOverwriteWhereIsRefusedToo() {
+    destination.execute("INSERT INTO b VALUES (1, 'v1')");
+    route
+        .run(OVERWRITE, "destination.overwriteWhere: id > 1")
+        .failed("SchemaMismatch", "outside destination.overwriteWhere");
+    assertThat(destinationRows()).containsExactly("1|v1", "2|old", "9|old");
+  }
+
   @Test
   void allTablesSwapTogether() {
     source.execute("ALTER TABLE a RENAME TO b", "CREATE TABLE c AS SELECT * FROM b");

@@ -37,7 +37,9 @@ record Recovery(Destination destination, Ledger ledger) {
                         : slice)
             .toList();
     List<Slice> slices =
-        reopened.stream().allMatch(Slice::isDone) ? reopened : source.renew(reopened);
+        reopened.stream().allMatch(Slice::isDone)
+            ? reopened
+            : source.renew(ledger.plan(), reopened);
     Committed takenBack =
         stale.slices().stream()
             .map(stored::get)

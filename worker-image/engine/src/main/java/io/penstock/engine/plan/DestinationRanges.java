@@ -29,6 +29,7 @@ public record DestinationRanges(TableCopy copy, StoredRows written, ValueRules r
     List<KeyRange> ranges =
         slices.stream()
             .flatMap(slice -> inDestination(slice.range()).stream())
+            .filter(range -> slices.size() == 1 || !range.key().isEmpty())
             .filter(range -> written.findsRangesOf(range.key()))
             // Source rows of one unique key have become one row, which must lie in one range.
             .filter(

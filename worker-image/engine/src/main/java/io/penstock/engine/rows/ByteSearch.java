@@ -36,4 +36,16 @@ public final class ByteSearch {
     }
     return index;
   }
+
+  /** The first byte from an index on that is no ASCII, or else the end. */
+  public static int findNonAscii(byte[] data, int from, int to) {
+    int index = from;
+    while (index <= to - Long.BYTES && ((long) LONGS.get(data, index) & ~LOW_BITS) == 0) {
+      index += Long.BYTES;
+    }
+    while (index < to && data[index] >= 0) {
+      index++;
+    }
+    return index;
+  }
 }

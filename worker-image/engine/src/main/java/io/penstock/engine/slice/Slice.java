@@ -37,13 +37,44 @@ public record Slice(int number, int table, Extent extent, @Nullable Result resul
    *
    * @param jsonAsText whether it is an export of format 1, whose strings hold JSON documents
    * @param loads what is stored together with its rows, so that no run loads them again
+   * @param span null for all of it
    */
   public record File(
-      String origin, long size, String version, boolean jsonAsText, @Nullable Checkpoint loads)
+      String origin,
+      long size,
+      String version,
+      boolean jsonAsText,
+      @Nullable Checkpoint loads,
+      @Nullable Span span)
       implements Extent {
     @Override
     public KeyRange range() {
       return KeyRange.EVERYTHING;
+    }
+
+    @Override
+    public String describe() {
+      return span == null ? origin : origin + " bytes " + span.from + " to " + span.to;
+    }
+
+    public File only(@Nullable Span newSpan) {
+      return new File(origin, size, version, jsonAsText, loads, newSpan);
+    }
+  }
+
+  /**
+   * Some of a file's bytes, which hold whole records.
+   *
+   * @param head how many bytes at the file's start are read before them, such as a header
+   * @param first how many lines or rows lie between the head and them
+   * @param end the same up to their end
+   * @param digest of the head and them; empty if it is not known
+   * @param settings a digest of those under which the file was cut
+   */
+  public record Span(
+      long head, long from, long to, long first, long end, String digest, String settings) {
+    public Span under(String newSettings) {
+      return new Span(head, from, to, first, end, digest, newSettings);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.penstock.engine.spi;
 
+import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.schema.Omission;
 import io.penstock.engine.schema.ServerIdentity;
 import io.penstock.engine.slice.Slice;
@@ -35,7 +36,7 @@ public interface Source extends Endpoint {
    * A run's slices for a later attempt. One that is not done may now read something else, such as a
    * mended file.
    */
-  default List<Slice> renew(List<Slice> slices) {
+  default List<Slice> renew(RunPlan plan, List<Slice> slices) {
     return slices;
   }
 

@@ -6,12 +6,15 @@ import static java.util.Objects.requireNonNullElse;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import io.penstock.engine.Failure;
+import io.penstock.engine.slice.Slice;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.Refusal;
 import io.penstock.files.format.Field;
 import io.penstock.files.format.Format;
+import io.penstock.files.format.LineCutter;
 import io.penstock.files.format.RecordBuffer;
+import io.penstock.files.format.TextInput;
 import io.penstock.files.format.TextOutput;
 import io.penstock.files.format.Wanted;
 import io.penstock.files.store.StoredFile;
@@ -93,6 +96,20 @@ public record CsvFormat(FileFormat.Csv csv, @Nullable Compression compression) i
     CsvRecords records = new CsvRecords(this, file, into);
     records.choose(wanted);
     return records;
+  }
+
+  /** A line break after an escape ends no record. */
+  @Override
+  public List<Slice.Span> cut(StoredFile file, Cuts cuts) throws IOException {
+    if (!TextInput.isPlain(file, compression) || !csv.escape().isEmpty()) {
+      return List.of();
+    }
+    long head;
+    try (CsvRecords records = new CsvRecords(this, file, new RecordBuffer(List.of()))) {
+      head = records.linesBeforeTheFirst();
+    }
+    return LineCutter.cut(
+        file, new LineCutter.Lines(csv.encoding(), head, csv.delimiter(), csv.quote(), ""), cuts);
   }
 
   @Override

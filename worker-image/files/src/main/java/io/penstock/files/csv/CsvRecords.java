@@ -92,6 +92,13 @@ final class CsvRecords extends CsvCallbackHandler<Boolean> implements Format.Rec
     return line;
   }
 
+  long linesBeforeTheFirst() throws IOException {
+    if (format.csv().header()) {
+      firstLine();
+    }
+    return advance() ? record.position() - 1 : Long.MAX_VALUE;
+  }
+
   void choose(Wanted wanted) throws IOException {
     List<String> names =
         format.csv().header()

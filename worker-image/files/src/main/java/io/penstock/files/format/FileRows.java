@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.rows.Batch;
+import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.value.Refusal;
 import io.penstock.files.store.StoredFile;
@@ -41,6 +42,7 @@ public final class FileRows implements RowReader {
   public FileRows(
       Format format,
       StoredFile file,
+      Slice.@Nullable Span span,
       Wanted wanted,
       List<Filling> fillings,
       Consumer<RecordBuffer> respelling) {
@@ -55,7 +57,11 @@ public final class FileRows implements RowReader {
             file,
             () -> {
               file.checkUnchanged();
-              return format.read(file, wanted, record);
+              if (span == null) {
+                return format.read(file, wanted, record);
+              }
+              record.countAfter(span.first());
+              return format.read(file, span, wanted, record);
             });
   }
 

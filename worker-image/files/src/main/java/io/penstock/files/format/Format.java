@@ -1,6 +1,7 @@
 package io.penstock.files.format;
 
 import io.penstock.engine.rows.Batch;
+import io.penstock.engine.slice.Slice;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.Refusal;
 import io.penstock.engine.value.ValueType;
@@ -72,6 +73,25 @@ public interface Format {
 
   /** Opens a file's records, which fill a buffer with the wanted fields. */
   Records read(StoredFile file, Wanted wanted, RecordBuffer into) throws IOException;
+
+  /** The same for one of the spans that it has {@link #cut}. */
+  default Records read(StoredFile file, Slice.Span span, Wanted wanted, RecordBuffer into)
+      throws IOException {
+    file.narrowTo(span.head(), span.from(), span.to());
+    return read(file, wanted, into);
+  }
+
+  /** Cuts a file between records. It returns nothing unless each cut is certain. */
+  List<Slice.Span> cut(StoredFile file, Cuts cuts) throws IOException;
+
+  /** Chooses among the places where a file can be cut, which it is asked about in their order. */
+  @FunctionalInterface
+  interface Cuts {
+    /**
+     * The span so far has so many bytes, and ends after so many lines or rows of the file's body.
+     */
+    boolean isAt(long bytes, long end);
+  }
 
   /**
    * The type under which a column of some type is written, so that the usual readers open the file.

@@ -16,6 +16,7 @@ public final class RecordBuffer {
   private final int[] starts;
   private final int[] ends;
   private final List<String> names;
+  private long leftOut;
   private long position;
   private long bytes;
   private @Nullable Refusal problem;
@@ -34,8 +35,13 @@ public final class RecordBuffer {
     return (int) Math.min(512 << 20, Runtime.getRuntime().maxMemory() / 12);
   }
 
+  /** So many lines or rows come before those that its format counts. */
+  void countAfter(long count) {
+    leftOut = count;
+  }
+
   public void begin(long newPosition) {
-    position = newPosition;
+    position = leftOut + newPosition;
     bytes = 0;
     problem = null;
     text.clear();

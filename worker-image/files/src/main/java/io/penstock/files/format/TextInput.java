@@ -43,7 +43,7 @@ public final class TextInput extends Reader {
   public TextInput(StoredFile file, @Nullable Compression compression, Charset encoding)
       throws IOException {
     this.file = file;
-    this.wrapping = compression == null ? Compression.ofName(file.path()) : compression;
+    this.wrapping = wrappingOf(file, compression);
     if (file.size() == 0 && wrapping != Compression.NONE) {
       throw new EOFException("it is empty, which no compressed file is");
     }
@@ -64,6 +64,14 @@ public final class TextInput extends Reader {
     if (first >= 0 && first != BYTE_ORDER_MARK) {
       in.unread(first);
     }
+  }
+
+  public static boolean isPlain(StoredFile file, @Nullable Compression compression) {
+    return wrappingOf(file, compression) == Compression.NONE;
+  }
+
+  private static Compression wrappingOf(StoredFile file, @Nullable Compression compression) {
+    return compression == null ? Compression.ofName(file.path()) : compression;
   }
 
   public void beginRecord() {

@@ -7,9 +7,11 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.slice.Slice;
 import io.penstock.engine.value.Column;
 import io.penstock.files.format.Field;
 import io.penstock.files.format.Format;
+import io.penstock.files.format.LineCutter;
 import io.penstock.files.format.RecordBuffer;
 import io.penstock.files.format.TextInput;
 import io.penstock.files.format.TextOutput;
@@ -92,6 +94,16 @@ public record JsonLinesFormat(@Nullable Compression compression) implements Form
   @Override
   public Records read(StoredFile file, Wanted wanted, RecordBuffer into) throws IOException {
     return new JsonRecords(new TextInput(file, compression, UTF_8), wanted, into);
+  }
+
+  /** A span that began otherwise could look like an array, or like objects of several lines. */
+  @Override
+  public List<Slice.Span> cut(StoredFile file, Cuts cuts) throws IOException {
+    try (JsonTexts texts = new JsonTexts(new TextInput(file, compression, UTF_8))) {
+      return TextInput.isPlain(file, compression) && texts.areLines()
+          ? LineCutter.cut(file, new LineCutter.Lines(UTF_8, 0, "", "", "{\""), cuts)
+          : List.of();
+    }
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.penstock.files.parquet;
 import static java.util.Objects.requireNonNull;
 
 import io.penstock.engine.Failure;
+import io.penstock.engine.slice.Slice;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.Refusal;
@@ -17,6 +18,7 @@ import io.penstock.job.Reason;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -25,6 +27,7 @@ import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.parquet.io.InputFile;
@@ -77,7 +80,36 @@ public record ParquetFormat(Compression codec, int threads) implements Format {
 
   @Override
   public Records read(StoredFile file, Wanted wanted, RecordBuffer into) throws IOException {
-    return new ParquetRecords(file.path(), open(file), wanted, into);
+    return new ParquetRecords(file.path(), open(file), null, wanted, into);
+  }
+
+  @Override
+  public Records read(StoredFile file, Slice.Span span, Wanted wanted, RecordBuffer into)
+      throws IOException {
+    return new ParquetRecords(file.path(), open(file), span, wanted, into);
+  }
+
+  /** A span is found again by its rows, since writers get the offsets of row groups wrong. */
+  @Override
+  public List<Slice.Span> cut(StoredFile file, Cuts cuts) throws IOException {
+    List<Slice.Span> spans = new ArrayList<>();
+    try (ParquetFileReader reader = open(file)) {
+      long from = 0;
+      long to = 0;
+      long first = 0;
+      long end = 0;
+      for (BlockMetaData group : reader.getRowGroups()) {
+        if (end > first && group.getRowCount() > 0 && cuts.isAt(to - from, end)) {
+          spans.add(new Slice.Span(0, from, to, first, end, "", ""));
+          from = to;
+          first = end;
+        }
+        to += group.getCompressedSize();
+        end += group.getRowCount();
+      }
+      spans.add(new Slice.Span(0, from, to, first, end, "", ""));
+    }
+    return spans;
   }
 
   /** Spark 3 cannot open a folder that has a time of day. */

@@ -1,12 +1,14 @@
 package io.penstock.files.parquet;
 
 import io.penstock.engine.Failure;
+import io.penstock.engine.slice.Slice;
 import io.penstock.files.format.Field;
 import io.penstock.files.format.Format;
 import io.penstock.files.format.RecordBuffer;
 import io.penstock.files.format.Wanted;
 import io.penstock.job.Reason;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -55,7 +57,12 @@ final class ParquetRecords implements Format.Records {
   private long leftInGroup;
   private long row;
 
-  ParquetRecords(String path, ParquetFileReader reader, Wanted wanted, RecordBuffer record) {
+  ParquetRecords(
+      String path,
+      ParquetFileReader reader,
+      Slice.@Nullable Span span,
+      Wanted wanted,
+      RecordBuffer record) {
     this.reader = reader;
     this.record = record;
     List<Type> all = reader.getFileMetaData().getSchema().getFields();
@@ -94,10 +101,21 @@ final class ParquetRecords implements Format.Records {
     this.values = flat.getFields().stream().map(type -> ParquetValues.of(type, calendar)).toList();
     this.documents = new NestedValues(calendar);
     reader.setRequestedSchema(schema);
-    this.groups =
-        IntStream.range(0, reader.getRowGroups().size())
-            .filter(group -> reader.getRowGroups().get(group).getRowCount() > 0)
-            .iterator();
+    this.groups = groupsIn(span).iterator();
+  }
+
+  /** Those that have rows. With no span, that is all of the file's. */
+  private List<Integer> groupsIn(Slice.@Nullable Span span) {
+    List<Integer> chosen = new ArrayList<>();
+    long before = 0;
+    for (int group = 0; group < reader.getRowGroups().size(); group++) {
+      long rows = reader.getRowGroups().get(group).getRowCount();
+      if (rows > 0 && (span == null || (before >= span.first() && before < span.end()))) {
+        chosen.add(group);
+      }
+      before += rows;
+    }
+    return chosen;
   }
 
   @Override

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.penstock.engine.Failure;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.value.ValueType;
@@ -18,6 +19,7 @@ import io.penstock.files.ledger.Exports;
 import io.penstock.files.store.StoredFile;
 import io.penstock.files.store.Stores;
 import io.penstock.job.Digests;
+import io.penstock.job.Reason;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -97,6 +99,7 @@ final class FileFindings {
     return new FileRows(
         format,
         file,
+        slice.span(),
         wanted,
         fillings,
         new Spellings(
@@ -105,6 +108,19 @@ final class FileFindings {
             format.kind() == Format.Kind.DELIMITED,
             requireNonNull(byFile.get(keyOf(slice))),
             rescan(format, slice, file, wanted)));
+  }
+
+  /** As {@link Format#cut}. A file that cannot be read is left to its slice. */
+  List<Slice.Span> cut(Slice.File slice, List<String> names, Format.Cuts cuts) {
+    try (StoredFile file = open(slice)) {
+      Format format = formatOf(slice, names);
+      return FileRows.reading(format, file, () -> format.cut(file, cuts));
+    } catch (Failure e) {
+      if (e.reason() != Reason.FileUnreadable) {
+        throw e;
+      }
+      return List.of();
+    }
   }
 
   /** It reads all of the files. */

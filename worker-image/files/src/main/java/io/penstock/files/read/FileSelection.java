@@ -3,6 +3,7 @@ package io.penstock.files.read;
 import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.files.format.Format;
+import io.penstock.job.Digests;
 import io.penstock.job.FileFormat;
 import io.penstock.job.Input;
 import io.penstock.job.Job;
@@ -41,6 +42,13 @@ public record FileSelection(Job job, Input.Files files, Function<String, Format>
 
   Format formatOf(String file) {
     return formats.apply(file);
+  }
+
+  /**
+   * A digest of how the job says that its files are written, which may be corrected during a run.
+   */
+  String settings() {
+    return Digests.of(String.valueOf(files.format()));
   }
 
   boolean takesOnlyNew() {

@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.toSet;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.Json;
+import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.JobState;
 import io.penstock.engine.spi.Source;
-import io.penstock.engine.spi.SourceTable;
 import io.penstock.files.ledger.Exports;
 import io.penstock.files.store.Store;
 import io.penstock.files.store.Stores;
@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Files as a source. */
@@ -121,7 +122,7 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
   }
 
   @Override
-  public SourceTable reopen(String memo) {
+  public FileTable reopen(String memo) {
     return Json.read(memo, stored -> new FileTable(stores, selection, stored));
   }
 
@@ -130,22 +131,24 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
    * were.
    */
   @Override
-  public List<Slice> renew(List<Slice> slices) {
+  public List<Slice> renew(RunPlan plan, List<Slice> slices) {
     Listing listing = list();
     Map<Boolean, List<Slice>> changed =
         slices.stream()
             .filter(slice -> hasChanged(slice, listing))
             .collect(Collectors.partitioningBy(Slice::isDone));
     List<Slice> mended = requireNonNull(changed.get(false));
-    List<Slice> loaded = requireNonNull(changed.get(true));
-    if (!mended.isEmpty() && !loaded.isEmpty() && !selection.takesOnlyNew()) {
-      throw Failure.permanent(
-          Reason.SourceChanged,
-          "the file "
-              + loaded.get(0).extent().origin()
-              + " has changed since this run loaded it, so going on would mix two deliveries. Set a"
-              + " new runKey, which loads all files again; under Insert, remove this run's rows"
-              + " first");
+    Set<String> cut =
+        mended.stream()
+            .filter(FileSource::hasASpan)
+            .map(slice -> slice.extent().origin())
+            .collect(toSet());
+    for (Slice loaded : requireNonNull(changed.get(true))) {
+      if (!mended.isEmpty()
+          && !cut.contains(loaded.extent().origin())
+          && !selection.takesOnlyNew()) {
+        throw mixed(loaded.extent().origin(), "it");
+      }
     }
     Map<String, Store.Stat> there = new TreeMap<>(listing.files);
     there
@@ -169,10 +172,56 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
               slice.table(),
               there.containsKey(path)
                   ? sliceOf(path, listing, selection.takesOnlyNew())
-                  : new Slice.File(path, 0, GONE, false, null),
+                  : nothingOf(path),
               null));
     }
+    for (String path : cut) {
+      List<Slice> own =
+          slices.stream().filter(slice -> slice.extent().origin().equals(path)).toList();
+      List<Slice.File> extents = cutAgain(plan, sliceOf(path, listing, false), own);
+      for (int index = 0; index < own.size(); index++) {
+        Slice slice = own.get(index);
+        renewed.set(
+            slice.number(),
+            new Slice(slice.number(), slice.table(), extents.get(index), slice.result()));
+      }
+    }
     return renewed;
+  }
+
+  /** A file of which nothing is loaded can always be read whole. */
+  private List<Slice.File> cutAgain(RunPlan plan, Slice.File file, List<Slice> slices) {
+    return reopen(plan.tables().get(slices.get(0).table()).memo())
+        .largeFiles()
+        .cutAgain(file, slices)
+        .orElseGet(
+            () -> {
+              if (slices.stream().anyMatch(Slice::isDone)) {
+                throw mixed(file.origin(), "parts of it");
+              }
+              return IntStream.range(0, slices.size())
+                  .mapToObj(index -> index == 0 ? file : nothingOf(file.origin()))
+                  .toList();
+            });
+  }
+
+  private static Failure mixed(String path, String loaded) {
+    return Failure.permanent(
+        Reason.SourceChanged,
+        "the file "
+            + path
+            + " has changed since this run loaded "
+            + loaded
+            + ", so going on would mix two deliveries. Set a new runKey, which loads all files"
+            + " again; under Insert, remove this run's rows first");
+  }
+
+  private static Slice.File nothingOf(String path) {
+    return new Slice.File(path, 0, GONE, false, null, null);
+  }
+
+  private static boolean hasASpan(Slice slice) {
+    return ((Slice.File) slice.extent()).span() != null;
   }
 
   /** A file that has left a drop folder before it was loaded counts as changed. */
@@ -181,7 +230,10 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
     Store.Stat now = listing.files.get(file.origin());
     return (now == null || file.version().equals(GONE))
         ? selection.takesOnlyNew() && !slice.isDone()
-        : !now.version().equals(file.version());
+        : !now.version().equals(file.version())
+            || (file.span() != null
+                && !slice.isDone()
+                && !file.span().settings().equals(selection.settings()));
   }
 
   @Override
@@ -236,7 +288,8 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
         stat.size(),
         stat.version(),
         listing.withJsonAsText.contains(path),
-        once ? checkpointOf(path, stat) : null);
+        once ? checkpointOf(path, stat) : null,
+        null);
   }
 
   private void checkNeverLoaded(String path, Map<String, String> loaded) {

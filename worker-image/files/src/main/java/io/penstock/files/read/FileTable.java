@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -135,16 +136,34 @@ final class FileTable implements SourceTable {
   @Override
   public Split split(SliceSizing sizing, boolean inKeyOrder, @Nullable String voided) {
     boolean inOrder = (selection.isKeyed() || inKeyOrder) && files.size() > 1;
-    List<Slice.Extent> extents = new ArrayList<>(files);
+    long bytes = bytes();
+    List<Slice.Extent> extents = new ArrayList<>();
+    files.forEach(
+        file -> extents.addAll(inKeyOrder ? List.of(file) : largeFiles().cut(file, sizing, bytes)));
     if (inKeyOrder && !selection.isKeyed()) {
       extents.sort(Comparator.comparing(Slice.Extent::origin));
     }
     return new Split(
         extents,
-        bytes() / ASSUMED_ROW_BYTES,
+        bytes / ASSUMED_ROW_BYTES,
         inOrder ? Split.Limit.FileOrder : Split.Limit.FewFiles,
-        inOrder ? "one for each file, loaded in this order" : "one for each file",
+        inOrder
+            ? "one for each file, loaded in this order"
+            : extents.size() > files.size()
+                ? "large files are cut between records"
+                : "one for each file",
         false);
+  }
+
+  LargeFiles largeFiles() {
+    return new LargeFiles(
+        selection,
+        findings,
+        Stream.ofNullable(columns)
+            .flatMap(known -> known.slots().stream())
+            .flatMap(slot -> Stream.ofNullable(slot.field()))
+            .map(Field::name)
+            .toList());
   }
 
   @Override

@@ -26,6 +26,9 @@ public final class StoredFile extends InputStream {
   private @Nullable InputStream copy;
   private long position;
   private boolean ended;
+  private long gapFrom;
+  private long gapTo;
+  private long end = Long.MAX_VALUE;
 
   public StoredFile(Stores stores, String path, long size, String version) {
     this.stores = stores;
@@ -54,6 +57,16 @@ public final class StoredFile extends InputStream {
     }
   }
 
+  /**
+   * From now on it reads so many bytes at its start, and then those from one position up to
+   * another.
+   */
+  public void narrowTo(long head, long from, long to) {
+    gapFrom = head;
+    gapTo = from;
+    end = to;
+  }
+
   public void checkUnchanged() {
     close();
     Optional<Store.Stat> now = stores.with("looking at " + path, store -> store.stat(path));
@@ -79,6 +92,18 @@ public final class StoredFile extends InputStream {
 
   @Override
   public int read(byte[] buffer, int offset, int length) {
+    if (position == gapFrom) {
+      seek(gapTo);
+    }
+    return position >= end
+        ? -1
+        : readOn(
+            buffer,
+            offset,
+            (int) Math.min(length, (position < gapFrom ? gapFrom : end) - position));
+  }
+
+  private int readOn(byte[] buffer, int offset, int length) {
     for (int tries = 1; !ended && length > 0; tries++) {
       try {
         int count = position == size && copy == null ? -1 : open().read(buffer, offset, length);

@@ -59,6 +59,7 @@ record RunFiles(FileTarget target, List<Column> written, List<Piece> files, bool
                     new FileRows(
                         format,
                         new StoredFile(stores, file.path(), stat.size(), stat.version()),
+                        null,
                         wanted,
                         fillings,
                         record -> {})) {

@@ -21,6 +21,7 @@ import io.penstock.engine.slice.Slice.MarkRange;
 import io.penstock.engine.slice.Split;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A run's plan and its slices. Format 1 lacks the plan's format and the slices' results. */
 public final class StoredPlan {
@@ -77,39 +78,73 @@ public final class StoredPlan {
     }
     KeyRange range = slice.extent().range();
     Slice.Result result = slice.result();
-    return object(
-        "number",
-        slice.number(),
-        "table",
-        slice.table(),
-        "datastore",
-        datastore,
-        "origin",
-        slice.extent().origin(),
-        "range",
+    Map<String, @Nullable Object> stored =
         object(
-            "key",
-            range.key(),
-            "order",
-            range.order(),
-            "from",
-            range.from(),
-            "to",
-            range.to(),
-            "nulls",
-            range.nulls()),
-        "extent",
-        extent,
-        "loads",
-        slice.loads().map(StoredPlan::of).orElse(null),
-        "result",
-        result == null
-            ? null
-            : object(
-                "counts",
-                StoredRecord.of(new Committed(1, result.counts())),
-                "digest",
-                result.digest()));
+            "number",
+            slice.number(),
+            "table",
+            slice.table(),
+            "datastore",
+            datastore,
+            "origin",
+            slice.extent().origin(),
+            "range",
+            object(
+                "key",
+                range.key(),
+                "order",
+                range.order(),
+                "from",
+                range.from(),
+                "to",
+                range.to(),
+                "nulls",
+                range.nulls()),
+            "extent",
+            extent,
+            "loads",
+            slice.loads().map(StoredPlan::of).orElse(null),
+            "result",
+            result == null
+                ? null
+                : object(
+                    "counts",
+                    StoredRecord.of(new Committed(1, result.counts())),
+                    "digest",
+                    result.digest()));
+    if (slice.extent() instanceof Slice.File file && file.span() != null) {
+      stored.put("span", of(file.span()));
+    }
+    return stored;
+  }
+
+  private static Object of(Slice.Span span) {
+    return object(
+        "head",
+        span.head(),
+        "from",
+        span.from(),
+        "to",
+        span.to(),
+        "first",
+        span.first(),
+        "end",
+        span.end(),
+        "digest",
+        span.digest(),
+        "settings",
+        span.settings());
+  }
+
+  private static Slice.Span span(JsonNode span) {
+    return new Slice.Span(
+        span.required("head").asLong(),
+        span.required("from").asLong(),
+        span.required("to").asLong(),
+        span.required("first").asLong(),
+        span.required("end").asLong(),
+        text(span, "digest"),
+        text(span, "settings"));
   }
 
   public static Slice slice(JsonNode slice) {
@@ -134,7 +169,8 @@ public final class StoredPlan {
           Long.parseLong(extent.get(0)),
           extent.get(1),
           extent.size() > 2,
-          optional(slice, "loads", StoredPlan::checkpoint));
+          optional(slice, "loads", StoredPlan::checkpoint),
+          optional(slice, "span", StoredPlan::span));
     }
     JsonNode range = slice.required("range");
     return new Slice.Rows(

@@ -4,7 +4,6 @@ import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -46,12 +45,14 @@ record Copy(Rig rig, Product from, Product to, Shape shape) {
 
   Measurement measure(String script, String... preparation) {
     rig.ensure(from, shape);
-    for (Product product : List.of(Product.POSTGRES, Product.MARIADB)) {
+    for (Database database : rig.destinations()) {
       Stream.of(Shape.values())
-          .forEach(
-              each -> rig.destination(product).execute("DROP TABLE IF EXISTS " + each.table()));
+          .forEach(each -> database.execute("DROP TABLE IF EXISTS " + each.table()));
     }
-    destination().execute(shape.create(destination())).execute(preparation);
+    destination()
+        .execute(shape.create(destination()))
+        .execute(shape.indexes())
+        .execute(preparation);
     rig.destination(Product.POSTGRES).execute("CHECKPOINT");
     return rig.measure(script);
   }
@@ -64,6 +65,17 @@ record Copy(Rig rig, Product from, Product to, Shape shape) {
   String penstock(String destination, String channel) {
     return penstock(
         rig.source(from).server().port(), destination().server().port(), destination, channel);
+  }
+
+  /** The same over TLS. */
+  String penstockOverTls() {
+    return rig.penstock(
+        "run",
+        (rig.source(from).manifest("from") + destination().manifest("to"))
+            .replace("mode: Disable", "mode: Require"),
+        "source: {datastore: from, table: "
+            + shape.table()
+            + "}, destination: {datastore: to}, channel: {concurrency: 4}");
   }
 
   /** The same with more fields for its source. */
@@ -93,8 +105,17 @@ record Copy(Rig rig, Product from, Product to, Shape shape) {
 
   /** Two pipes of the servers' own clients, side by side, on half the table each. */
   String pipes() {
-    int half = shape.rows() / 2;
-    return pipe("id <= " + half) + " & first=$!; " + pipe("id > " + half) + "; wait $first";
+    return Rig.sideBySide(2, which -> pipe(shape.half(which)));
+  }
+
+  /** It makes the table too. */
+  String pgDump() {
+    return "pg_dump --no-owner -t "
+        + shape.table()
+        + " "
+        + url("postgres", rig.source(from))
+        + " | psql -Xq "
+        + url("postgres", destination());
   }
 
   String pgloader() {
@@ -124,7 +145,7 @@ record Copy(Rig rig, Product from, Product to, Shape shape) {
   }
 
   private String pipe(String condition) {
-    boolean hex = shape == Shape.BLOBS && from == Product.MARIADB && to == Product.POSTGRES;
+    boolean hex = shape == Shape.BLOBS && from != Product.POSTGRES && to == Product.POSTGRES;
     String select =
         "SELECT "
             + (hex ? "id, concat(char(92), 'x', hex(content))" : "*")
@@ -143,7 +164,7 @@ record Copy(Rig rig, Product from, Product to, Shape shape) {
           "COPY "
               + shape.table()
               + " FROM STDIN"
-              + (from == Product.MARIADB ? " (NULL 'NULL')" : "");
+              + (from != Product.POSTGRES ? " (NULL 'NULL')" : "");
     } else if (shape == Shape.BLOBS) {
       write =
           "LOAD DATA LOCAL INFILE '/dev/stdin' INTO TABLE "
@@ -154,7 +175,7 @@ record Copy(Rig rig, Product from, Product to, Shape shape) {
       write =
           "LOAD DATA LOCAL INFILE '/dev/stdin' INTO TABLE "
               + shape.table()
-              + (from == Product.MARIADB ? " FIELDS ENCLOSED BY '~'" : "");
+              + (from != Product.POSTGRES ? " FIELDS ENCLOSED BY '~'" : "");
     }
     return read + " | " + client(destination(), write);
   }
@@ -183,6 +204,10 @@ record Copy(Rig rig, Product from, Product to, Shape shape) {
   }
 
   static String name(Product product) {
-    return product == Product.POSTGRES ? "PostgreSQL" : "MariaDB";
+    return switch (product) {
+      case POSTGRES -> "PostgreSQL";
+      case MYSQL -> "MySQL";
+      case MARIADB -> "MariaDB";
+    };
   }
 }

@@ -1,14 +1,15 @@
 package io.penstock.benchmark;
 
-import static java.util.stream.Collectors.joining;
-
 import io.penstock.testing.Product;
 import io.penstock.testing.stores.DuckDb;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 
 /** Files out of and into PostgreSQL. */
 record FileCases(Rig rig) {
+  static final String DATASTORE =
+      "{apiVersion: penstock.io/v1alpha1, kind: Datastore, metadata: {name: files}, spec: {volume:"
+          + " {localPath: .}}}\n"
+          + "---\n";
   private static final String PSQL = "psql \\copy";
   private static final int FILES = 4;
 
@@ -21,7 +22,9 @@ record FileCases(Rig rig) {
             "source: {datastore: from, table: orders}, destination: {datastore: files, files:"
                 + " {path: out}}");
     new Contest("PostgreSQL to files")
-        .add(PSQL + ", four", () -> exporting(sideBySide(part -> dump(copy, "out", part))))
+        .add(
+            PSQL + ", four",
+            () -> exporting(Rig.sideBySide(FILES, part -> dump(copy, "out", part))))
         .add("Penstock, CSV", () -> exporting(export))
         .add(
             "Penstock, Parquet",
@@ -32,34 +35,46 @@ record FileCases(Rig rig) {
                         "source: {datastore: from, table: orders}, destination: {datastore: files,"
                             + " files: {path: out, format: Parquet}}")))
         .run();
-    rig.measure("mkdir in; " + sideBySide(part -> dump(copy, "in", part)));
+    rig.measure("mkdir in; " + Rig.sideBySide(FILES, part -> dump(copy, "in", part)));
     IntFunction<String> load =
         part ->
             Copy.client(copy.destination(), "\\copy orders FROM in/" + part + ".csv CSV HEADER");
-    new Contest("Four CSV files to PostgreSQL")
+    rig.measure(Copy.client(rig.source(Product.POSTGRES), "\\copy orders TO one.csv CSV HEADER"));
+    new Contest("CSV to PostgreSQL")
+        .add(PSQL + ", four", () -> copy.exactly(Rig.sideBySide(FILES, load)))
+        .add("Penstock, four files", () -> copy.exactly(importing(copy, "in")))
+        .add("Penstock, one file", () -> copy.exactly(importing(copy, "one.csv")))
+        .run();
+    // Penstock keeps a CSV file's fields as text, so DuckDB is told to do the same.
+    new Contest("CSV to Parquet")
         .add(
-            PSQL + ", one",
-            () -> copy.exactly(IntStream.range(0, FILES).mapToObj(load).collect(joining("; "))))
-        .add(PSQL + ", four", () -> copy.exactly(sideBySide(load)))
-        .add("Penstock", () -> copy.exactly(importing(copy, "in")))
+            "DuckDB",
+            () -> inDuckDb("read_csv('%1$s/one.csv', all_varchar = true)) TO '%1$s/one.parquet'"))
+        .add("Penstock", () -> exportingParquet(converting(copy, "one.csv", "Parquet")))
         .run();
-    new Contest("One CSV file to PostgreSQL")
-        .add("200,000 rows", () -> part(copy, 200_000))
-        .add("2,000,000 rows", () -> part(copy, 2_000_000))
+    new Contest("Parquet to CSV")
+        .add("DuckDB", () -> inDuckDb("'%1$s/one.parquet') TO '%1$s/back.csv'"))
+        .add("Penstock", () -> exporting(converting(copy, "one.parquet", "CSV")))
         .run();
-    rig.measure("rm -r in out one.csv");
+    rig.measure("rm -r in out one.csv one.parquet back.csv");
   }
 
-  private Measurement part(Copy copy, int rows) {
-    rig.measure(
-        Copy.client(
-            rig.source(Product.POSTGRES),
-            "\\copy (SELECT * FROM orders LIMIT " + rows + ") TO one.csv CSV HEADER"));
-    Measurement measurement = copy.measure(importing(copy, "one.csv"));
-    if (copy.destination().count("orders") != rows) {
-      throw new IllegalStateException("rows are missing");
-    }
-    return measurement;
+  /** It runs in this process, so it has no start to pay for. */
+  private Measurement inDuckDb(String rest) {
+    rig.measure("sync");
+    long start = System.nanoTime();
+    DuckDb.rows("COPY (FROM " + String.format(rest, rig.folder()), "SELECT 1");
+    return new Measurement((double) (System.nanoTime() - start) / 1e9, 0, 0);
+  }
+
+  private String converting(Copy copy, String path, String format) {
+    return job(
+        copy,
+        "source: {datastore: files, files: {path: "
+            + path
+            + "}}, destination: {datastore: files, files: {path: out, format: "
+            + format
+            + "}}");
   }
 
   /** The table's values hold no line breaks, so its rows are the lines that are no header. */
@@ -73,7 +88,8 @@ record FileCases(Rig rig) {
   private Measurement exportingParquet(String script) {
     rig.measure("rm -rf out; sync");
     Measurement measurement = rig.measure(script);
-    String figures = "SELECT count(*), sum(id), sum(amount), sum(length(note)) FROM ";
+    String figures =
+        "SELECT count(*), sum(id::bigint), sum(amount::decimal(12,2)), sum(length(note)) FROM ";
     if (!DuckDb.rows(figures + "'" + rig.folder() + "/out/*.parquet'")
         .equals(rig.source(Product.POSTGRES).rows(figures + "orders"))) {
       throw new IllegalStateException("the wrong rows arrived after " + script);
@@ -109,18 +125,7 @@ record FileCases(Rig rig) {
         "run",
         rig.source(Product.POSTGRES).manifest("from")
             + copy.destination().manifest("to")
-            + "apiVersion: penstock.io/v1alpha1\n"
-            + "kind: Datastore\n"
-            + "metadata: {name: files}\n"
-            + "spec: {volume: {localPath: .}}\n"
-            + "---\n",
+            + DATASTORE,
         ends + ", channel: {concurrency: 4}");
-  }
-
-  private static String sideBySide(IntFunction<String> command) {
-    return IntStream.range(0, FILES)
-            .mapToObj(part -> command.apply(part) + " & all=\"$all $!\"; ")
-            .collect(joining())
-        + "for each in $all; do wait $each; done";
   }
 }

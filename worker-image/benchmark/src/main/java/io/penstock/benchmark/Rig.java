@@ -1,20 +1,28 @@
 package io.penstock.benchmark;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.penstock.testing.Database;
 import io.penstock.testing.LocalServer;
 import io.penstock.testing.MariaDbServer;
 import io.penstock.testing.PostgresServer;
 import io.penstock.testing.Product;
+import io.penstock.testing.SelfSigned;
+import io.penstock.testing.ServerAddress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /**
@@ -24,9 +32,7 @@ import org.apache.commons.io.FileUtils;
 final class Rig {
   private final Path command;
   private final Path folder;
-  private final LocalServer postgres =
-      new PostgresServer(
-          "fsync=on", "synchronous_commit=on", "shared_buffers=1GB", "max_wal_size=4GB");
+  private final LocalServer postgres;
   private final LocalServer mariaDb =
       new MariaDbServer(
           "--innodb-flush-log-at-trx-commit=1",
@@ -36,15 +42,64 @@ final class Rig {
   private final Map<Product, Database> destinations = new EnumMap<>(Product.class);
   private final Map<String, String> checksums = new HashMap<>();
 
-  Rig(Path command) throws IOException {
+  Rig(Path command) throws IOException, GeneralSecurityException {
     this.command = command;
     this.folder = Files.createTempDirectory("penstock-benchmark");
+    SelfSigned.issue(folder, "server");
+    this.postgres =
+        new PostgresServer(
+            "fsync=on",
+            "synchronous_commit=on",
+            "shared_buffers=1GB",
+            "max_wal_size=4GB",
+            "ssl=on",
+            "ssl_cert_file=" + folder.resolve("server.crt"),
+            "ssl_key_file=" + folder.resolve("server.key"));
     Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
     for (LocalServer server : List.of(postgres, mariaDb)) {
       sources.put(server.address().product(), server.address().createDatabase("source", ""));
       destinations.put(
           server.address().product(), server.address().createDatabase("destination", ""));
     }
+  }
+
+  /** Does work with another server in the place of its product's own. */
+  void with(ServerAddress server, Runnable work) {
+    Map<Product, Database> ownSources = Map.copyOf(sources);
+    Map<Product, Database> ownDestinations = Map.copyOf(destinations);
+    try (Database source = server.createDatabase();
+        Database destination = server.createDatabase()) {
+      sources.put(server.product(), source);
+      destinations.put(server.product(), destination);
+      work.run();
+    } finally {
+      sources.clear();
+      sources.putAll(ownSources);
+      destinations.clear();
+      destinations.putAll(ownDestinations);
+    }
+  }
+
+  Collection<Database> destinations() {
+    return destinations.values();
+  }
+
+  /** Says so if it is not. */
+  static boolean isInstalled(String program) {
+    boolean installed =
+        Stream.of(System.getenv("PATH").split(":", -1))
+            .anyMatch(folder -> Files.isExecutable(Path.of(folder, program)));
+    if (!installed) {
+      System.err.println("Left out: " + program + " is not installed");
+    }
+    return installed;
+  }
+
+  static String sideBySide(int count, IntFunction<String> command) {
+    return IntStream.range(0, count)
+            .mapToObj(part -> command.apply(part) + " & all=\"$all $!\"; ")
+            .collect(joining())
+        + "for each in $all; do wait $each; done";
   }
 
   Path folder() {
@@ -73,13 +128,13 @@ final class Rig {
   /** Makes a source table unless it is there, and returns its checksum. */
   String ensure(Product product, Shape shape) {
     return checksums.computeIfAbsent(
-        product + " " + shape,
+        source(product).server() + " " + shape,
         key -> {
           Database database = source(product);
-          database.execute(
-              shape.create(database),
-              shape.fill(database),
-              database.sql("settle") + " " + shape.table());
+          database
+              .execute(shape.create(database), shape.fill(database))
+              .execute(shape.indexes())
+              .execute(database.sql("settle") + " " + shape.table());
           return checksum(database, shape.table());
         });
   }
@@ -141,9 +196,11 @@ final class Rig {
           .putAll(
               Map.of(
                   "PGPASSWORD",
-                  postgres.address().password(),
+                  source(Product.POSTGRES).server().password(),
                   "MYSQL_PWD",
-                  mariaDb.address().password(),
+                  sources.getOrDefault(Product.MYSQL, source(Product.MARIADB)).server().password(),
+                  "PGSSLMODE",
+                  "disable",
                   "PGCLIENTENCODING",
                   "UTF8",
                   "TMPDIR",

@@ -2,13 +2,14 @@ package io.penstock.benchmark;
 
 import io.penstock.testing.Product;
 import io.penstock.testing.Relay;
-import java.nio.file.Files;
+import io.penstock.testing.ServerAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What is measured. */
@@ -16,6 +17,7 @@ final class Sections {
   private static final List<Product> PRODUCTS = List.of(Product.POSTGRES, Product.MARIADB);
   private static final String PENSTOCK = "Penstock";
   private static final String PIPES = "two native pipes";
+
   private static final String UNLIMITED = "errorLimit: {unlimited: true}";
 
   private final Rig rig;
@@ -38,7 +40,15 @@ final class Sections {
                         new Contest(copy.toString())
                             .add(PENSTOCK, () -> copy.exactly(copy.penstock()))
                             .run()));
-    sections.put("modes", () -> withinEachProduct().forEach(this::modes));
+    sections.put("mysql", on("PENSTOCK_BENCH_MYSQL", this::mysql));
+    sections.put("dump", on("PENSTOCK_BENCH_POSTGRES", this::dump));
+    sections.put("tls", this::tls);
+    sections.put(
+        "modes", () -> modes(new Copy(rig, Product.POSTGRES, Product.POSTGRES, Shape.ORDERS)));
+    sections.put(
+        "modes-mariadb",
+        () -> modes(new Copy(rig, Product.MARIADB, Product.MARIADB, Shape.ORDERS)));
+    sections.put("indexes", this::indexes);
     sections.put(
         "snapshot",
         () ->
@@ -51,7 +61,7 @@ final class Sections {
                                 () -> copy.exactly(copy.penstockReading("consistency: PerSlice")))
                             .add("Snapshot", () -> copy.exactly(copy.penstock()))
                             .run()));
-    sections.put("mirror", () -> withinEachProduct().forEach(this::mirror));
+
     sections.put("dirty", () -> withinEachProduct().forEach(this::dirty));
     sections.put("latency", () -> routesOf(Shape.ORDERS).forEach(this::latency));
     sections.put(
@@ -74,6 +84,8 @@ final class Sections {
     sections.put("scale", this::scale);
     sections.put("files", new FileCases(rig)::run);
     sections.put("tables", new TableCases(rig)::run);
+    sections.put("verify", new TableCases(rig)::verify);
+    sections.put("workers", new WorkerCases(rig)::run);
     sections.put("changes", new ChangeCases(rig)::run);
 
     return sections;
@@ -86,7 +98,7 @@ final class Sections {
             copy -> {
               Contest contest = againstPipes(copy.toString(), copy);
               String peer = copy.from() == Product.POSTGRES ? "pgcopydb" : "pgloader";
-              if (copy.to() == Product.POSTGRES && isInstalled(peer)) {
+              if (copy.to() == Product.POSTGRES && Rig.isInstalled(peer)) {
                 contest.add(
                     peer,
                     () ->
@@ -98,47 +110,70 @@ final class Sections {
     BarChart.write(chart, "Seconds to copy 2,000,000 rows (shorter is better)", results, PENSTOCK);
   }
 
+  /** Of 300 rows that differ by 1%, one is changed, one is missing and one is extra. */
   private void modes(Copy copy) {
-    String upsert = copy.penstock("mode: Upsert", "");
-    Contest contest =
-        new Contest(copy.toString())
-            .add("Insert", () -> copy.exactly(copy.penstock()))
-            .add("Upsert, empty table", () -> copy.exactly(upsert))
-            .add(
-                "Upsert, nothing changes",
-                () -> copy.exactly(upsert, copy.shape().fill(copy.destination())))
-            .add(
-                "Upsert, every row changes",
-                () ->
-                    copy.exactly(
-                        upsert,
-                        copy.shape().fill(copy.destination()).replace("n * 7919 % 100000", "-1")));
-    if (copy.to() == Product.MARIADB) {
-      contest.add(
-          "Insert, local_infile off",
-          () -> {
-            Measurement measurement = copy.exactly(copy.penstock(), "SET GLOBAL local_infile = 0");
-            copy.destination().execute("SET GLOBAL local_infile = 1");
-            return measurement;
-          });
-    }
-    contest.run();
-  }
-
-  /** Of 300 rows, one is changed, one is missing and one is extra. */
-  private void mirror(Copy copy) {
     String fill = copy.shape().fill(copy.destination());
+    String settle = copy.destination().sql("settle") + " orders";
+    String[] equal = {fill, settle};
+    String[] few = {
+      fill,
+      "UPDATE orders SET customer_id = -1 WHERE id % 300 = 0",
+      "UPDATE orders SET id = -id WHERE id % 300 = 1",
+      settle
+    };
+    String[] all = {fill.replace("n * 7919 % 100000", "-1"), settle};
+    String upsert = copy.penstock("mode: Upsert", "");
+    String overwrite = copy.penstock("mode: Overwrite", "");
     new Contest(copy.toString())
         .add("Insert", () -> copy.exactly(copy.penstock()))
-        .add(
-            "Mirror, 1% differ",
-            () ->
-                copy.exactly(
-                    copy.penstock("mode: Mirror", ""),
-                    fill,
-                    "UPDATE orders SET customer_id = -1 WHERE id % 300 = 0",
-                    "UPDATE orders SET id = -id WHERE id % 300 = 1"))
+        .add("Upsert, nothing changes", () -> copy.exactly(upsert, equal))
+        .add("Upsert, every row changes", () -> copy.exactly(upsert, all))
+        .add("Mirror, 1% differ", () -> copy.exactly(copy.penstock("mode: Mirror", ""), few))
+        .add("Overwrite, 1% differ", () -> copy.exactly(overwrite, few))
+        .add("Overwrite, every row changes", () -> copy.exactly(overwrite, all))
         .run();
+  }
+
+  /** pg_dump refuses a server that is newer than itself. */
+  private void dump() {
+    Copy copy = new Copy(rig, Product.POSTGRES, Product.POSTGRES, Shape.EVENTS);
+    new Contest("events, into a new table")
+        .add("pg_dump into psql", () -> copy.exactly(copy.pgDump(), "DROP TABLE events"))
+        .add(
+            "Penstock, createTable",
+            () -> copy.exactly(copy.penstock("createTable: true", ""), "DROP TABLE events"))
+        .run();
+  }
+
+  private void indexes() {
+    Copy copy = new Copy(rig, Product.POSTGRES, Product.POSTGRES, Shape.EVENTS);
+    againstPipes("events, into an empty table with its indexes", copy)
+        .add("Penstock, indexes: Defer", () -> copy.exactly(copy.penstock("indexes: Defer", "")))
+        .run();
+  }
+
+  private void tls() {
+    Copy copy = new Copy(rig, Product.POSTGRES, Product.POSTGRES, Shape.ORDERS);
+    new Contest(copy + ", over TLS")
+        .add(PIPES, () -> copy.exactly("export PGSSLMODE=require; " + copy.pipes()))
+        .add(PENSTOCK, () -> copy.exactly(copy.penstockOverTls()))
+        .run();
+  }
+
+  private void mysql() {
+    Stream.of(
+            new Copy(rig, Product.MYSQL, Product.POSTGRES, Shape.ORDERS),
+            new Copy(rig, Product.POSTGRES, Product.MYSQL, Shape.ORDERS))
+        .forEach(copy -> againstPipes(copy.toString(), copy).run());
+  }
+
+  /** A section that needs the server which a variable names. */
+  private Runnable on(String variable, Runnable section) {
+    return () ->
+        Optional.ofNullable(System.getenv(variable))
+            .ifPresentOrElse(
+                address -> rig.with(ServerAddress.parse(address), section),
+                () -> System.err.println("Left out: " + variable + " names no server"));
   }
 
   /** One row in a hundred is already there, or has a value that its column cannot hold. */
@@ -197,15 +232,5 @@ final class Sections {
 
   private Stream<Copy> withinEachProduct() {
     return routesOf(Shape.ORDERS).filter(copy -> copy.from() == copy.to());
-  }
-
-  private static boolean isInstalled(String program) {
-    boolean installed =
-        Stream.of(System.getenv("PATH").split(":", -1))
-            .anyMatch(folder -> Files.isExecutable(Path.of(folder, program)));
-    if (!installed) {
-      System.err.println("Left out: " + program + " is not installed");
-    }
-    return installed;
   }
 }

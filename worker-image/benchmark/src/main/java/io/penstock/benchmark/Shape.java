@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.penstock.testing.Database;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A source table, with the same values on both servers. */
 enum Shape {
@@ -13,6 +14,8 @@ enum Shape {
   /** One row in a hundred has a longer status than all the others. */
   SPOILED_ORDERS(2_000_000),
   CHANGING_ORDERS(500_000),
+  /** A random UUID key and three more indexes, as an application has them. On PostgreSQL only. */
+  EVENTS(1_000_000),
   NARROW(3_000_000),
   WIDE(200_000),
   BLOBS(25_000),
@@ -39,13 +42,18 @@ enum Shape {
   String create(Database database) {
     return "CREATE TABLE "
         + table()
-        + " (id bigint PRIMARY KEY, "
+        + " (id "
+        + (this == EVENTS ? "uuid" : "bigint")
+        + " PRIMARY KEY, "
         + switch (this) {
           case ORDERS, ORDERS_TENFOLD, SPOILED_ORDERS, CHANGING_ORDERS, ONE_ROW ->
               "customer_id int, status varchar(16), amount decimal(12,2), ratio double precision,"
                   + " created_at "
                   + database.sql("zoneless timestamp")
                   + "(6), ship_date date, note varchar(200)";
+          case EVENTS ->
+              "account_id bigint NOT NULL, email varchar(80) NOT NULL, kind varchar(20) NOT NULL,"
+                  + " happened_at timestamp(6) NOT NULL, payload varchar(200)";
           case NARROW -> "n int";
           case WIDE ->
               IntStream.range(0, WIDE_GROUPS)
@@ -64,6 +72,19 @@ enum Shape {
         + ")";
   }
 
+  String[] indexes() {
+    return Stream.of("account_id, happened_at", "email", "happened_at")
+        .filter(columns -> this == EVENTS)
+        .map(columns -> "CREATE INDEX ON events (" + columns + ")")
+        .toArray(String[]::new);
+  }
+
+  /** A condition for one of its two halves. */
+  String half(int which) {
+    return (which == 0 ? "id <= " : "id > ")
+        + (this == EVENTS ? "'80000000-0000-0000-0000-000000000000'" : rows / 2);
+  }
+
   String fill(Database database) {
     return insert(database, database.series(rows));
   }
@@ -72,9 +93,13 @@ enum Shape {
   String insert(Database database, String numbers) {
     return "INSERT INTO "
         + table()
-        + " SELECT n, "
+        + (this == EVENTS ? " SELECT md5(n::text)::uuid, " : " SELECT n, ")
         + switch (this) {
           case ORDERS, ORDERS_TENFOLD, SPOILED_ORDERS, CHANGING_ORDERS, ONE_ROW -> orders(database);
+          case EVENTS ->
+              "n * 7919 % 200003, left(md5((n % 300007)::text), 14) || '@example.com',"
+                  + " (ARRAY['view', 'click', 'order', 'refund'])[1 + n % 4], timestamp"
+                  + " '2026-01-01' + n * interval '7.000123 seconds', repeat(md5((-n)::text), 3)";
           case NARROW -> "n * 7919 % 100000";
           case WIDE ->
               IntStream.range(0, WIDE_GROUPS)

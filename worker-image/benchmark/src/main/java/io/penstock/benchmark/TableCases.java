@@ -26,6 +26,9 @@ record TableCases(Rig rig) {
           .add("createTable", () -> manyTables(many, true))
           .run();
     }
+  }
+
+  void verify() {
     Stream.of(Product.POSTGRES, Product.MARIADB)
         .forEach(from -> verification(new Copy(rig, from, Product.POSTGRES, Shape.ORDERS)));
   }

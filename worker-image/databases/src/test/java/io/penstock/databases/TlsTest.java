@@ -10,12 +10,9 @@ import io.penstock.testing.LocalServer;
 import io.penstock.testing.MariaDbServer;
 import io.penstock.testing.PostgresServer;
 import io.penstock.testing.Product;
+import io.penstock.testing.SelfSigned;
 import io.penstock.testing.SharedServers;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.security.KeyStore;
-import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,8 +27,8 @@ class TlsTest {
 
   @BeforeAll
   static void issueCertificates() throws Exception {
-    stranger = issue("stranger");
-    certificate = issue("server");
+    stranger = SelfSigned.issue(folder, "stranger");
+    certificate = SelfSigned.issue(folder, "server");
   }
 
   @ParameterizedTest
@@ -85,48 +82,5 @@ class TlsTest {
     } catch (Failure e) {
       return e.kind() + ": " + e.getMessage();
     }
-  }
-
-  private static String issue(String name) throws Exception {
-    Path store = folder.resolve(name + ".p12");
-    Process keytool =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                "-genkeypair",
-                "-alias",
-                "k",
-                "-keyalg",
-                "RSA",
-                "-dname",
-                "CN=localhost",
-                "-ext",
-                "san=dns:localhost",
-                "-keystore",
-                store.toString(),
-                "-storepass",
-                "throwaway")
-            .redirectErrorStream(true)
-            .start();
-    assertThat(keytool.waitFor()).isZero();
-    KeyStore keys = KeyStore.getInstance(store.toFile(), "throwaway".toCharArray());
-    Path key =
-        Files.writeString(
-            folder.resolve(name + ".key"),
-            pem("PRIVATE KEY", keys.getKey("k", "throwaway".toCharArray()).getEncoded()));
-    Files.setPosixFilePermissions(key, PosixFilePermissions.fromString("rw-------"));
-    return Files.readString(
-        Files.writeString(
-            folder.resolve(name + ".crt"),
-            pem("CERTIFICATE", keys.getCertificate("k").getEncoded())));
-  }
-
-  private static String pem(String kind, byte[] encoded) {
-    return "-----BEGIN "
-        + kind
-        + "-----\n"
-        + Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(encoded)
-        + "\n-----END "
-        + kind
-        + "-----\n";
   }
 }

@@ -1,0 +1,58 @@
+package io.penstock.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.util.Base64;
+
+/** Certificates for "localhost". */
+public final class SelfSigned {
+  private static final String PASSWORD = "throwaway";
+
+  private SelfSigned() {}
+
+  /** Writes NAME.key and NAME.crt, and returns the certificate. */
+  public static String issue(Path folder, String name)
+      throws IOException, GeneralSecurityException {
+    Path store = folder.resolve(name + ".p12");
+    Process keytool =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
+                "-genkeypair",
+                "-alias",
+                "k",
+                "-keyalg",
+                "RSA",
+                "-dname",
+                "CN=localhost",
+                "-ext",
+                "san=dns:localhost",
+                "-keystore",
+                store.toString(),
+                "-storepass",
+                PASSWORD)
+            .redirectErrorStream(true)
+            .start();
+    assertThat(keytool.onExit().join().exitValue()).isZero();
+    KeyStore keys = KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray());
+    Path key =
+        Files.writeString(
+            folder.resolve(name + ".key"),
+            pem("PRIVATE KEY", keys.getKey("k", PASSWORD.toCharArray()).getEncoded()));
+    Files.setPosixFilePermissions(key, PosixFilePermissions.fromString("rw-------"));
+    return Files.readString(
+        Files.writeString(
+            folder.resolve(name + ".crt"),
+            pem("CERTIFICATE", keys.getCertificate("k").getEncoded())));
+  }
+
+  private static String pem(String kind, byte[] encoded) {
+    return "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
+        .formatted(kind, Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(encoded));
+  }
+}

@@ -1,6 +1,7 @@
 package io.penstock.databases.dialect;
 
 import io.penstock.databases.session.Session;
+import io.penstock.databases.session.SqlSupplier;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import java.sql.SQLException;
@@ -69,6 +70,11 @@ public interface Bulk {
    * Makes the open transaction's joins with small tables go through an index, where no hint does.
    */
   default void joinByIndex(Session session) throws SQLException {}
+
+  /** Does work in the open transaction that joins whole tables by their keys. */
+  default <T> T merging(Session session, SqlSupplier<T> work) throws SQLException {
+    return work.get();
+  }
 
   /**
    * Does work on some tables, and checks their keys at its end as far as it can. A broken one is

@@ -12,6 +12,7 @@ import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Session;
 import io.penstock.databases.session.SqlConsumer;
+import io.penstock.databases.session.SqlSupplier;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import java.sql.SQLException;
@@ -276,6 +277,17 @@ record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk {
     session.execute(
         "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL"
             + " enable_material = off; SET LOCAL enable_seqscan = off");
+  }
+
+  /**
+   * A hash of whole rows spills to disk, and takes more than twice as long as walking two indexes.
+   */
+  @Override
+  public <T> T merging(Session session, SqlSupplier<T> work) throws SQLException {
+    session.execute("SET LOCAL enable_hashjoin = off");
+    T result = work.get();
+    session.execute("SET LOCAL enable_hashjoin TO DEFAULT");
+    return result;
   }
 
   @Override

@@ -246,8 +246,7 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
             .formatted(syntax.limit("SELECT * FROM " + staging, ROWS_SAMPLED), table, same))) {
       return false;
     }
-    apply(
-        session,
+    Changes changes =
         new Changes(
             List.of(
                 new Changes.Deletion(
@@ -262,7 +261,8 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
                     Changes.Kind.KEEP,
                     key,
                     List.of(),
-                    List.of()))));
+                    List.of())));
+    database.bulk().merging(session, () -> apply(session, changes));
     checkTook(
         session, swap, session.patiently(() -> session.number("SELECT count(*) FROM " + staging)));
     return true;

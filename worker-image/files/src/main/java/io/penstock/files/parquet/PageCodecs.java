@@ -1,11 +1,13 @@
 package io.penstock.files.parquet;
 
+import com.fasterxml.jackson.databind.util.ByteBufferBackedOutputStream;
 import com.github.luben.zstd.Zstd;
 import io.airlift.compress.Compressor;
 import io.airlift.compress.Decompressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyCompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
+import io.penstock.engine.rows.Bytes;
 import io.penstock.files.format.Codecs;
 import io.penstock.job.Compression;
 import java.io.ByteArrayInputStream;
@@ -14,6 +16,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
@@ -25,18 +28,24 @@ final class PageCodecs implements CompressionCodecFactory {
   @Override
   public BytesInputCompressor getCompressor(CompressionCodecName codec) {
     Compressor snappy = new SnappyCompressor();
+    // The library copies each page before it asks for the next.
+    Bytes buffer = new Bytes();
     return new BytesInputCompressor() {
       @Override
       public BytesInput compress(BytesInput page) throws IOException {
         if (codec == CompressionCodecName.UNCOMPRESSED) {
           return page;
         }
-        byte[] plain = page.toInputStream().readAllBytes();
+        int size = Math.toIntExact(page.size());
+        buffer.clear();
+        buffer.reserve(size + snappy.maxCompressedLength(size));
+        byte[] both = buffer.array();
+        page.writeAllTo(new ByteBufferBackedOutputStream(ByteBuffer.wrap(both)));
         if (codec == CompressionCodecName.SNAPPY) {
-          byte[] packed = new byte[snappy.maxCompressedLength(plain.length)];
           return BytesInput.from(
-              packed, 0, snappy.compress(plain, 0, plain.length, packed, 0, packed.length));
+              both, size, snappy.compress(both, 0, size, both, size, both.length - size));
         }
+        byte[] plain = Arrays.copyOf(both, size);
         if (codec == CompressionCodecName.ZSTD) {
           return BytesInput.from(Zstd.compress(plain));
         }

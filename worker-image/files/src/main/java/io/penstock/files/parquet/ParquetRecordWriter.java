@@ -31,6 +31,9 @@ final class ParquetRecordWriter implements Format.RecordWriter {
    */
   private static final int BYTES_BETWEEN_MEASURES = 32 << 10;
 
+  /** Smaller than usual, so that a page dies young and a useless dictionary is given up early. */
+  private static final int PAGE_BYTES = 256 << 10;
+
   private record Row(Batch batch, int index) {}
 
   private final List<ParquetColumn> columns;
@@ -48,6 +51,8 @@ final class ParquetRecordWriter implements Format.RecordWriter {
             .withCodecFactory(new PageCodecs())
             .withCompressionCodec(codec)
             .withRowGroupSize(rowGroupBytes)
+            .withPageSize(PAGE_BYTES)
+            .withDictionaryPageSize(PAGE_BYTES)
             .withMinRowCountForPageSizeCheck(1)
             .withMaxRowCountForPageSizeCheck(100)
             .withStatisticsTruncateLength(64)

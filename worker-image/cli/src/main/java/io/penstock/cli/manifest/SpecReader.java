@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
@@ -25,7 +26,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SpecReader {
   private static final ObjectMapper MAPPER =
-      JsonMapper.builder().enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS).build();
+      JsonMapper.builder()
+          // Those of the specs are for their schemas, and reading them takes a tenth of a short
+          // job's time.
+          .disable(MapperFeature.USE_ANNOTATIONS)
+          .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+          .build();
 
   static {
     // Here, so that a thread which needs the mapper waits for the one that prepares it.

@@ -31,16 +31,23 @@ build:
 	mkdir -p dist/lib
 	cp worker-image/cli/target/penstock-cli-$(VERSION).jar dist/lib/
 	tr : '\n' <worker-image/cli/target/classpath | xargs -I JAR cp JAR dist/lib/
-	cp worker-image/cli/src/main/sh/penstock LICENSE dist/
+	cp worker-image/cli/src/main/sh/penstock worker-image/cli/src/main/jib/app/jvm.options LICENSE dist/
 	mkdir dist/penstock-$(VERSION)
-	cp -R dist/penstock dist/lib dist/LICENSE dist/penstock-$(VERSION)/
+	cp -R dist/penstock dist/jvm.options dist/lib dist/LICENSE dist/penstock-$(VERSION)/
 	tar -C dist -czf dist/penstock-$(VERSION).tar.gz penstock-$(VERSION)
 	rm -r dist/penstock-$(VERSION)
-	-$(JAVA) -XX:ArchiveClassesAtExit=dist/penstock.jsa -XX:+UseSerialGC -Xlog:disable \
+	-$(JAVA) @dist/jvm.options -XX:ArchiveClassesAtExit=dist/penstock.jsa \
 	  -cp "$$(pwd -P)/dist/lib/*" io.penstock.cli.ClassArchiveTraining
 
+# The worker image is built a second time, with the class archive of its own JVM. Only Linux can run that JVM.
+AS_TAR = jib:buildTar -Djib.from.platforms=linux/$(ARCH) $(if $(BASE_IMAGE),-Dimage.base=$(BASE_IMAGE))
+WORKER = worker-image/cli -Djib.extraDirectories.paths=$(CURDIR)/worker-image/cli/src/main/jib,$(CURDIR)/dist/class-archive
 images:
-	$(PACKAGE) operator,worker-image/cli jib:buildTar -Djib.from.platforms=linux/$(ARCH) $(if $(BASE_IMAGE),-Dimage.base=$(BASE_IMAGE))
+	rm -rf dist/class-archive
+	mkdir -p dist/class-archive
+	$(PACKAGE) operator,worker-image/cli $(AS_TAR)
+	-worker-image/cli/src/main/sh/archive-classes dist/images/worker.tar dist/class-archive
+	$(PACKAGE) $(WORKER) $(AS_TAR)
 
 # The packaged chart names the images in REGISTRY.
 chart:
@@ -51,8 +58,10 @@ chart:
 	helm package dist/charts/penstock --destination dist/charts
 	rm -r dist/charts/penstock
 
-publish: chart
-	$(PACKAGE) operator,worker-image/cli jib:build -Djib.from.platforms=linux/amd64,linux/arm64 -Dimage.registry=$(REGISTRY)
+PUSH = jib:build -Djib.from.platforms=linux/amd64,linux/arm64 -Dimage.registry=$(REGISTRY)
+publish: chart images
+	$(PACKAGE) operator $(PUSH)
+	$(PACKAGE) $(WORKER) $(PUSH)
 	helm push dist/charts/penstock-$(VERSION).tgz oci://$(REGISTRY)/charts
 
 # The last release's images and chart, under names of their own, for the test of the upgrade.

@@ -149,7 +149,7 @@
               <LC_ALL>C.UTF-8</LC_ALL>
             </environment>
             <jvmFlags>
-              <jvmFlag>-XX:+UseSerialGC</jvmFlag>
+              <jvmFlag>@/app/jvm.options</jvmFlag>
               <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
               <jvmFlag>-Dslf4j.provider=ch.qos.logback.classic.spi.LogbackServiceProvider</jvmFlag>
               <jvmFlag>-Dslf4j.internal.verbosity=WARN</jvmFlag>

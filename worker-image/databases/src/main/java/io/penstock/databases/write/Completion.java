@@ -12,6 +12,7 @@ import io.penstock.engine.spi.Run;
 import io.penstock.job.Mode;
 import io.penstock.job.Output;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -44,7 +45,7 @@ record Completion(
             .complete(
                 () -> {
                   if (target.mode() != Mode.Overwrite && !record.steps().contains(SEQUENCES.id())) {
-                    analyze();
+                    analyze(Set.of());
                   }
                 });
     database.run(
@@ -67,7 +68,7 @@ record Completion(
    * Gathers the statistics of the tables that hold only the run's rows. MySQL commits for that, so
    * an Overwrite does it after its swap.
    */
-  void analyze() {
+  void analyze(Set<String> except) {
     List<Committed> counts = run.tables();
     boolean replaced = target.mode() == Mode.Overwrite && target.overwriteWhere() == null;
     new AfterLoad(database, tables, plan)
@@ -78,7 +79,7 @@ record Completion(
                         counts.get(table).counts().written() > 0
                             && (replaced || plan.tables().get(table).wasEmpty()))
                 .mapToObj(table -> plan.tables().get(table).name())
-                .filter(tables::isThere)
+                .filter(name -> !except.contains(name) && tables.isThere(name))
                 .map(name -> tables.target(name).name())
                 .toList());
   }

@@ -21,6 +21,7 @@ import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -36,6 +37,9 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
 
   /** Equal rows are worth looking for if there is one among so many. */
   private static final int ROWS_SAMPLED = 1000;
+
+  /** The servers themselves gather statistics anew once one row in so many has changed. */
+  private static final int ROWS_A_CHANGE = 10;
 
   /** One table, and the rows that wait for it. */
   private record Swap(
@@ -95,8 +99,12 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
     }
   }
 
-  /** The rest of the run's work shares the transaction, so that a failure leaves the old rows. */
-  void swap(StagingTables staging, Runnable rest) {
+  /**
+   * The rest of the run's work shares the transaction, so that a failure leaves the old rows. It
+   * returns the tables in which too little has changed to matter to their statistics.
+   */
+  Set<String> swap(StagingTables staging, Runnable rest) {
+    Set<String> barelyChanged = new HashSet<>();
     Run run = staging.run();
     List<RunPlan.Table> planned = run.plan().tables();
     List<Committed> counts = run.tables();
@@ -129,7 +137,7 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
               transaction.lock(tables.ledger().lock("overwrite " + name), target.sql().timeout());
             }
             session.begin();
-            run.once(SWAP, () -> swap(transaction, swaps.get()));
+            run.once(SWAP, () -> barelyChanged.addAll(swap(transaction, swaps.get())));
             if (target.overwriteWhere() == null && !done.contains(SWAP.id())) {
               run.noteOverwritten();
             }
@@ -143,10 +151,11 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
             staged.forEach(staging::dropIfAllowed);
           }
         });
+    return barelyChanged;
   }
 
   /** Deleting, unlike truncating, lets readers see the old rows until the transaction commits. */
-  private void swap(WriteTransaction transaction, List<Swap> swaps) throws SQLException {
+  private Set<String> swap(WriteTransaction transaction, List<Swap> swaps) throws SQLException {
     Session session = transaction.session();
     Set<TableName> own = namesOf(swaps.stream().map(Swap::name).toList());
     Set<TableName> linked = new HashSet<>();
@@ -161,9 +170,13 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
     if (!together.isEmpty()) {
       replaceRows(session, together);
     }
-    for (Swap swap : swaps) {
-      if (!linked.contains(swap.table.name()) && !replaceChangedRows(session, swap)) {
+    Set<String> barelyChanged = new HashSet<>();
+    for (Swap swap : swaps.stream().filter(each -> !together.contains(each)).toList()) {
+      OptionalLong changed = replaceChangedRows(session, swap);
+      if (changed.isEmpty()) {
         replaceRows(session, List.of(swap));
+      } else if (changed.getAsLong() < swap.rows / ROWS_A_CHANGE) {
+        barelyChanged.add(swap.name);
       }
     }
     transaction.restoreTriggers();
@@ -181,6 +194,7 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
             .checkAllOf(swap.staging, tables.scope());
       }
     }
+    return barelyChanged;
   }
 
   private void replaceRows(Session session, List<Swap> swaps) throws SQLException {
@@ -215,10 +229,11 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
   }
 
   /**
-   * Leaves the rows alone that would come back as they are. It returns false, and has done nothing,
-   * where a trigger or a default would show that, or where no row seems to stay.
+   * Leaves the rows alone that would come back as they are. It returns how many others went or
+   * came. It does nothing where a trigger or a default would show that, or where no row seems to
+   * stay.
    */
-  private boolean replaceChangedRows(Session session, Swap swap) throws SQLException {
+  private OptionalLong replaceChangedRows(Session session, Swap swap) throws SQLException {
     TriggerPolicy triggers = tables.triggers(swap.name);
     List<String> key = swap.table.primaryKey().map(TableInfo.Index::columns).orElse(List.of());
     if (key.isEmpty()
@@ -227,7 +242,7 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
         || swap.table.hasHeirs()
         || triggers.checksValues()
         || !triggers.hooks().all().isEmpty()) {
-      return false;
+      return OptionalLong.empty();
     }
     Syntax syntax = database.syntax();
     String table = syntax.quote(swap.table.name());
@@ -244,7 +259,7 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
         session,
         "SELECT 1 FROM (%s) penstock_new, %s WHERE %s"
             .formatted(syntax.limit("SELECT * FROM " + staging, ROWS_SAMPLED), table, same))) {
-      return false;
+      return OptionalLong.empty();
     }
     Changes changes =
         new Changes(
@@ -262,10 +277,10 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
                     key,
                     List.of(),
                     List.of())));
-    database.bulk().merging(session, () -> apply(session, changes));
+    Changes.Applied applied = database.bulk().merging(session, () -> apply(session, changes));
     checkTook(
         session, swap, session.patiently(() -> session.number("SELECT count(*) FROM " + staging)));
-    return true;
+    return OptionalLong.of(applied.deleted().get(0) + applied.written().get(0));
   }
 
   private void checkTook(Session session, Swap swap, long rows) throws SQLException {

@@ -185,10 +185,11 @@ public final class SqlDestination implements Destination {
   @Override
   public Optional<String> publish(Run run) {
     if (commit().staged()) {
-      new Overwrite(database, target, tables)
-          .swap(staging(run), () -> refused.addAll(completion(run).complete()));
+      Set<String> barelyChanged =
+          new Overwrite(database, target, tables)
+              .swap(staging(run), () -> refused.addAll(completion(run).complete()));
       restoreIndexes(run);
-      completion(run).analyze();
+      completion(run).analyze(barelyChanged);
     }
     return Optional.of(refused)
         .filter(all -> !all.isEmpty())

@@ -9,6 +9,7 @@ import io.penstock.engine.value.ValueType.Uuid;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Converters into bytes, bits and UUIDs. */
 final class BinaryConverters {
   private static final Pattern BIT_STRING = Pattern.compile("[01]*");
+  private static final String PLAIN_UUID = new UUID(0, 0).toString();
   private static final Pattern UUID_TEXT =
       Pattern.compile(
           "(\\p{XDigit}{8})-?(\\p{XDigit}{4})-?(\\p{XDigit}{4})-?(\\p{XDigit}{4})-?(\\p{XDigit}{12})");
@@ -76,6 +78,9 @@ final class BinaryConverters {
     }
     int prefix = from instanceof Binary ? RowText.BINARY_PREFIX : 0;
     return (data, start, end, out) -> {
+      if (prefix == 0 && isPlainUuid(data, start, end)) {
+        return false;
+      }
       Matcher groups =
           UUID_TEXT.matcher(new String(data, start + prefix, end - start - prefix, ISO_8859_1));
       if (!groups.matches()) {
@@ -84,6 +89,18 @@ final class BinaryConverters {
       out.append(groups.replaceFirst("$1-$2-$3-$4-$5").toLowerCase(Locale.ROOT));
       return true;
     };
+  }
+
+  private static boolean isPlainUuid(byte[] data, int from, int to) {
+    boolean plain = to - from == PLAIN_UUID.length();
+    for (int index = from; plain && index < to; index++) {
+      byte next = data[index];
+      plain =
+          PLAIN_UUID.charAt(index - from) == '-'
+              ? next == '-'
+              : (next >= '0' && next <= '9') || (next >= 'a' && next <= 'f');
+    }
+    return plain;
   }
 
   private static Converter bytesOf(ValueType from) {

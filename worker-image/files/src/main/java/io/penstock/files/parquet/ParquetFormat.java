@@ -41,7 +41,7 @@ import org.apache.parquet.schema.MessageType;
  * @param threads how many may write at once, and so share the heap
  */
 public record ParquetFormat(Compression codec, int threads) implements Format {
-  private static final long LARGEST_ROW_GROUP = 64 << 20;
+  private static final long LARGEST_ROW_GROUP = 48 << 20;
   private static final int PIECE_BYTES = 256 << 10;
 
   @Override

@@ -20,6 +20,15 @@ public interface Bulk {
   long load(Session session, Into into, Batch rows, int from, int to) throws SQLException;
 
   /**
+   * The same, where an error need not say which value it is about, and the columns' types are
+   * checked before the commit.
+   */
+  default long loadQuickly(Session session, Into into, Batch rows, int from, int to)
+      throws SQLException {
+    return load(session, into, rows, from, to);
+  }
+
+  /**
    * Updates the rows that have the staged rows' keys, and no others. It does not write one that
    * would stay as it is.
    */

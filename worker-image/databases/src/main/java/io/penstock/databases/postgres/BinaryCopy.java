@@ -9,9 +9,12 @@ import io.penstock.engine.rows.Batch;
 import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.lang3.mutable.MutableInt;
+import org.postgresql.copy.CopyIn;
 import org.postgresql.copy.CopyOut;
 
 /** COPY's binary format, which spares both servers printing and parsing values. */
@@ -19,6 +22,7 @@ record BinaryCopy(Syntax syntax) implements Bulk.Binary {
   private static final byte[] HEADER = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1);
   private static final String OPTIONS = " (FORMAT binary)";
   private static final byte[] TRAILER = {-1, -1};
+  private static final int SENT_AT_A_TIME = 64 << 10;
 
   /**
    * Arrays and records hold the ids of their types, which differ between servers, and other types
@@ -79,5 +83,38 @@ record BinaryCopy(Syntax syntax) implements Bulk.Binary {
           copy.writeToCopy(rows.text().array(), 0, rows.text().length());
           copy.writeToCopy(TRAILER, 0, TRAILER.length);
         });
+  }
+
+  /** Loads rows of text up to the first that the encoder does not take. */
+  Encoded load(Session session, Bulk.Into into, BinaryEncoder encoder, Batch rows, int from, int to)
+      throws SQLException {
+    MutableInt next = new MutableInt(from);
+    long taken =
+        PostgresBulk.copyIn(
+            session,
+            syntax,
+            into.table(),
+            into.columns(),
+            OPTIONS,
+            copy -> {
+              copy.writeToCopy(HEADER, 0, HEADER.length);
+              while (next.intValue() < to && encoder.add(rows, next.intValue())) {
+                next.increment();
+                if (encoder.buffer().position() >= SENT_AT_A_TIME) {
+                  send(copy, encoder.buffer());
+                }
+              }
+              send(copy, encoder.buffer());
+              copy.writeToCopy(TRAILER, 0, TRAILER.length);
+            });
+    return new Encoded(next.intValue(), taken);
+  }
+
+  /** Where the rows that were sent end, and how many of them the table took. */
+  record Encoded(int end, long taken) {}
+
+  private static void send(CopyIn copy, ByteBuffer buffer) throws SQLException {
+    copy.writeToCopy(buffer.array(), 0, buffer.position());
+    buffer.clear();
   }
 }

@@ -51,6 +51,17 @@ record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk {
   }
 
   @Override
+  public long loadQuickly(Session session, Into into, Batch rows, int from, int to)
+      throws SQLException {
+    BinaryEncoder encoder = BinaryEncoder.of(into.columns()).orElse(null);
+    BinaryCopy.Encoded first =
+        encoder == null
+            ? new BinaryCopy.Encoded(from, 0)
+            : new BinaryCopy(syntax).load(session, into, encoder, rows, from, to);
+    return first.taken() + (first.end() == to ? 0 : load(session, into, rows, first.end(), to));
+  }
+
+  @Override
   public Optional<Binary> binary() {
     return Optional.of(new BinaryCopy(syntax));
   }

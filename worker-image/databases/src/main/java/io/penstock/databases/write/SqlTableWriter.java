@@ -224,12 +224,20 @@ final class SqlTableWriter implements TableWriter {
       screen(actions);
     }
     int count = actions.count(RowActions.Action.INSERT);
-    Bulk bulk = database.bulk();
     if (count == actions.to() - actions.from()) {
-      return bulk.load(session, into, actions.batch(), actions.from(), actions.to()) == count;
+      return load(actions.batch(), actions.from(), actions.to());
     }
     actions.rows(RowActions.Action.INSERT).forEach(row -> chosen.copyRow(actions.batch(), row));
-    return count == 0 || bulk.load(session, into, chosen, 0, count) == count;
+    return count == 0 || load(chosen, 0, count);
+  }
+
+  private boolean load(Batch rows, int from, int to) throws SQLException {
+    Bulk bulk = database.bulk();
+    long taken =
+        transaction.startsAgainIfRefused()
+            ? bulk.loadQuickly(session, into, rows, from, to)
+            : bulk.load(session, into, rows, from, to);
+    return taken == to - from;
   }
 
   /** Returns whether the batch repeats a key. */

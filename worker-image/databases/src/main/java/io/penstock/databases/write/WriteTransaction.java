@@ -43,6 +43,11 @@ final class WriteTransaction implements AutoCloseable {
     return session;
   }
 
+  /** Whether a refusal starts the slice again, so that nobody asks for its cause. */
+  boolean startsAgainIfRefused() {
+    return !usesSavepoints;
+  }
+
   /** To be called before each write. */
   void setSavepoint() throws SQLException {
     if (usesSavepoints && !savepointIsCurrent) {

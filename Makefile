@@ -23,7 +23,7 @@ test:
 	$(WITH_MARIADB) $(MAVEN) -Pchecks spotless:check test
 
 test-all:
-	$(WITH_MARIADB) $(MAVEN) test --also-make --projects worker-image/cli -Dgroups=wider -DexcludedGroups=
+	$(WITH_MARIADB) $(MAVEN) test --also-make --projects worker-image/cli -Dgroups=wider -DexcludedGroups=$(WITHOUT)
 
 build:
 	$(PACKAGE) worker-image/cli

@@ -10,6 +10,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The SQL and the types of each server that {@link OtherServers#DIALECTS} names. */
 @Tag("wider")
+@Tag("dialects")
 @ParameterizedClass
 @MethodSource("servers")
 class DialectsTest extends DialectContract {

@@ -1,6 +1,5 @@
 package io.penstock.job;
 
-
 /** What a pod does other than copy a batch job. Each stage holds other connections. */
 public enum Stage {
   /** One worker follows the source's log, and decides when tables must be loaded. */

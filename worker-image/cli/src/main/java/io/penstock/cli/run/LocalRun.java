@@ -169,7 +169,7 @@ public final class LocalRun {
       return run.run().state() == WorkerReport.State.SUCCEEDED
           ? ""
           : ". Indexes that the load has dropped may still be missing; the next run or `penstock"
-                + " clean` builds them";
+              + " clean` builds them";
     }
   }
 

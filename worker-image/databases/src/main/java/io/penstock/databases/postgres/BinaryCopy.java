@@ -114,7 +114,7 @@ record BinaryCopy(Syntax syntax) implements Bulk.Binary {
   record Encoded(int end, long taken) {}
 
   private static void send(CopyIn copy, ByteBuffer buffer) throws SQLException {
-    copy.writeToCopy(buffer.array(), 0, buffer.position());
+    copy.writeToCopy(buffer.array(), buffer.arrayOffset(), buffer.position());
     buffer.clear();
   }
 }

@@ -36,4 +36,18 @@ class InvisibleKeyTest extends RouteContract {
     route.run("destination.mode: Upsert", "columns: [{name: my_row_id}, {name: v}]").succeeded();
     assertSameRows("my_row_id", "v");
   }
+
+  @Test
+  void anOverwriteComparesInvisibleColumnsToo() {
+    source.execute(
+        "DROP TABLE a",
+        "CREATE TABLE a (id int PRIMARY KEY, h int INVISIBLE)",
+        "INSERT INTO a (id, h) VALUES (1, 1), (2, 2)");
+    destination.execute(
+        "DROP TABLE IF EXISTS b",
+        "CREATE TABLE b (id int PRIMARY KEY, h int INVISIBLE)",
+        "INSERT INTO b (id, h) VALUES (1, 1), (2, 9)");
+    route.run("destination.mode: Overwrite").succeeded();
+    assertSameRows("id", "h");
+  }
 }

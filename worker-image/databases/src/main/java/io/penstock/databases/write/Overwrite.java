@@ -258,7 +258,11 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
     if (!database.hasRows(
         session,
         "SELECT 1 FROM (%s) penstock_new, %s WHERE %s"
-            .formatted(syntax.limit("SELECT * FROM " + staging, ROWS_SAMPLED), table, same))) {
+            .formatted(
+                syntax.limit(
+                    "SELECT " + syntax.quoteAll(swap.columns) + " FROM " + staging, ROWS_SAMPLED),
+                table,
+                same))) {
       return OptionalLong.empty();
     }
     Changes changes =

@@ -147,7 +147,10 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
       if (!mended.isEmpty()
           && !cut.contains(loaded.extent().origin())
           && !selection.takesOnlyNew()) {
-        throw mixed(loaded.extent().origin(), "it");
+        throw mixed(
+            loaded.extent().origin()
+                + " has changed since this run loaded it, so going on would mix two deliveries."
+                + " Set");
       }
     }
     Map<String, Store.Stat> there = new TreeMap<>(listing.files);
@@ -197,7 +200,11 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
         .orElseGet(
             () -> {
               if (slices.stream().anyMatch(Slice::isDone)) {
-                throw mixed(file.origin(), "parts of it");
+                throw mixed(
+                    file.origin()
+                        + " has changed where this run has loaded parts of it. Undo all edits but"
+                        + " that of the line which failed the run, raise channel.errorLimit, and"
+                        + " load the rejects afterwards with `penstock rejects --replay`. Or set");
               }
               return IntStream.range(0, slices.size())
                   .mapToObj(index -> index == 0 ? file : nothingOf(file.origin()))
@@ -205,15 +212,13 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
             });
   }
 
-  private static Failure mixed(String path, String loaded) {
+  private static Failure mixed(String finding) {
     return Failure.permanent(
         Reason.SourceChanged,
         "the file "
-            + path
-            + " has changed since this run loaded "
-            + loaded
-            + ", so going on would mix two deliveries. Set a new runKey, which loads all files"
-            + " again; under Insert, remove this run's rows first");
+            + finding
+            + " a new runKey, which loads all files again; under Insert, remove this run's rows"
+            + " first");
   }
 
   private static Slice.File nothingOf(String path) {

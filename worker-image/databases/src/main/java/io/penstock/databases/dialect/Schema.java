@@ -31,7 +31,10 @@ public interface Schema {
 
   List<PlainIndex> plainIndexes(Session session, TableName table) throws SQLException;
 
-  /** Drops an empty table's index, or fails if the login could not make it again. */
+  /**
+   * Drops an empty table's index, or fails if the login could not make it again. It waits only a
+   * second for the table, since new readers queue behind it.
+   */
   void drop(Session session, TableName table, PlainIndex index) throws SQLException;
 
   /** The statement that gathers a table's statistics. */

@@ -26,11 +26,16 @@ import org.jspecify.annotations.Nullable;
 /** Staging tables, temporary tables and MariaDB's sequences. */
 final class MysqlSchema implements Schema {
 
-  /** The server may misspell a comment, and an expression may refuse a row. */
+  private static final String NAME = "(?:[^`]|``)++";
+
+  /**
+   * Its definition, its name and its first column. The server may misspell a comment, and an
+   * expression may refuse a row.
+   */
   private static final Pattern PLAIN_KEY =
       Pattern.compile(
-          "  (KEY `((?:[^`]|``)+)` \\((?:`(?:[^`]|``)+`(?:\\(\\d+\\))?(?: DESC)?,?)+\\)(?: USING"
-              + " BTREE)?),?");
+          "  (KEY `(%1$s)` \\((?=(`%1$s`))(?:`%1$s`(?:\\(\\d+\\))?(?: DESC)?,?)+\\)(?: USING BTREE)?),?"
+              .formatted(NAME));
 
   private final Syntax syntax;
   private volatile @Nullable Boolean myIsamAllowed;
@@ -258,11 +263,17 @@ final class MysqlSchema implements Schema {
     return "ANALYZE TABLE " + syntax.quote(table);
   }
 
+  /**
+   * The server swaps the indexes that can serve a foreign key for each other, so all of those stay.
+   */
   @Override
   public List<PlainIndex> plainIndexes(Session session, TableName table) throws SQLException {
-    return MysqlKeys.definition(session, syntax, table).stream()
+    List<String> lines = MysqlKeys.definition(session, syntax, table);
+    return lines.stream()
         .map(PLAIN_KEY::matcher)
         .filter(Matcher::matches)
+        .filter(
+            key -> lines.stream().noneMatch(line -> line.contains("FOREIGN KEY (" + key.group(3))))
         .map(
             key ->
                 new PlainIndex(
@@ -271,10 +282,15 @@ final class MysqlSchema implements Schema {
         .toList();
   }
 
-  /** The server refuses one that a foreign key or a counter needs. */
+  /** The server refuses one that a child table or a counter needs. */
   @Override
   public void drop(Session session, TableName table, PlainIndex index) throws SQLException {
-    session.execute(
-        "ALTER TABLE " + syntax.quote(table) + " DROP KEY " + syntax.quote(index.name()));
+    session.execute("SET SESSION lock_wait_timeout = 1");
+    try {
+      session.execute(
+          "ALTER TABLE " + syntax.quote(table) + " DROP KEY " + syntax.quote(index.name()));
+    } finally {
+      session.execute("SET SESSION lock_wait_timeout = DEFAULT");
+    }
   }
 }

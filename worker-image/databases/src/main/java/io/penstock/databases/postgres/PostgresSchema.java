@@ -201,6 +201,6 @@ record PostgresSchema(Syntax syntax, Catalog catalog) implements Schema {
   @Override
   public void drop(Session session, TableName table, PlainIndex index) throws SQLException {
     String drop = "DROP INDEX " + syntax.quote(new TableName(table.schema(), index.name()));
-    session.executeAll(List.of(drop, index.creation(), drop));
+    session.executeAll(List.of("SET LOCAL lock_timeout = '1s'", drop, index.creation(), drop));
   }
 }

@@ -15,8 +15,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -87,13 +90,18 @@ record DroppedIndexes(SqlDatabase database, TargetTables tables) {
 
   /** The job's own, in words. */
   List<String> list() {
-    return among(state(), Set.of()).stream().map(Dropped::describe).toList();
+    return among(state(), Set.of()).stream()
+        .filter(index -> !isInPlace(index))
+        .map(Dropped::describe)
+        .toList();
   }
 
   /**
    * Builds the job's own, and those that any job has dropped from some tables, by their full names.
+   * It says which no longer fit their tables, if any.
    */
-  void restore(Set<String> loaded, SideBySide connections) {
+  Optional<String> restore(Set<String> loaded, SideBySide connections) {
+    Queue<String> unfit = new ConcurrentLinkedQueue<>();
     JobState state = state();
     List<TableName> lacking = among(state, loaded).stream().map(Dropped::table).distinct().toList();
     if (!lacking.isEmpty()) {
@@ -105,11 +113,18 @@ record DroppedIndexes(SqlDatabase database, TargetTables tables) {
                       .filter(index -> lacking.contains(index.table))
                       .toList(),
                   (session, index) -> {
-                    build(session, index);
+                    if (!build(session, index)) {
+                      LOG.warn("its table has changed, so this is left out: {}", index.creation);
+                      unfit.add(index.creation);
+                    }
                     state.forget(index.stored);
                   }));
       tables.forget();
     }
+    return Optional.of(
+            "these dropped indexes no longer fit their tables, and are left out: "
+                + String.join("; ", unfit))
+        .filter(words -> !unfit.isEmpty());
   }
 
   private void dropIfAllowed(Session session, TableName table, Schema.PlainIndex index)
@@ -121,34 +136,51 @@ record DroppedIndexes(SqlDatabase database, TargetTables tables) {
         throw e;
       }
       LOG.warn(
-          "the load keeps an index: {}",
-          database.failureWithoutRows("dropping " + index.name() + " of " + table, e).getMessage());
+          "the load keeps index {} of {}, which the server would not drop: {}",
+          index.name(),
+          table,
+          e.getMessage());
     }
   }
 
-  /** A killed worker's statement may still be at work in the server, and win. */
-  private void build(Session session, Dropped index) {
+  /**
+   * Returns whether it is in place. A killed worker's statement may still be at work in the server,
+   * and win.
+   */
+  private boolean build(Session session, Dropped index) {
     try {
-      if (isMissing(index)) {
-        LOG.info("building {}", index.describe());
-        session.patiently(() -> session.execute(index.creation));
+      if (!isMissing(index)) {
+        return isInPlace(index);
       }
+      LOG.info("building {}", index.describe());
+      session.patiently(() -> session.execute(index.creation));
+      return true;
     } catch (SQLException e) {
       Errors.Kind kind = database.dialect().errors().kindOf(e);
-      if (kind == Errors.Kind.MISSING) {
-        LOG.warn("its table has changed, so this is left out: {}", index.creation);
-      } else if (kind == Errors.Kind.CONNECTION_LOST || isMissing(index)) {
-        Failure cause = database.failure("building " + index.describe(), e);
-        throw new Failure(
-            cause.reason(),
-            cause.kind(),
-            cause.getMessage()
-                + ". The ledger keeps its definition; mend the cause, then retry or run `penstock"
-                + " clean`");
+      if (kind != Errors.Kind.CONNECTION_LOST
+          && (kind == Errors.Kind.MISSING || !isMissing(index))) {
+        return isInPlace(index);
       }
+      Failure cause = database.failure("building " + index.describe(), e);
+      throw new Failure(
+          cause.reason(),
+          cause.kind(),
+          cause.getMessage()
+              + ". The ledger keeps its definition; mend the cause, then retry or run `penstock"
+              + " clean`");
     }
   }
 
+  private boolean isInPlace(Dropped index) {
+    return tables.lookUp(index.table).isPresent()
+        && database
+            .with(
+                "reading the catalog",
+                session -> database.dialect().schema().plainIndexes(session, index.table))
+            .contains(new Schema.PlainIndex(index.name(), index.creation));
+  }
+
+  /** Whether its table is there, and its name is free. */
   private boolean isMissing(Dropped index) {
     return tables.lookUp(index.table).isPresent()
         && !database

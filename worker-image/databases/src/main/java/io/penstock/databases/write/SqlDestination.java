@@ -26,7 +26,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 
 /** A database as a destination. */
 public final class SqlDestination implements Destination {
@@ -35,6 +37,7 @@ public final class SqlDestination implements Destination {
   private final TargetTables tables;
   private final LedgerStore ledger;
   private final Set<Omission> refused = ConcurrentHashMap.newKeySet();
+  private final List<String> notes = new CopyOnWriteArrayList<>();
 
   public SqlDestination(Dialect dialect, Output.Tables target, WorkerContext context) {
     this.database = new SqlDatabase(dialect, target.location(), Role.DESTINATION, context, null);
@@ -171,14 +174,14 @@ public final class SqlDestination implements Destination {
   }
 
   @Override
-  public void restoreIndexes() {
-    new DroppedIndexes(database, tables)
+  public Optional<String> restoreIndexes() {
+    return new DroppedIndexes(database, tables)
         .restore(Set.of(), new SideBySide(database, database.context().threads().own()));
   }
 
   @Override
   public void complete(Run run) {
-    restoreIndexes(run);
+    restoreIndexesOf(run);
     refused.addAll(completion(run).complete());
   }
 
@@ -188,12 +191,15 @@ public final class SqlDestination implements Destination {
       Set<String> barelyChanged =
           new Overwrite(database, target, tables)
               .swap(staging(run), () -> refused.addAll(completion(run).complete()));
-      restoreIndexes(run);
+      restoreIndexesOf(run);
       completion(run).analyze(barelyChanged);
     }
-    return Optional.of(refused)
-        .filter(all -> !all.isEmpty())
-        .map(all -> "after the load, " + Omission.inBrief(all));
+    return Stream.concat(
+            refused.isEmpty()
+                ? Stream.empty()
+                : Stream.of("after the load, " + Omission.inBrief(refused)),
+            notes.stream())
+        .reduce((one, other) -> one + "; " + other);
   }
 
   @Override
@@ -224,11 +230,12 @@ public final class SqlDestination implements Destination {
         mayDiffer ? ledger.plan(run.id()).orElseThrow() : run.plan());
   }
 
-  private void restoreIndexes(Run run) {
+  private void restoreIndexesOf(Run run) {
     new DroppedIndexes(database, tables)
         .restore(
             run.plan().tables().stream().map(RunPlan.Table::target).collect(toSet()),
-            SideBySide.of(database, run.plan()));
+            SideBySide.of(database, run.plan()))
+        .ifPresent(notes::add);
   }
 
   private StagingTables staging(Run run) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.penstock.databases.dialect.ColumnInfo;
+import io.penstock.databases.dialect.Schema;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
@@ -129,7 +130,23 @@ record SqlDestinationTable(
     }
     Remarks triggers = plan.triggers().remarks();
     return new Remarks(
-        privileges.missingToLoad(table, plan.names()), triggers.obstacles(), triggers.notes());
+        privileges.missingToLoad(table, plan.names()),
+        triggers.obstacles(),
+        Stream.concat(triggers.notes().stream(), deferredIndexes(table).stream()).toList());
+  }
+
+  private Optional<String> deferredIndexes(TableInfo table) {
+    if (!target.has(Output.Option.DEFER_INDEXES) || !isEmpty()) {
+      return Optional.empty();
+    }
+    return database
+        .with(
+            "reading the catalog",
+            session -> database.dialect().schema().plainIndexes(session, table.name()))
+        .stream()
+        .map(Schema.PlainIndex::name)
+        .reduce((one, other) -> one + ", " + other)
+        .map(names -> "these indexes are dropped for the load: " + names);
   }
 
   private void checkScope(TableInfo table) {

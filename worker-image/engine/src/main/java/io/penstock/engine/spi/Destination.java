@@ -92,8 +92,13 @@ public interface Destination extends Endpoint {
     return List.of();
   }
 
-  /** Builds those. A run that finishes does that by itself. */
-  default void restoreIndexes() {}
+  /**
+   * Builds those, and returns what a user should know about that, if anything. A run that finishes
+   * builds them by itself.
+   */
+  default Optional<String> restoreIndexes() {
+    return Optional.empty();
+  }
 
   /** Reads its tables' definitions anew when they are next needed. */
   default void forgetTables() {}

@@ -27,10 +27,14 @@ public final class IndexRestorer implements Task {
   public Worker.Outcome run() {
     return Worker.Outcome.of(
         runtime,
-        () -> {
-          runtime.retries().run(destination::restoreIndexes);
-          return new Worker.Outcome(Reason.Completed, null, "the tables have their indexes");
-        });
+        () ->
+            new Worker.Outcome(
+                Reason.Completed,
+                null,
+                runtime
+                    .retries()
+                    .get(destination::restoreIndexes)
+                    .orElse("the tables have their indexes")));
   }
 
   @Override

@@ -7,6 +7,9 @@ import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
 import io.penstock.testing.SharedServers;
 import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
@@ -93,8 +96,43 @@ abstract class IndexesContract extends RouteContract {
   void anIndexWhoseColumnHasGoneIsGivenUp() {
     kill();
     destination.execute("ALTER TABLE b DROP COLUMN v");
-    route.command("clean --yes").succeeded();
+    assertThat(route.command("clean --yes").succeeded().out()).contains("left out", "plain");
     assertThat(destination.count("penstock_state")).isZero();
+  }
+
+  @Test
+  void anIndexWhoseNameIsTakenIsReported() {
+    kill();
+    destination.execute("CREATE INDEX plain ON b (v, id)");
+    assertThat(route.run("destination.mode: Upsert", "runKey: next").succeeded().text("/message"))
+        .contains("left out", "plain")
+        .doesNotContain("both");
+  }
+
+  @Test
+  void aReaderIsNotWaitedFor() throws SQLException {
+    assertThat(route.command("plan", DEFER).succeeded().out())
+        .contains("dropped for the load: By; both, plain");
+    try (Connection reader = destination.server().connect(destination.name());
+        Statement statement = reader.createStatement()) {
+      reader.setAutoCommit(false);
+      statement.execute("SELECT * FROM b");
+      route.run(DEFER).succeeded();
+    }
+    assertThat(indexes()).isEqualTo(indexes);
+  }
+
+  @Test
+  void twoIndexesThatServeOneForeignKeyAreBothThereAfterwards() {
+    destination.execute(
+        "CREATE TABLE parent (id int PRIMARY KEY)",
+        "ALTER TABLE b ADD p int",
+        "CREATE INDEX wide ON b (p, v)",
+        "CREATE INDEX narrow ON b (p)",
+        "ALTER TABLE b ADD FOREIGN KEY (p) REFERENCES parent (id)");
+    List<String> before = indexes();
+    route.run(DEFER).succeeded();
+    assertThat(indexes()).isEqualTo(before);
   }
 
   @Test

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class IndexRestoration {
   static final String FINALIZER = "penstock.io/indexes";
 
+  private static final Duration WHILE_BUILDING = Duration.ofSeconds(5);
+
   private final Admission admission;
   private final AttemptPods pods;
   private final JobWriter writer;
@@ -113,7 +115,7 @@ final class IndexRestoration {
       deadlines.put(JobKey.of(pod.job()), view.now().plus(CleanupPod.PATIENCE));
       return CleanupPod.RETRY_PAUSE;
     }
-    return state.standing() == PodState.Standing.RUNNING ? CleanupPod.RETRY_PAUSE : CleanupPod.POLL;
+    return state.standing() == PodState.Standing.RUNNING ? WHILE_BUILDING : CleanupPod.POLL;
   }
 
   private Optional<Duration> finish(SyncJob job) {

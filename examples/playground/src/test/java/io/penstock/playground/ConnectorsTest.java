@@ -38,17 +38,19 @@ class ConnectorsTest {
                   "SyncJob",
                   "out",
                   "source: {datastore: from, table: t}, destination: {datastore: bucket, files:"
-                      + " {path: t, format: Parquet, compression: Zstd}}"));
+                      + " {path: t, format: Parquet, compression: Zstd, partitionBy: [part]}},"
+                      + " columns: [{name: id}, {name: v}, {name: part, expression: 'id % 8'}]"));
       tenant.awaitState("out", Phase.Succeeded, "Completed");
-      assertThat(bucket.dataFiles("t")).hasSizeGreaterThanOrEqualTo(8);
+      assertThat(bucket.dataFiles("t")).hasSize(8);
 
       tenant.create(
           Tenant.manifest(
               "SyncJob",
               "t",
-              "source: {datastore: bucket, files: {path: 't/*.parquet'}}, destination: {datastore:"
-                  + " to, table: t}, verify: Checksum, worker: {cpu: 200m}, channel: {concurrency:"
-                  + " 8, distributed: true, throttle: {rowsPerSecond: 4000}}"));
+              "source: {datastore: bucket, files: {path: t}}, columns: [{name: id}, {name: v}],"
+                  + " destination: {datastore: to, table: t}, verify: Checksum, worker: {cpu:"
+                  + " 200m}, channel: {concurrency: 8, distributed: true, throttle: {rowsPerSecond:"
+                  + " 4000}}"));
       assertThat(tenant.awaitCopied("t").workers()).hasSize(2);
     }
   }

@@ -1,6 +1,6 @@
 package io.penstock.testing;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,7 +38,9 @@ public final class SelfSigned {
                 PASSWORD)
             .redirectErrorStream(true)
             .start();
-    assertThat(keytool.onExit().join().exitValue()).isZero();
+    if (keytool.onExit().join().exitValue() != 0) {
+      throw new IOException(new String(keytool.getInputStream().readAllBytes(), UTF_8));
+    }
     KeyStore keys = KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray());
     Path key =
         Files.writeString(

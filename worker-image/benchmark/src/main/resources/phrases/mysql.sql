@@ -10,6 +10,9 @@ longblob
 -- long digest
 sha2(concat(n, '-{0}'), 512)
 
+-- short digest
+left(sha2(concat({0}), 256), 32)
+
 -- order days
 INTERVAL n % 730 DAY
 

@@ -10,6 +10,9 @@ bytea
 -- long digest
 encode(sha512(concat(n, '-{0}')::bytea), 'hex')
 
+-- short digest
+left(encode(sha256(concat({0})::bytea), 'hex'), 32)
+
 -- order days
 (n % 730)::int
 

@@ -141,8 +141,10 @@ enum Shape {
         database.sql("order score"),
         "TIMESTAMP '2024-01-01 00:00:00' + " + database.sql("order delay"),
         "DATE '2024-01-01' + " + database.sql("order days"),
-        "CASE WHEN n % 10 <> 0 THEN concat('order ', n, ' ', md5(concat(n)), CASE WHEN n % 4 = 1"
-            + " THEN ' 订单已发货 café Größe ' ELSE ' leave at the door ' END, md5(concat(n + 2000000)),"
-            + " ' thanks') END");
+        "CASE WHEN n % 10 <> 0 THEN concat('order ', n, ' ', "
+            + database.sql("short digest", "n")
+            + ", CASE WHEN n % 4 = 1 THEN ' 订单已发货 café Größe ' ELSE ' leave at the door ' END, "
+            + database.sql("short digest", "n + 2000000")
+            + ", ' thanks') END");
   }
 }

@@ -102,6 +102,7 @@ record DroppedIndexes(SqlDatabase database, TargetTables tables) {
    */
   Optional<String> restore(Set<String> loaded, SideBySide connections) {
     Queue<String> unfit = new ConcurrentLinkedQueue<>();
+    Queue<Failure> failures = new ConcurrentLinkedQueue<>();
     JobState state = state();
     List<TableName> lacking = among(state, loaded).stream().map(Dropped::table).distinct().toList();
     if (!lacking.isEmpty()) {
@@ -113,13 +114,21 @@ record DroppedIndexes(SqlDatabase database, TargetTables tables) {
                       .filter(index -> lacking.contains(index.table))
                       .toList(),
                   (session, index) -> {
-                    if (!build(session, index)) {
-                      LOG.warn("its table has changed, so this is left out: {}", index.creation);
-                      unfit.add(index.creation);
+                    try {
+                      if (!build(session, index)) {
+                        LOG.warn("its table has changed, so this is left out: {}", index.creation);
+                        unfit.add(index.creation);
+                      }
+                      state.forget(index.stored);
+                    } catch (Failure e) {
+                      // One that cannot be built must not keep the others away.
+                      failures.add(e);
                     }
-                    state.forget(index.stored);
                   }));
       tables.forget();
+    }
+    if (!failures.isEmpty()) {
+      throw failures.remove();
     }
     return Optional.of(
             "these dropped indexes no longer fit their tables, and are left out: "

@@ -71,10 +71,7 @@ record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk {
     return true;
   }
 
-  /**
-   * Unlike a join, this always goes through the key's index, whatever the statistics say. Values
-   * are compared by their bytes, so that 1.0 and 1.00 differ, and types with no equality work.
-   */
+  /** Unlike a join, this always goes through the key's index, whatever the statistics say. */
   @Override
   public Updated update(Session session, Update update) throws SQLException {
     List<String> assigned =
@@ -106,13 +103,7 @@ record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk {
   }
 
   private String differ(List<String> columns, String other) {
-    return Stream.of("t", other)
-        .map(
-            table ->
-                columns.stream()
-                    .map(name -> table + "." + syntax.quote(name))
-                    .collect(joining(", ", "ROW(", ")")))
-        .collect(joining(", ", "record_image_ne(", ")"));
+    return "NOT " + PostgresSyntax.sameImage(syntax, "t", other, columns);
   }
 
   /** As one statement, at whose end the foreign keys are checked. */

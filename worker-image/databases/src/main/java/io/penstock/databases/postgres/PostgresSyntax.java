@@ -115,11 +115,19 @@ final class PostgresSyntax implements Syntax {
 
   @Override
   public String identical(String table, String other, List<Column> columns) {
+    return sameImage(this, table, other, columns.stream().map(Column::name).toList());
+  }
+
+  /**
+   * Values are compared by their bytes, so that 1.0 and 1.00 differ, and types with no equality
+   * work.
+   */
+  static String sameImage(Syntax syntax, String table, String other, List<String> columns) {
     return Stream.of(table, other)
         .map(
             each ->
                 columns.stream()
-                    .map(column -> each + "." + quote(column.name()))
+                    .map(name -> each + "." + syntax.quote(name))
                     .collect(joining(", ", "ROW(", ")")))
         .collect(joining(", ", "record_image_eq(", ")"));
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.session.Session;
+import io.penstock.databases.session.SqlConsumer;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.value.Column;
@@ -72,6 +73,39 @@ record BinaryCopy(Syntax syntax) implements Bulk.Binary {
   @Override
   public long load(Session session, String table, List<Column> columns, Batch rows)
       throws SQLException {
+    return copyIn(
+        session,
+        table,
+        columns,
+        copy -> copy.writeToCopy(rows.text().array(), 0, rows.text().length()));
+  }
+
+  /** Loads rows of text up to the first that the encoder does not take. */
+  Encoded load(Session session, Bulk.Into into, BinaryEncoder encoder, Batch rows, int from, int to)
+      throws SQLException {
+    MutableInt next = new MutableInt(from);
+    long taken =
+        copyIn(
+            session,
+            into.table(),
+            into.columns(),
+            copy -> {
+              while (next.intValue() < to && encoder.add(rows, next.intValue())) {
+                next.increment();
+                if (encoder.buffer().position() >= SENT_AT_A_TIME) {
+                  send(copy, encoder.buffer());
+                }
+              }
+              send(copy, encoder.buffer());
+            });
+    return new Encoded(next.intValue(), taken);
+  }
+
+  /** Where the rows that were sent end, and how many of them the table took. */
+  record Encoded(int end, long taken) {}
+
+  private long copyIn(Session session, String table, List<Column> columns, SqlConsumer<CopyIn> rows)
+      throws SQLException {
     return PostgresBulk.copyIn(
         session,
         syntax,
@@ -80,38 +114,10 @@ record BinaryCopy(Syntax syntax) implements Bulk.Binary {
         OPTIONS,
         copy -> {
           copy.writeToCopy(HEADER, 0, HEADER.length);
-          copy.writeToCopy(rows.text().array(), 0, rows.text().length());
+          rows.accept(copy);
           copy.writeToCopy(TRAILER, 0, TRAILER.length);
         });
   }
-
-  /** Loads rows of text up to the first that the encoder does not take. */
-  Encoded load(Session session, Bulk.Into into, BinaryEncoder encoder, Batch rows, int from, int to)
-      throws SQLException {
-    MutableInt next = new MutableInt(from);
-    long taken =
-        PostgresBulk.copyIn(
-            session,
-            syntax,
-            into.table(),
-            into.columns(),
-            OPTIONS,
-            copy -> {
-              copy.writeToCopy(HEADER, 0, HEADER.length);
-              while (next.intValue() < to && encoder.add(rows, next.intValue())) {
-                next.increment();
-                if (encoder.buffer().position() >= SENT_AT_A_TIME) {
-                  send(copy, encoder.buffer());
-                }
-              }
-              send(copy, encoder.buffer());
-              copy.writeToCopy(TRAILER, 0, TRAILER.length);
-            });
-    return new Encoded(next.intValue(), taken);
-  }
-
-  /** Where the rows that were sent end, and how many of them the table took. */
-  record Encoded(int end, long taken) {}
 
   private static void send(CopyIn copy, ByteBuffer buffer) throws SQLException {
     copy.writeToCopy(buffer.array(), buffer.arrayOffset(), buffer.position());

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
@@ -40,12 +39,14 @@ final class AfterLoad {
   private final SqlDatabase database;
   private final TargetTables tables;
   private final RunPlan plan;
+  private final SideBySide sideBySide;
   private final List<Omission> refused = new CopyOnWriteArrayList<>();
 
   AfterLoad(SqlDatabase database, TargetTables tables, RunPlan plan) {
     this.database = database;
     this.tables = tables;
     this.plan = plan;
+    this.sideBySide = SideBySide.of(database, plan);
   }
 
   /** For a load that goes on, and must find the rows that it has written. */
@@ -89,7 +90,7 @@ final class AfterLoad {
 
   /** Statistics are no part of the result, so a refusal is passed over. */
   void analyze(List<TableName> names) {
-    sideBySide(
+    sideBySide.forEach(
         names,
         (session, table) ->
             attempt(
@@ -129,9 +130,9 @@ final class AfterLoad {
   private void take(List<Task> all, TableDdl.Stage stage) {
     List<Task> tasks = all.stream().filter(task -> task.step.stage() == stage).toList();
     if (stage == TableDdl.Stage.CONSTRAINTS) {
-      tasks.forEach(task -> sideBySide(List.of(task), this::perform));
+      tasks.forEach(task -> sideBySide.forEach(List.of(task), this::perform));
     } else {
-      sideBySide(tasks, this::perform);
+      sideBySide.forEach(tasks, this::perform);
     }
     tasks.forEach(task -> tables.forget(task.table));
   }
@@ -183,9 +184,5 @@ final class AfterLoad {
     } catch (SQLException e) {
       throw database.failure(doing, e);
     }
-  }
-
-  private <T> void sideBySide(List<T> work, BiConsumer<Session, T> action) {
-    SideBySide.of(database, plan).forEach(work, action);
   }
 }

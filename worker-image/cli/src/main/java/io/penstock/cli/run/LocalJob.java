@@ -7,7 +7,6 @@ import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.throttle.Threads;
 import io.penstock.job.Job;
-import java.util.UUID;
 
 /** A job from the command line's files, ready to connect. */
 public record LocalJob(SyncJobSpec spec, Connectors connectors) {
@@ -34,7 +33,7 @@ public record LocalJob(SyncJobSpec spec, Connectors connectors) {
     Job job = connectors.job();
     return connectors.context(
         job.runKey(),
-        new Attempt(UUID.randomUUID().toString(), 0),
+        new Attempt(Attempt.newCommand(), 0),
         new Threads(job.channel().concurrency(), threads, threads, 0, 1));
   }
 }

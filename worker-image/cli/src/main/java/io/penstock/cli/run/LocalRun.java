@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -34,7 +33,7 @@ public final class LocalRun {
   private record Ending(Reason reason, String message) {}
 
   private final LocalJob job;
-  private final String owner = UUID.randomUUID().toString();
+  private final String owner = Attempt.newCommand();
   private final int threads;
   private final CompletableFuture<Ending> ended = new CompletableFuture<>();
   private volatile SyncJobStatus status;
@@ -123,7 +122,7 @@ public final class LocalRun {
                 : memo.failed(
                     status.progress() == null ? 0 : status.progress().slicesDone(), Instant.now());
         stage = first;
-        // Taking the run back from whoever took it over would only make the two fight.
+
         if (report.state() != WorkerReport.State.FAILED_TRANSIENTLY
             || report.reason() == Reason.Superseded
             || (!outlasts && memo.failures() > Resolver.retries(job.spec()))) {

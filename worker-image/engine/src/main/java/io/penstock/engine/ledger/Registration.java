@@ -110,19 +110,23 @@ public record Registration(WorkerContext context, Destination destination) {
         && (run.failure() == null || run.failure().reason() != Reason.VerificationFailed);
   }
 
-  /**
-   * Whether the attempt has nothing to take over. It fails if it, or a later one of its owner, has
-   * had its turn.
-   */
+  /** Whether the attempt has nothing to take over. It fails if its turn is over. */
   private boolean isSettled(RunRecord run) {
-    Attempt own = context.attempt();
-    boolean settled = run.isFinished() || run.isOwnedBy(own);
-    if (!settled
-        && run.attempts().stream()
-            .anyMatch(each -> each.owner().equals(own.owner()) && each.number() >= own.number())) {
+    boolean settled = run.isFinished() || run.isOwnedBy(context.attempt());
+    if (!settled && hasHadItsTurn(run.attempts())) {
       throw Failure.superseded();
     }
     return settled;
+  }
+
+  /** An earlier attempt may have failed for another reason before it saw that it was superseded. */
+  private boolean hasHadItsTurn(List<Attempt> attempts) {
+    Attempt own = context.attempt();
+    boolean passedOn =
+        !attempts.isEmpty() && !attempts.get(attempts.size() - 1).owner().equals(own.owner());
+    return attempts.stream()
+        .filter(each -> each.owner().equals(own.owner()))
+        .anyMatch(each -> each.number() >= own.number() || (passedOn && own.givesWay()));
   }
 
   /**

@@ -76,9 +76,13 @@ public final class CommandProcess implements AutoCloseable {
   }
 
   public Result await() {
-    int status = process.onExit().orTimeout(3, TimeUnit.MINUTES).join().exitValue();
+    process.onExit().completeOnTimeout(process, 3, TimeUnit.MINUTES).join();
     try {
-      return new Result(status, Files.readString(out), Files.readString(err));
+      String log = Files.readString(err);
+      if (process.isAlive()) {
+        throw new AssertionError("The command has not ended. Its log:\n" + log);
+      }
+      return new Result(process.exitValue(), Files.readString(out), log);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.penstock.engine.run.Attempt;
+import io.penstock.job.Reason;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -81,6 +83,33 @@ abstract class DestinationContract {
     jobs.run(Route.and(job, "channel.errorLimit.records: 2")).succeeded().counted(40, 2, 0);
     assertHolds(NEW);
     assertRejects(job);
+  }
+
+  @Test
+  void aCommandThatTriesAgainGivesWayToWhoeverHasTakenItsRunOver() {
+    Path manifest = jobs.manifest(job(NEW, "runKey: contested"));
+    String command = Attempt.newCommand();
+    Function<Attempt, Reason> stopped =
+        attempt -> {
+          try (FaultyWorker worker =
+              new FaultyWorker(
+                  subject.open(manifest, attempt),
+                  "LedgerStore.claim"::equals,
+                  FaultyWorker.Fault.STOP_AT_ONCE)) {
+            return worker.outcome().reason();
+          }
+        };
+
+    assertThat(
+            Stream.of(
+                    new Attempt("job", 1),
+                    new Attempt(command, 1),
+                    new Attempt(command, 2),
+                    new Attempt("job", 2),
+                    new Attempt(command, 3))
+                .map(stopped))
+        .containsExactly(
+            Reason.Stopped, Reason.Stopped, Reason.Stopped, Reason.Stopped, Reason.Superseded);
   }
 
   @Test

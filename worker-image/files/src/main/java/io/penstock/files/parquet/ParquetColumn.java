@@ -25,8 +25,8 @@ import java.nio.ByteBuffer;
 import java.time.LocalTime;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
@@ -41,6 +41,9 @@ record ParquetColumn(Type type, Writer writer, @Nullable Limit limit) {
   /** What Spark makes of a decimal with no size. */
   static final ValueType UNSIZED_DECIMAL = new ValueType.Decimal(38, 18, false);
 
+  /** The definition level of a value that is not NULL. */
+  private static final int PRESENT = 1;
+
   private static final int MOST_DIGITS = 38;
   private static final int DIGITS_OF_AN_INT = 9;
   private static final int DIGITS_OF_A_LONG = 18;
@@ -50,7 +53,7 @@ record ParquetColumn(Type type, Writer writer, @Nullable Limit limit) {
 
   /** Takes a value that is not NULL, in the engine's text. */
   interface Writer {
-    void write(byte[] data, int from, int to, RecordConsumer out);
+    void write(byte[] data, int from, int to, ColumnWriter out);
   }
 
   /** Which values a type keeps, and the same in words, with a remedy. */
@@ -62,7 +65,7 @@ record ParquetColumn(Type type, Writer writer, @Nullable Limit limit) {
     if (type instanceof ValueType.Bool) {
       return new ParquetColumn(
           Types.optional(BOOLEAN).named(name),
-          (data, from, to, out) -> out.addBoolean(data[from] == 't'),
+          (data, from, to, out) -> out.write(data[from] == 't', 0, PRESENT),
           null);
     }
     if (type instanceof ValueType.Int || type instanceof ValueType.Year) {
@@ -81,12 +84,12 @@ record ParquetColumn(Type type, Writer writer, @Nullable Limit limit) {
           ? new ParquetColumn(
               Types.optional(FLOAT).named(name),
               (data, from, to, out) ->
-                  out.addFloat(NumberInput.parseFloat(ascii(data, from, to), true)),
+                  out.write(NumberInput.parseFloat(ascii(data, from, to), true), 0, PRESENT),
               null)
           : new ParquetColumn(
               Types.optional(DOUBLE).named(name),
               (data, from, to, out) ->
-                  out.addDouble(NumberInput.parseDouble(ascii(data, from, to), true)),
+                  out.write(NumberInput.parseDouble(ascii(data, from, to), true), 0, PRESENT),
               null);
     }
     if (type instanceof ValueType.Date || type instanceof ValueType.Timestamp) {
@@ -96,9 +99,11 @@ record ParquetColumn(Type type, Writer writer, @Nullable Limit limit) {
       return new ParquetColumn(
           Types.optional(INT64).as(LogicalTypeAnnotation.timeType(false, MICROS)).named(name),
           (data, from, to, out) ->
-              out.addLong(
+              out.write(
                   TimeUnit.NANOSECONDS.toMicros(
-                      LocalTime.parse(ascii(data, from, to)).toNanoOfDay())),
+                      LocalTime.parse(ascii(data, from, to)).toNanoOfDay()),
+                  0,
+                  PRESENT),
           new Limit(
               (data, from, to) -> TIME_OF_DAY.matcher(ascii(data, from, to)).matches(),
               "times end before 24:00; mend the value"));
@@ -107,7 +112,7 @@ record ParquetColumn(Type type, Writer writer, @Nullable Limit limit) {
       return new ParquetColumn(
           Types.optional(BINARY).named(name),
           (data, from, to, out) ->
-              out.addBinary(Binary.fromConstantByteArray(RowText.binary(data, from, to))),
+              out.write(Binary.fromConstantByteArray(RowText.binary(data, from, to)), 0, PRESENT),
           null);
     }
     return new ParquetColumn(
@@ -118,10 +123,12 @@ record ParquetColumn(Type type, Writer writer, @Nullable Limit limit) {
                     : LogicalTypeAnnotation.stringType())
             .named(name),
         (data, from, to, out) ->
-            out.addBinary(
+            out.write(
                 ByteSearch.find(data, from, to, 0, '\\') == to
                     ? Binary.fromReusedByteArray(data, from, to - from)
-                    : Binary.fromConstantByteArray(RowText.unescape(data, from, to))),
+                    : Binary.fromConstantByteArray(RowText.unescape(data, from, to)),
+                0,
+                PRESENT),
         type.equals(new ValueType.Json(ValueType.JsonStorage.VERBATIM))
             ? new Limit(
                 (data, from, to) -> !JsonText.escapesHalfAPair(RowText.text(data, from, to)),
@@ -134,14 +141,14 @@ record ParquetColumn(Type type, Writer writer, @Nullable Limit limit) {
     if (bits <= Integer.SIZE) {
       return new ParquetColumn(
           Types.optional(INT32).named(name),
-          (data, from, to, out) -> out.addInteger((int) unscaled(data, from, to, 0)),
+          (data, from, to, out) -> out.write((int) unscaled(data, from, to, 0), 0, PRESENT),
           null);
     }
     // Many readers have no unsigned integers.
     return bits <= Long.SIZE
         ? new ParquetColumn(
             Types.optional(INT64).named(name),
-            (data, from, to, out) -> out.addLong(unscaled(data, from, to, 0)),
+            (data, from, to, out) -> out.write(unscaled(data, from, to, 0), 0, PRESENT),
             null)
         : decimal(name, 20, 0);
   }
@@ -158,13 +165,13 @@ record ParquetColumn(Type type, Writer writer, @Nullable Limit limit) {
     if (precision <= DIGITS_OF_AN_INT) {
       return new ParquetColumn(
           Types.optional(INT32).as(logical).named(name),
-          (data, from, to, out) -> out.addInteger((int) unscaled(data, from, to, scale)),
+          (data, from, to, out) -> out.write((int) unscaled(data, from, to, scale), 0, PRESENT),
           digits);
     }
     if (precision <= DIGITS_OF_A_LONG) {
       return new ParquetColumn(
           Types.optional(INT64).as(logical).named(name),
-          (data, from, to, out) -> out.addLong(unscaled(data, from, to, scale)),
+          (data, from, to, out) -> out.write(unscaled(data, from, to, scale), 0, PRESENT),
           digits);
     }
     return new ParquetColumn(
@@ -174,12 +181,14 @@ record ParquetColumn(Type type, Writer writer, @Nullable Limit limit) {
               new BigDecimal(ascii(data, from, to))
                   .setScale(scale, RoundingMode.UNNECESSARY)
                   .unscaledValue();
-          out.addBinary(
+          out.write(
               Binary.fromConstantByteArray(
                   ByteBuffer.allocate(DECIMAL_BYTES)
                       .putLong(number.shiftRight(Long.SIZE).longValue())
                       .putLong(number.longValue())
-                      .array()));
+                      .array()),
+              0,
+              PRESENT);
         },
         digits);
   }
@@ -199,7 +208,7 @@ record ParquetColumn(Type type, Writer writer, @Nullable Limit limit) {
               .named(name),
           (data, from, to, out) -> {
             fields.parseOrdinary(data, from, to);
-            out.addLong(fields.epochMicros());
+            out.write(fields.epochMicros(), 0, PRESENT);
           },
           ordinary);
     }
@@ -207,7 +216,7 @@ record ParquetColumn(Type type, Writer writer, @Nullable Limit limit) {
         Types.optional(INT32).as(LogicalTypeAnnotation.dateType()).named(name),
         (data, from, to, out) -> {
           fields.parseOrdinary(data, from, to);
-          out.addInteger((int) fields.epochDay());
+          out.write((int) fields.epochDay(), 0, PRESENT);
         },
         ordinary);
   }

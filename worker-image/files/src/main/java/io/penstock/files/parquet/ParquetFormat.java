@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.parquet.ParquetReadOptions;
-import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetFileWriter;
@@ -165,16 +164,7 @@ public record ParquetFormat(Compression codec, int threads) implements Format {
     try (ParquetFileReader first = open(parts.get(0).file())) {
       schema = first.getFileMetaData().getSchema();
     }
-    try (ParquetFileWriter joined =
-        new ParquetFileWriter(
-            new ParquetRecordWriter.Output(out),
-            schema,
-            ParquetFileWriter.Mode.CREATE,
-            LARGEST_ROW_GROUP,
-            0,
-            null,
-            ParquetProperties.builder().build())) {
-      joined.start();
+    try (ParquetFileWriter joined = ParquetRecordWriter.start(out, schema)) {
       for (Part part : parts) {
         try (ParquetFileReader reader = open(part.file())) {
           if (!reader.getFileMetaData().getSchema().equals(schema)) {

@@ -1,43 +1,52 @@
 package io.penstock.files.parquet;
 
-import static java.util.Objects.requireNonNull;
-
 import io.penstock.engine.rows.Batch;
+import io.penstock.engine.rows.RowText;
 import io.penstock.files.format.Format;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.commons.io.output.CountingOutputStream;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.parquet.conf.ParquetConfiguration;
-import org.apache.parquet.conf.PlainParquetConfiguration;
-import org.apache.parquet.hadoop.ParquetWriter;
-import org.apache.parquet.hadoop.api.WriteSupport;
+import org.apache.parquet.column.ColumnWriteStore;
+import org.apache.parquet.column.ColumnWriter;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
+import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
+import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.DelegatingPositionOutputStream;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
-import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
-/** Hands rows to the Parquet library. */
+/** Hands values to the Parquet library's column writers, since flat rows need no assembly. */
 final class ParquetRecordWriter implements Format.RecordWriter {
   /**
-   * The library adds up all its buffers to tell a file's size, so it is asked only after so much
-   * more text.
+   * The library adds up all its buffers to tell a size, so it is asked only after so much more
+   * text.
    */
   private static final int BYTES_BETWEEN_MEASURES = 32 << 10;
 
   /** Smaller than usual, so that a page dies young and a useless dictionary is given up early. */
   private static final int PAGE_BYTES = 256 << 10;
 
-  private record Row(Batch batch, int index) {}
+  private static final int SAMPLE_ROWS = 2048;
+  private static final int BYTES_OF_A_BOUND = 64;
+
+  private record RowGroup(
+      ColumnChunkPageWriteStore pages, ColumnWriteStore values, List<ColumnWriter> writers) {}
 
   private final List<ParquetColumn> columns;
-  private final ParquetWriter<Row> writer;
+  private final MessageType schema;
+  private final BytesInputCompressor compressor;
+  private final long rowGroupBytes;
+  private final ParquetFileWriter file;
+  private @Nullable RowGroup group;
+  private long rowsInGroup;
   private long measured;
   private long sinceMeasured;
 
@@ -45,27 +54,49 @@ final class ParquetRecordWriter implements Format.RecordWriter {
       OutputStream out, List<ParquetColumn> columns, CompressionCodecName codec, long rowGroupBytes)
       throws IOException {
     this.columns = columns;
-    this.writer =
-        new Builder(new Output(out))
-            .withConf(new PlainParquetConfiguration())
-            .withCodecFactory(new PageCodecs())
-            .withCompressionCodec(codec)
-            .withRowGroupSize(rowGroupBytes)
-            .withPageSize(PAGE_BYTES)
-            .withDictionaryPageSize(PAGE_BYTES)
-            .withMinRowCountForPageSizeCheck(1)
-            .withMaxRowCountForPageSizeCheck(100)
-            .withStatisticsTruncateLength(64)
-            .build();
+    this.schema = new MessageType("row", columns.stream().map(ParquetColumn::type).toList());
+    this.compressor = new PageCodecs().getCompressor(codec);
+    this.rowGroupBytes = rowGroupBytes;
+    this.file = start(out, schema);
+  }
+
+  static ParquetFileWriter start(OutputStream out, MessageType schema) throws IOException {
+    ParquetFileWriter file =
+        new ParquetFileWriter(
+            new Output(out),
+            schema,
+            ParquetFileWriter.Mode.CREATE,
+            0,
+            0,
+            null,
+            ParquetProperties.builder().withStatisticsTruncateLength(BYTES_OF_A_BOUND).build());
+    file.start();
+    return file;
   }
 
   @Override
   public void write(Batch rows, int row) throws IOException {
-    writer.write(new Row(rows, row));
+    RowGroup open = group == null ? beginGroup(rows) : group;
+    byte[] data = rows.text().array();
+    for (int index = 0; index < columns.size(); index++) {
+      int from = rows.start(row, index);
+      int to = rows.end(row, index);
+      if (RowText.isNull(data, from, to)) {
+        open.writers.get(index).writeNull(0, 0);
+      } else {
+        columns.get(index).writer().write(data, from, to, open.writers.get(index));
+      }
+    }
+    open.values.endRecord();
+    rowsInGroup++;
     sinceMeasured += rows.start(row + 1, 0) - rows.start(row, 0);
     if (sinceMeasured > BYTES_BETWEEN_MEASURES) {
-      measured = writer.getDataSize();
+      long held = open.values.getBufferedSize();
+      measured = file.getPos() + held;
       sinceMeasured = 0;
+      if (held >= rowGroupBytes) {
+        endGroup(open);
+      }
     }
   }
 
@@ -76,76 +107,65 @@ final class ParquetRecordWriter implements Format.RecordWriter {
 
   @Override
   public void close() throws IOException {
-    writer.close();
-  }
-
-  private final class Rows extends WriteSupport<Row> {
-    private @Nullable RecordConsumer consumer;
-
-    @Override
-    @SuppressWarnings("deprecation") // It is abstract.
-    public WriteContext init(Configuration unused) {
-      return new WriteContext(
-          new MessageType("row", columns.stream().map(ParquetColumn::type).toList()), Map.of());
-    }
-
-    @Override
-    public WriteContext init(ParquetConfiguration unused) {
-      return init(new Configuration());
-    }
-
-    @Override
-    public void prepareForWrite(RecordConsumer newConsumer) {
-      consumer = newConsumer;
-    }
-
-    @Override
-    public void write(Row row) {
-      Batch batch = row.batch;
-      RecordConsumer out = requireNonNull(consumer);
-      out.startMessage();
-      for (int index = 0; index < columns.size(); index++) {
-        if (!batch.isNull(row.index, index)) {
-          String name = columns.get(index).type().getName();
-          out.startField(name, index);
-          columns
-              .get(index)
-              .writer()
-              .write(
-                  batch.text().array(),
-                  batch.start(row.index, index),
-                  batch.end(row.index, index),
-                  out);
-          out.endField(name, index);
-        }
+    try (file) {
+      if (group != null) {
+        endGroup(group);
       }
-      out.endMessage();
+      file.end(Map.of());
     }
   }
 
-  private final class Builder extends ParquetWriter.Builder<Row, Builder> {
-    Builder(OutputFile file) {
-      super(file);
-    }
-
-    @Override
-    protected Builder self() {
-      return this;
-    }
-
-    @Override
-    @SuppressWarnings("deprecation") // It is abstract.
-    protected WriteSupport<Row> getWriteSupport(Configuration unused) {
-      return new Rows();
-    }
-
-    @Override
-    protected WriteSupport<Row> getWriteSupport(ParquetConfiguration unused) {
-      return new Rows();
-    }
+  private RowGroup beginGroup(Batch sample) {
+    ParquetProperties.Builder settings =
+        ParquetProperties.builder()
+            .withPageSize(PAGE_BYTES)
+            .withDictionaryPageSize(PAGE_BYTES)
+            .withMinRowCountForPageSizeCheck(1)
+            .withMaxRowCountForPageSizeCheck(100)
+            .withSizeStatisticsEnabled(false);
+    IntStream.range(0, columns.size())
+        .filter(index -> hardlyRepeats(sample, index))
+        .forEach(index -> settings.withDictionaryEncoding(schema.getFieldName(index), false));
+    ParquetProperties properties = settings.build();
+    ColumnChunkPageWriteStore pages =
+        new ColumnChunkPageWriteStore(
+            compressor, schema, properties.getAllocator(), BYTES_OF_A_BOUND);
+    ColumnWriteStore values = properties.newColumnWriteStore(schema, pages);
+    group =
+        new RowGroup(
+            pages, values, schema.getColumns().stream().map(values::getColumnWriter).toList());
+    return group;
   }
 
-  record Output(OutputStream out) implements OutputFile {
+  /**
+   * The library would find that out too, but only by building a dictionary and throwing it away.
+   */
+  private static boolean hardlyRepeats(Batch sample, int column) {
+    int[] among = {column};
+    long[] hashes =
+        IntStream.range(0, Math.min(sample.rows(), SAMPLE_ROWS))
+            .filter(row -> !sample.isNull(row, column))
+            .mapToLong(row -> sample.hash(row, among))
+            .sorted()
+            .toArray();
+    long repeats =
+        IntStream.range(1, hashes.length).filter(at -> hashes[at] == hashes[at - 1]).count();
+    return hashes.length >= SAMPLE_ROWS / 4 && repeats < hashes.length / 50;
+  }
+
+  private void endGroup(RowGroup open) throws IOException {
+    group = null;
+    try (ColumnChunkPageWriteStore pages = open.pages;
+        ColumnWriteStore values = open.values) {
+      file.startBlock(rowsInGroup);
+      values.flush();
+      pages.flushToFileWriter(file);
+      file.endBlock();
+    }
+    rowsInGroup = 0;
+  }
+
+  private record Output(OutputStream out) implements OutputFile {
     @Override
     public PositionOutputStream create(long blockSize) {
       CountingOutputStream counted =

@@ -44,11 +44,11 @@ final class BinaryJson {
     switch (type) {
       case 0, 1, 2, 3 -> container(in, type < 2, type % 2 == 0 ? 2 : 4, depth);
       case LITERAL -> out.append(List.of("null", "true", "false").get(in.get()));
-      case 5 -> Numbers.integer(in.getShort(), out);
-      case 6 -> Numbers.integer(Fields.littleEndian(in, 2), out);
-      case INT32 -> Numbers.integer(in.getInt(), out);
-      case 8 -> Numbers.integer(Fields.littleEndian(in, 4), out);
-      case 9 -> Numbers.integer(in.getLong(), out);
+      case 5 -> out.appendNumber(in.getShort());
+      case 6 -> out.appendNumber(Fields.littleEndian(in, 2));
+      case INT32 -> out.appendNumber(in.getInt());
+      case 8 -> out.appendNumber(Fields.littleEndian(in, 4));
+      case 9 -> out.appendNumber(in.getLong());
       case 10 -> out.append(Long.toUnsignedString(in.getLong()));
       case 11 -> floating(in.getDouble());
       case 12 -> string(in, length(in));

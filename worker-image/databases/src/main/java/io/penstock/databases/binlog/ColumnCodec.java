@@ -188,7 +188,7 @@ final class ColumnCodec {
       if (unsigned && value < 0) {
         out.append(Long.toUnsignedString(value));
       } else {
-        Numbers.integer(unsigned ? value : value << spare >> spare, out);
+        out.appendNumber(unsigned ? value : value << spare >> spare);
       }
     };
   }

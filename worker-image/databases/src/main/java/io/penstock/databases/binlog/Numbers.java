@@ -22,17 +22,6 @@ final class Numbers {
 
   private Numbers() {}
 
-  static void integer(long value, Bytes out) {
-    if (value == Long.MIN_VALUE) {
-      out.append(Long.toString(value));
-      return;
-    }
-    if (value < 0) {
-      out.append('-');
-    }
-    out.appendDigits(Math.abs(value), 1);
-  }
-
   /** The fewest digits that give the value back. */
   static void floating(double value, Bytes out) {
     expect(Double.isFinite(value));

@@ -81,6 +81,17 @@ public final class Bytes {
     length += digits;
   }
 
+  public void appendNumber(long value) {
+    if (value == Long.MIN_VALUE) {
+      append(Long.toString(value));
+      return;
+    }
+    if (value < 0) {
+      append('-');
+    }
+    appendDigits(Math.abs(value), 1);
+  }
+
   public void appendHex(byte[] source, int from, int to) {
     reserve(2 * (to - from));
     byte[] target = array;

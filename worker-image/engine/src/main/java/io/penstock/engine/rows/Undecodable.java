@@ -24,14 +24,12 @@ public final class Undecodable {
   private Undecodable() {}
 
   public static boolean isUtf8(byte[] bytes) {
-    int ascii = 0;
-    while (ascii < bytes.length && bytes[ascii] >= 0) {
-      ascii++;
-    }
-    return ascii == bytes.length
+    int ascii = ByteSearch.findNonAscii(bytes, 0, bytes.length);
+    int rest = bytes.length - ascii;
+    return rest == 0
         || !UTF_8
             .newDecoder()
-            .decode(ByteBuffer.wrap(bytes), CharBuffer.allocate(bytes.length), true)
+            .decode(ByteBuffer.wrap(bytes, ascii, rest), CharBuffer.allocate(rest), true)
             .isError();
   }
 

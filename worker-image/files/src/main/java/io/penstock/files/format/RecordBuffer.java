@@ -7,6 +7,7 @@ import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Refusal;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One record's wanted values, in the engine's canonical text. A value that was not set is NULL. */
@@ -102,6 +103,13 @@ public final class RecordBuffer {
       refuseAsNoText(field);
     }
     end(field, Math.abs(utf8));
+  }
+
+  /** Sets a value whose spelling needs no escapes. */
+  public <T> void set(int field, T value, BiConsumer<T, Bytes> spelling) {
+    starts[field] = text.length();
+    spelling.accept(value, text);
+    end(field, text.length() - starts[field]);
   }
 
   public void setUtf8(int field, byte[] value) {

@@ -1,6 +1,7 @@
 package io.penstock.files.parquet;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.penstock.engine.rows.Bytes;
 import io.penstock.files.format.Field;
 import io.penstock.files.format.RecordBuffer;
 import java.math.BigDecimal;
@@ -14,12 +15,10 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.SignStyle;
-import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.apache.parquet.example.data.simple.NanoTime;
@@ -30,11 +29,6 @@ import org.apache.parquet.schema.Type;
 /** What a Parquet column holds, and how its values become the engine's text. */
 record ParquetValues(Field field, Copier copier) {
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
-  private static final DateTimeFormatter DATE =
-      new DateTimeFormatterBuilder()
-          .appendValue(ChronoField.YEAR_OF_ERA, 4, 9, SignStyle.NOT_NEGATIVE)
-          .appendPattern("-MM-dd")
-          .toFormatter(Locale.ROOT);
 
   /** Puts a column's current value, which is not NULL, into a field of a record. */
   @FunctionalInterface
@@ -60,20 +54,24 @@ record ParquetValues(Field field, Copier copier) {
     ToLongFunction<Cell> whole =
         physical == PrimitiveTypeName.INT32 ? Cell::getInteger : Cell::getLong;
     if (logical instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal) {
+      Field field = new Field(name, Field.Kind.DECIMAL, decimal.getPrecision(), decimal.getScale());
       boolean inBytes = physical != PrimitiveTypeName.INT32 && physical != PrimitiveTypeName.INT64;
-      return text(
-          new Field(name, Field.Kind.DECIMAL, decimal.getPrecision(), decimal.getScale()),
-          column ->
-              new BigDecimal(
-                      inBytes
-                          ? new BigInteger(column.getBinary().getBytes())
-                          : BigInteger.valueOf(whole.applyAsLong(column)),
-                      decimal.getScale())
-                  .toPlainString());
+      return inBytes
+          ? text(
+              field,
+              column ->
+                  new BigDecimal(new BigInteger(column.getBinary().getBytes()), decimal.getScale())
+                      .toPlainString())
+          : number(field, whole);
     }
     if (logical instanceof LogicalTypeAnnotation.DateLogicalTypeAnnotation) {
-      return text(
-          field(name, Field.Kind.DATE), column -> spell(calendar.date(column.getInteger()), ""));
+      return spelled(
+          field(name, Field.Kind.DATE),
+          (column, out) -> {
+            LocalDate date = calendar.date(column.getInteger());
+            spell(date, out);
+            spellEra(date, out);
+          });
     }
     if (logical instanceof LogicalTypeAnnotation.TimeLogicalTypeAnnotation time) {
       return text(
@@ -177,8 +175,7 @@ record ParquetValues(Field field, Copier copier) {
     return switch (physical) {
       case BOOLEAN ->
           text(field(name, Field.Kind.BOOLEAN), column -> column.getBoolean() ? "t" : "f");
-      case INT32, INT64 ->
-          text(field(name, Field.Kind.INTEGER), column -> Long.toString(whole.applyAsLong(column)));
+      case INT32, INT64 -> number(field(name, Field.Kind.INTEGER), whole);
       case FLOAT ->
           text(
               field(name, Field.Kind.FLOAT),
@@ -209,18 +206,69 @@ record ParquetValues(Field field, Copier copier) {
 
   private static ParquetValues timestamp(
       String name, boolean zoned, int precision, Function<Cell, Instant> read) {
-    return text(
+    return spelled(
         new Field(name, zoned ? Field.Kind.INSTANT : Field.Kind.TIMESTAMP, precision, 0),
-        column -> {
-          LocalDateTime time = LocalDateTime.ofInstant(read.apply(column), ZoneOffset.UTC);
-          return spell(
-              time.toLocalDate(),
-              " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time) + (zoned ? "+00" : ""));
+        (column, out) -> {
+          Instant instant = read.apply(column);
+          LocalDateTime time =
+              LocalDateTime.ofEpochSecond(
+                  instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC);
+          spell(time.toLocalDate(), out);
+          spell(time.toLocalTime(), out);
+          if (zoned) {
+            spell('+', 0, out);
+          }
+          spellEra(time.toLocalDate(), out);
         });
   }
 
-  private static String spell(LocalDate date, String time) {
-    return DATE.format(date) + time + (date.getYear() < 1 ? " BC" : "");
+  private static ParquetValues number(Field described, ToLongFunction<Cell> unscaled) {
+    int scale = described.scale();
+    long one = BigInteger.TEN.pow(scale).longValueExact();
+    return spelled(
+        described,
+        (column, out) -> {
+          long value = unscaled.applyAsLong(column);
+          if (value < 0 && value > -one) {
+            out.append('-');
+          }
+          out.appendNumber(value / one);
+          if (scale > 0) {
+            out.append('.');
+            out.appendDigits(Math.abs(value % one), scale);
+          }
+        });
+  }
+
+  private static void spell(LocalDate date, Bytes out) {
+    out.appendDigits(date.getYear() < 1 ? 1L - date.getYear() : date.getYear(), 4);
+    spell('-', date.getMonthValue(), out);
+    spell('-', date.getDayOfMonth(), out);
+  }
+
+  /** With no zeros at the end of its fraction. */
+  private static void spell(LocalTime time, Bytes out) {
+    spell(' ', time.getHour(), out);
+    spell(':', time.getMinute(), out);
+    spell(':', time.getSecond(), out);
+    if (time.getNano() > 0) {
+      out.append('.');
+      out.appendDigits(time.getNano(), 9);
+      while (out.array()[out.length() - 1] == '0') {
+        out.truncate(out.length() - 1);
+      }
+    }
+  }
+
+  private static void spell(char separator, int part, Bytes out) {
+    out.append(separator);
+    out.appendDigits(part, 2);
+  }
+
+  private static void spellEra(LocalDate date, Bytes out) {
+    if (date.getYear() < 1) {
+      out.append(" BC");
+    }
   }
 
   private static int digits(LogicalTypeAnnotation.TimeUnit unit) {
@@ -234,6 +282,11 @@ record ParquetValues(Field field, Copier copier) {
   private static ParquetValues text(Field described, Function<Cell, String> spell) {
     return new ParquetValues(
         described, (column, record, field) -> record.set(field, spell.apply(column)));
+  }
+
+  private static ParquetValues spelled(Field described, BiConsumer<Cell, Bytes> spelling) {
+    return new ParquetValues(
+        described, (column, record, field) -> record.set(field, column, spelling));
   }
 
   private static Field field(String name, Field.Kind kind) {

@@ -69,7 +69,8 @@ final class MysqlSyntax implements Syntax {
   /** A FLOAT prints only six digits, and ZEROFILL adds some. */
   @Override
   public String forReading(String expression, Column column) {
-    if (column.type() instanceof ValueType.Text text && text.hasGaps()) {
+    if (column.type() instanceof ValueType.Text text
+        && text.encoding() == ValueType.Encoding.WITH_GAPS) {
       // A byte that is no character becomes "?" without a warning, so those are counted.
       return ("IF(CHAR_LENGTH(REPLACE(CONVERT(%1$s USING utf8mb4), '?', '')) ="
               + " CHAR_LENGTH(REPLACE(%1$s, '?', '')), CAST(CONVERT(%1$s USING utf8mb4) AS"

@@ -44,8 +44,10 @@ final class MysqlTypes {
     int fraction = row.getInt("DATETIME_PRECISION");
     // In other character sets a byte limit is left to the server, which warns of it.
     boolean utf8 = String.valueOf(row.getString("COLLATION_NAME")).startsWith("utf8");
-    boolean gaps =
-        !String.valueOf(row.getString("CHARACTER_SET_NAME")).matches("utf.*|ucs2|latin1");
+    ValueType.Encoding encoding =
+        !String.valueOf(row.getString("CHARACTER_SET_NAME")).matches("utf.*|ucs2|latin1")
+            ? ValueType.Encoding.WITH_GAPS
+            : ValueType.Encoding.UNICODE;
     return switch (name) {
       case "tinyint" -> Int.of(8, unsigned);
       case "smallint" -> Int.of(16, unsigned);
@@ -60,15 +62,15 @@ final class MysqlTypes {
               false);
       case "bit" -> new Bits(precision, true, true);
       case "char", "varchar" ->
-          new Text(characters, ValueType.UNLIMITED, name.equals("char"), true, gaps);
+          new Text(characters, ValueType.UNLIMITED, name.equals("char"), true, encoding);
       case "tinytext", "text", "mediumtext" ->
           new Text(
               ValueType.UNLIMITED,
               utf8 ? row.getLong("CHARACTER_OCTET_LENGTH") : ValueType.UNLIMITED,
               false,
               true,
-              gaps);
-      case "longtext" -> new Text(ValueType.UNLIMITED, ValueType.UNLIMITED, false, true, gaps);
+              encoding);
+      case "longtext" -> new Text(ValueType.UNLIMITED, ValueType.UNLIMITED, false, true, encoding);
       case "binary", "varbinary", "tinyblob", "blob", "mediumblob" ->
           new Binary(characters, name.equals("binary"), false);
       case "longblob" -> new Binary(ValueType.UNLIMITED, false, false);

@@ -23,13 +23,13 @@ public final class Undecodable {
 
   private Undecodable() {}
 
-  public static boolean isUtf8(byte[] bytes) {
-    int ascii = ByteSearch.findNonAscii(bytes, 0, bytes.length);
-    int rest = bytes.length - ascii;
-    return rest == 0
+  public static boolean isUtf8(byte[] bytes, int from, int to) {
+    int ascii = ByteSearch.findNonAscii(bytes, from, to);
+    return ascii == to
         || !UTF_8
             .newDecoder()
-            .decode(ByteBuffer.wrap(bytes, ascii, rest), CharBuffer.allocate(rest), true)
+            .decode(
+                ByteBuffer.wrap(bytes, ascii, to - ascii), CharBuffer.allocate(to - ascii), true)
             .isError();
   }
 

@@ -28,8 +28,15 @@ public record ColumnPair(Column source, Column target) {
 
   @Nullable Converter converter(Losses losses) {
     Converter converter = Converters.between(source.type(), target.type(), losses);
-    boolean gaps = source.type() instanceof ValueType.Text text && text.hasGaps();
-    return gaps && converter != null
+    if (converter == null || !(source.type() instanceof ValueType.Text text)) {
+      return converter;
+    }
+    boolean keepsBytes =
+        target.type() instanceof ValueType.Binary
+            || (target.type() instanceof ValueType.Text other
+                && other.encoding() == ValueType.Encoding.UNCHECKED);
+    return text.encoding() == ValueType.Encoding.WITH_GAPS
+            || (text.encoding() == ValueType.Encoding.UNCHECKED && !keepsBytes)
         ? ((Converter) TextConverters::refuseUndefined).then(converter)
         : converter;
   }

@@ -103,7 +103,7 @@ final class DateTimeConverter implements Converter {
     if (dateOnly && !fields.isMidnight()) {
       throw new BadValue(Cause.ExcessPrecision, "a date column would drop the value's time of day");
     }
-    boolean fourDigits = target.calendar() == Calendar.FOUR_DIGIT;
+    boolean fourDigits = target.calendar() != Calendar.PROLEPTIC;
     if (fourDigits && (fields.beforeChrist || fields.year > 9999)) {
       throw BadValue.outOfRange();
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.penstock.engine.rows.ByteSearch;
 import io.penstock.engine.rows.Bytes;
 import io.penstock.engine.rows.RowText;
+import io.penstock.engine.rows.Undecodable;
 import io.penstock.engine.value.ValueType.Binary;
 import io.penstock.engine.value.ValueType.Bool;
 import io.penstock.engine.value.ValueType.Choice;
@@ -41,7 +42,7 @@ final class TextConverters {
     }
     if (from instanceof Timestamp timestamp
         && timestamp.zoned()
-        && timestamp.calendar() == ValueType.Calendar.FOUR_DIGIT) {
+        && timestamp.calendar() != ValueType.Calendar.PROLEPTIC) {
       return (Converter.Respelling)
           (data, start, end, out) -> {
             out.append(data, start, end);
@@ -102,7 +103,7 @@ final class TextConverters {
   }
 
   static boolean refuseUndefined(byte[] data, int from, int to, Bytes out) throws BadValue {
-    if (to > from && data[to - 1] == (byte) 0xFF) {
+    if (!Undecodable.isUtf8(data, from, to)) {
       throw BadValue.invalid("text in its own character set");
     }
     return false;

@@ -13,6 +13,9 @@ public sealed interface ValueType {
   /** Any text at all. */
   Text ANY_TEXT = new Text(UNLIMITED, UNLIMITED, false, true);
 
+  /** The same, or bytes that are no text. */
+  Text ANY_STRING = new Text(UNLIMITED, UNLIMITED, false, true, Encoding.UNCHECKED);
+
   /**
    * A field of a file. It has no type of its own, and is read as that of the column at the other
    * end.
@@ -37,14 +40,12 @@ public sealed interface ValueType {
   /** With a scale of 0 or more, values are rounded to it. */
   record Floating(boolean single, int scale, boolean special) implements ValueType {}
 
-  /**
-   * Trailing spaces mean nothing in a padded type. In a character set with gaps, a value may hold
-   * bytes that are no character, and its reader then gives its own bytes and 0xFF.
-   */
-  record Text(long maxCharacters, long maxBytes, boolean padded, boolean holdsNul, boolean hasGaps)
+  /** Trailing spaces mean nothing in a padded type. */
+  record Text(
+      long maxCharacters, long maxBytes, boolean padded, boolean holdsNul, Encoding encoding)
       implements ValueType {
     public Text(long maxCharacters, long maxBytes, boolean padded, boolean holdsNul) {
-      this(maxCharacters, maxBytes, padded, holdsNul, false);
+      this(maxCharacters, maxBytes, padded, holdsNul, Encoding.UNICODE);
     }
   }
 
@@ -84,11 +85,23 @@ public sealed interface ValueType {
   /** A type that travels as the server's text, and that the server checks. */
   record Opaque(String family) implements ValueType {}
 
+  enum Encoding {
+    UNICODE,
+    /**
+     * A value may hold bytes that are no character. Its reader then gives its own bytes and 0xFF.
+     */
+    WITH_GAPS,
+    /** Any bytes, which are UTF-8 only by custom. */
+    UNCHECKED
+  }
+
   enum Calendar {
     /** Real dates, also before Christ and after 9999, and the infinities. */
     PROLEPTIC,
     /** The years 0 to 9999, with zero and impossible dates. */
-    FOUR_DIGIT
+    FOUR_DIGIT,
+    /** Real dates of the years 1 to 9999. */
+    COMMON_ERA
   }
 
   enum JsonStorage {

@@ -115,7 +115,7 @@ public final class RecordBuffer {
   public void setUtf8(int field, byte[] value) {
     starts[field] = text.length();
     RowText.appendEscaped(text, value, 0, value.length);
-    if (!Undecodable.isUtf8(value)) {
+    if (!Undecodable.isUtf8(value, 0, value.length)) {
       refuseAsNoText(field);
     }
     end(field, value.length);

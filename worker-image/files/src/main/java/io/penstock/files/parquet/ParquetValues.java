@@ -2,6 +2,7 @@ package io.penstock.files.parquet;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.penstock.engine.rows.Bytes;
+import io.penstock.engine.rows.TimeText;
 import io.penstock.files.format.Field;
 import io.penstock.files.format.RecordBuffer;
 import java.math.BigDecimal;
@@ -10,7 +11,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
@@ -67,11 +67,7 @@ record ParquetValues(Field field, Copier copier) {
     if (logical instanceof LogicalTypeAnnotation.DateLogicalTypeAnnotation) {
       return spelled(
           field(name, Field.Kind.DATE),
-          (column, out) -> {
-            LocalDate date = calendar.date(column.getInteger());
-            spell(date, out);
-            spellEra(date, out);
-          });
+          (column, out) -> TimeText.append(out, calendar.date(column.getInteger())));
     }
     if (logical instanceof LogicalTypeAnnotation.TimeLogicalTypeAnnotation time) {
       return text(
@@ -210,15 +206,11 @@ record ParquetValues(Field field, Copier copier) {
         new Field(name, zoned ? Field.Kind.INSTANT : Field.Kind.TIMESTAMP, precision, 0),
         (column, out) -> {
           Instant instant = read.apply(column);
-          LocalDateTime time =
+          TimeText.append(
+              out,
               LocalDateTime.ofEpochSecond(
-                  instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC);
-          spell(time.toLocalDate(), out);
-          spell(time.toLocalTime(), out);
-          if (zoned) {
-            spell('+', 0, out);
-          }
-          spellEra(time.toLocalDate(), out);
+                  instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC),
+              zoned);
         });
   }
 
@@ -238,37 +230,6 @@ record ParquetValues(Field field, Copier copier) {
             out.appendDigits(Math.abs(value % one), scale);
           }
         });
-  }
-
-  private static void spell(LocalDate date, Bytes out) {
-    out.appendDigits(date.getYear() < 1 ? 1L - date.getYear() : date.getYear(), 4);
-    spell('-', date.getMonthValue(), out);
-    spell('-', date.getDayOfMonth(), out);
-  }
-
-  /** With no zeros at the end of its fraction. */
-  private static void spell(LocalTime time, Bytes out) {
-    spell(' ', time.getHour(), out);
-    spell(':', time.getMinute(), out);
-    spell(':', time.getSecond(), out);
-    if (time.getNano() > 0) {
-      out.append('.');
-      out.appendDigits(time.getNano(), 9);
-      while (out.array()[out.length() - 1] == '0') {
-        out.truncate(out.length() - 1);
-      }
-    }
-  }
-
-  private static void spell(char separator, int part, Bytes out) {
-    out.append(separator);
-    out.appendDigits(part, 2);
-  }
-
-  private static void spellEra(LocalDate date, Bytes out) {
-    if (date.getYear() < 1) {
-      out.append(" BC");
-    }
   }
 
   private static int digits(LogicalTypeAnnotation.TimeUnit unit) {

@@ -32,6 +32,8 @@ worker:
   # A service account, of this name in each job's namespace, that has a cloud identity. Only jobs whose S3 Datastore
   # sets ambientIdentity run under it, and if this is empty they are refused.
   ambientServiceAccount: ""
+  # The forms of URL that a jdbc Datastore may have, such as jdbc:firebird://HOST:PORT/DATABASE. With none, it is refused.
+  jdbcUrls: []
 
 imagePullPolicy: IfNotPresent
 # Names of Secrets. Workers look for them in their job's namespace.

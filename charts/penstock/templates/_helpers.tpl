@@ -36,6 +36,9 @@ jobDefaults:
 {{- with .Values.worker.ambientServiceAccount }}
   ambientServiceAccount: {{ quote . }}
   {{- end }}
+{{- with .Values.worker.jdbcUrls }}
+  jdbcUrls: {{ toJson . }}
+  {{- end }}
 {{- with .Values.clusterName }}
   clusterName: {{ quote . }}
   {{- end }}

@@ -18,7 +18,7 @@ final class Endpoints {
 
   /** A host and port, and for S3 a slash and the bucket. */
   static Stream<String> of(Location location) {
-    return location.endpoint().stream()
+    return location.endpoints().stream()
         .map(server -> location instanceof Location.S3 s3 ? server + "/" + s3.bucket() : server);
   }
 

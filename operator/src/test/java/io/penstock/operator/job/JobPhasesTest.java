@@ -120,7 +120,7 @@ class JobPhasesTest {
     Scenario job = new Scenario("").admit(3);
     job.job.getMetadata().getAnnotations().put(SyncJob.RETRY_ANNOTATION, "1");
     assertThat(job.see(exited(FAILED, "SchemaMismatch", -1)).idle()).isFalse();
-    job.defaults = new ClusterDefaults(5, 1000L, "2", "1Gi", "4", "16Gi", null, null);
+    job.defaults = new ClusterDefaults(5, 1000L, "2", "1Gi", "4", "16Gi", null, null, null);
     assertThat(job.idle()).isFalse();
   }
 

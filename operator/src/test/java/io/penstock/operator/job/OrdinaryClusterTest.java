@@ -123,7 +123,7 @@ class OrdinaryClusterTest {
   @Test
   void theChartsDefaultsRestartNoJob() {
     job.admit(3).see(running(12, 2)).defaults =
-        new ClusterDefaults(5, 1000L, "2", "1Gi", "4", "16Gi", null, null);
+        new ClusterDefaults(5, 1000L, "2", "1Gi", "4", "16Gi", null, null, null);
     assertThat(job.see(running(12, 3)).state()).isEqualTo("Running Copying 3");
   }
 

@@ -124,7 +124,8 @@ final class ManifestOptions {
             maxCpu,
             maxMemory,
             null,
-            clusterName);
+            clusterName,
+            null);
     return resource.check(
         spec ->
             Resolver.resolve(resource.namespace(), resource.name(), spec, datastores, defaults));

@@ -70,6 +70,10 @@ final class PlanCommand implements Callable<Integer> {
 
   private List<Split> explain(WorkerContext context, Source source, Destination destination) {
     Job job = context.job();
+    explainRemarks(source.remarks());
+    if (!job.noteOnConsistency().isEmpty()) {
+      line("Note", job.noteOnConsistency());
+    }
     explainRemarks(destination.remarks());
     if (job.changes().isPresent()) {
       Remarks stream = Prerequisites.of(context, source, destination);

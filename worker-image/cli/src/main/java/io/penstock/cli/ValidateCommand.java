@@ -112,6 +112,11 @@ final class ValidateCommand implements Callable<Integer> {
     return new DatastoreSpec(
         postgres ? server : null,
         postgres ? null : server,
+        null,
+        null,
+        null,
+        null,
+        null,
         holdsFiles ? new StoreSpecs.Volume("unknown", null, null) : null,
         null,
         null,

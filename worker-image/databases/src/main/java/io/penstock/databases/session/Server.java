@@ -1,5 +1,7 @@
 package io.penstock.databases.session;
 
+import static java.util.Objects.requireNonNull;
+
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.job.Location;
 import io.penstock.job.TlsMode;
@@ -12,11 +14,11 @@ public record Server(Location.Database location, Role role, WorkerContext contex
   }
 
   public String username() {
-    return context.logins().word(location.login().username());
+    return context.logins().word(requireNonNull(location.login()).username());
   }
 
   public String password() {
-    return context.logins().word(location.login().password());
+    return context.logins().word(requireNonNull(location.login()).password());
   }
 
   public TlsMode tls() {

@@ -114,7 +114,7 @@ public record Planner(
             tables,
             Split.limitOf(cuts.stream().map(Cut::split).toList()),
             Stream.of(
-                    Stream.of(found.note()),
+                    Stream.of(found.note(), context.job().noteOnConsistency()),
                     notes.stream().distinct().limit(MOST_NOTES),
                     Stream.of(Omission.inBrief(omissions(cuts))))
                 .flatMap(Function.identity())

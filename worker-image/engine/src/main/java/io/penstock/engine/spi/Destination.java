@@ -1,7 +1,6 @@
 package io.penstock.engine.spi;
 
 import io.penstock.engine.run.RunPlan;
-import io.penstock.engine.schema.Remarks;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.job.Counts;
 import java.util.List;
@@ -20,11 +19,6 @@ public interface Destination extends Endpoint {
 
   /** Says which of the rows that a run has committed are gone, if any are. */
   Optional<String> missingRows(Run run);
-
-  /** What in the server bears on any run. It writes nothing. */
-  default Remarks remarks() {
-    return Remarks.NONE;
-  }
 
   /** Checks, without writing, that a run can load some tables which exist, and no others. */
   default void checkTogether(List<String> tables) {}

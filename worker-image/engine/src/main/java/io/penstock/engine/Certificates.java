@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
@@ -13,7 +16,21 @@ import java.util.Collection;
 
 /** The certificates that a Datastore says to trust. */
 public final class Certificates {
+  /** A key store needs one, though certificates are no secret. */
+  public static final String STORE_PASSWORD = "penstock";
+
   private Certificates() {}
+
+  /** Returns a JKS file in a folder, for a driver that takes nothing else. */
+  public static Path writeTrustStore(String pem, Path folder) throws IOException {
+    Path file = folder.resolve("ca.jks");
+    try (OutputStream out = Files.newOutputStream(file)) {
+      trustStore(pem).store(out, STORE_PASSWORD.toCharArray());
+      return file;
+    } catch (GeneralSecurityException e) {
+      throw new IOException(e);
+    }
+  }
 
   public static KeyStore trustStore(String pem) throws IOException, GeneralSecurityException {
     KeyStore store = KeyStore.getInstance("JKS");

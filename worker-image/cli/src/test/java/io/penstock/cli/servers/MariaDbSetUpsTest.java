@@ -9,9 +9,12 @@ import io.penstock.testing.Relay;
 import io.penstock.testing.contract.BusyBank;
 import io.penstock.testing.contract.RouteContract;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Settings and proxies of the MySQL family. */
 class MariaDbSetUpsTest extends RouteContract {
@@ -76,6 +79,25 @@ class MariaDbSetUpsTest extends RouteContract {
         .run("destination.mode: Upsert", "channel.concurrency: 256", "retries: 0")
         .succeeded()
         .counted(2050, 0, 0);
+    assertSameRows("id", "v");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"(?s).*(GET_LOCK|IS_USED_LOCK).*", "(?s).*SKIP LOCKED.*"})
+  void aDestinationWithoutLocksKeepsThePortableLedger(String lacking) {
+    try (Relay relay = new Relay(server.address(), Duration.ZERO)) {
+      relay.refuse(lacking, 1235);
+      route.useDatastores(source.manifest("from") + destination.manifest("to", relay.port()));
+      for (String mode : List.of("Overwrite", "Upsert", "Mirror")) {
+        assertThat(
+                route
+                    .run("retries: 0", "destination.mode: " + mode)
+                    .succeeded()
+                    .counted(50, 0, 0)
+                    .progress("slicesDone"))
+            .isGreaterThan(1);
+      }
+    }
     assertSameRows("id", "v");
   }
 

@@ -1,10 +1,10 @@
 package io.penstock.databases.dialect;
 
 import io.penstock.databases.session.Session;
-import io.penstock.databases.session.SqlSupplier;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -29,42 +29,11 @@ public interface Bulk {
   }
 
   /**
-   * Updates the rows that have the staged rows' keys, and no others. It does not write one that
-   * would stay as it is.
-   */
-  Updated update(Session session, Update update) throws SQLException;
-
-  /**
-   * How many of the staged rows are in the table now, and how many of those already were as they
-   * should be.
-   */
-  record Updated(long rows, long unchanged) {}
-
-  /** Whether {@link #update} also adds, and counts, the staged rows whose keys are not there. */
-  default boolean updateAddsMissingRows() {
-    return false;
-  }
-
-  /**
    * Makes some changes in the open transaction. It changes no row of any other table, and a broken
    * foreign key is thrown as an error.
    */
-  Changes.Applied apply(Session session, Changes changes) throws SQLException;
-
-  /**
-   * Whether {@link #apply} can delete a table's row and insert it anew, unnoticed by the rows that
-   * refer to it.
-   */
-  default boolean canReinsert(Session session, TableName table) throws SQLException {
-    return true;
-  }
-
-  /**
-   * Makes way for an update that a unique index has refused, by giving the rows that it changes
-   * values which no row wants. Returns false if it cannot.
-   */
-  default boolean park(Session session, Changes.Addition update, String index) throws SQLException {
-    return false;
+  default Changes.Applied apply(Session session, Changes changes) throws SQLException {
+    throw new SQLFeatureNotSupportedException();
   }
 
   /**
@@ -76,20 +45,18 @@ public interface Bulk {
   }
 
   /**
-   * Makes the open transaction's joins with small tables go through an index, where no hint does.
+   * Runs a statement with each row's values as its parameters, and returns how many rows it has
+   * changed. Only a dialect without joins is asked.
    */
-  default void joinByIndex(Session session) throws SQLException {}
-
-  /** Does work in the open transaction that joins whole tables by their keys. */
-  default <T> T merging(Session session, SqlSupplier<T> work) throws SQLException {
-    return work.get();
+  default long executeEach(Session session, String sql, List<Column> parameters, Batch rows)
+      throws SQLException {
+    throw new SQLFeatureNotSupportedException();
   }
 
-  /**
-   * Does work on some tables, and checks their keys at its end as far as it can. A broken one is
-   * thrown as an error.
-   */
-  void deferKeys(Session session, List<TableInfo> tables, Runnable work) throws SQLException;
+  /** Whether the server may change a value that fits its column's type, without a word. */
+  default boolean mayChangeValues() {
+    return false;
+  }
 
   /** Whether each savepoint burdens the server's other sessions until its transaction ends. */
   default boolean savepointsAreCostly() {
@@ -121,27 +88,5 @@ public interface Bulk {
   interface Cursor {
     /** As {@link io.penstock.engine.spi.RowReader#appendRow}. */
     long appendRow(Batch batch) throws SQLException;
-  }
-
-  /**
-   * What {@link #update} does.
-   *
-   * @param columns the staged columns, with the key
-   * @param reset columns that go back to their defaults
-   * @param rows how many are staged
-   * @param mayDropRows whether a trigger may keep one out
-   */
-  record Update(
-      String table,
-      String temp,
-      List<String> columns,
-      List<String> key,
-      List<String> reset,
-      long rows,
-      boolean mayDropRows) {
-
-    public List<String> changed() {
-      return columns.stream().filter(column -> !key.contains(column)).toList();
-    }
   }
 }

@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what a database knows about its tables. */
+/**
+ * Reads what a database knows about its tables. Where it cannot tell a right, the login is taken to
+ * have it.
+ */
 public interface Catalog {
 
   /** The schemas in which an unqualified name is looked for, in order. */
@@ -36,7 +39,9 @@ public interface Catalog {
   TableDefinition definition(Session session, TableInfo table) throws SQLException;
 
   /** A schema's views, routines and the like. */
-  List<Omission> besideTables(Session session, String schema) throws SQLException;
+  default List<Omission> besideTables(Session session, String schema) throws SQLException {
+    return List.of();
+  }
 
   /** The table or view of exactly this name. */
   Optional<TableInfo> table(Session session, TableName name) throws SQLException;
@@ -82,8 +87,15 @@ public interface Catalog {
     return null;
   }
 
+  default boolean measuresRanges() {
+    return false;
+  }
+
   /** The columns of each constraint and unique index, by its name. */
-  Map<String, List<String>> constraintColumns(Session session, TableInfo table) throws SQLException;
+  default Map<String, List<String>> constraintColumns(Session session, TableInfo table)
+      throws SQLException {
+    return Map.of();
+  }
 
   /**
    * How many pages a table has, if the server can read a range of them without the rest; otherwise
@@ -97,7 +109,9 @@ public interface Catalog {
     return false;
   }
 
-  Hooks hooks(Session session, TableName table) throws SQLException;
+  default Hooks hooks(Session session, TableName table) throws SQLException {
+    return new Hooks(List.of(), false);
+  }
 
   /** The publications that would send a new table of a schema to subscribers which lack it. */
   default List<String> publicationsOfNewTables(Session session, String schema) throws SQLException {
@@ -105,10 +119,14 @@ public interface Catalog {
   }
 
   /** The foreign keys that refer to a table, as far as the login can see them. */
-  List<Reference> referencesTo(Session session, TableName table) throws SQLException;
+  default List<Reference> referencesTo(Session session, TableName table) throws SQLException {
+    return List.of();
+  }
 
   /** A table's own foreign keys that change its rows. */
-  List<Cascade> cascades(Session session, TableName table) throws SQLException;
+  default List<Cascade> cascades(Session session, TableName table) throws SQLException {
+    return List.of();
+  }
 
   /** A foreign key of a child table, and what deleting its parent rows does. */
   record Reference(TableName child, OnDelete onDelete) {}
@@ -121,15 +139,20 @@ public interface Catalog {
   }
 
   /** Whether the login may read and set a sequence. */
-  boolean permitsAdvancing(Session session, String sequence) throws SQLException;
+  default boolean permitsAdvancing(Session session, String sequence) throws SQLException {
+    return true;
+  }
 
   /**
    * Whether the login has a privilege on the columns of a table, or for CREATE and DROP on its
    * schema. For a table that is not there, it says whether the login would have it after creating
    * that.
    */
-  boolean permits(Session session, Privilege privilege, TableName table, List<String> columns)
-      throws SQLException;
+  default boolean permits(
+      Session session, Privilege privilege, TableName table, List<String> columns)
+      throws SQLException {
+    return true;
+  }
 
   enum Privilege {
     SELECT,

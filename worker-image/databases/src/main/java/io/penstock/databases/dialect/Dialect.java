@@ -3,10 +3,13 @@ package io.penstock.databases.dialect;
 import io.penstock.databases.session.Errors;
 import io.penstock.databases.session.Sessions;
 import io.penstock.databases.session.Snapshots;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that differs between databases. Source, destination and ledger are written once, against
  * this.
+ *
+ * @param joins null where rows are looked up and updated by their keys alone
  */
 public record Dialect(
     Sessions sessions,
@@ -15,5 +18,9 @@ public record Dialect(
     Catalog catalog,
     Schema schema,
     Bulk bulk,
-    Snapshots snapshots,
-    Log log) {}
+    @Nullable Joins joins,
+    @Nullable Snapshots snapshots,
+    @Nullable Log log) {
+  /** What mode Mirror, deferred rows and real-time jobs need. */
+  public record Joins(JoinSyntax syntax, TemporaryTables temporary, Merges merges) {}
+}

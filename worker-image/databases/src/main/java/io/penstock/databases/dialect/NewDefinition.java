@@ -2,10 +2,13 @@ package io.penstock.databases.dialect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.penstock.engine.schema.Expression;
+import io.penstock.engine.schema.Omission;
 import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.value.Column;
 import io.penstock.job.Digests;
 import io.penstock.job.ValueRules;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -148,6 +151,43 @@ public record NewDefinition(
       longer = longer.substring(0, longer.offsetByCodePoints(longer.length(), -1));
     }
     return longer + end;
+  }
+
+  /**
+   * What a table lacks that has only its columns, their types and the indexes that a test lets
+   * pass.
+   */
+  public List<Omission> allBut(Predicate<TableDefinition.Index> carried) {
+    List<Omission> all = new ArrayList<>(definition.leftOut());
+    for (Column column : columns) {
+      declared(column)
+          .ifPresent(
+              own -> {
+                Map.of(
+                        "defaults",
+                        own.initial() != null
+                            && own.counter() == null
+                            && !own.initial().meaning().equals(Expression.Literal.NULL),
+                        "formulas",
+                        own.formula() != null,
+                        "counters",
+                        own.counter() != null)
+                    .forEach(
+                        (kind, has) -> {
+                          if (has) {
+                            all.add(definition.omission(kind, column.name()));
+                          }
+                        });
+              });
+    }
+    definition.indexes().stream()
+        .filter(carried.negate())
+        .forEach(index -> all.add(definition.omission(index.inWords(), index.name())));
+    definition.checks().forEach(check -> all.add(definition.omission("checks", check.name())));
+    definition
+        .foreignKeys()
+        .forEach(key -> all.add(definition.omission("foreign keys", key.name())));
+    return all;
   }
 
   /** CREATE TABLE from its name on, up to the end of its column list. */

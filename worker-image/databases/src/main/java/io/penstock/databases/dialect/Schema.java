@@ -4,6 +4,7 @@ import io.penstock.databases.session.Session;
 import io.penstock.engine.schema.TableDdl;
 import io.penstock.engine.value.Column;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,21 +25,29 @@ public interface Schema {
       throws SQLException;
 
   /** The names of a table's indexes and constraints, as {@link TableDdl.Step#makes} has them. */
-  Set<String> partsOf(Session session, TableName table) throws SQLException;
+  default Set<String> partsOf(Session session, TableName table) throws SQLException {
+    return Set.of();
+  }
 
   /** An index that enforces nothing, and that one statement makes again just as it was. */
   record PlainIndex(String name, String creation) {}
 
-  List<PlainIndex> plainIndexes(Session session, TableName table) throws SQLException;
+  default List<PlainIndex> plainIndexes(Session session, TableName table) throws SQLException {
+    return List.of();
+  }
 
   /**
    * Drops an empty table's index, or fails if the login could not make it again. It waits only a
    * second for the table, since new readers queue behind it.
    */
-  void drop(Session session, TableName table, PlainIndex index) throws SQLException;
+  default void drop(Session session, TableName table, PlainIndex index) throws SQLException {
+    throw new SQLFeatureNotSupportedException();
+  }
 
-  /** The statement that gathers a table's statistics. */
-  String analyze(TableName table);
+  /** The statement that gathers a table's statistics; null if none is known. */
+  default @Nullable String analyze(TableName table) {
+    return null;
+  }
 
   /**
    * Creates an empty table that refuses the rows which another would. It is the login's alone,
@@ -49,32 +58,18 @@ public interface Schema {
   void createLike(Session session, TableName staging, TableInfo table, Set<TableName> parents)
       throws SQLException;
 
-  /**
-   * Makes such a table, with no foreign key, that lasts at least until the transaction ends. It
-   * replaces any earlier one of its name.
-   */
-  TableName createTemporaryLike(Session session, String name, TableInfo table) throws SQLException;
-
-  /** The same with only some columns, which have an index and may repeat. */
-  TableName createTemporaryKeys(Session session, TableInfo table, List<String> columns)
-      throws SQLException;
-
   /** Takes back the rights that the server's defaults have given others on a new table. */
   default void makePrivate(Session session, TableName table) throws SQLException {}
+
+  /** Fails if one of some columns cannot be given values. */
+  default void checkWritable(TableInfo table, List<String> columns) {}
 
   /** Whether a transaction goes on past a change to the schema, and can undo it. */
   default boolean rollsBackChanges() {
     return false;
   }
 
-  /**
-   * Gives the session an empty temporary table of any row number and some of a table's columns, and
-   * returns its quoted name.
-   */
-  String emptyTempTable(
-      Session session, TableName table, @Nullable String rowNumber, List<String> columns)
-      throws SQLException;
-
   /** Moves a column's sequence past the column's values, and never back. */
-  void advanceSequence(Session session, TableName table, ColumnInfo column) throws SQLException;
+  default void advanceSequence(Session session, TableName table, ColumnInfo column)
+      throws SQLException {}
 }

@@ -1,13 +1,18 @@
 package io.penstock.databases.dialect;
 
+import static java.util.Objects.requireNonNull;
+
 import io.penstock.databases.session.Pool;
 import io.penstock.databases.session.Role;
 import io.penstock.databases.session.Server;
 import io.penstock.databases.session.Session;
+import io.penstock.databases.session.Snapshots;
+import io.penstock.databases.session.SqlFunction;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.value.Column;
 import io.penstock.job.Location;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -43,6 +48,49 @@ public final class SqlDatabase extends Pool {
 
   public Bulk bulk() {
     return dialect.bulk();
+  }
+
+  public boolean hasJoins() {
+    return dialect.joins() != null;
+  }
+
+  public Dialect.Joins joins() {
+    return requireNonNull(dialect.joins());
+  }
+
+  public Snapshots snapshots() {
+    return requireNonNull(dialect.snapshots());
+  }
+
+  /**
+   * The rows that a condition selects, locked until the transaction ends. Where no query locks
+   * them, writing a column of theirs does.
+   */
+  public <T> List<T> selectForUpdate(
+      Session session,
+      String columns,
+      String table,
+      String column,
+      String condition,
+      SqlFunction<ResultSet, T> read,
+      Object... parameters)
+      throws SQLException {
+    String query = "SELECT " + columns + " FROM " + table + " WHERE " + condition;
+    if (hasLocks()) {
+      return session.list(syntax().lock(query), read, parameters);
+    }
+    session.outwaitConflicts(
+        () ->
+            session.update(
+                "UPDATE " + table + " SET " + column + " = " + column + " WHERE " + condition,
+                parameters));
+    return session.list(query, read, parameters);
+  }
+
+  @Override
+  protected void useLocks(Session session) throws SQLException {
+    super.useLocks(session);
+    session.execute(syntax().lockFirstFree("SELECT 1"));
   }
 
   /** Where a table is. Its name says its database only where a schema is one. */

@@ -16,7 +16,7 @@ public interface Syntax {
   }
 
   default String quote(TableName table) {
-    return quote(table.schema()) + "." + quote(table.name());
+    return (table.schema().isEmpty() ? "" : quote(table.schema()) + ".") + quote(table.name());
   }
 
   /** A table without those that inherit from it. */
@@ -37,14 +37,6 @@ public interface Syntax {
     return lock(limit(query, 1)) + " SKIP LOCKED";
   }
 
-  default String savepoint(String name, boolean exists) {
-    return (exists ? "RELEASE SAVEPOINT " + name + "; " : "") + "SAVEPOINT " + name;
-  }
-
-  default String rollBackTo(String savepoint) {
-    return "ROLLBACK TO SAVEPOINT " + savepoint;
-  }
-
   /** It does nothing if the schema exists. */
   default String createSchema(String name) {
     return "CREATE SCHEMA IF NOT EXISTS " + quote(name);
@@ -55,9 +47,12 @@ public interface Syntax {
     return "CREATE TABLE IF NOT EXISTS " + quote(table) + " (" + columns + ")";
   }
 
-  /** It does nothing if the table is gone. */
   default String dropTable(TableName table) {
-    return "DROP TABLE IF EXISTS " + quote(table);
+    return "DROP TABLE " + (dropsMissingTables() ? "IF EXISTS " : "") + quote(table);
+  }
+
+  default boolean dropsMissingTables() {
+    return true;
   }
 
   default String quoteAll(List<String> names) {
@@ -140,8 +135,8 @@ public interface Syntax {
         .collect(joining(", "));
   }
 
-  /** A number from 0 up to 1, drawn for each row. */
-  String random();
+  /** A number from 0 up to 1, drawn for each row; null if none is known. */
+  @Nullable String random();
 
   /** A clause that reads only some of a table's pages, or null where there is none. */
   default @Nullable String pageSample(double fraction) {
@@ -163,41 +158,46 @@ public interface Syntax {
     return null;
   }
 
-  /** A condition that two texts are the same character by character, whatever their collation. */
-  String sameText(String left, String right);
-
-  /** The same for a column and a literal. */
-  default String sameSpelling(String column, String literal) {
-    return sameText(column, literal);
+  /** A condition that some expressions have one of some lists of values. */
+  default String among(List<String> expressions, List<List<String>> literals) {
+    return "("
+        + String.join(", ", expressions)
+        + ") IN "
+        + literals.stream()
+            .map(each -> "(" + String.join(", ", each) + ")")
+            .collect(joining(", ", "(", ")"));
   }
 
-  /**
-   * A condition that two rows, by their tables' names, have the very same values in some columns.
-   */
-  String identical(String table, String other, List<Column> columns);
+  /** How many lists {@link #among} is given at once. */
+  default int keysAQuery() {
+    return 1000;
+  }
 
-  /** A join that looks up each row on its left in the table, as {@code t}, by index. */
-  String lookUp(String table, String columns, String condition);
+  /** A query of one table that sees its transaction's rows, and waits for no other's. */
+  default String withoutWaiting(String columns, String table, String condition) {
+    return "SELECT " + columns + " FROM " + table + " WHERE " + condition;
+  }
 
-  /**
-   * A statement that sets some columns of a table's rows, {@code t}, to those of the rows of
-   * another, {@code s}, that meet a condition.
-   */
-  String updateFrom(String table, String from, List<String> columns, String condition);
+  default boolean setsDefaults() {
+    return true;
+  }
 
-  /** The same for deleting them. */
-  String deleteUsing(String table, String from, String condition);
+  default boolean insertsManyRows() {
+    return true;
+  }
 
-  /**
-   * A statement that deletes one of a table's rows that has the very values of the row {@code s} of
-   * another which meets a condition.
-   */
-  String deleteOneLike(String table, String from, List<Column> columns, String condition);
+  default int longestName() {
+    return 63;
+  }
 
-  /** Whether equal values of a column always have equal texts. */
-  boolean hasOneSpelling(ColumnInfo column);
+  default String isLongerThan(String text, int bytes) {
+    return "octet_length(" + text + ") > " + bytes;
+  }
 
-  String longTextType();
+  default LedgerTypes ledgerTypes() {
+    return new LedgerTypes("text", "text", "text", "bigint", "timestamp");
+  }
 
-  String zonelessTimeType();
+  /** A name has up to 1,000 characters, a text 16,000 and a document any number. */
+  record LedgerTypes(String name, String text, String document, String count, String time) {}
 }

@@ -1,6 +1,12 @@
 package io.penstock.databases.dialect;
 
+import static java.util.stream.Collectors.toMap;
+
+import io.penstock.engine.schema.Expression;
+import io.penstock.engine.schema.Omission;
+import io.penstock.engine.schema.TableDefinition;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -64,6 +70,88 @@ public record TableInfo(
 
   public ColumnInfo column(String exactName) {
     return columns.get(columnNames().indexOf(exactName));
+  }
+
+  /** That of a table of which nothing else is known. */
+  public TableDefinition definition(String product, List<Omission> leftOut) {
+    TableDefinition.Name own = new TableDefinition.Name(name.schema(), name.name());
+    Map<String, TableDefinition.Declared> declared =
+        columns.stream()
+            .collect(
+                toMap(
+                    ColumnInfo::name,
+                    column ->
+                        new TableDefinition.Declared(
+                            column.column().declaredType(),
+                            "",
+                            true,
+                            "",
+                            null,
+                            null,
+                            column.fill() == ColumnInfo.Fill.NUMBERED
+                                ? new TableDefinition.Counter(null, "")
+                                : null,
+                            false,
+                            false,
+                            "")));
+    List<TableDefinition.Index> keys =
+        indexes.stream()
+            .map(
+                index ->
+                    new TableDefinition.Index(
+                        own,
+                        name.name()
+                            + "_"
+                            + (index.primary && index.unique
+                                ? "pkey"
+                                : String.join("_", index.columns)),
+                        !index.unique
+                            ? TableDefinition.Index.Kind.PLAIN
+                            : index.primary
+                                ? TableDefinition.Index.Kind.PRIMARY
+                                : TableDefinition.Index.Kind.UNIQUE,
+                        "",
+                        index.columns.stream()
+                            .map(
+                                column ->
+                                    new TableDefinition.Index.Part(
+                                        new Expression.Reference(column), 0, false))
+                            .toList(),
+                        null,
+                        "",
+                        false,
+                        ""))
+            .distinct()
+            .toList();
+    List<TableDefinition.ForeignKey> references =
+        foreignKeys.stream()
+            .map(
+                key ->
+                    new TableDefinition.ForeignKey(
+                        own,
+                        name.name() + "_" + String.join("_", key.columns) + "_fkey",
+                        key.columns,
+                        new TableDefinition.Name(key.parent.schema(), key.parent.name()),
+                        key.parentColumns,
+                        "",
+                        true,
+                        true,
+                        null))
+            .toList();
+    return new TableDefinition(
+        product,
+        0,
+        own,
+        Map.of(),
+        Map.of(),
+        declared,
+        keys,
+        List.of(),
+        references,
+        comment,
+        List.of(),
+        Map.of(),
+        leftOut);
   }
 
   public Optional<Index> primaryKey() {

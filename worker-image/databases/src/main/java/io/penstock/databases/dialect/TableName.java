@@ -2,12 +2,15 @@ package io.penstock.databases.dialect;
 
 import java.util.regex.Pattern;
 
-/** A table's exact name. MySQL's schema is its database. */
+/** A table's exact name. MySQL's schema is its database, and Firebird's is empty. */
 public record TableName(String schema, String name) {
   public static final String STAGING = "penstock_new_";
 
+  /** A staging table has so much of its run's id in its name, where names are short. */
+  public static final int FEWEST_DIGITS = 12;
+
   private static final Pattern LEDGER =
-      Pattern.compile("penstock_(runs|slices|rejects|tables|state|new_\\p{XDigit}{32}.*)");
+      Pattern.compile("penstock_(runs|slices|rejects|tables|state|new_\\p{XDigit}{12}.*)");
 
   public static boolean isOfALedger(String name) {
     return LEDGER.matcher(name).matches();
@@ -15,6 +18,6 @@ public record TableName(String schema, String name) {
 
   @Override
   public String toString() {
-    return schema + "." + name;
+    return schema.isEmpty() ? name : schema + "." + name;
   }
 }

@@ -16,39 +16,41 @@ import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.apache.commons.text.StringSubstitutor;
 
 /**
  * The ledger's tables in one schema. A login may have rights on them and not own them, so no later
  * format may alter them.
  */
 public record LedgerTables(SqlDatabase database, String schema) {
+  // Oracle stores an empty text as NULL, so only the texts that are never empty are required.
   private static final String RUNS =
-      """
-      run_id char(32) PRIMARY KEY, format_version int NOT NULL, job_id char(32) NOT NULL, run_number bigint NOT NULL, \
-      job text NOT NULL, run_key text NOT NULL, attempt varchar(64) NOT NULL, attempts %1$s NOT NULL, plan %1$s, \
-      steps_done text NOT NULL, slices_total int DEFAULT 0, slices_done int DEFAULT 0, \
-      rows_written bigint DEFAULT 0, rows_dirty bigint DEFAULT 0, rows_skipped bigint DEFAULT 0, bytes_read bigint DEFAULT 0, \
-      zero_dates bigint DEFAULT 0, nul_characters bigint DEFAULT 0, excess_precision bigint DEFAULT 0, failure_reason text, \
-      failure_message text, finished_by text, started_at %2$s, \
-      finished_at %2$s, UNIQUE (job_id, run_number)\
-      """;
+"""
+run_id char(32) NOT NULL PRIMARY KEY, format_version int NOT NULL, job_id char(32) NOT NULL, run_number ${count} NOT NULL, \
+job ${name} NOT NULL, run_key ${name}, attempt varchar(64) NOT NULL, attempts ${document} NOT NULL, ${plan} ${document}, \
+steps_done ${text}, slices_total int DEFAULT 0, slices_done int DEFAULT 0, \
+rows_written ${count} DEFAULT 0, rows_dirty ${count} DEFAULT 0, rows_skipped ${count} DEFAULT 0, bytes_read ${count} DEFAULT 0, \
+zero_dates ${count} DEFAULT 0, nul_characters ${count} DEFAULT 0, excess_precision ${count} DEFAULT 0, failure_reason ${name}, \
+failure_message ${text}, finished_by ${name}, started_at ${time}, finished_at ${time}, UNIQUE (job_id, run_number)\
+""";
   private static final String SLICES =
-      "run_id char(32), slice_number int, definition %s NOT NULL, done int NOT NULL, PRIMARY KEY"
-          + " (run_id, slice_number)";
+      "run_id char(32) NOT NULL, slice_number int NOT NULL, definition ${document} NOT NULL, done"
+          + " int NOT NULL, PRIMARY KEY (run_id, slice_number)";
   private static final String REJECTS =
-      """
-      run_id char(32), slice_number int, reject_number bigint, state varchar(16) NOT NULL, column_name text, \
-      cause varchar(32) NOT NULL, detail text NOT NULL, row_data %s NOT NULL, PRIMARY KEY (run_id, slice_number, reject_number)\
-      """;
+"""
+run_id char(32) NOT NULL, slice_number int NOT NULL, reject_number ${count} NOT NULL, state varchar(16) NOT NULL, column_name ${text}, \
+cause varchar(32) NOT NULL, detail ${text}, row_data ${document} NOT NULL, PRIMARY KEY (run_id, slice_number, reject_number)\
+""";
   private static final String STATE =
-      """
-      state_id char(32), item_id char(32), subject text NOT NULL, column_name text NOT NULL, mark text NOT NULL, \
-      run_id char(32) NOT NULL, PRIMARY KEY (state_id, item_id)\
-      """;
+"""
+state_id char(32) NOT NULL, item_id char(32) NOT NULL, subject ${text}, column_name ${name}, mark ${text}, \
+run_id char(32) NOT NULL, PRIMARY KEY (state_id, item_id)\
+""";
 
   /** A table's quoted name, from what follows {@code penstock_}. */
   String table(String name) {
@@ -82,11 +84,12 @@ public record LedgerTables(SqlDatabase database, String schema) {
 
   private boolean canRead(Session session, String tables) throws SQLException {
     try {
-      session.execute(database.syntax().limit("SELECT 1 FROM " + tables, 0));
+      session.execute("SELECT 1 FROM " + tables + " WHERE 1 = 0");
       return true;
     } catch (SQLException e) {
       Errors.Kind kind = database.dialect().errors().kindOf(e);
-      if (kind != Errors.Kind.MISSING && kind != Errors.Kind.PERMISSION) {
+      // Not every driver has a known code for a missing table.
+      if (!Set.of(Errors.Kind.MISSING, Errors.Kind.PERMISSION, Errors.Kind.OTHER).contains(kind)) {
         throw e;
       }
       return false;
@@ -108,6 +111,18 @@ public record LedgerTables(SqlDatabase database, String schema) {
                 + script());
   }
 
+  /** The id of the run that some digits begin, if there is one. */
+  public Optional<String> runStartingWith(String digits) {
+    return database
+        .with(
+            SqlLedger.READING,
+            session ->
+                session.strings(
+                    "SELECT run_id FROM " + table("runs") + " WHERE run_id LIKE ?", digits + "%"))
+        .stream()
+        .findFirst();
+  }
+
   /** The name of a lock among those who share this ledger. */
   public UUID lock(String name) {
     return UUID.nameUUIDFromBytes((schema + "/" + name).getBytes(UTF_8));
@@ -118,6 +133,7 @@ public record LedgerTables(SqlDatabase database, String schema) {
     for (String obstacle : obstaclesToCreating(session)) {
       throw Failure.permanent(Reason.LedgerUnavailable, obstacle);
     }
+    int lacking = missing(session).size();
     session.lock(lock("create"), database.context().stallTimeout().multipliedBy(2));
     try {
       if (!database.catalog().schemaNames(session).contains(schema)) {
@@ -132,6 +148,10 @@ public record LedgerTables(SqlDatabase database, String schema) {
             }
           });
     } catch (SQLException e) {
+      if (!database.hasLocks() && missing(session).size() < lacking) {
+        throw new Failure(
+            Reason.LockConflict, Failure.Kind.INTERRUPTED, "another job is creating the ledger");
+      }
       if (database.dialect().errors().kindOf(e) != Errors.Kind.PERMISSION) {
         throw e;
       }
@@ -165,6 +185,21 @@ public record LedgerTables(SqlDatabase database, String schema) {
 
   private Map<TableName, String> ddl() {
     Syntax syntax = database.syntax();
+    Syntax.LedgerTypes types = syntax.ledgerTypes();
+    Map<String, String> words =
+        Map.of(
+            "name",
+            types.name(),
+            "text",
+            types.text(),
+            "document",
+            types.document(),
+            "count",
+            types.count(),
+            "time",
+            types.time(),
+            "plan",
+            syntax.quote("plan"));
     Map<TableName, String> ddl = new LinkedHashMap<>();
     new TreeMap<>(Map.of("runs", RUNS, "slices", SLICES, "rejects", REJECTS, "state", STATE))
         .forEach(
@@ -172,12 +207,7 @@ public record LedgerTables(SqlDatabase database, String schema) {
                 ddl.put(
                     nameOf(name),
                     syntax.createLedgerTable(
-                        nameOf(name),
-                        String.format(
-                            Locale.ROOT,
-                            columns,
-                            syntax.longTextType(),
-                            syntax.zonelessTimeType()))));
+                        nameOf(name), StringSubstitutor.replace(columns, words))));
     return ddl;
   }
 

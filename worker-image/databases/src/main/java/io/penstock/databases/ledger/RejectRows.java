@@ -55,7 +55,8 @@ record RejectRows(SqlDatabase database, String table, String run) implements Rej
     database.run(
         SqlLedger.WRITING,
         session -> {
-          try (Inserts rows = new Inserts(session, table + " (run_id, " + COLUMNS + ")")) {
+          try (Inserts rows =
+              new Inserts(session, database.syntax(), table + " (run_id, " + COLUMNS + ")")) {
             long number = after;
             for (Reject reject : rejects.all()) {
               StoredReject stored = StoredReject.of(reject, rejects.columns());
@@ -135,7 +136,7 @@ record RejectRows(SqlDatabase database, String table, String run) implements Rej
                         StoredReject.read(
                             row.getString(4),
                             row.getString(5),
-                            row.getString(6),
+                            SqlLedger.text(row, 6),
                             Json.read(row.getString(7), data -> data),
                             columns)),
                 run));

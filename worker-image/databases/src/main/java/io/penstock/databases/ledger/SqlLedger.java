@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.databases.session.Errors;
 import io.penstock.databases.session.Session;
 import io.penstock.databases.session.SqlFunction;
 import io.penstock.engine.Failure;
@@ -18,12 +19,14 @@ import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.JobState;
 import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.RejectStore;
+import io.penstock.engine.value.Cause;
 import io.penstock.job.Reason;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -51,6 +54,7 @@ public final class SqlLedger implements LedgerStore {
           "zero_dates",
           "nul_characters",
           "excess_precision");
+  private static final String RECORD = "format_version, attempts, " + String.join(", ", COUNTS);
 
   /**
    * How far a claim looks ahead before it searches all. The bound keeps the server on the index.
@@ -73,11 +77,17 @@ public final class SqlLedger implements LedgerStore {
   /** All slices before this one are done. */
   private final AtomicInteger firstUndone = new AtomicInteger();
 
+  private final MarkedClaims marked;
+
+  /** That of the job's latest run, when it was last asked for. */
+  private volatile long latestNumber = -1;
+
   private volatile boolean exists;
 
   public SqlLedger(SqlDatabase database, Supplier<LedgerTables> tables) {
     this.database = database;
     this.tables = tables;
+    this.marked = new MarkedClaims(database, tables);
     this.nextStallCheck = new AtomicLong(System.nanoTime() + stallCheckNanos());
   }
 
@@ -90,7 +100,7 @@ public final class SqlLedger implements LedgerStore {
               database.dialect().sessions().remarksOnWriting(session).obstacles()) {
             throw Failure.permanent(Reason.LedgerUnavailable, obstacle);
           }
-          if (!exists()) {
+          if ((database.hasLocks() || database.context().threads().worker() == 0) && !exists()) {
             tables.get().create(session);
             exists = true;
           }
@@ -99,6 +109,9 @@ public final class SqlLedger implements LedgerStore {
 
   @Override
   public <T> Optional<T> tryLock(Lock lock, String id, Supplier<T> work) {
+    if (!database.hasLocks() && database.context().threads().worker() > 0) {
+      return Optional.empty();
+    }
     UUID name = tables.get().lock(id);
     return database.with(
         "locking the run",
@@ -121,23 +134,31 @@ public final class SqlLedger implements LedgerStore {
 
   @Override
   public Optional<String> latestKey() {
-    return first(
-        database
-            .syntax()
-            .limit(
-                "SELECT run_key FROM "
-                    + table("runs")
-                    + " WHERE job_id = ? ORDER BY run_number DESC",
-                1),
-        row -> row.getString(1),
-        database.context().jobId());
+    Optional<Map.Entry<Long, String>> latest =
+        first(
+            database
+                .syntax()
+                .limit(
+                    "SELECT run_number, run_key FROM "
+                        + table("runs")
+                        + " WHERE job_id = ? ORDER BY run_number DESC",
+                    1),
+            row -> Map.entry(row.getLong(1), text(row, 2)),
+            database.context().jobId());
+    latestNumber = latest.map(Map.Entry::getKey).orElse(0L);
+    return latest.map(Map.Entry::getValue);
   }
 
+  /** Of two commands that have seen the same latest run, only one can take the next number. */
   @Override
   public void create(RunRecord record) {
     WorkerContext job = database.context();
-    database.run(
-        WRITING,
+    if (job.runKey() != null || latestNumber < 0) {
+      latestKey();
+    }
+    insert(
+        database,
+        "another run of this job has just started",
         session ->
             session.update(
                 "INSERT INTO "
@@ -148,20 +169,40 @@ public final class SqlLedger implements LedgerStore {
                 job.runId(record.key()),
                 StoredRecord.FORMAT,
                 job.jobId(),
-                session.number(
-                    "SELECT coalesce(max(run_number), 0) + 1 FROM "
-                        + table("runs")
-                        + " WHERE job_id = ?",
-                    job.jobId()),
+                latestNumber + 1,
                 job.label(),
                 record.key(),
                 record.owner().tag(),
                 StoredRecord.write(record)));
   }
 
+  /** Adds a row whose key a rival may just have taken. */
+  static void insert(SqlDatabase database, String rivalry, SqlFunction<Session, Long> statement) {
+    database.run(
+        WRITING,
+        session -> {
+          try {
+            session.patiently(() -> statement.apply(session));
+          } catch (SQLException e) {
+            Errors.Complaint complaint = database.dialect().errors().complaint(e, List.of());
+            if (complaint == null || complaint.cause() != Cause.DuplicateKey) {
+              throw e;
+            }
+            throw new Failure(Reason.LockConflict, Failure.Kind.INTERRUPTED, rivalry);
+          }
+        });
+  }
+
+  static String text(ResultSet row, int column) throws SQLException {
+    return requireNonNullElse(row.getString(column), "");
+  }
+
   @Override
   public Optional<RunRecord> read(String run) {
-    return select(run, query -> query);
+    return first(
+        "SELECT " + RECORD + " FROM " + table("runs") + " WHERE run_id = ?",
+        row -> record(run, row),
+        run);
   }
 
   @Override
@@ -171,8 +212,7 @@ public final class SqlLedger implements LedgerStore {
         session ->
             session.transaction(
                 () -> {
-                  RunRecord before =
-                      select(run, database.syntax()::lock).orElseThrow(Json::damaged);
+                  RunRecord before = lock(session, run);
                   RunRecord after = change.apply(before);
                   if (!after.equals(before)) {
                     RunRecord.Verdict failure = after.failure();
@@ -207,7 +247,8 @@ public final class SqlLedger implements LedgerStore {
   @Override
   public Optional<RunPlan> plan(String run) {
     return first(
-        "SELECT plan FROM " + table("runs") + " WHERE run_id = ? AND plan IS NOT NULL",
+        "SELECT %1$s FROM %2$s WHERE run_id = ? AND %1$s IS NOT NULL"
+            .formatted(planColumn(), table("runs")),
         row -> Json.read(row.getString(1), StoredPlan::plan),
         run);
   }
@@ -235,7 +276,9 @@ public final class SqlLedger implements LedgerStore {
                   session.update(
                       "UPDATE "
                           + table("runs")
-                          + " SET plan = ?"
+                          + " SET "
+                          + planColumn()
+                          + " = ?"
                           + (plan.tables().isEmpty() ? "" : ", slices_total = " + plan.slices())
                           + " WHERE run_id = ?",
                       Json.write(StoredPlan.of(plan)),
@@ -250,7 +293,9 @@ public final class SqlLedger implements LedgerStore {
                               "DELETE FROM " + table("slices") + " WHERE run_id = ?", run));
                   try (Inserts rows =
                       new Inserts(
-                          session, table("slices") + " (run_id, slice_number, definition, done)")) {
+                          session,
+                          database.syntax(),
+                          table("slices") + " (run_id, slice_number, definition, done)")) {
                     for (Slice slice : slices) {
                       rows.add(
                           run,
@@ -275,9 +320,13 @@ public final class SqlLedger implements LedgerStore {
             first.ifPresent(slice -> firstUndone.accumulateAndGet(slice.number(), Math::max));
             end = first.map(slice -> Math.min(before, plan.endOfWave(slice.number()))).orElse(0);
           }
-          session.begin();
-          Optional<Slice> free =
-              undone(run, lastClaimed.get(), end, database.syntax()::lockFirstFree);
+          Optional<Slice> free;
+          if (database.hasLocks()) {
+            session.begin();
+            free = undone(run, lastClaimed.get(), end, database.syntax()::lockFirstFree);
+          } else {
+            free = marked.beginWithNext(session, run, end);
+          }
           free.ifPresent(slice -> lastClaimed.set(slice.number()));
           return free.isEmpty()
               ? Optional.empty()
@@ -312,8 +361,8 @@ public final class SqlLedger implements LedgerStore {
     String query =
         "SELECT run_id FROM "
             + table("runs")
-            + " r WHERE finished_by IS NOT NULL AND octet_length(plan) > "
-            + LARGE_PLAN_BYTES
+            + " r WHERE finished_by IS NOT NULL AND "
+            + database.syntax().isLongerThan(planColumn(), LARGE_PLAN_BYTES)
             + " AND NOT EXISTS (SELECT 1 FROM "
             + table("rejects")
             + " j WHERE j.run_id = r.run_id) ORDER BY finished_at DESC, run_number DESC";
@@ -334,6 +383,11 @@ public final class SqlLedger implements LedgerStore {
     return exists;
   }
 
+  /** Some servers reserve the word. */
+  private String planColumn() {
+    return database.syntax().quote("plan");
+  }
+
   private String table(String name) {
     return tables.get().table(name);
   }
@@ -346,10 +400,19 @@ public final class SqlLedger implements LedgerStore {
         : Optional.empty();
   }
 
-  private Optional<RunRecord> select(String run, UnaryOperator<String> locking) {
-    String query =
-        "SELECT format_version, attempts, " + String.join(", ", COUNTS) + " FROM " + table("runs");
-    return first(locking.apply(query + " WHERE run_id = ?"), row -> record(run, row), run);
+  private RunRecord lock(Session session, String run) throws SQLException {
+    return database
+        .selectForUpdate(
+            session,
+            RECORD,
+            table("runs"),
+            "format_version",
+            "run_id = ?",
+            row -> record(run, row),
+            run)
+        .stream()
+        .findFirst()
+        .orElseThrow(Json::damaged);
   }
 
   private RunRecord record(String run, ResultSet row) throws SQLException {
@@ -373,17 +436,17 @@ public final class SqlLedger implements LedgerStore {
         taking.apply(
             "SELECT definition, done FROM "
                 + table("slices")
-                + " WHERE run_id = ? AND done = 0 AND slice_number >= ? AND slice_number < ? ORDER"
+                + " WHERE run_id = ? AND done <> 1 AND slice_number >= ? AND slice_number < ? ORDER"
                 + " BY slice_number");
     return first(query, SqlLedger::slice, run, start, Math.min(end, start + NEAR))
         .or(() -> first(query, SqlLedger::slice, run, firstUndone.get(), end));
   }
 
   /** Format 1 kept no counts with a slice. */
-  private static Slice slice(ResultSet row) throws SQLException {
+  static Slice slice(ResultSet row) throws SQLException {
     Slice slice = Json.read(row.getString(1), StoredPlan::slice);
     return slice.with(
-        row.getInt(2) == 0 ? null : requireNonNullElse(slice.result(), Slice.Result.NONE));
+        row.getInt(2) != 1 ? null : requireNonNullElse(slice.result(), Slice.Result.NONE));
   }
 
   private void endStalledPeers(Session session) throws SQLException {
@@ -402,7 +465,7 @@ public final class SqlLedger implements LedgerStore {
     return database.context().stallTimeout().dividedBy(10).toNanos();
   }
 
-  /** The transaction that holds a slice's row locked. The thread's writer shares its session. */
+  /** The transaction that holds a slice. The thread's writer shares its session. */
   private final class LockedSlice implements Claim {
     private final Session session;
     private final String run;
@@ -426,11 +489,14 @@ public final class SqlLedger implements LedgerStore {
       database.run(
           "committing slice " + slice.number(),
           same -> {
+            if (!database.hasLocks()) {
+              lock(session, run);
+            }
             if (session.update(
                     "UPDATE "
                         + table("slices")
                         + " SET done = 1, definition = ? WHERE run_id = ? AND slice_number = ? AND"
-                        + " done = 0",
+                        + " done <> 1",
                     Json.write(StoredPlan.of(slice.with(result))),
                     run,
                     slice.number())
@@ -472,6 +538,7 @@ public final class SqlLedger implements LedgerStore {
       if (!closed) {
         closed = true;
         session.close();
+        marked.release(slice.number());
       }
     }
   }

@@ -3,14 +3,8 @@ package io.penstock.databases.ledger;
 import static java.util.Objects.requireNonNull;
 
 import io.penstock.databases.dialect.SqlDatabase;
-import io.penstock.databases.session.Errors;
-import io.penstock.databases.session.Session;
-import io.penstock.engine.Failure;
 import io.penstock.engine.slice.Checkpoint;
 import io.penstock.engine.spi.JobState;
-import io.penstock.engine.value.Cause;
-import io.penstock.job.Reason;
-import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -37,7 +31,7 @@ record StateRows(SqlDatabase database, String table, @Nullable String id) implem
                       + " WHERE state_id = ? AND item_id IN ("
                       + String.join(", ", Collections.nCopies(some.size(), "?"))
                       + ")",
-                  row -> values.put(row.getString(1), row.getString(2)),
+                  row -> values.put(row.getString(1), SqlLedger.text(row, 2)),
                   Stream.concat(Stream.of(id), some.stream()).toArray()));
     }
     return values;
@@ -59,14 +53,33 @@ record StateRows(SqlDatabase database, String table, @Nullable String id) implem
         SqlLedger.WRITING,
         session -> {
           List<Boolean> storedByAnother =
-              session.list(
-                  database.syntax().lock("SELECT mark, run_id FROM " + table + THIS_ONE),
+              database.selectForUpdate(
+                  session,
+                  "mark, run_id",
+                  table,
+                  "run_id",
+                  "state_id = ? AND item_id = ?",
                   row ->
-                      row.getString(1).equals(checkpoint.value()) && !row.getString(2).equals(run),
+                      SqlLedger.text(row, 1).equals(checkpoint.value())
+                          && !row.getString(2).equals(run),
                   requireNonNull(id),
                   checkpoint.id());
           if (storedByAnother.isEmpty()) {
-            insert(session, run, checkpoint);
+            SqlLedger.insert(
+                database,
+                "another run has just loaded " + checkpoint.subject(),
+                same ->
+                    same.update(
+                        "INSERT INTO "
+                            + table
+                            + " (state_id, item_id, subject, column_name, mark, run_id) VALUES (?,"
+                            + " ?, ?, ?, ?, ?)",
+                        id,
+                        checkpoint.id(),
+                        checkpoint.subject(),
+                        checkpoint.column(),
+                        checkpoint.value(),
+                        run));
           } else if (!storedByAnother.get(0)) {
             session.update(
                 "UPDATE " + table + " SET mark = ?, run_id = ?" + THIS_ONE,
@@ -99,7 +112,10 @@ record StateRows(SqlDatabase database, String table, @Nullable String id) implem
                         + " WHERE state_id = ?",
                     row ->
                         new Checkpoint(
-                            row.getString(1), row.getString(2), row.getString(3), row.getString(4)),
+                            row.getString(1),
+                            SqlLedger.text(row, 2),
+                            SqlLedger.text(row, 3),
+                            SqlLedger.text(row, 4)),
                     requireNonNull(id)));
   }
 
@@ -123,32 +139,5 @@ record StateRows(SqlDatabase database, String table, @Nullable String id) implem
                     checkpoint.id(),
                     token))
         == 1;
-  }
-
-  private void insert(Session session, String run, Checkpoint checkpoint) throws SQLException {
-    try {
-      session.patiently(
-          () ->
-              session.update(
-                  "INSERT INTO "
-                      + table
-                      + " (state_id, item_id, subject, column_name, mark, run_id) VALUES (?, ?, ?,"
-                      + " ?, ?, ?)",
-                  id,
-                  checkpoint.id(),
-                  checkpoint.subject(),
-                  checkpoint.column(),
-                  checkpoint.value(),
-                  run));
-    } catch (SQLException e) {
-      Errors.Complaint complaint = database.dialect().errors().complaint(e, List.of());
-      if (complaint == null || complaint.cause() != Cause.DuplicateKey) {
-        throw e;
-      }
-      throw new Failure(
-          Reason.LockConflict,
-          Failure.Kind.INTERRUPTED,
-          "another run has just loaded " + checkpoint.subject());
-    }
   }
 }

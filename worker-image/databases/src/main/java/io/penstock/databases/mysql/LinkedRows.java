@@ -1,8 +1,8 @@
 package io.penstock.databases.mysql;
 
-import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.Changes;
+import io.penstock.databases.dialect.Merges;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
@@ -16,7 +16,8 @@ import java.util.List;
  * Adds rows that may refer to each other. InnoDB checks each row as it comes, so its checks are off
  * for such a table's statements, and are made by queries once all rows are there.
  */
-record LinkedRows(Session session, Syntax syntax, Catalog catalog, Bulk bulk, Changes changes) {
+record LinkedRows(
+    Session session, Syntax syntax, Catalog catalog, MysqlBulk bulk, Changes changes) {
   private static final int NO_PARENT = 1452;
 
   /** Returns how many rows each addition has inserted or changed. */
@@ -95,10 +96,10 @@ record LinkedRows(Session session, Syntax syntax, Catalog catalog, Bulk bulk, Ch
       return MysqlBulk.strictly(
           session, addition.kind() == Changes.Kind.KEEP ? onlyNew : insert, null);
     }
-    Bulk.Updated updated =
+    Merges.Updated updated =
         bulk.update(
             session,
-            new Bulk.Update(
+            new Merges.Update(
                 name(addition),
                 from,
                 addition.columns(),

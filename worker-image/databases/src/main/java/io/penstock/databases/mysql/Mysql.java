@@ -2,7 +2,7 @@ package io.penstock.databases.mysql;
 
 import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.Dialect;
-import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.JoinSyntax;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -14,15 +14,18 @@ public final class Mysql {
   private Mysql() {}
 
   public static Dialect dialect() {
-    Syntax syntax = new MysqlSyntax();
+    JoinSyntax syntax = new MysqlSyntax();
     Catalog catalog = new MysqlCatalog(syntax);
+    MysqlSchema schema = new MysqlSchema(syntax);
+    MysqlBulk bulk = new MysqlBulk(syntax, catalog);
     return new Dialect(
         new MysqlSessions(),
         new MysqlErrors(),
         syntax,
         catalog,
-        new MysqlSchema(syntax),
-        new MysqlBulk(syntax, catalog),
+        schema,
+        bulk,
+        new Dialect.Joins(syntax, schema, bulk),
         new MysqlSnapshots(),
         new MysqlLog(syntax, catalog));
   }

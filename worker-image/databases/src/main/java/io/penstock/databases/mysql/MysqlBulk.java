@@ -12,6 +12,7 @@ import com.mysql.cj.protocol.a.NativeProtocol;
 import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.Changes;
+import io.penstock.databases.dialect.Merges;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.session.Errors;
@@ -34,7 +35,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Streaming reads, and LOAD DATA or, where the server has that off, multi-row INSERT. */
-final class MysqlBulk implements Bulk {
+final class MysqlBulk implements Bulk, Merges {
   /** Deprecations, binary log notes, and a trigger's SELECT that found nothing. */
   private static final Set<Integer> NOT_ABOUT_ROWS = Set.of(1196, 1287, 1329, 1592, 1681);
 

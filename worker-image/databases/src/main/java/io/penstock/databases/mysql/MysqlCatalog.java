@@ -181,6 +181,11 @@ record MysqlCatalog(Syntax syntax) implements Catalog {
   }
 
   @Override
+  public boolean measuresRanges() {
+    return true;
+  }
+
+  @Override
   public List<Long> measureRanges(Session session, List<String> queries) throws SQLException {
     Long[] rows = new Long[queries.size()];
     Arrays.fill(rows, 0L);

@@ -8,6 +8,7 @@ import io.penstock.databases.dialect.Schema;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.dialect.TemporaryTables;
 import io.penstock.databases.session.Errors;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.schema.TableDdl;
@@ -24,7 +25,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Staging tables, temporary tables and MariaDB's sequences. */
-final class MysqlSchema implements Schema {
+final class MysqlSchema implements Schema, TemporaryTables {
 
   private static final String NAME = "(?:[^`]|``)++";
 

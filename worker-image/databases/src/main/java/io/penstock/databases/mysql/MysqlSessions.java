@@ -15,10 +15,8 @@ import io.penstock.databases.session.SqlSupplier;
 import io.penstock.engine.Certificates;
 import io.penstock.engine.schema.Remarks;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -40,11 +38,8 @@ final class MysqlSessions implements Sessions {
   private static final int NO_SUCH_THREAD = 1094;
   private static final int MOST_SERVER_IDS = 100;
 
-  /** How Galera clusters refuse named locks, and TiDB read-only sessions. A source does without. */
+  /** How Galera clusters refuse named locks, and TiDB read-only sessions. */
   private static final Set<Integer> FEATURE_REFUSED = Set.of(1105, 1235);
-
-  /** A key store needs one, though certificates are no secret. */
-  private static final String STORE_PASSWORD = "penstock";
 
   @Override
   public SqlSupplier<Connection> connector(Server server, Path folder) throws IOException {
@@ -86,9 +81,9 @@ final class MysqlSessions implements Sessions {
     if (server.tls().verifies() && server.trustedCertificates() != null) {
       properties.setProperty(
           "trustCertificateKeyStoreUrl",
-          trustStore(server.trustedCertificates(), folder).toUri().toString());
+          Certificates.writeTrustStore(server.trustedCertificates(), folder).toUri().toString());
       properties.setProperty("trustCertificateKeyStoreType", "JKS");
-      properties.setProperty("trustCertificateKeyStorePassword", STORE_PASSWORD);
+      properties.setProperty("trustCertificateKeyStorePassword", Certificates.STORE_PASSWORD);
     }
     String url = "jdbc:mysql://" + server.location().address();
     return () -> requireNonNull(new NonRegisteringDriver().connect(url, properties));
@@ -107,11 +102,9 @@ final class MysqlSessions implements Sessions {
       }
       statement.execute(settingsOf(connection, server));
       String tag = "SET @penstock = GET_LOCK(CONCAT('" + server.mark() + ".', CONNECTION_ID()), 0)";
-      if (server.role() == Role.DESTINATION) {
-        statement.execute(tag);
-      } else {
+      unlessRefused(() -> statement.execute(tag));
+      if (server.role() == Role.SOURCE) {
         String isolation = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED";
-        unlessRefused(() -> statement.execute(tag));
         if (unlessRefused(() -> statement.execute(isolation + ", READ ONLY")).isEmpty()) {
           statement.execute(isolation);
         }
@@ -157,7 +150,11 @@ final class MysqlSessions implements Sessions {
 
   @Override
   public boolean exist(Session session, String mark) throws SQLException {
-    return session.isTrue("SELECT TRUE FROM information_schema.PROCESSLIST WHERE " + carries(mark));
+    return unlessRefused(
+            () ->
+                session.isTrue(
+                    "SELECT TRUE FROM information_schema.PROCESSLIST WHERE " + carries(mark)))
+        .orElse(false);
   }
 
   private static String carries(String mark) {
@@ -245,20 +242,11 @@ final class MysqlSessions implements Sessions {
     session.isTrue("SELECT RELEASE_LOCK(?)", "penstock-" + name);
   }
 
-  private static Path trustStore(String pem, Path folder) throws IOException {
-    Path file = folder.resolve("ca.jks");
-    try (OutputStream out = Files.newOutputStream(file)) {
-      Certificates.trustStore(pem).store(out, STORE_PASSWORD.toCharArray());
-      return file;
-    } catch (GeneralSecurityException e) {
-      throw new IOException(e);
-    }
-  }
-
   /** The default level would also lock the gaps between slices, and block other runs. */
   @Override
-  public String begin() {
-    return "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; START TRANSACTION";
+  public void begin(Connection connection) throws SQLException {
+    Sessions.execute(
+        connection, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; START TRANSACTION");
   }
 
   /** With GTIDs, a server also knows the ids of those that it has followed. */

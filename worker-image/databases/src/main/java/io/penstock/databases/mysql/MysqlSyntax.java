@@ -3,7 +3,7 @@ package io.penstock.databases.mysql;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.dialect.ColumnInfo;
-import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.JoinSyntax;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
@@ -11,7 +11,7 @@ import java.math.BigDecimal;
 import java.util.List;
 
 /** MySQL's SQL, under the sql_mode that sessions are pinned to. */
-final class MysqlSyntax implements Syntax {
+final class MysqlSyntax implements JoinSyntax {
 
   @Override
   public String quote(String name) {
@@ -111,18 +111,13 @@ final class MysqlSyntax implements Syntax {
   }
 
   @Override
-  public String longTextType() {
-    return "longtext";
-  }
-
-  @Override
-  public String zonelessTimeType() {
-    return "datetime";
+  public LedgerTypes ledgerTypes() {
+    return new LedgerTypes("text", "text", "longtext", "bigint", "datetime");
   }
 
   @Override
   public String createLedgerTable(TableName table, String columns) {
-    return Syntax.super.createLedgerTable(table, columns)
+    return JoinSyntax.super.createLedgerTable(table, columns)
         + " ENGINE=InnoDB CHARSET=utf8mb4 COLLATE=utf8mb4_bin";
   }
 

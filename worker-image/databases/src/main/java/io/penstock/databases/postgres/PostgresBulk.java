@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.partitioningBy;
 import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.Changes;
+import io.penstock.databases.dialect.Merges;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
@@ -31,7 +32,7 @@ import org.postgresql.copy.CopyIn;
 import org.postgresql.copy.CopyOut;
 
 /** COPY, in both directions. */
-record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk {
+record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk, Merges {
 
   @Override
   public Cursor read(Session session, String query, List<Column> columns) throws SQLException {

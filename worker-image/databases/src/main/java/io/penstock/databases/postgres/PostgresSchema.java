@@ -10,6 +10,7 @@ import io.penstock.databases.dialect.Schema;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.dialect.TemporaryTables;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.schema.TableDdl;
 import io.penstock.engine.value.Column;
@@ -21,7 +22,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Staging tables, temporary tables and sequences. */
-record PostgresSchema(Syntax syntax, Catalog catalog) implements Schema {
+record PostgresSchema(Syntax syntax, Catalog catalog) implements Schema, TemporaryTables {
   /**
    * A table's foreign keys to some others, made to give way, and that a row fits one of its
    * partitions.

@@ -220,8 +220,8 @@ final class PostgresSessions implements Sessions {
 
   /** A deferred constraint would fail the commit without naming a row. */
   @Override
-  public String begin() {
-    return "BEGIN; SET CONSTRAINTS ALL IMMEDIATE";
+  public void begin(Connection connection) throws SQLException {
+    Sessions.execute(connection, "BEGIN; SET CONSTRAINTS ALL IMMEDIATE");
   }
 
   /** Standbys and physical backups share it. Some services keep it from users. */

@@ -3,6 +3,7 @@ package io.penstock.databases.postgres;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.dialect.ColumnInfo;
+import io.penstock.databases.dialect.JoinSyntax;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.engine.value.Column;
@@ -12,7 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** PostgreSQL's SQL, with standard_conforming_strings on. */
-final class PostgresSyntax implements Syntax {
+final class PostgresSyntax implements JoinSyntax {
 
   /** An untyped literal takes the column's type and collation. */
   @Override
@@ -69,16 +70,6 @@ final class PostgresSyntax implements Syntax {
   }
 
   @Override
-  public String longTextType() {
-    return "text";
-  }
-
-  @Override
-  public String zonelessTimeType() {
-    return "timestamp";
-  }
-
-  @Override
   public String ownRows(TableInfo table) {
     return (table.hasHeirs() ? "ONLY " : "") + quote(table.name());
   }
@@ -90,7 +81,7 @@ final class PostgresSyntax implements Syntax {
 
   @Override
   public String insertInto(String table, List<String> columns) {
-    return Syntax.super.insertInto(table, columns) + " OVERRIDING SYSTEM VALUE";
+    return JoinSyntax.super.insertInto(table, columns) + " OVERRIDING SYSTEM VALUE";
   }
 
   @Override

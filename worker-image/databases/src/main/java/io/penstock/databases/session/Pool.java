@@ -21,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -56,6 +57,14 @@ public class Pool implements AutoCloseable {
   private final HikariDataSource hikari;
   private final Semaphore permits;
   private volatile @Nullable Session log;
+  private volatile @Nullable Boolean hasLocks;
+
+  /**
+   * The named locks that are held, where the server has none. They keep only this worker's threads
+   * apart.
+   */
+  final Set<UUID> ownLocks = ConcurrentHashMap.newKeySet();
+
   private final AtomicInteger borrowers = new AtomicInteger();
   private final Map<Thread, Session> borrowed = new ConcurrentHashMap<>();
 
@@ -132,6 +141,39 @@ public class Pool implements AutoCloseable {
           work.accept(session);
           return true;
         });
+  }
+
+  /**
+   * Whether the server has named locks and SKIP LOCKED. It must first be asked outside a
+   * transaction.
+   */
+  public boolean hasLocks() {
+    Boolean known = hasLocks;
+    if (known == null) {
+      known =
+          with(
+              "trying the server's locks",
+              session -> {
+                try {
+                  useLocks(session);
+                  return true;
+                } catch (SQLException e) {
+                  if (!Set.of(Errors.Kind.OTHER, Errors.Kind.MISSING, Errors.Kind.PERMISSION)
+                      .contains(errors.kindOf(e))) {
+                    throw e;
+                  }
+                  return false;
+                }
+              });
+      hasLocks = known;
+    }
+    return known;
+  }
+
+  protected void useLocks(Session session) throws SQLException {
+    UUID name = UUID.randomUUID();
+    sessions.tryLock(session, name);
+    sessions.unlock(session, name);
   }
 
   public Failure failure(String doing, SQLException error) {

@@ -1,7 +1,5 @@
 package io.penstock.databases.session;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.penstock.engine.Failure;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.job.Reason;
@@ -32,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
   private static final String CONNECTION_FAILURE = "08006";
   private static final long LOCK_PAUSE_MILLIS = 50;
+  private static final int MOST_CONFLICTS = 50;
 
   private final Link link;
   private final Sessions sessions;
@@ -140,7 +139,7 @@ public final class Session implements AutoCloseable {
 
   /** Takes a named lock, which outlives transactions, if it is free. */
   public boolean tryLock(UUID name) throws SQLException {
-    boolean taken = sessions.tryLock(this, name);
+    boolean taken = pool.hasLocks() ? sessions.tryLock(this, name) : pool.ownLocks.add(name);
     locksHeld.addAndGet(taken ? 1 : 0);
     return taken;
   }
@@ -164,7 +163,9 @@ public final class Session implements AutoCloseable {
   public void unlock(UUID name) {
     locksHeld.decrementAndGet();
     try {
-      sessions.unlock(this, name);
+      if (!pool.ownLocks.remove(name)) {
+        sessions.unlock(this, name);
+      }
     } catch (SQLException e) {
       abort();
     }
@@ -200,6 +201,20 @@ public final class Session implements AutoCloseable {
         connection -> {
           try (PreparedStatement statement = prepare(connection, sql, parameters)) {
             return statement.executeLargeUpdate();
+          }
+        });
+  }
+
+  /** Runs a statement for each of some lists of parameters. */
+  public void updateEach(String sql, List<@Nullable Object[]> rows) throws SQLException {
+    exchange(
+        connection -> {
+          try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (@Nullable Object[] row : rows) {
+              bind(statement, row);
+              statement.addBatch();
+            }
+            statement.executeBatch();
           }
         });
   }
@@ -249,12 +264,48 @@ public final class Session implements AutoCloseable {
 
   public void begin() throws SQLException {
     inTransaction = true;
-    execute(sessions.begin());
+    exchange(sessions::begin);
   }
 
   public void commit() throws SQLException {
-    execute("COMMIT");
+    exchange(sessions::commit);
     inTransaction = false;
+  }
+
+  /** It takes the place of the savepoint of its name, if one {@code exists}. */
+  public void savepoint(String name, boolean exists) throws SQLException {
+    exchange(connection -> sessions.savepoint(connection, name, exists));
+  }
+
+  public void rollBackTo(String savepoint) throws SQLException {
+    exchange(connection -> sessions.rollBackTo(connection, savepoint));
+  }
+
+  /**
+   * Repeats a statement that a server refuses for having waited for a row, as long as the
+   * transaction survives that.
+   */
+  public void outwaitConflicts(SqlSupplier<Long> statement) throws SQLException {
+    inTransaction(
+        same -> {
+          savepoint("penstock_wait", false);
+          for (int tries = 1; ; tries++) {
+            try {
+              statement.get();
+              return;
+            } catch (SQLException conflict) {
+              if (tries == MOST_CONFLICTS || pool.errors.kindOf(conflict) != Errors.Kind.CONFLICT) {
+                throw conflict;
+              }
+              try {
+                rollBackTo("penstock_wait");
+              } catch (SQLException lost) {
+                conflict.addSuppressed(lost);
+                throw conflict;
+              }
+            }
+          }
+        });
   }
 
   /**
@@ -264,8 +315,13 @@ public final class Session implements AutoCloseable {
     if ((inTransaction || isInSnapshot()) && aborting == null) {
       inTransaction = false;
       talking.lock();
-      try (Statement statement = plainStatement(link.physical())) {
-        statement.execute(requireNonNullElse(link.rewind, "ROLLBACK"));
+      try {
+        String rewind = link.rewind;
+        if (rewind == null) {
+          sessions.rollBack(link.physical());
+        } else {
+          Sessions.execute(link.physical(), rewind);
+        }
       } catch (SQLException e) {
         abort();
       } finally {
@@ -297,14 +353,14 @@ public final class Session implements AutoCloseable {
   /** The same, and then tells why. */
   public <T> Optional<T> unlessRefused(SqlSupplier<T> work, SqlConsumer<SQLException> onRefusal)
       throws SQLException {
-    execute("SAVEPOINT penstock_try");
+    savepoint("penstock_try", false);
     try {
       return Optional.of(work.get());
     } catch (SQLException e) {
       if (pool.errors.complaint(e, List.of()) == null) {
         throw e;
       }
-      execute("ROLLBACK TO SAVEPOINT penstock_try");
+      rollBackTo("penstock_try");
       onRefusal.accept(e);
       return Optional.empty();
     }
@@ -413,6 +469,14 @@ public final class Session implements AutoCloseable {
     return statement;
   }
 
+  private void exchange(SqlConsumer<Connection> step) throws SQLException {
+    call(
+        connection -> {
+          step.accept(connection);
+          return true;
+        });
+  }
+
   private int setTimeout(int millis) throws SQLException {
     return call(
         connection -> {
@@ -425,9 +489,14 @@ public final class Session implements AutoCloseable {
   private static PreparedStatement prepare(
       Connection connection, String sql, @Nullable Object[] parameters) throws SQLException {
     PreparedStatement statement = connection.prepareStatement(sql);
+    bind(statement, parameters);
+    return statement;
+  }
+
+  private static void bind(PreparedStatement statement, @Nullable Object[] parameters)
+      throws SQLException {
     for (int index = 0; index < parameters.length; index++) {
       statement.setObject(index + 1, parameters[index]);
     }
-    return statement;
   }
 }

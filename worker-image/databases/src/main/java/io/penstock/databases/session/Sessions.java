@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -47,15 +49,24 @@ public interface Sessions {
   /** Whether a transaction is open. A user's statement may have ended it. */
   boolean isInTransaction(Connection connection) throws SQLException;
 
+  /** What a user should know of any job that uses the product. */
+  default List<String> notes() {
+    return List.of();
+  }
+
   /** What in the server's settings bears on a destination's writes. */
   default Remarks remarksOnWriting(Session session) throws SQLException {
     return Remarks.NONE;
   }
 
-  /** Whether one of the login's sessions carries a mark. */
-  boolean exist(Session session, String mark) throws SQLException;
+  /** Whether one of the login's sessions is known to carry a mark. */
+  default boolean exist(Session session, String mark) throws SQLException {
+    return false;
+  }
 
-  boolean isReadOnly(Session session) throws SQLException;
+  default boolean isReadOnly(Session session) throws SQLException {
+    return false;
+  }
 
   /** Names for the server, of which one at least outlasts a failover or a new address. */
   default Set<String> identity(Session session, Server server) throws SQLException {
@@ -74,18 +85,42 @@ public interface Sessions {
    * Ends the login's other sessions that carry one of the marks; if ids are given, only those among
    * them.
    */
-  void end(Session session, List<String> marks, List<Long> ids) throws SQLException;
+  default void end(Session session, List<String> marks, List<Long> ids) throws SQLException {}
 
   /** Ends marked sessions that wait for a silent client, where no timeout of the server does. */
   default void endStalled(Session session, String mark, Duration timeout) throws SQLException {}
 
   /** Takes a named lock, which outlives transactions, if it is free. */
-  boolean tryLock(Session session, UUID name) throws SQLException;
+  default boolean tryLock(Session session, UUID name) throws SQLException {
+    throw new SQLFeatureNotSupportedException();
+  }
 
-  void unlock(Session session, UUID name) throws SQLException;
+  default void unlock(Session session, UUID name) throws SQLException {}
 
   /** Starts a transaction in which each statement checks all constraints. */
-  String begin();
+  void begin(Connection connection) throws SQLException;
+
+  default void commit(Connection connection) throws SQLException {
+    execute(connection, "COMMIT");
+  }
+
+  default void rollBack(Connection connection) throws SQLException {
+    execute(connection, "ROLLBACK");
+  }
+
+  default void savepoint(Connection connection, String name, boolean exists) throws SQLException {
+    execute(connection, (exists ? "RELEASE SAVEPOINT " + name + "; " : "") + "SAVEPOINT " + name);
+  }
+
+  default void rollBackTo(Connection connection, String savepoint) throws SQLException {
+    execute(connection, "ROLLBACK TO SAVEPOINT " + savepoint);
+  }
+
+  static void execute(Connection connection, String sql) throws SQLException {
+    try (Statement statement = Session.plainStatement(connection)) {
+      statement.execute(sql);
+    }
+  }
 
   /** A server that answers, and that Penstock cannot work with. The message names the remedy. */
   final class UnsuitableServer extends SQLException {

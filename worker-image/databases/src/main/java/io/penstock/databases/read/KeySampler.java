@@ -22,7 +22,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Measures a key's distribution from a random sample, which the server sorts. */
+/**
+ * Measures a key's distribution from a random sample, which the server sorts. A server that cannot
+ * draw one sends all keys.
+ */
 record KeySampler(Session session, Dialect dialect, SourceQuery query, SplitKey key) {
   private static final int KEYS_A_SLICE = 100;
   private static final int MOST_KEYS = 300_000;
@@ -44,8 +47,11 @@ record KeySampler(Session session, Dialect dialect, SourceQuery query, SplitKey 
       throws SQLException {
     double ofPages = Math.min(1, (double) PAGES_A_SLICE * slices * PAGE_BYTES / Math.max(1, bytes));
     double ofRows =
-        Math.min(
-            1, (double) Math.min(MOST_KEYS, KEYS_A_SLICE * slices) / (double) Math.max(1, rows));
+        dialect.syntax().random() == null
+            ? 1
+            : Math.min(
+                1,
+                (double) Math.min(MOST_KEYS, KEYS_A_SLICE * slices) / (double) Math.max(1, rows));
     while (true) {
       double pages = Math.max(ofPages, ofRows) > 0.5 ? 1 : Math.max(ofPages, ofRows);
       Thinned sample = new Thinned(Math.max(2000, 8 * slices));
@@ -91,7 +97,14 @@ record KeySampler(Session session, Dialect dialect, SourceQuery query, SplitKey 
       all.add(dialect.syntax().random() + " < " + BigDecimal.valueOf(ofRows).toPlainString());
     }
     String clause = ofPages < 1 ? requireNonNull(dialect.syntax().pageSample(ofPages)) : "";
-    return query.filtered(key.list(), clause, all) + " ORDER BY " + key.list();
+    return query.filtered(
+            dialect
+                .syntax()
+                .listForReading(key.columns().stream().map(ColumnInfo::column).toList()),
+            clause,
+            all)
+        + " ORDER BY "
+        + key.list();
   }
 
   /**

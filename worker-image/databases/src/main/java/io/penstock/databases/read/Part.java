@@ -123,10 +123,10 @@ final class Part {
     String sql =
         syntax.limit(
             "SELECT "
-                + syntax.forReading("v", column.column())
+                + syntax.forReading("penstock_v", column.column())
                 + " FROM ("
                 + String.join(" UNION ALL ", queries)
-                + ") penstock_top ORDER BY penstock_top.v DESC",
+                + ") penstock_top ORDER BY penstock_top.penstock_v DESC",
             HIGHEST_VALUES);
     Batch rows = new Batch(1);
     database.run(
@@ -171,11 +171,11 @@ final class Part {
   private String highest(String of, ColumnInfo like, @Nullable String limit, String condition) {
     Syntax syntax = database.syntax();
     String name = syntax.quote(of);
-    return "("
+    return "SELECT penstock_v FROM ("
         + syntax.limit(
             query()
                     .filtered(
-                        name + " AS v",
+                        name + " AS penstock_v",
                         "",
                         List.of(
                             condition,
@@ -185,7 +185,7 @@ final class Part {
                                     : " <= " + syntax.keyLiteral(limit, like.type()))))
                 + " ORDER BY 1 DESC",
             HIGHEST_VALUES)
-        + ")";
+        + ") penstock_highest";
   }
 
   /** Opens a range of its query's rows, or of some of them. */
@@ -201,7 +201,7 @@ final class Part {
         SliceReader.DOING,
         session -> {
           if (session.isInSnapshot()) {
-            if (!database.dialect().snapshots().covers(session, rows.probe())) {
+            if (!database.snapshots().covers(session, rows.probe())) {
               throw database.loseSnapshot(rows.name() + " was truncated, rewritten or replaced");
             }
             rows.checkTypes(session, database.catalog());

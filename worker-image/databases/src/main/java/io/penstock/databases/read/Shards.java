@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks that a source table's parts are shards of one table. */
 final class Shards {
-  private static final int KEYS_A_QUERY = 2000;
 
   private static final Spool.Codec<List<String>> KEYS =
       new Spool.Codec<>() {
@@ -99,7 +98,7 @@ final class Shards {
           .forEach(index -> forEachKey(parts.get(index), newRows.apply(index), key, keys::add));
       for (Iterator<List<String>> all = keys.read(0, keys.count()).iterator(); all.hasNext(); ) {
         List<List<String>> some = new ArrayList<>();
-        while (all.hasNext() && some.size() < KEYS_A_QUERY) {
+        while (all.hasNext() && some.size() < parts.get(0).database().syntax().keysAQuery()) {
           some.add(all.next());
         }
         Map<List<String>, Part> holders = new HashMap<>();

@@ -34,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A job's selection, checked against the source, and the SQL that reads it. */
 final class SourceQuery {
+  private static final List<String> NO_ROW = List.of("1 = 0");
+
   private final Syntax syntax;
   private final @Nullable TableInfo table;
   private final String relation;
@@ -95,7 +97,7 @@ final class SourceQuery {
     }
     if (selection.columns().isEmpty()) {
       // MySQL's catalog hides the columns that the login may not read.
-      session.execute(query.syntax.limit(query.unfiltered("*", "", List.of()), 0));
+      session.execute(query.unfiltered("*", "", NO_ROW));
       Map<String, Selected> changed = new HashMap<>();
       for (Selected field : selection.changed()) {
         String origin =
@@ -142,8 +144,7 @@ final class SourceQuery {
     }
     // This brings out bad SQL, missing privileges and row-level security before anything is
     // written.
-    session.execute(
-        query.syntax.limit(query.select(query.columns, SplitKey.none(query.syntax), List.of()), 0));
+    session.execute(query.select(query.columns, SplitKey.none(query.syntax), NO_ROW));
     return query;
   }
 
@@ -349,7 +350,7 @@ final class SourceQuery {
    */
   private boolean isRowWise(Session session, Errors errors, String expression) throws SQLException {
     try {
-      session.execute(syntax.limit(unfiltered("1", "", List.of(expression + " IS NULL")), 0));
+      session.execute(unfiltered("1", "", List.of(expression + " IS NULL", NO_ROW.get(0))));
       return true;
     } catch (SQLException e) {
       if (errors.kindOf(e) != Errors.Kind.OTHER) {
@@ -376,17 +377,16 @@ final class SourceQuery {
   /** Its rows that have some values in those columns. */
   SourceQuery withKeys(List<Column> key, Collection<List<String>> values) {
     return narrowed(
-        "("
-            + String.join(", ", expressionsOf(key))
-            + ") IN "
-            + values.stream()
+        syntax.among(
+            expressionsOf(key),
+            values.stream()
                 .map(
                     value ->
                         IntStream.range(0, key.size())
                             .mapToObj(
                                 part -> syntax.keyLiteral(value.get(part), key.get(part).type()))
-                            .collect(joining(", ", "(", ")")))
-                .collect(joining(", ", "(", ")")));
+                            .toList())
+                .toList()));
   }
 
   private List<String> expressionsOf(List<Column> some) {

@@ -37,11 +37,12 @@ record Splitter(Session session, Dialect dialect, SourceQuery query, SliceSizing
   record Cut(List<KeyRange> ranges, long rows, Split.@Nullable Limit limit, String note) {}
 
   Cut cut(@Nullable String splitKey, boolean inKeyOrder, Job job) throws SQLException {
-    long allRows = dialect.catalog().estimateRows(session, query.unfiltered("1", "", List.of()));
-    long rows =
-        query.isFiltered()
-            ? dialect.catalog().estimateRows(session, query.filtered("1", "", List.of()))
-            : allRows;
+    long rows = dialect.catalog().estimateRows(session, query.filtered("1", "", List.of()));
+    long tableBytes = query.storedTable().map(TableInfo::bytes).orElse(0L);
+    long allRows =
+        query.isFiltered() && tableBytes > 0
+            ? dialect.catalog().estimateRows(session, query.unfiltered("1", "", List.of()))
+            : rows;
     if (query.isAggregate()) {
       return whole(rows, Split.Limit.Aggregate, "an expression aggregates over rows");
     }
@@ -125,7 +126,6 @@ record Splitter(Session session, Dialect dialect, SourceQuery query, SliceSizing
       return unordered(rows, given);
     }
     SplitKey key = SplitKey.of(dialect.syntax(), query, names.subList(0, trusted));
-    long tableBytes = query.storedTable().map(TableInfo::bytes).orElse(0L);
     double rowBytes =
         tableBytes == 0 || allRows <= 1
             ? ASSUMED_ROW_BYTES
@@ -192,7 +192,7 @@ record Splitter(Session session, Dialect dialect, SourceQuery query, SliceSizing
         query.storedTable().isPresent() && dialect.syntax().pageSample(1) != null;
     // A filter that an index serves leaves few keys to walk; any other says nothing about where its
     // rows lie.
-    if (!canSamplePages
+    if (dialect.catalog().measuresRanges()
         && key.index() != null
         && key.index().exact()
         && rows > FEW_ROWS

@@ -1,5 +1,6 @@
 package io.penstock.databases.read;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.dialect.Log;
@@ -306,6 +307,6 @@ record SqlChangeSource(
   }
 
   private Log log() {
-    return database.dialect().log();
+    return requireNonNull(database.dialect().log());
   }
 }

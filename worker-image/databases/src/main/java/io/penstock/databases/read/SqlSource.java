@@ -13,6 +13,7 @@ import io.penstock.engine.Failure;
 import io.penstock.engine.Json;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.schema.Omission;
+import io.penstock.engine.schema.Remarks;
 import io.penstock.engine.schema.ServerIdentity;
 import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.spi.ChangeSource;
@@ -72,6 +73,12 @@ public final class SqlSource implements Source {
     if (input.scope() instanceof Input.Relation) {
       loneTable().check();
     }
+  }
+
+  @Override
+  public Remarks remarks() {
+    return new Remarks(
+        List.of(), databases.values().iterator().next().dialect().sessions().notes());
   }
 
   @Override
@@ -171,8 +178,7 @@ public final class SqlSource implements Source {
     SqlDatabase database = database(datastore);
     try {
       if (database.with(
-          "looking for the snapshot",
-          session -> database.dialect().snapshots().isGathering(session))) {
+          "looking for the snapshot", session -> database.snapshots().isGathering(session))) {
         newSnapshot(datastore).attend();
       }
     } catch (SQLException e) {
@@ -244,7 +250,7 @@ public final class SqlSource implements Source {
     SharedSnapshot shared =
         new SharedSnapshot(
             database,
-            database.dialect().snapshots(),
+            database.snapshots(),
             Collections.max(List.of(slow, context.stallTimeout().multipliedBy(2))));
     snapshot = Map.entry(datastore, shared);
     return shared;

@@ -95,6 +95,7 @@ record SqlSourceTable(
         .query()
         .storedTable()
         .flatMap(TableInfo::primaryKey)
+        .filter(TableInfo.Index::unique)
         .map(TableInfo.Index::columns)
         .filter(names.keySet()::containsAll)
         .map(key -> key.stream().map(name -> requireNonNull(names.get(name))).toList())

@@ -16,6 +16,7 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
@@ -93,8 +94,8 @@ final class AfterLoad {
     sideBySide.forEach(
         names,
         (session, table) ->
-            attempt(
-                session, database.dialect().schema().analyze(table), "analyzing " + table, true));
+            Optional.ofNullable(database.dialect().schema().analyze(table))
+                .ifPresent(sql -> attempt(session, sql, "analyzing " + table, true)));
   }
 
   /**
@@ -161,7 +162,7 @@ final class AfterLoad {
     try {
       boolean joins = session.isInTransaction() && database.dialect().schema().rollsBackChanges();
       if (joins) {
-        session.execute(database.syntax().savepoint("penstock_after_load", false));
+        session.savepoint("penstock_after_load", false);
       }
       try {
         if (sql.startsWith("SELECT")) {
@@ -176,7 +177,7 @@ final class AfterLoad {
         }
         LOG.warn("{}", database.failure(doing, e).getMessage());
         if (joins) {
-          session.execute(database.syntax().rollBackTo("penstock_after_load"));
+          session.rollBackTo("penstock_after_load");
         }
         session.pinAgain();
         return false;

@@ -59,8 +59,8 @@ record Deferral(SqlDatabase database, TargetTables tables) {
             "deferring rows that come before their parents",
             session ->
                 database
-                    .dialect()
-                    .schema()
+                    .joins()
+                    .temporary()
                     .createTemporaryLike(
                         session,
                         "penstock_" + Digests.of(plan.table().name().toString()),

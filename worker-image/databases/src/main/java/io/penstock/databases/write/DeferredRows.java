@@ -178,7 +178,7 @@ final class DeferredRows {
   /** A copy, since MySQL cannot read a table while it deletes from it. */
   private TableName keys(List<String> columns) throws SQLException {
     TableName keys =
-        database.dialect().schema().createTemporaryKeys(session, plan.table(), columns);
+        database.joins().temporary().createTemporaryKeys(session, plan.table(), columns);
     session.execute(
         syntax.insertInto(syntax.quote(keys), columns)
             + " SELECT "
@@ -189,7 +189,11 @@ final class DeferredRows {
   }
 
   private String collision() {
-    return inTable(equal(plan.conflictKey()) + " AND NOT (" + plan.sameKey(syntax, "t", own) + ")");
+    return inTable(
+        equal(plan.conflictKey())
+            + " AND NOT ("
+            + plan.sameKey(database.joins().syntax(), "t", own)
+            + ")");
   }
 
   private String hasParent(TableInfo.ForeignKey key, TableName parents) {

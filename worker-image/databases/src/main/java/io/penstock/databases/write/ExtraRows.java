@@ -2,6 +2,7 @@ package io.penstock.databases.write;
 
 import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.Changes;
+import io.penstock.databases.dialect.JoinSyntax;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
@@ -31,7 +32,7 @@ record ExtraRows(
     database.run(
         DOING,
         session -> {
-          Syntax syntax = database.syntax();
+          JoinSyntax syntax = database.joins().syntax();
           String name = syntax.quote(plan.table().name());
           String kept =
               "EXISTS (SELECT 1 FROM "
@@ -69,8 +70,8 @@ record ExtraRows(
             .syntax()
             .quote(
                 database
-                    .dialect()
-                    .schema()
+                    .joins()
+                    .temporary()
                     .createTemporaryKeys(session, plan.table(), plan.names(plan.conflictKey())));
     Bulk.Into into =
         new Bulk.Into(

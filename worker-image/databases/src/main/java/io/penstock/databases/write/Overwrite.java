@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.Changes;
+import io.penstock.databases.dialect.JoinSyntax;
 import io.penstock.databases.dialect.SqlDatabase;
-import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Errors;
@@ -13,6 +13,8 @@ import io.penstock.databases.session.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.slice.Checkpoint;
+import io.penstock.engine.spi.JobState;
 import io.penstock.engine.spi.Run;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.ColumnPair;
@@ -137,6 +139,15 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
               transaction.lock(tables.ledger().lock("overwrite " + name), target.sql().timeout());
             }
             session.begin();
+            if (!database.hasLocks()) {
+              JobState rows = tables.ledger().sharedState("overwritten tables");
+              new TreeSet<>(run.plan().names())
+                  .forEach(
+                      name ->
+                          rows.remember(
+                              run.id(),
+                              new Checkpoint(Checkpoint.id("", name, "", ""), name, "", run.id())));
+            }
             run.once(SWAP, () -> barelyChanged.addAll(swap(transaction, swaps.get())));
             if (target.overwriteWhere() == null && !done.contains(SWAP.id())) {
               run.noteOverwritten();
@@ -184,7 +195,8 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
       if (target.overwriteWhere() != null) {
         checkAllAreSelected(session, swap);
       }
-      if (tables.triggers(swap.name).checksValues()) {
+      if (tables.triggers(swap.name).checksValues()
+          || (database.bulk().mayChangeValues() && !target.has(Output.Option.TRUST_TRIGGERS))) {
         List<ColumnPair> same =
             swap.columns.stream()
                 .map(each -> swap.table.column(each).column())
@@ -236,7 +248,8 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
   private OptionalLong replaceChangedRows(Session session, Swap swap) throws SQLException {
     TriggerPolicy triggers = tables.triggers(swap.name);
     List<String> key = swap.table.primaryKey().map(TableInfo.Index::columns).orElse(List.of());
-    if (key.isEmpty()
+    if (!database.hasJoins()
+        || key.isEmpty()
         || !swap.columns.containsAll(key)
         || !swap.columns.containsAll(swap.table.storedColumns())
         || swap.table.hasHeirs()
@@ -244,7 +257,7 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
         || !triggers.hooks().all().isEmpty()) {
       return OptionalLong.empty();
     }
-    Syntax syntax = database.syntax();
+    JoinSyntax syntax = database.joins().syntax();
     String table = syntax.quote(swap.table.name());
     String staging = syntax.quote(swap.staging);
     String same =
@@ -281,14 +294,17 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
                     key,
                     List.of(),
                     List.of())));
-    Changes.Applied applied = database.bulk().merging(session, () -> apply(session, changes));
+    Changes.Applied applied =
+        database.joins().merges().merging(session, () -> apply(session, changes));
     checkTook(
         session, swap, session.patiently(() -> session.number("SELECT count(*) FROM " + staging)));
     return OptionalLong.of(applied.deleted().get(0) + applied.written().get(0));
   }
 
   private void checkTook(Session session, Swap swap, long rows) throws SQLException {
-    tables.checkTypes(session, swap.table.name(), swap.staging, swap.columns);
+    if (!database.bulk().mayChangeValues()) {
+      tables.checkTypes(session, swap.table.name(), swap.staging, swap.columns);
+    }
     if (rows != swap.rows) {
       throw Failure.permanent(
           Reason.DestinationChanged,

@@ -41,10 +41,11 @@ record Privileges(SqlDatabase database, Mode mode, LedgerTables ledger) {
   }
 
   boolean allowsTemporaryTables(TableName beside) {
-    return database.with(
-        DOING,
-        session ->
-            missing(session, Map.of(Catalog.Privilege.TEMPORARY, beside), List.of()).isEmpty());
+    return database.hasJoins()
+        && database.with(
+            DOING,
+            session ->
+                missing(session, Map.of(Catalog.Privilege.TEMPORARY, beside), List.of()).isEmpty());
   }
 
   List<String> missingToLoad(TableInfo table, List<String> columns) {
@@ -67,7 +68,7 @@ record Privileges(SqlDatabase database, Mode mode, LedgerTables ledger) {
       throws SQLException {
     Map<Catalog.Privilege, TableName> needed =
         new EnumMap<>(Map.of(Catalog.Privilege.INSERT, table, Catalog.Privilege.SELECT, table));
-    if (mode.usesConflictKey()) {
+    if (mode.usesConflictKey() && database.hasJoins()) {
       needed.put(Catalog.Privilege.TEMPORARY, table);
     }
     if (mode.updates()) {

@@ -14,13 +14,9 @@ import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import io.penstock.job.ValueRules;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
@@ -29,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Looks, inside the transaction that wrote them, for rows as they were sent. One thread uses it.
  */
-final class ReadBack {
-  private static final int KEYS_A_QUERY = 1000;
+final class ReadBack implements AutoCloseable {
+
   private static final int BATCH_BYTES = 1 << 20;
 
   /** Without a key, each look reads the whole table. A worker reads so much of one in all. */
@@ -39,11 +35,16 @@ final class ReadBack {
   /** The same where the table probably has no trigger. */
   private static final long MOST_SCANNED_ON_SUSPICION = 64 << 20;
 
+  /** The same where it looks once for each slice. */
+  private static final long MOST_SCANNED_BY_SLICES = 100L << 30;
+
   private final Session session;
   private final SqlDatabase database;
   private final Syntax syntax;
   private final WritePlan plan;
   private final RowDigester digester;
+  private final Findings ofExpected = newFindings();
+  private Matching.@Nullable Pile expected;
   private @Nullable String newerThanBefore;
 
   ReadBack(Session session, SqlDatabase database, WritePlan plan) {
@@ -72,7 +73,7 @@ final class ReadBack {
                 column ->
                     column.type() instanceof ValueType.Int
                         && !plan.names().contains(column.name()));
-    if (key().isEmpty() && number.isPresent()) {
+    if (key().isEmpty() && number.isPresent() && database.hasJoins()) {
       String name = syntax.quote(number.get().name());
       newerThanBefore =
           name
@@ -84,18 +85,14 @@ final class ReadBack {
   /** Whether the table holds each of some rows. */
   boolean finds(Batch rows) {
     if (!key().isEmpty()) {
-      List<String> queries = new ArrayList<>();
-      for (int from = 0; from < rows.rows(); from += KEYS_A_QUERY) {
-        queries.add(
-            select(
-                relation()
-                    + " WHERE "
-                    + keysOf(rows, from, Math.min(rows.rows(), from + KEYS_A_QUERY))));
-      }
-      return finds(rows, queries, bytes -> {});
+      return finds(
+          rows,
+          plan.keysOf(syntax, key(), rows, IntStream.range(0, rows.rows()).toArray()).stream()
+              .map(this::select)
+              .toList(),
+          bytes -> {});
     }
-    if (newerThanBefore != null
-        && finds(rows, List.of(select(relation() + " WHERE " + newerThanBefore)), bytes -> {})) {
+    if (newerThanBefore != null && finds(rows, List.of(select(newerThanBefore)), bytes -> {})) {
       return true;
     }
     boolean suspicion = plan.triggers().hooks().hidden();
@@ -106,7 +103,36 @@ final class ReadBack {
       }
       throw plan.triggers().tooLargeToCheck();
     }
-    return finds(rows, List.of(select(relation())), plan.scannedBytes()::addAndGet);
+    return finds(rows, List.of(select("1 = 1")), plan.scannedBytes()::addAndGet);
+  }
+
+  /** Whether each look reads the whole table. */
+  boolean scans() {
+    return key().isEmpty();
+  }
+
+  /** Notes rows for one look later, in place of a look for each batch. */
+  void expect(Batch rows) {
+    Matching.Pile pile =
+        expected == null ? new Matching(ofExpected, false, false).newPile() : expected;
+    expected = pile;
+    addSent(pile, rows);
+  }
+
+  boolean findsThoseExpected() {
+    if (expected == null) {
+      return true;
+    }
+    if (plan.scannedBytes().get() > MOST_SCANNED_BY_SLICES) {
+      throw plan.triggers().tooLargeToCheck();
+    }
+    addStored(expected, List.of(select("1 = 1")), plan.scannedBytes()::addAndGet);
+    return ofExpected.areEqual();
+  }
+
+  @Override
+  public void close() {
+    Optional.ofNullable(expected).ifPresent(Matching.Pile::close);
   }
 
   /** Fails unless the rows that meet a condition hold each row of a staging table. */
@@ -114,8 +140,8 @@ final class ReadBack {
     if (!session.patiently(
         () ->
             match(
-                sent -> read(select(syntax.quote(staging)), bytes -> {}, sent),
-                List.of(select(relation() + " WHERE " + condition)),
+                sent -> read(select(syntax.quote(staging), "1 = 1"), bytes -> {}, sent),
+                List.of(select(condition)),
                 bytes -> {}))) {
       throw plan.triggers().changedAValue();
     }
@@ -127,21 +153,29 @@ final class ReadBack {
 
   private boolean match(
       Consumer<Consumer<Batch>> sent, List<String> queries, LongConsumer onBytes) {
-    Findings findings = new Findings("", "", List.of(), false, List.of());
+    Findings findings = newFindings();
     try (Matching.Pile pile = new Matching(findings, false, false).newPile()) {
-      int place = pile.placeOf("");
-      sent.accept(
-          rows ->
-              digester.ofDestination(
-                  rows,
-                  place,
-                  row -> pile.add(new RowDigest(true, row.key(), row.values(), place, ""))));
-      for (String query : queries) {
-        read(query, onBytes, rows -> digester.ofDestination(rows, place, pile::add));
-      }
-      pile.match();
+      sent.accept(rows -> addSent(pile, rows));
+      addStored(pile, queries, onBytes);
     }
     return findings.areEqual();
+  }
+
+  private static Findings newFindings() {
+    return new Findings("", "", List.of(), false, List.of());
+  }
+
+  private void addSent(Matching.Pile pile, Batch rows) {
+    int place = pile.placeOf("");
+    digester.ofDestination(
+        rows, place, row -> pile.add(new RowDigest(true, row.key(), row.values(), place, "")));
+  }
+
+  private void addStored(Matching.Pile pile, List<String> queries, LongConsumer onBytes) {
+    int place = pile.placeOf("");
+    queries.forEach(
+        query -> read(query, onBytes, rows -> digester.ofDestination(rows, place, pile::add)));
+    pile.match();
   }
 
   private void read(String query, LongConsumer onBytes, Consumer<Batch> visit) {
@@ -172,35 +206,12 @@ final class ReadBack {
         .orElse(List.of());
   }
 
-  private String keysOf(Batch rows, int from, int to) {
-    List<Integer> key = key();
-    List<String> whole = new ArrayList<>();
-    Set<String> conditions = new LinkedHashSet<>();
-    for (int row = from; row < to; row++) {
-      StringJoiner literals = new StringJoiner(", ", "(", ")");
-      boolean hasNull = false;
-      for (int position : key) {
-        String value = rows.value(row, position);
-        hasNull |= value == null;
-        if (value == null) {
-          conditions.add(syntax.isNull(syntax.quote(plan.columns().get(position).name())));
-        } else {
-          literals.add(syntax.keyLiteral(value, plan.columns().get(position).type()));
-        }
-      }
-      if (!hasNull) {
-        whole.add(literals.toString());
-      }
-    }
-    if (!whole.isEmpty()) {
-      conditions.add(
-          "(" + syntax.quoteAll(plan.names(key)) + ") IN (" + String.join(", ", whole) + ")");
-    }
-    return String.join(" OR ", conditions);
+  private String select(String condition) {
+    return select(relation(), condition);
   }
 
-  private String select(String from) {
-    return "SELECT " + syntax.listForReading(plan.columns()) + " FROM " + from;
+  private String select(String table, String condition) {
+    return syntax.withoutWaiting(syntax.listForReading(plan.columns()), table, condition);
   }
 
   private String relation() {

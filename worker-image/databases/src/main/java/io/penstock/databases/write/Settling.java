@@ -138,7 +138,7 @@ final class Settling {
         DeferredRows rows = deferred.get(table.name());
         if (rows != null
             && table.plan.mode() == Mode.Mirror
-            && database.bulk().park(session, rows.addition(), index)) {
+            && database.joins().merges().park(session, rows.addition(), index)) {
           return;
         }
       }

@@ -1,7 +1,7 @@
 package io.penstock.databases.write;
 
+import io.penstock.databases.dialect.JoinSyntax;
 import io.penstock.databases.dialect.SqlDatabase;
-import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Errors;
@@ -39,7 +39,7 @@ final class SqlChangeWriter implements ChangeWriter {
   private final TargetTables tables;
   private final WriteTransaction transaction;
   private final Session session;
-  private final Syntax syntax;
+  private final JoinSyntax syntax;
   private final Map<TableName, Set<Column>> written = new HashMap<>();
   private final Set<TriggerPolicy> skipped = Collections.newSetFromMap(new IdentityHashMap<>());
   private boolean hasSavepoint;
@@ -47,7 +47,7 @@ final class SqlChangeWriter implements ChangeWriter {
   SqlChangeWriter(SqlDatabase database, TargetTables tables) throws SQLException {
     this.database = database;
     this.tables = tables;
-    this.syntax = database.syntax();
+    this.syntax = database.joins().syntax();
     this.transaction = new WriteTransaction(database, new AtomicBoolean(true));
     this.session = transaction.session();
   }
@@ -78,7 +78,7 @@ final class SqlChangeWriter implements ChangeWriter {
                   && unique.get(0).exact()
                   && unique.get(0).columns().stream()
                       .map(table::column)
-                      .allMatch(database.syntax()::hasOneSpelling)
+                      .allMatch(database.joins().syntax()::hasOneSpelling)
                   && database.catalog().definition(session, table).indexes().size()
                       == table.indexes().size();
           return new ChangeRules(
@@ -99,16 +99,16 @@ final class SqlChangeWriter implements ChangeWriter {
         DOING,
         same -> {
           if (!hasSavepoint) {
-            database.bulk().joinByIndex(session);
+            database.joins().merges().joinByIndex(session);
           }
-          session.execute(syntax.savepoint(SAVEPOINT, hasSavepoint));
+          session.savepoint(SAVEPOINT, hasSavepoint);
           hasSavepoint = true;
           int off = skipped.size();
           try {
             work.run();
             return Optional.empty();
           } catch (Refused e) {
-            session.execute(syntax.rollBackTo(SAVEPOINT));
+            session.rollBackTo(SAVEPOINT);
             if (skipped.size() > off) {
               transaction.skipAgain();
             }
@@ -120,7 +120,10 @@ final class SqlChangeWriter implements ChangeWriter {
   @Override
   public void deferKeys(List<String> names, Runnable work) {
     try {
-      database.bulk().deferKeys(session, names.stream().map(tables::target).toList(), work);
+      database
+          .joins()
+          .merges()
+          .deferKeys(session, names.stream().map(tables::target).toList(), work);
     } catch (SQLException e) {
       throw refused(e, List.of());
     }
@@ -287,7 +290,7 @@ final class SqlChangeWriter implements ChangeWriter {
   }
 
   private TempTable temp(WritePlan plan) {
-    return new TempTable(session, database.dialect(), plan);
+    return new TempTable(session, database, plan);
   }
 
   private String relation(WritePlan plan) {

@@ -80,7 +80,9 @@ public final class SqlDestination implements Destination {
                     + " is read-only; name its primary, or wait for its failover to end");
           }
           obstacles.addAll(tables.ledger().obstaclesToCreating(session));
-          return new Remarks(obstacles, server.notes());
+          return new Remarks(
+              obstacles,
+              Stream.concat(sessions.notes().stream(), server.notes().stream()).toList());
         });
   }
 

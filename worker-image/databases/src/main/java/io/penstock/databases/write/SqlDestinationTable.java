@@ -112,6 +112,15 @@ record SqlDestinationTable(
               + " ordinary table (InnoDB on MySQL)");
     }
     WritePlan plan = tables.writePlan(name, columns);
+    database.dialect().schema().checkWritable(table, plan.names());
+    if (!plan.reset().isEmpty() && !database.syntax().setsDefaults()) {
+      throw Failure.mismatch(
+          "mode Replace cannot set "
+              + String.join(", ", plan.reset())
+              + " of "
+              + table.name()
+              + " back to the default on this server; copy every column, or take mode Upsert");
+    }
     if (source.withHeirs()
         && table.hasHeirs()
         && target.mode() != Mode.Insert
@@ -152,11 +161,10 @@ record SqlDestinationTable(
   private void checkScope(TableInfo table) {
     try (Session session = database.borrow()) {
       session.execute(
-          database
-              .syntax()
-              .limit(
-                  "SELECT 1 FROM " + database.syntax().ownRows(table) + " WHERE " + tables.scope(),
-                  0));
+          "SELECT 1 FROM "
+              + database.syntax().ownRows(table)
+              + " WHERE 1 = 0 AND "
+              + tables.scope());
     } catch (SQLException e) {
       throw database.failureWithoutRows("checking destination.overwriteWhere", e);
     }
@@ -205,7 +213,9 @@ record SqlDestinationTable(
   /** A trigger may look for a row's parent, so it needs the rows in their order. */
   @Override
   public boolean canDefer() {
-    return tables.triggers(name).hooks().all().isEmpty() && privileges().allowsStaging();
+    return database.hasJoins()
+        && tables.triggers(name).hooks().all().isEmpty()
+        && privileges().allowsStaging();
   }
 
   @Override
@@ -221,7 +231,15 @@ record SqlDestinationTable(
   @Override
   public TableWriter open(Run run, Slice slice, List<ColumnPair> columns) {
     WritePlan plan = tables.loadPlan(run, name, columns);
-    if (run.plan().tables().get(slice.table()).slices() > 1) {
+    if (run.plan().tables().get(slice.table()).deferred() && !database.hasJoins()) {
+      throw Failure.mismatch(
+          "the rows of "
+              + plan.table().name()
+              + " refer to others that load at the same time, which this destination cannot defer;"
+              + " drop the foreign key in preSql and add it again in postSql");
+    }
+    // Elsewhere a look may have to wait for the other slices' transactions.
+    if (run.plan().tables().get(slice.table()).slices() > 1 && database.hasJoins()) {
       loss(run, slice.table(), plan)
           .ifPresent(
               finding -> {

@@ -3,6 +3,7 @@ package io.penstock.databases.write;
 import static java.util.Objects.requireNonNull;
 
 import io.penstock.databases.dialect.Bulk;
+import io.penstock.databases.dialect.Merges;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.session.Errors;
 import io.penstock.databases.session.Session;
@@ -31,12 +32,16 @@ final class SqlTableWriter implements TableWriter {
   private final SqlDatabase database;
   private final Session session;
   private final WritePlan plan;
-  private final TempTable temp;
+  private final KeyedRows keyed;
   private final Bulk.Into into;
   private final @Nullable ReadBack readBack;
   private final Batch chosen;
   private final WriteTransaction transaction;
   private final boolean corrects;
+
+  /** Whether a row is dirty unless it reads back as it was sent. */
+  private final boolean doubtsTheServer;
+
   private @Nullable Map<String, List<String>> constraints;
 
   /** One that {@code corrects} rejects moves the table's sequences past them. */
@@ -47,10 +52,14 @@ final class SqlTableWriter implements TableWriter {
     this.database = database;
     this.session = transaction.session();
     this.plan = plan;
-    this.temp = new TempTable(session, database.dialect(), plan);
+    this.keyed =
+        database.hasJoins()
+            ? new TempTable(session, database, plan)
+            : new KeyLists(session, database, plan);
+    this.doubtsTheServer = plan.doubts(database);
     this.into = plan.into(database.syntax());
     this.readBack =
-        plan.triggers().checksValues() || plan.triggers().routesRows()
+        doubtsTheServer || plan.triggers().checksValues() || plan.triggers().routesRows()
             ? new ReadBack(session, database, plan)
             : null;
     this.chosen = new Batch(plan.columns().size());
@@ -85,7 +94,7 @@ final class SqlTableWriter implements TableWriter {
         readBack == null
             && !plan.hasMetRefusal().get()
             && !plan.refusesNullKeys()
-            && (!plan.mode().usesConflictKey() || plan.needsNoLookUp(database.bulk()));
+            && (!plan.mode().usesConflictKey() || plan.needsNoLookUp(database));
     return database
         .bulk()
         .binary()
@@ -98,8 +107,13 @@ final class SqlTableWriter implements TableWriter {
     database.run(
         "writing rows",
         same -> {
+          if (readBack != null && !readBack.findsThoseExpected()) {
+            throw transaction.startAgain();
+          }
           // The rows' locks keep the types as they are until the commit.
-          database.catalog().checkTypes(session, plan.table().name(), plan.columns());
+          if (!database.bulk().mayChangeValues()) {
+            database.catalog().checkTypes(session, plan.table().name(), plan.columns());
+          }
           transaction.restoreTriggers();
           if (corrects) {
             Completion.advanceSequences(database, plan.table(), plan.names());
@@ -109,7 +123,9 @@ final class SqlTableWriter implements TableWriter {
 
   @Override
   public void close() {
-    transaction.close();
+    try (transaction) {
+      Optional.ofNullable(readBack).ifPresent(ReadBack::close);
+    }
   }
 
   /** Only text can tell which row was refused, and save it. */
@@ -120,8 +136,8 @@ final class SqlTableWriter implements TableWriter {
             unlessRefused(
                     () ->
                         plan.changesRows()
-                            ? temp.updateBinary(binary, rows)
-                            : new Bulk.Updated(
+                            ? new TempTable(session, database, plan).updateBinary(binary, rows)
+                            : new Merges.Updated(
                                 binary.load(session, into.table(), plan.columns(), rows), 0))
                 .filter(stored -> stored.rows() == rows.rows())
                 .orElseThrow(transaction::startAgain)
@@ -144,14 +160,22 @@ final class SqlTableWriter implements TableWriter {
     RowActions actions = new RowActions(batch, from, to);
     Refusal refusal;
     try {
-      if (session.sending(() -> sendAndCheck(actions))) {
+      boolean stored =
+          session.sending(() -> doubtsTheServer ? send(actions) : sendAndCheck(actions));
+      if (stored && (!doubtsTheServer || readsBack(actions))) {
         return actions.result();
       }
       refusal =
-          new Refusal(
-              null,
-              Cause.RefusedByTrigger,
-              "the server did not store the row; a trigger or rule dropped it");
+          stored
+              ? Refusal.inOwnWords(
+                  null,
+                  Cause.InvalidValue,
+                  "the server stored another value than it was sent, as by rounding it, by its"
+                      + " character set or by a trigger")
+              : new Refusal(
+                  null,
+                  Cause.RefusedByTrigger,
+                  "the server did not store the row; a trigger or rule dropped it");
       transaction.goBack();
     } catch (SQLException e) {
       Errors errors = database.dialect().errors();
@@ -182,15 +206,30 @@ final class SqlTableWriter implements TableWriter {
     }
     readBack.noteEnd();
     boolean counted = send(actions);
-    IntStream stored =
-        IntStream.concat(
-            actions.rows(RowActions.Action.INSERT),
-            plan.changesRows() ? actions.rows(RowActions.Action.UPDATE) : IntStream.empty());
+    IntStream stored = storedRows(actions);
     if (counted) {
       checkValues(actions.batch(), stored);
       return true;
     }
     return plan.triggers().routesRows() && finds(actions.batch(), stored);
+  }
+
+  private IntStream storedRows(RowActions actions) {
+    return IntStream.concat(
+        actions.rows(RowActions.Action.INSERT),
+        plan.changesRows() ? actions.rows(RowActions.Action.UPDATE) : IntStream.empty());
+  }
+
+  /** A table with no key is read once for the whole slice, until that finds a changed value. */
+  private boolean readsBack(RowActions actions) {
+    ReadBack reading = requireNonNull(readBack);
+    if (!reading.scans() || corrects || plan.hasMetRefusal().get()) {
+      return finds(actions.batch(), storedRows(actions));
+    }
+    chosen.clear();
+    storedRows(actions).forEach(row -> chosen.copyRow(actions.batch(), row));
+    reading.expect(chosen);
+    return true;
   }
 
   private void checkValues(Batch batch, IntStream stored) {
@@ -212,7 +251,7 @@ final class SqlTableWriter implements TableWriter {
     boolean repeats = false;
     if (plan.mode().usesConflictKey()) {
       repeats = sortByConflictKey(actions);
-      if (!temp.update(actions)) {
+      if (!keyed.update(actions)) {
         return false;
       }
     }
@@ -244,11 +283,11 @@ final class SqlTableWriter implements TableWriter {
   private boolean sortByConflictKey(RowActions actions) throws SQLException {
     Refusal collision = plan.collision();
     boolean updates = plan.mode().updates();
-    if (plan.needsNoLookUp(database.bulk()) && plan.screening().get() != WritePlan.Screening.ON) {
+    if (plan.needsNoLookUp(database) && plan.screening().get() != WritePlan.Screening.ON) {
       IntStream.range(actions.from(), actions.to())
           .forEach(row -> actions.assign(row, RowActions.Action.UPDATE));
     }
-    temp.lookUp(
+    keyed.lookUp(
         actions,
         plan.conflictKey(),
         (row, identical) -> {
@@ -276,7 +315,7 @@ final class SqlTableWriter implements TableWriter {
     actions.setScreening(true);
     for (List<Integer> key : plan.otherUniqueKeys()) {
       Refusal duplicate = plan.duplicate(key);
-      temp.lookUp(actions, key, (row, identical) -> actions.reject(row, duplicate));
+      keyed.lookUp(actions, key, (row, identical) -> actions.reject(row, duplicate));
       duplicates.add(duplicate);
       seen.add(new KeySet(actions, key));
     }

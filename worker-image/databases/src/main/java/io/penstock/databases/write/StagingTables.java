@@ -31,7 +31,7 @@ import org.slf4j.LoggerFactory;
 record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledger, Run run) {
   private static final Logger LOG = LoggerFactory.getLogger(StagingTables.class);
   private static final Pattern NAME =
-      Pattern.compile(TableName.STAGING + "(\\p{XDigit}{32})(_\\d+|(_[a-z]\\d+))?");
+      Pattern.compile(TableName.STAGING + "(\\p{XDigit}{12,32})(_\\d+|(_[a-z]\\d+))?");
 
   enum Kind {
     /** The new rows of an Overwrite. */
@@ -104,10 +104,15 @@ record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledg
     Map<String, List<TableName>> byRun = new TreeMap<>();
     for (String table : allNames()) {
       Matcher name = NAME.matcher(table);
-      if (name.matches() && !name.group(1).equals(run.id())) {
-        byRun
-            .computeIfAbsent(name.group(1), id -> new ArrayList<>())
-            .add(new TableName(tables.ledger().schema(), table));
+      if (name.matches() && !run.id().startsWith(name.group(1))) {
+        tables
+            .ledger()
+            .runStartingWith(name.group(1))
+            .ifPresent(
+                other ->
+                    byRun
+                        .computeIfAbsent(other, id -> new ArrayList<>())
+                        .add(new TableName(tables.ledger().schema(), table)));
       }
     }
     byRun.forEach(
@@ -172,6 +177,8 @@ record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledg
   }
 
   private void drop(Session session, TableName table) throws SQLException {
-    session.patiently(() -> session.execute(database.syntax().dropTable(table)));
+    if (database.syntax().dropsMissingTables() || exists(table)) {
+      session.patiently(() -> session.execute(database.syntax().dropTable(table)));
+    }
   }
 }

@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TargetTables {
   private static final String DOING = "reading the catalog";
+  private static final int LONG_NAME = 52;
 
   private final SqlDatabase database;
   private final Output.Tables target;
@@ -128,7 +129,12 @@ final class TargetTables {
   /** The table that holds an Overwrite's new rows for the table of an index in the plan. */
   TableName staging(Run run, int table) {
     return new TableName(
-        ledger().schema(), TableName.STAGING + run.id() + (table == 0 ? "" : "_" + table));
+        ledger().schema(),
+        TableName.STAGING
+            + (database.syntax().longestName() < LONG_NAME
+                ? run.id().substring(0, TableName.FEWEST_DIGITS)
+                : run.id())
+            + (table == 0 ? "" : "_" + table));
   }
 
   private WritePlan stagingPlan(Run run, String name, List<ColumnPair> columns) {
@@ -216,7 +222,7 @@ final class TargetTables {
         String rows =
             database
                 .syntax()
-                .limit("SELECT 1 FROM " + database.syntax().ownRows(target(name)), inserted);
+                .limit("SELECT 1 AS one FROM " + database.syntax().ownRows(target(name)), inserted);
         long found =
             database.with(
                 "counting rows",

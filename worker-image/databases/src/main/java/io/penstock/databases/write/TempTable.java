@@ -1,9 +1,10 @@
 package io.penstock.databases.write;
 
 import io.penstock.databases.dialect.Bulk;
-import io.penstock.databases.dialect.Dialect;
 import io.penstock.databases.dialect.Hooks;
-import io.penstock.databases.dialect.Syntax;
+import io.penstock.databases.dialect.JoinSyntax;
+import io.penstock.databases.dialect.Merges;
+import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.value.Column;
@@ -18,27 +19,20 @@ import java.util.stream.Stream;
 /**
  * Brings rows to the server in a temporary table, where they can be joined with the destination.
  */
-record TempTable(Session session, Dialect dialect, WritePlan plan) {
+record TempTable(Session session, SqlDatabase database, WritePlan plan) implements KeyedRows {
   private static final Column ROW_NUMBER =
       new Column("penstock_row", ValueType.Int.of(32, false), "integer", false);
 
   /** With a row number, more columns than this might be more than a table may have. */
   private static final int MOST_BESIDE_A_NUMBER = 1000;
 
-  /** Told of each row whose key is in the table. */
-  @FunctionalInterface
-  interface Matches {
-    /** {@code identical} is false where only the collation makes the keys equal. */
-    void found(int row, boolean identical);
-  }
-
-  /** Looks up the keys of the rows that are still to be inserted. */
-  void lookUp(RowActions actions, List<Integer> key, Matches matches) throws SQLException {
+  @Override
+  public void lookUp(RowActions actions, List<Integer> key, Matches matches) throws SQLException {
     if (actions.count(RowActions.Action.INSERT) == 0) {
       return;
     }
     String temp = fill(actions, RowActions.Action.INSERT, key);
-    Syntax syntax = dialect.syntax();
+    JoinSyntax syntax = database.joins().syntax();
 
     List<String> identical = new ArrayList<>(List.of("1 = 1"));
     for (int position : key) {
@@ -58,14 +52,15 @@ record TempTable(Session session, Dialect dialect, WritePlan plan) {
         row -> matches.found(row.getInt(1), row.getInt(2) == 1));
   }
 
-  /** Updates the rows sorted for that, and returns whether the server found them all. */
-  boolean update(RowActions actions) throws SQLException {
+  @Override
+  public boolean update(RowActions actions) throws SQLException {
     int count = actions.count(RowActions.Action.UPDATE);
     if (count == 0 || !plan.changesRows()) {
       actions.countUnchanged(count);
       return true;
     }
-    Bulk.Updated updated = updateFrom(fill(actions, RowActions.Action.UPDATE, allColumns()), count);
+    Merges.Updated updated =
+        updateFrom(fill(actions, RowActions.Action.UPDATE, allColumns()), count);
     actions.countUnchanged(updated.unchanged());
     return updated.rows() == count;
   }
@@ -74,7 +69,7 @@ record TempTable(Session session, Dialect dialect, WritePlan plan) {
    * Updates or adds rows in the binary format, and returns how many. A key that is there twice is
    * refused.
    */
-  Bulk.Updated updateBinary(Bulk.Binary binary, Batch rows) throws SQLException {
+  Merges.Updated updateBinary(Bulk.Binary binary, Batch rows) throws SQLException {
     String temp = empty(allColumns());
     binary.load(session, temp, plan.columns(), rows);
     return updateFrom(temp, rows.rows());
@@ -85,13 +80,14 @@ record TempTable(Session session, Dialect dialect, WritePlan plan) {
     return fill(new RowActions(rows, 0, rows.rows()), RowActions.Action.INSERT, allColumns());
   }
 
-  private Bulk.Updated updateFrom(String temp, long rows) throws SQLException {
-    return dialect
-        .bulk()
+  private Merges.Updated updateFrom(String temp, long rows) throws SQLException {
+    return database
+        .joins()
+        .merges()
         .update(
             session,
-            new Bulk.Update(
-                dialect.syntax().quote(plan.table().name()),
+            new Merges.Update(
+                database.syntax().quote(plan.table().name()),
                 temp,
                 plan.names(),
                 plan.names(plan.conflictKey()),
@@ -101,7 +97,7 @@ record TempTable(Session session, Dialect dialect, WritePlan plan) {
   }
 
   private String joinByKey(List<String> key) {
-    Syntax syntax = dialect.syntax();
+    JoinSyntax syntax = database.joins().syntax();
     return syntax.lookUp(relation(), syntax.quoteAll(key), syntax.equal("t", key, "s", key));
   }
 
@@ -110,8 +106,9 @@ record TempTable(Session session, Dialect dialect, WritePlan plan) {
   }
 
   private String empty(List<Integer> positions) throws SQLException {
-    return dialect
-        .schema()
+    return database
+        .joins()
+        .temporary()
         .emptyTempTable(
             session,
             plan.table().name(),
@@ -158,7 +155,7 @@ record TempTable(Session session, Dialect dialect, WritePlan plan) {
                 }
               }
             });
-    if (dialect.bulk().load(session, new Bulk.Into(temp, columns, Set.of()), rows, 0, rows.rows())
+    if (database.bulk().load(session, new Bulk.Into(temp, columns, Set.of()), rows, 0, rows.rows())
         != rows.rows()) {
       throw new SQLException("the temporary table did not take every row");
     }
@@ -166,6 +163,6 @@ record TempTable(Session session, Dialect dialect, WritePlan plan) {
   }
 
   private String relation() {
-    return plan.triggers().relation(dialect.syntax());
+    return plan.triggers().relation(database.syntax());
   }
 }

@@ -96,7 +96,7 @@ record TriggerPolicy(Output.Tables target, TableInfo table, Hooks hooks) {
 
   Failure tooLargeToCheck() {
     return Failure.mismatch(
-        suspects()
+        (hooks.all().isEmpty() && !hooks.hidden() ? "the server of " + table.name() : suspects())
             + " may change copied values, and the table is too large to check without a unique key"
             + " among the copied columns. Add one, or set destination.triggers to Fire or Skip;"
             + " then retry");

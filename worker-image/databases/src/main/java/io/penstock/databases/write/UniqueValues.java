@@ -2,8 +2,8 @@ package io.penstock.databases.write;
 
 import static java.util.stream.Collectors.joining;
 
-import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.Changes;
+import io.penstock.databases.dialect.Merges;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableName;
@@ -32,7 +32,7 @@ record UniqueValues(SqlDatabase database, Session session, WritePlan plan, Table
         || !database.hasRows(session, "SELECT 1" + givers())) {
       return Optional.empty();
     }
-    boolean mayReinsert = database.bulk().canReinsert(session, plan.table().name());
+    boolean mayReinsert = database.joins().merges().canReinsert(session, plan.table().name());
     int rounds = 0;
     while ((rounds < MOST_ROUNDS || !mayReinsert) && updateThoseThatCan()) {
       rounds++;
@@ -68,8 +68,8 @@ record UniqueValues(SqlDatabase database, Session session, WritePlan plan, Table
       return false;
     }
     TableName some = copyOf(free);
-    Bulk.Update update =
-        new Bulk.Update(
+    Merges.Update update =
+        new Merges.Update(
             syntax.quote(plan.table().name()),
             syntax.quote(some),
             plan.names(),
@@ -78,7 +78,7 @@ record UniqueValues(SqlDatabase database, Session session, WritePlan plan, Table
             rows,
             false);
     // It may be refused for a parent that is deferred too.
-    if (session.unlessRefused(() -> database.bulk().update(session, update)).isEmpty()) {
+    if (session.unlessRefused(() -> database.joins().merges().update(session, update)).isEmpty()) {
       return false;
     }
     unstage(some);
@@ -96,7 +96,7 @@ record UniqueValues(SqlDatabase database, Session session, WritePlan plan, Table
         + " s JOIN "
         + syntax.ownRows(plan.table())
         + " t ON "
-        + plan.sameKey(syntax, "t", "s")
+        + plan.sameKey(database.joins().syntax(), "t", "s")
         + plan.otherUniqueKeys().stream()
             .map(unique -> heldByAnother(syntax.quote(staging), unique, "t"))
             .collect(joining(" OR ", " WHERE (", ")"));
@@ -118,8 +118,8 @@ record UniqueValues(SqlDatabase database, Session session, WritePlan plan, Table
     Syntax syntax = database.syntax();
     TableName copy =
         database
-            .dialect()
-            .schema()
+            .joins()
+            .temporary()
             .createTemporaryLike(session, "penstock_u" + Digests.of(staging.name()), plan.table());
     List<String> columns = plan.table().storedColumns();
     session.execute(

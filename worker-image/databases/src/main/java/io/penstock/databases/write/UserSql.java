@@ -91,7 +91,7 @@ record UserSql(SqlDatabase database, TargetTables tables, Run run, Duration time
   private void anyWay(Session session, SqlConsumer<Session> work) throws SQLException {
     boolean joins = session.isInTransaction();
     if (joins) {
-      session.execute(database.syntax().savepoint(SAVEPOINT, false));
+      session.savepoint(SAVEPOINT, false);
     }
     try {
       session.inTransaction(work);
@@ -100,7 +100,7 @@ record UserSql(SqlDatabase database, TargetTables tables, Run run, Duration time
         throw e;
       }
       if (joins) {
-        session.execute(database.syntax().rollBackTo(SAVEPOINT));
+        session.rollBackTo(SAVEPOINT);
         session.commit();
       }
       work.accept(session);

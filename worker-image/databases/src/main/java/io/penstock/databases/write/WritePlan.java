@@ -5,12 +5,15 @@ import static java.util.stream.Collectors.toSet;
 
 import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.ColumnInfo;
+import io.penstock.databases.dialect.JoinSyntax;
 import io.penstock.databases.dialect.KeyConditions;
+import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
+import io.penstock.engine.rows.Batch;
 import io.penstock.engine.slice.KeyRange;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Column;
@@ -18,12 +21,16 @@ import io.penstock.engine.value.ColumnPair;
 import io.penstock.engine.value.Refusal;
 import io.penstock.engine.value.ValueType;
 import io.penstock.job.Mode;
+import io.penstock.job.Output;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -149,7 +156,7 @@ record WritePlan(
   }
 
   /** A condition that two tables' rows have the very same conflict key, whatever its collation. */
-  String sameKey(Syntax syntax, String one, String other) {
+  String sameKey(JoinSyntax syntax, String one, String other) {
     return syntax.equal(one, names(conflictKey), other, names(conflictKey))
         + conflictKey.stream()
             .map(columns::get)
@@ -161,6 +168,40 @@ record WritePlan(
                             one + "." + syntax.quote(column.name()),
                             other + "." + syntax.quote(column.name())))
             .collect(joining());
+  }
+
+  /**
+   * Conditions that together find its rows with the keys of some of a batch's, and those with a
+   * NULL where one of them has.
+   */
+  List<String> keysOf(Syntax syntax, List<Integer> key, Batch batch, int[] rows) {
+    List<String> quoted = names(key).stream().map(syntax::quote).toList();
+    Set<List<String>> whole = new LinkedHashSet<>();
+    Set<String> nulls = new LinkedHashSet<>();
+    for (int row : rows) {
+      List<String> literals = new ArrayList<>();
+      for (int part = 0; part < key.size(); part++) {
+        String value = batch.value(row, key.get(part));
+        if (value == null) {
+          nulls.add(syntax.isNull(quoted.get(part)));
+        } else {
+          literals.add(syntax.keyLiteral(value, columns.get(key.get(part)).type()));
+        }
+      }
+      if (literals.size() == key.size()) {
+        whole.add(literals);
+      }
+    }
+    List<List<String>> all = List.copyOf(whole);
+    return Stream.concat(
+            IntStream.iterate(0, first -> first < all.size(), first -> first + syntax.keysAQuery())
+                .mapToObj(
+                    first ->
+                        syntax.among(
+                            quoted,
+                            all.subList(first, Math.min(all.size(), first + syntax.keysAQuery())))),
+            Stream.of(String.join(" OR ", nulls)).filter(condition -> !nulls.isEmpty()))
+        .toList();
   }
 
   /** A condition for its rows that are in a range, and meet another. */
@@ -184,6 +225,12 @@ record WritePlan(
   /** The columns that tell its rows apart. */
   List<String> identity() {
     return table().primaryKey().map(TableInfo.Index::columns).orElse(names(conflictKey));
+  }
+
+  /** Whether its rows are read back for what the server itself may have changed. */
+  boolean doubts(SqlDatabase database) {
+    return database.bulk().mayChangeValues()
+        && !triggers.target().has(Output.Option.TRUST_TRIGGERS);
   }
 
   boolean hasTextKey() {
@@ -217,8 +264,11 @@ record WritePlan(
    * Whether one statement can serve old and new keys alike. Not where a collation may take two keys
    * for one.
    */
-  boolean needsNoLookUp(Bulk bulk) {
-    return changesRows() && bulk.updateAddsMissingRows() && !hasTextKey();
+  boolean needsNoLookUp(SqlDatabase database) {
+    return changesRows()
+        && database.hasJoins()
+        && database.joins().merges().updateAddsMissingRows()
+        && !hasTextKey();
   }
 
   /** Its unique keys whose columns are all copied. */

@@ -51,7 +51,7 @@ final class WriteTransaction implements AutoCloseable {
   /** To be called before each write. */
   void setSavepoint() throws SQLException {
     if (usesSavepoints && !savepointIsCurrent) {
-      session.execute(database.syntax().savepoint(SAVEPOINT, savepointExists));
+      session.savepoint(SAVEPOINT, savepointExists);
       savepointExists = true;
     }
     savepointIsCurrent = false;
@@ -61,7 +61,7 @@ final class WriteTransaction implements AutoCloseable {
     if (!usesSavepoints) {
       throw startAgain();
     }
-    session.execute(database.syntax().rollBackTo(SAVEPOINT));
+    session.rollBackTo(SAVEPOINT);
     savepointIsCurrent = true;
   }
 

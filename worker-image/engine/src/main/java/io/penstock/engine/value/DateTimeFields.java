@@ -5,6 +5,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A date and time taken apart without allocating. Unlike java.time, it also holds zero and
@@ -75,6 +76,16 @@ public final class DateTimeFields {
       return isRealDate() && year > 0 && year <= 9999 && offsetSeconds == 0 && nano % 1000 == 0;
     } catch (BadValue e) {
       return false;
+    }
+  }
+
+  /** A real date or time, in UTC if it has an offset; null if it is none. */
+  public @Nullable LocalDateTime parseReal(byte[] text, int from, int to) {
+    try {
+      parse(text, from, to);
+      return isRealDate() ? toLocal().minusSeconds(offsetSeconds) : null;
+    } catch (BadValue e) {
+      return null;
     }
   }
 

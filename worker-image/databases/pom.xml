@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>penstock-databases</artifactId>
-  <description>The PostgreSQL and MySQL connectors, and the JDBC code they share.</description>
+  <description>The connectors of SQL databases, and the code that they share.</description>
 
   <dependencies>
     <dependency>
@@ -29,6 +29,10 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.sqlserver</groupId>
+      <artifactId>mssql-jdbc</artifactId>
     </dependency>
     <dependency>
       <groupId>com.mysql</groupId>

@@ -3,8 +3,11 @@ package io.penstock.cli.run;
 import static java.util.stream.Collectors.toMap;
 
 import io.penstock.databases.SqlConnector;
+import io.penstock.databases.jdbc.Jdbc;
 import io.penstock.databases.mysql.Mysql;
+import io.penstock.databases.oracle.Oracle;
 import io.penstock.databases.postgres.Postgres;
+import io.penstock.databases.sqlserver.SqlServer;
 import io.penstock.engine.Logins;
 import io.penstock.engine.run.Attempt;
 import io.penstock.engine.run.WorkerContext;
@@ -69,6 +72,10 @@ public final class Connectors implements Connector {
         switch (database.product()) {
           case POSTGRES -> Postgres.dialect();
           case MYSQL -> Mysql.dialect();
+          case JDBC -> Jdbc.dialect(database.url());
+          case SQLSERVER -> SqlServer.dialect();
+          case ORACLE -> Oracle.dialect();
+          default -> throw new IllegalStateException();
         });
   }
 }

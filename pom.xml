@@ -127,6 +127,11 @@
         <version>42.7.15</version>
       </dependency>
       <dependency>
+        <groupId>com.microsoft.sqlserver</groupId>
+        <artifactId>mssql-jdbc</artifactId>
+        <version>13.6.2.jre11</version>
+      </dependency>
+      <dependency>
         <groupId>com.mysql</groupId>
         <artifactId>mysql-connector-j</artifactId>
         <version>9.7.0</version>
@@ -353,6 +358,7 @@
             <classpathDependencyExcludes>ch.qos.logback:logback-classic</classpathDependencyExcludes>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
+              <PENSTOCK_DRIVERS>${project.build.directory}/drivers</PENSTOCK_DRIVERS>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             </environmentVariables>
             <forkCount>${test.forks}</forkCount>
@@ -360,6 +366,8 @@
             <runOrder>alphabetical</runOrder>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
+              <derby.locks.waitTimeout>10</derby.locks.waitTimeout>
+              <derby.stream.error.file>${project.build.directory}/derby.log</derby.stream.error.file>
               <penstock.root>${maven.multiModuleProjectDirectory}</penstock.root>
               <junit.jupiter.execution.timeout.default>6m</junit.jupiter.execution.timeout.default>
               <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>

@@ -19,6 +19,98 @@ spec:
         properties:
           spec:
             properties:
+              clickhouse:
+                description: "A ClickHouse database, reached through its HTTP interface."
+                properties:
+                  credentials:
+                    description: "The login, from a Secret in the same namespace."
+                    properties:
+                      passwordKey:
+                        default: "password"
+                        description: "The key that holds the password."
+                        type: "string"
+                        maxLength: 4096
+                      secretName:
+                        description: "The Secret's name."
+                        minLength: 1
+                        type: "string"
+                        maxLength: 4096
+                      usernameKey:
+                        default: "username"
+                        description: "The key that holds the user name."
+                        type: "string"
+                        maxLength: 4096
+                    required:
+                    - "secretName"
+                    type: "object"
+                  database:
+                    description: "The database's name."
+                    minLength: 1
+                    type: "string"
+                    maxLength: 4096
+                  host:
+                    description: "The server's name or address, without a port."
+                    maxLength: 253
+                    pattern: "^([A-Za-z0-9._-]+|\\[?[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*\\\
+                      ]?)$"
+                    type: "string"
+                  ledgerSchema:
+                    description: "The schema that holds a destination's ledger; the\
+                      \ login's default schema if unset."
+                    type: "string"
+                    maxLength: 4096
+                  movedFrom:
+                    description: "The host:port of another server whose data this\
+                      \ source now has. The runs and marks that were made there then\
+                      \ go on here."
+                    maxLength: 300
+                    type: "string"
+                  port:
+                    description: "The server's port. If unset, 5432 for PostgreSQL,\
+                      \ 3306 for MySQL, 1433 for SQL Server, and 8443 for ClickHouse,\
+                      \ or 8123 without TLS."
+                    maximum: 65535.0
+                    minimum: 1.0
+                    type: "integer"
+                  tls:
+                    description: "How the connection is encrypted; VerifyFull if unset."
+                    properties:
+                      ca:
+                        description: "The PEM certificates to trust; the JVM's trust\
+                          \ store if unset."
+                        properties:
+                          key:
+                            default: "ca.crt"
+                            description: "The key that holds the certificates."
+                            type: "string"
+                            maxLength: 4096
+                          secretName:
+                            description: "The Secret's name."
+                            minLength: 1
+                            type: "string"
+                            maxLength: 4096
+                        required:
+                        - "secretName"
+                        type: "object"
+                      mode:
+                        default: "VerifyFull"
+                        description: "VerifyFull checks the certificate and the host\
+                          \ name, VerifyCA the certificate alone. Require encrypts\
+                          \ without checking, Prefer encrypts if the server can, Disable\
+                          \ never does."
+                        enum:
+                        - "Disable"
+                        - "Prefer"
+                        - "Require"
+                        - "VerifyCA"
+                        - "VerifyFull"
+                        type: "string"
+                    type: "object"
+                required:
+                - "credentials"
+                - "database"
+                - "host"
+                type: "object"
               connectRetries:
                 default: 1
                 description: "How often a failed connection is tried again. A refused\
@@ -106,6 +198,30 @@ spec:
                 - "credentials"
                 - "host"
                 type: "object"
+              hbase:
+                description: "A namespace of an HBase cluster."
+                properties:
+                  namespace:
+                    default: "default"
+                    description: "The namespace of the tables, and of a destination's\
+                      \ ledger."
+                    maxLength: 253
+                    minLength: 1
+                    type: "string"
+                  znode:
+                    default: "/hbase"
+                    description: "The cluster's zookeeper.znode.parent."
+                    maxLength: 253
+                    minLength: 1
+                    type: "string"
+                  zookeeperQuorum:
+                    description: "The ZooKeeper servers, as in zk-0:2181,zk-1:2181."
+                    maxLength: 2000
+                    minLength: 1
+                    type: "string"
+                required:
+                - "zookeeperQuorum"
+                type: "object"
               hdfs:
                 description: "Files in HDFS, reached through WebHDFS."
                 properties:
@@ -151,6 +267,44 @@ spec:
                     type: "integer"
                 required:
                 - "defaultFS"
+                type: "object"
+              jdbc:
+                description: "Any other database, through its own JDBC driver."
+                properties:
+                  credentials:
+                    description: "The login, from a Secret in the same namespace."
+                    properties:
+                      passwordKey:
+                        default: "password"
+                        description: "The key that holds the password."
+                        type: "string"
+                        maxLength: 4096
+                      secretName:
+                        description: "The Secret's name."
+                        minLength: 1
+                        type: "string"
+                        maxLength: 4096
+                      usernameKey:
+                        default: "username"
+                        description: "The key that holds the user name."
+                        type: "string"
+                        maxLength: 4096
+                    required:
+                    - "secretName"
+                    type: "object"
+                  ledgerSchema:
+                    description: "The schema that holds a destination's ledger; the\
+                      \ login's default schema if unset."
+                    type: "string"
+                    maxLength: 4096
+                  url:
+                    description: "The URL, with no password in it. On a cluster it\
+                      \ must fit one of the chart's worker.jdbcUrls."
+                    maxLength: 2000
+                    minLength: 1
+                    type: "string"
+                required:
+                - "url"
                 type: "object"
               ledgerPath:
                 description: "For files: a folder under the root that holds the ledgers\
@@ -205,8 +359,9 @@ spec:
                     maxLength: 300
                     type: "string"
                   port:
-                    description: "The server's port; 5432 for PostgreSQL and 3306\
-                      \ for MySQL if unset."
+                    description: "The server's port. If unset, 5432 for PostgreSQL,\
+                      \ 3306 for MySQL, 1433 for SQL Server, and 8443 for ClickHouse,\
+                      \ or 8123 without TLS."
                     maximum: 65535.0
                     minimum: 1.0
                     type: "integer"
@@ -248,6 +403,90 @@ spec:
                 - "credentials"
                 - "database"
                 - "host"
+                type: "object"
+              oracle:
+                description: "An Oracle database. It needs Oracle's driver."
+                properties:
+                  credentials:
+                    description: "The login, from a Secret in the same namespace."
+                    properties:
+                      passwordKey:
+                        default: "password"
+                        description: "The key that holds the password."
+                        type: "string"
+                        maxLength: 4096
+                      secretName:
+                        description: "The Secret's name."
+                        minLength: 1
+                        type: "string"
+                        maxLength: 4096
+                      usernameKey:
+                        default: "username"
+                        description: "The key that holds the user name."
+                        type: "string"
+                        maxLength: 4096
+                    required:
+                    - "secretName"
+                    type: "object"
+                  host:
+                    description: "The server's name or address, without a port."
+                    maxLength: 253
+                    pattern: "^([A-Za-z0-9._-]+|\\[?[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*\\\
+                      ]?)$"
+                    type: "string"
+                  ledgerSchema:
+                    description: "The schema that holds a destination's ledger; the\
+                      \ login's default schema if unset."
+                    type: "string"
+                    maxLength: 4096
+                  port:
+                    description: "The listener's port; 1521 if unset."
+                    maximum: 65535.0
+                    minimum: 1.0
+                    type: "integer"
+                  service:
+                    description: "The service's name."
+                    maxLength: 253
+                    minLength: 1
+                    type: "string"
+                  tls:
+                    description: "How the connection is encrypted; VerifyFull if unset."
+                    properties:
+                      ca:
+                        description: "The PEM certificates to trust; the JVM's trust\
+                          \ store if unset."
+                        properties:
+                          key:
+                            default: "ca.crt"
+                            description: "The key that holds the certificates."
+                            type: "string"
+                            maxLength: 4096
+                          secretName:
+                            description: "The Secret's name."
+                            minLength: 1
+                            type: "string"
+                            maxLength: 4096
+                        required:
+                        - "secretName"
+                        type: "object"
+                      mode:
+                        default: "VerifyFull"
+                        description: "VerifyFull checks the certificate and the host\
+                          \ name, VerifyCA the certificate alone. Require encrypts\
+                          \ without checking, Prefer encrypts if the server can, Disable\
+                          \ never does."
+                        enum:
+                        - "Disable"
+                        - "Prefer"
+                        - "Require"
+                        - "VerifyCA"
+                        - "VerifyFull"
+                        type: "string"
+                    type: "object"
+                required:
+                - "credentials"
+                - "host"
+                - "service"
                 type: "object"
               postgres:
                 description: "A PostgreSQL database."
@@ -296,8 +535,9 @@ spec:
                     maxLength: 300
                     type: "string"
                   port:
-                    description: "The server's port; 5432 for PostgreSQL and 3306\
-                      \ for MySQL if unset."
+                    description: "The server's port. If unset, 5432 for PostgreSQL,\
+                      \ 3306 for MySQL, 1433 for SQL Server, and 8443 for ClickHouse,\
+                      \ or 8123 without TLS."
                     maximum: 65535.0
                     minimum: 1.0
                     type: "integer"
@@ -490,6 +730,98 @@ spec:
                 - "host"
                 - "knownHosts"
                 type: "object"
+              sqlserver:
+                description: "A SQL Server database."
+                properties:
+                  credentials:
+                    description: "The login, from a Secret in the same namespace."
+                    properties:
+                      passwordKey:
+                        default: "password"
+                        description: "The key that holds the password."
+                        type: "string"
+                        maxLength: 4096
+                      secretName:
+                        description: "The Secret's name."
+                        minLength: 1
+                        type: "string"
+                        maxLength: 4096
+                      usernameKey:
+                        default: "username"
+                        description: "The key that holds the user name."
+                        type: "string"
+                        maxLength: 4096
+                    required:
+                    - "secretName"
+                    type: "object"
+                  database:
+                    description: "The database's name."
+                    minLength: 1
+                    type: "string"
+                    maxLength: 4096
+                  host:
+                    description: "The server's name or address, without a port."
+                    maxLength: 253
+                    pattern: "^([A-Za-z0-9._-]+|\\[?[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*\\\
+                      ]?)$"
+                    type: "string"
+                  ledgerSchema:
+                    description: "The schema that holds a destination's ledger; the\
+                      \ login's default schema if unset."
+                    type: "string"
+                    maxLength: 4096
+                  movedFrom:
+                    description: "The host:port of another server whose data this\
+                      \ source now has. The runs and marks that were made there then\
+                      \ go on here."
+                    maxLength: 300
+                    type: "string"
+                  port:
+                    description: "The server's port. If unset, 5432 for PostgreSQL,\
+                      \ 3306 for MySQL, 1433 for SQL Server, and 8443 for ClickHouse,\
+                      \ or 8123 without TLS."
+                    maximum: 65535.0
+                    minimum: 1.0
+                    type: "integer"
+                  tls:
+                    description: "How the connection is encrypted; VerifyFull if unset."
+                    properties:
+                      ca:
+                        description: "The PEM certificates to trust; the JVM's trust\
+                          \ store if unset."
+                        properties:
+                          key:
+                            default: "ca.crt"
+                            description: "The key that holds the certificates."
+                            type: "string"
+                            maxLength: 4096
+                          secretName:
+                            description: "The Secret's name."
+                            minLength: 1
+                            type: "string"
+                            maxLength: 4096
+                        required:
+                        - "secretName"
+                        type: "object"
+                      mode:
+                        default: "VerifyFull"
+                        description: "VerifyFull checks the certificate and the host\
+                          \ name, VerifyCA the certificate alone. Require encrypts\
+                          \ without checking, Prefer encrypts if the server can, Disable\
+                          \ never does."
+                        enum:
+                        - "Disable"
+                        - "Prefer"
+                        - "Require"
+                        - "VerifyCA"
+                        - "VerifyFull"
+                        type: "string"
+                    type: "object"
+                required:
+                - "credentials"
+                - "database"
+                - "host"
+                type: "object"
               timeZone:
                 default: "UTC"
                 description: "The zone of its zoneless times. It applies only where\
@@ -521,11 +853,12 @@ spec:
                   rule: "has(self.claimName) != has(self.localPath)"
             type: "object"
             x-kubernetes-validations:
-            - message: "set exactly one of postgres, mysql, volume, s3, ftp, sftp\
-                \ and hdfs"
-              rule: "(has(self.postgres) ? 1 : 0) + (has(self.mysql) ? 1 : 0) + (has(self.volume)\
-                \ ? 1 : 0) + (has(self.s3) ? 1 : 0) + (has(self.ftp) ? 1 : 0) + (has(self.sftp)\
-                \ ? 1 : 0) + (has(self.hdfs) ? 1 : 0) == 1"
+            - message: "set exactly one of postgres, mysql, clickhouse, hbase, sqlserver,\
+                \ oracle, jdbc, volume, s3, ftp, sftp and hdfs"
+              rule: "[has(self.postgres), has(self.mysql), has(self.clickhouse), has(self.hbase),\
+                \ has(self.sqlserver), has(self.oracle), has(self.jdbc), has(self.volume),\
+                \ has(self.s3), has(self.ftp), has(self.sftp), has(self.hdfs)].filter(set,\
+                \ set).size() == 1"
           status:
             type: "object"
         type: "object"

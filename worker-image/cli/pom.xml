@@ -137,6 +137,44 @@
               </artifactItems>
             </configuration>
           </execution>
+          <execution>
+            <id>drivers</id>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <outputDirectory>${project.build.directory}/drivers</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.firebirdsql.jdbc</groupId>
+                  <artifactId>jaybird</artifactId>
+                  <version>6.0.7</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.derby</groupId>
+                  <artifactId>derby</artifactId>
+                  <version>10.16.1.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.derby</groupId>
+                  <artifactId>derbyshared</artifactId>
+                  <version>10.16.1.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.derby</groupId>
+                  <artifactId>derbytools</artifactId>
+                  <version>10.16.1.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.h2database</groupId>
+                  <artifactId>h2</artifactId>
+                  <version>2.5.252</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

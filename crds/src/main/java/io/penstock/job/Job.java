@@ -76,6 +76,14 @@ public record Job(
     return source instanceof Input.Sql sql && sql.consistency() == Consistency.Snapshot;
   }
 
+  /** What a user should know about a source that has no snapshots; empty for any other. */
+  public String noteOnConsistency() {
+    return source instanceof Input.Sql sql
+            && !sql.locations().get(0).product().has(Product.Feature.SNAPSHOTS)
+        ? "the source has no snapshots, so each slice shows the moment when it is read"
+        : "";
+  }
+
   /** Whether one snapshot serves the whole run, and so also what follows the copy. */
   public boolean keepsItsSnapshot() {
     return readsSnapshots() && source.locations().size() == 1;
@@ -174,7 +182,7 @@ public record Job(
    * row.
    */
   public boolean appendsByMarks() {
-    return destination instanceof Output.Files
+    return destination.mode() == Mode.Insert
         && source instanceof Input.Sql sql
         && sql.incremental() != null
         && !sql.incremental().backfill();

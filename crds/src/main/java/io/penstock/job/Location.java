@@ -1,7 +1,7 @@
 package io.penstock.job;
 
 import java.time.ZoneId;
-import java.util.Optional;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -9,11 +9,9 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Location {
   Common common();
 
-  /** The host:port that quotas know it by; none for a volume. */
-  default Optional<String> endpoint() {
-    return this instanceof Remote remote
-        ? Optional.of(remote.address().toString())
-        : Optional.empty();
+  /** Each host:port that quotas know it by; none for a volume. */
+  default List<String> endpoints() {
+    return this instanceof Remote remote ? List.of(remote.address().toString()) : List.of();
   }
 
   /** What it holds, apart from how that is reached. */
@@ -57,12 +55,19 @@ public sealed interface Location {
 
   record Tls(TlsMode mode, @Nullable SecretKey ca) {}
 
+  /**
+   * A database.
+   *
+   * @param address that of its first server; with port 0 for one that runs inside the worker
+   * @param url the JDBC URL, or all servers of a ZooKeeper quorum; otherwise empty
+   */
   record Database(
       Common common,
       Product product,
       Address address,
+      String url,
       String database,
-      Login login,
+      @Nullable Login login,
       Tls tls,
       @Nullable String ledgerSchema,
       @Nullable String movedFrom)
@@ -73,8 +78,15 @@ public sealed interface Location {
     }
 
     @Override
+    public List<String> endpoints() {
+      return product == Product.HBASE ? List.of(url.split(",", -1)) : Remote.super.endpoints();
+    }
+
+    @Override
     public Stream<@Nullable SecretKey> secrets() {
-      return Stream.of(login.username, login.password, tls.ca);
+      return login == null
+          ? Stream.ofNullable(tls.ca)
+          : Stream.of(login.username, login.password, tls.ca);
     }
   }
 

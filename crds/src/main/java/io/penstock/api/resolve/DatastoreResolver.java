@@ -11,6 +11,7 @@ import io.penstock.job.Product;
 import io.penstock.job.TlsMode;
 import java.net.URL;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks a Datastore and fills in its defaults. */
 public record DatastoreResolver(Location.Common common, String path) {
   private static final Pattern RESOURCE_NAME = Pattern.compile("[a-z0-9]([-a-z0-9.]*[a-z0-9])?");
+  private static final Location.Tls NO_TLS = new Location.Tls(TlsMode.Disable, null);
   private static final Pattern SECRET_KEY = Pattern.compile("(?!\\.\\.)[-._a-zA-Z0-9]+");
   private static final Pattern URL =
       Pattern.compile(
@@ -48,10 +50,7 @@ public record DatastoreResolver(Location.Common common, String path) {
         spec.ledgerPath() == null
             ? null
             : FilePaths.inside(root + ".ledgerPath", spec.ledgerPath());
-    Fields.check(
-        ledgerPath == null
-            || (!ledgerPath.isEmpty() && spec.postgres() == null && spec.mysql() == null),
-        root + ".ledgerPath must be a folder below the root of files; a database has ledgerSchema");
+
     Location.Common common =
         new Location.Common(
             name,
@@ -62,6 +61,13 @@ public record DatastoreResolver(Location.Common common, String path) {
         List.of(
             new Kind<>("postgres", spec.postgres(), (at, it) -> at.database(it, Product.POSTGRES)),
             new Kind<>("mysql", spec.mysql(), (at, it) -> at.database(it, Product.MYSQL)),
+            new Kind<>(
+                "clickhouse", spec.clickhouse(), (at, it) -> at.database(it, Product.CLICKHOUSE)),
+            new Kind<>("hbase", spec.hbase(), DatastoreResolver::hbase),
+            new Kind<>(
+                "sqlserver", spec.sqlserver(), (at, it) -> at.database(it, Product.SQLSERVER)),
+            new Kind<>("oracle", spec.oracle(), DatastoreResolver::oracle),
+            new Kind<>("jdbc", spec.jdbc(), DatastoreResolver::jdbc),
             new Kind<>("volume", spec.volume(), DatastoreResolver::volume),
             new Kind<>("s3", spec.s3(), DatastoreResolver::s3),
             new Kind<>("ftp", spec.ftp(), DatastoreResolver::ftp),
@@ -71,7 +77,11 @@ public record DatastoreResolver(Location.Common common, String path) {
     Fields.check(
         given.size() == 1,
         root + " needs exactly one of " + kinds.stream().map(Kind::field).collect(joining(", ")));
-    return given.get(0).resolve(common, root);
+    Location location = given.get(0).resolve(common, root);
+    Fields.check(
+        ledgerPath == null || (!ledgerPath.isEmpty() && location instanceof Location.Storage),
+        root + ".ledgerPath must be a folder below the root of files; a database has ledgerSchema");
+    return location;
   }
 
   private record Kind<T>(
@@ -87,15 +97,77 @@ public record DatastoreResolver(Location.Common common, String path) {
     Fields.check(
         movedFrom == null || movedFrom.matches("\\S+:\\d{1,5}"),
         path + ".movedFrom must be a host and a port, as in db-old:" + product.usualPort());
+    Location.Tls tls = tls(server.tls());
+    boolean plainHttp = product == Product.CLICKHOUSE && tls.mode() == TlsMode.Disable;
     return new Location.Database(
         common,
         product,
-        address(server.host(), server.port(), product.usualPort()),
+        address(server.host(), server.port(), plainHttp ? 8123 : product.usualPort()),
+        "",
         Fields.required(path + ".database", server.database()),
         login(server.credentials()),
-        tls(server.tls()),
+        tls,
         Fields.blankAsUnset(server.ledgerSchema()),
         movedFrom);
+  }
+
+  private Location oracle(DatastoreSpec.Oracle oracle) {
+    String service = Fields.required(path + ".service", oracle.service());
+    Fields.check(
+        service.matches("[\\w.$-]+"),
+        path + ".service must be a bare name, such as ERP or erp.example.com");
+    return database(
+        new DatastoreSpec.Server(
+            oracle.host(),
+            oracle.port(),
+            service,
+            oracle.credentials(),
+            oracle.tls(),
+            oracle.ledgerSchema(),
+            null),
+        Product.ORACLE);
+  }
+
+  private Location jdbc(DatastoreSpec.Jdbc jdbc) {
+    JdbcAddress url =
+        JdbcAddress.parse(path + ".url", Fields.required(path + ".url", jdbc.url()).strip());
+    return new Location.Database(
+        common,
+        Product.JDBC,
+        url.address(),
+        url.text(),
+        url.database(),
+        jdbc.credentials() == null ? null : login(jdbc.credentials()),
+        NO_TLS,
+        Fields.blankAsUnset(jdbc.ledgerSchema()),
+        null);
+  }
+
+  private Location hbase(DatastoreSpec.HBase hbase) {
+    List<Location.Address> quorum = new ArrayList<>();
+    for (String server :
+        Fields.required(path + ".zookeeperQuorum", hbase.zookeeperQuorum()).split(",", -1)) {
+      Matcher url = URL.matcher(server.strip());
+      Fields.check(
+          url.matches() && url.group("scheme") == null,
+          path + ".zookeeperQuorum must be hosts with their ports, as in zk-0:2181,zk-1:2181");
+      quorum.add(address(url, Product.HBASE.usualPort()));
+    }
+    String namespace = requireNonNullElse(hbase.namespace(), DatastoreSpec.HBase.DEFAULT_NAMESPACE);
+    String znode = requireNonNullElse(hbase.znode(), DatastoreSpec.HBase.DEFAULT_ZNODE);
+    Fields.check(
+        namespace.matches("\\w+"), path + ".namespace may hold only letters, digits and _");
+    Fields.check(znode.matches("(/[\\w-]+)+"), path + ".znode must be a path such as /hbase");
+    return new Location.Database(
+        common,
+        Product.HBASE,
+        quorum.get(0),
+        quorum.stream().map(Location.Address::toString).distinct().collect(joining(",")),
+        znode + ":" + namespace,
+        null,
+        NO_TLS,
+        null,
+        null);
   }
 
   private Location volume(StoreSpecs.Volume volume) {

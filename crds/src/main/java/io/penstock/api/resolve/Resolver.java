@@ -17,11 +17,13 @@ import io.penstock.job.Input;
 import io.penstock.job.Job;
 import io.penstock.job.Location;
 import io.penstock.job.Output;
+import io.penstock.job.Product;
 import io.penstock.job.Reason;
 import io.penstock.job.Spelling;
 import io.penstock.job.ValueRules;
 import io.penstock.job.Verify;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -78,6 +80,7 @@ public final class Resolver {
     RealTimeRules.check(spec, source, destination, channel);
     Input from = reading.resolve(name, spec.columns());
     Output into = new TargetResolver(destination, to, from, parameters, spec).resolve(channel);
+    ProductRules.check(from, into);
     return new Job(
         Fields.blankAsUnset(defaults.clusterName()),
         namespace,
@@ -116,6 +119,20 @@ public final class Resolver {
           datastore
               + " asks for ambientIdentity, which this cluster does not allow; give it credentials,"
               + " or have an administrator set the chart's worker.ambientServiceAccount");
+      if (location instanceof Location.Database database && database.product() == Product.JDBC) {
+        List<String> allowed = requireNonNullElse(defaults.jdbcUrls(), List.of());
+        Fields.check(
+            database.address().port() > 0
+                && allowed.stream()
+                    .anyMatch(template -> JdbcAddress.fits(database.url(), template)),
+            datastore
+                + " has a JDBC URL that this cluster does not allow; "
+                + (allowed.isEmpty()
+                    ? ""
+                    : "write it like " + String.join(" or ", allowed) + ", or ")
+                + "have an administrator add its driver, and its form to the chart's"
+                + " worker.jdbcUrls");
+      }
     }
     return job;
   }

@@ -9,6 +9,7 @@ import io.penstock.api.SyncJobSpec;
 import io.penstock.job.Consistency;
 import io.penstock.job.Input;
 import io.penstock.job.Location;
+import io.penstock.job.Product;
 import io.penstock.job.Selected;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -84,7 +85,7 @@ final class SourceResolver {
                 .distinct()
                 .count()
             == 1,
-        "the Datastores of spec.source.shards must all be postgres or all mysql, and have the same"
+        "the Datastores of spec.source.shards must all be of one kind, and have the same"
             + " timeZone");
 
     return new Input.Sql(
@@ -96,7 +97,11 @@ final class SourceResolver {
         columns("spec.columns", columns),
         spec.incremental() == null ? null : incremental(spec.incremental(), job),
         spec.changes() == null ? null : RealTimeRules.resolve(spec.changes(), job),
-        requireNonNullElse(spec.consistency(), Consistency.Snapshot));
+        requireNonNullElse(
+            spec.consistency(),
+            databases.get(0).product().has(Product.Feature.SNAPSHOTS)
+                ? Consistency.Snapshot
+                : Consistency.PerSlice));
   }
 
   private Input.Scope scope(@Nullable String table) {

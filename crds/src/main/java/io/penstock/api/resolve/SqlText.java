@@ -58,7 +58,9 @@ final class SqlText {
                   && (followsEscapePrefix() || continuesEscapedString()));
       take(escaped ? Kind.ESCAPED_STRING : Kind.PLAIN_STRING, quoteEnd(next, escaped));
     } else if (next == product.nameQuote()) {
-      take(Kind.OTHER, quoteEnd(next, false));
+      take(Kind.OTHER, quoteEnd(next, product.has(Lexeme.BACKSLASH_NAMES)));
+    } else if (next == '[' && product.has(Lexeme.BRACKET_NAMES)) {
+      take(Kind.OTHER, quoteEnd(']', false));
     } else if (startsLineComment()) {
       int end = position;
       while (end < sql.length()

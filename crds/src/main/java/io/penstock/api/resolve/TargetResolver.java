@@ -14,6 +14,7 @@ import io.penstock.job.Input;
 import io.penstock.job.Location;
 import io.penstock.job.Mode;
 import io.penstock.job.Output;
+import io.penstock.job.Product;
 import io.penstock.job.Statement;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -43,8 +44,17 @@ record TargetResolver(
     Mode mode =
         requireNonNullElse(
             spec.mode(), incremental && spec.files() == null ? Mode.Upsert : Mode.Insert);
+    // Each run can add just its own rows where they appear only once all have been copied.
+    boolean appends =
+        mode == Mode.Insert
+            && location instanceof Location.Database to
+            && to.product() == Product.CLICKHOUSE;
     Fields.check(
-        !incremental || spec.files() != null || mode == Mode.Upsert || mode == Mode.Ignore,
+        !incremental
+            || spec.files() != null
+            || appends
+            || mode == Mode.Upsert
+            || mode == Mode.Ignore,
         "spec.source.incremental reads some rows again, so a destination table needs mode Upsert or"
             + " Ignore");
     Fields.check(

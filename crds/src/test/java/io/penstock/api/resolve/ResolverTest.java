@@ -45,7 +45,7 @@ class ResolverTest {
                 new Output.UserSql(List.of(), List.of(), Duration.ofMinutes(30))));
     assertThat(((Location.Database) job.locations().get(0)).tls().mode())
         .isEqualTo(TlsMode.VerifyFull);
-    assertThat(job.locations().stream().flatMap(location -> location.endpoint().stream()))
+    assertThat(job.locations().stream().flatMap(location -> location.endpoints().stream()))
         .containsExactly("shop:3306", "[::1]:5432");
     assertThat(
             List.of(
@@ -58,7 +58,8 @@ class ResolverTest {
 
   @Test
   void theNearerSettingWins() {
-    ClusterDefaults chart = new ClusterDefaults(4, 1000L, "500m", "1Gi", "8", "32Gi", null, null);
+    ClusterDefaults chart =
+        new ClusterDefaults(4, 1000L, "500m", "1Gi", "8", "32Gi", null, null, null);
     Job inherits =
         Specs.resolve("channel: {concurrency: 9, distributed: true, sqlTimeoutMinutes: 5}", chart);
     assertThat(

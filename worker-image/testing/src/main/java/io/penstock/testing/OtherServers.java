@@ -2,6 +2,7 @@ package io.penstock.testing;
 
 import static java.util.Objects.requireNonNull;
 
+import java.net.URI;
 import java.util.stream.Stream;
 
 /**
@@ -23,7 +24,21 @@ public final class OtherServers {
   /** Servers whose logs of changes are on. */
   public static final String LOGS = "PENSTOCK_TEST_LOGS";
 
+  /** Each of these is one server, as {@code scheme://user:password@host:port/database}. */
+  public static final String FIREBIRD = "PENSTOCK_TEST_FIREBIRD";
+
+  public static final String CLICKHOUSE = "PENSTOCK_TEST_CLICKHOUSE";
+  public static final String SQL_SERVER = "PENSTOCK_TEST_SQLSERVER";
+  public static final String ORACLE = "PENSTOCK_TEST_ORACLE";
+
+  /** A ZooKeeper quorum. */
+  public static final String HBASE = "PENSTOCK_TEST_HBASE";
+
   private OtherServers() {}
+
+  public static URI one(String variable) {
+    return URI.create(addresses(variable).findFirst().orElseThrow());
+  }
 
   public static Stream<ServerAddress> named(String variable) {
     return addresses(variable).map(ServerAddress::parse);

@@ -23,7 +23,8 @@ public final class CommandProcess implements AutoCloseable {
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC"));
+                "-XX:+UseSerialGC",
+                "-Dderby.stream.error.file=" + manifest.resolveSibling("derby.log")));
     command.addAll(List.of(javaOptions));
     command.addAll(
         List.of(
@@ -71,21 +72,20 @@ public final class CommandProcess implements AutoCloseable {
     return kilobytes.isEmpty() ? 0 : Long.parseLong(kilobytes) >> 10;
   }
 
+  public String log() {
+    return Uncheck.get(() -> Files.readString(err));
+  }
+
   public boolean isAlive() {
     return process.isAlive();
   }
 
   public Result await() {
     process.onExit().completeOnTimeout(process, 3, TimeUnit.MINUTES).join();
-    try {
-      String log = Files.readString(err);
-      if (process.isAlive()) {
-        throw new AssertionError("The command has not ended. Its log:\n" + log);
-      }
-      return new Result(process.exitValue(), Files.readString(out), log);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    if (process.isAlive()) {
+      throw new AssertionError("The command has not ended. Its log:\n" + log());
     }
+    return new Result(process.exitValue(), Uncheck.get(() -> Files.readString(out)), log());
   }
 
   @Override

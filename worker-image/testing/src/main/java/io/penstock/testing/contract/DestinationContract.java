@@ -115,6 +115,11 @@ abstract class DestinationContract {
   @Test
   void overwriteReplacesAllOrNothing() {
     jobs.run(job(OLD)).succeeded();
+    if (!destination.canOverwrite()) {
+      assertThat(jobs.run(job(NEW, OVERWRITE)).err()).contains("has no mode Overwrite");
+      assertHolds(OLD);
+      return;
+    }
     jobs.run(job(withDirtyRows(NEW), OVERWRITE, "runKey: dirty")).failed("DirtyLimitExceeded");
     jobs.run(job(List.of(), OVERWRITE, "runKey: empty")).failed("SourceEmpty");
     assertHolds(OLD);
@@ -130,7 +135,8 @@ abstract class DestinationContract {
   @ParameterizedTest
   @ValueSource(strings = {"Insert", "Overwrite"})
   @Timeout(value = 30, unit = TimeUnit.MINUTES)
-  void everyRowArrivesOnceWhereverAFaultStrikes(String mode) {
+  void everyRowArrivesOnceWhereverAFaultStrikes(String wanted) {
+    String mode = wanted.equals("Overwrite") && !destination.canOverwrite() ? "Upsert" : wanted;
     Random random =
         new Random(Long.getLong("penstock.seed", 1) + (getClass().getName() + mode).hashCode());
     List<String> calls = new ArrayList<>();
@@ -180,6 +186,9 @@ abstract class DestinationContract {
     try (FaultyWorker first =
         new FaultyWorker(subject.open(manifest, new Attempt(key, 1)), strikes, fault)) {
       if (first.awaitFault() && fault == FaultyWorker.Fault.FREEZE) {
+        if (!destination.outlivesFrozenWorkers()) {
+          first.dropConnections();
+        }
         try (FaultyWorker second =
             new FaultyWorker(
                 subject.open(manifest, new Attempt(key, 2)),

@@ -26,4 +26,16 @@ public interface End extends AutoCloseable {
   default boolean hidesUnfinishedRuns() {
     return false;
   }
+
+  /** Whether a later attempt can end a frozen worker's transactions, or has none to wait for. */
+  default boolean outlivesFrozenWorkers() {
+    return true;
+  }
+
+  default boolean canOverwrite() {
+    return true;
+  }
+
+  /** Lets go of a database that only one process can have open. */
+  default void releaseForAnotherProcess() {}
 }

@@ -64,6 +64,7 @@ final class FaultyWorker implements AutoCloseable {
   private final Predicate<String> strikes;
   private final Fault fault;
   private final Worker worker;
+  private final Destination destination;
   private final AtomicInteger claiming = new AtomicInteger();
   private final CompletableFuture<Boolean> struck = new CompletableFuture<>();
   private final CompletableFuture<Boolean> awake = new CompletableFuture<>();
@@ -73,13 +74,14 @@ final class FaultyWorker implements AutoCloseable {
   FaultyWorker(Subject.Parts parts, Predicate<String> strikes, Fault fault) {
     this.strikes = strikes;
     this.fault = fault;
+    this.destination = parts.destination();
     this.worker =
         new Worker(parts.context(), parts.source(), (Destination) watched(parts.destination()));
     this.outcome =
         CompletableFuture.supplyAsync(
             () -> {
               try (Source source = parts.source();
-                  Destination destination = parts.destination()) {
+                  destination) {
                 return worker.run();
               } finally {
                 struck.complete(false);
@@ -103,6 +105,11 @@ final class FaultyWorker implements AutoCloseable {
 
   long rowsRead() {
     return worker.progress().moved().rows();
+  }
+
+  /** As happens once a frozen process is killed. */
+  void dropConnections() {
+    destination.abort();
   }
 
   void wake() {

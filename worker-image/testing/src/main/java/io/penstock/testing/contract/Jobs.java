@@ -22,7 +22,7 @@ public class Jobs implements AutoCloseable {
   private final Path folder = Uncheck.get(() -> Files.createTempDirectory("penstock-test"));
   private String datastores = "";
 
-  Jobs(CommandRunner command) {
+  public Jobs(CommandRunner command) {
     this.command = command;
   }
 

@@ -3,6 +3,7 @@ package io.penstock.databases.write;
 import io.penstock.databases.dialect.ColumnInfo;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.tables.UserSql;
 import io.penstock.engine.Failure;
 import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;

@@ -9,6 +9,7 @@ import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.ledger.SqlLedger;
 import io.penstock.databases.session.Role;
 import io.penstock.databases.session.Sessions;
+import io.penstock.databases.tables.UserSql;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.schema.Omission;

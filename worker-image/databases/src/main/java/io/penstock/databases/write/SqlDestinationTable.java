@@ -9,6 +9,7 @@ import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Session;
+import io.penstock.databases.tables.Creation;
 import io.penstock.engine.Failure;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.schema.ChangeRules;
@@ -29,11 +30,9 @@ import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.job.Mode;
 import io.penstock.job.Output;
-import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -52,50 +51,31 @@ record SqlDestinationTable(
 
   @Override
   public List<Column> columns() {
-    if (!target.columnOrder().isEmpty() || isToBeCreated()) {
-      return List.of();
-    }
-    return existing().columns().stream()
-        .filter(
-            column ->
-                column.fill() != ColumnInfo.Fill.GENERATED
-                    && column.fill() != ColumnInfo.Fill.SURROGATE)
-        .map(ColumnInfo::column)
-        .toList();
+    return creation().columns();
   }
 
   @Override
   public Optional<TableDdl> ddl(SourceSchema source, Supplier<TableDefinition> definition) {
-    return new Creation(database, target, tables, name).ddl(source, definition);
+    return creation().ddl(source, definition);
   }
 
   @Override
   public TargetSchema describe(SourceSchema source) {
     TableInfo table = tables.target(name);
-    return new TargetSchema(
-        table.name().toString(),
-        database.addressOf(table.name().toString()),
-        table.columns().stream().map(ColumnInfo::column).map(this::asWritten).toList(),
-        named(table, ColumnInfo.Fill.GENERATED),
-        named(table, ColumnInfo.Fill.REQUIRED),
-        // An Overwrite swaps all its tables at once.
-        table.foreignKeys().stream()
-            .filter(key -> target.mode() != Mode.Overwrite)
-            .map(key -> key.parent().toString())
-            .collect(toSet()),
-        target.has(Output.Option.IGNORE_NEW_COLUMNS),
-        target.columnOrder().equals(List.of("*"))
-            ? table.columns().stream()
-                .filter(column -> column.fill() != ColumnInfo.Fill.SURROGATE)
-                .map(ColumnInfo::name)
-                .toList()
-            : target.columnOrder());
+    // An Overwrite swaps all its tables at once.
+    return creation()
+        .describe(
+            table.columns().stream().map(ColumnInfo::column).map(this::asWritten).toList(),
+            table.foreignKeys().stream()
+                .filter(key -> target.mode() != Mode.Overwrite)
+                .map(key -> key.parent().toString())
+                .collect(toSet()));
   }
 
   @Override
   public Remarks check(SourceSchema source, List<ColumnPair> columns) {
     Privileges privileges = privileges();
-    if (isToBeCreated()) {
+    if (creation().isToBeCreated()) {
       return new Remarks(
           privileges.missingToCreate(
               tables.newName(name), columns.stream().map(pair -> pair.target().name()).toList()),
@@ -207,7 +187,7 @@ record SqlDestinationTable(
   @Override
   public TableDdl alteration(
       SourceSchema source, Supplier<TableDefinition> definition, Evolution evolution) {
-    return new Creation(database, target, tables, name).alteration(source, definition, evolution);
+    return creation().alteration(source, definition, evolution);
   }
 
   /** A trigger may look for a row's parent, so it needs the rows in their order. */
@@ -373,41 +353,10 @@ record SqlDestinationTable(
 
   @Override
   public void create(TableDdl ddl) {
-    try (Session session = database.borrow()) {
-
-      session.executeAll(
-          Stream.concat(tables.stillToRun(ddl.shared()).stream(), ddl.beforeLoad().stream())
-              .toList());
-    } catch (SQLException e) {
-      throw ddl.isNew()
-          ? database.failureWithoutRows("creating " + ddl.table(), e)
-          : database.failure("altering " + ddl.table(), e);
-    }
-    tables.noteCreated(name, ddl.shared());
-    ddl.heirOf().forEach(tables::forget);
-    tables.forget(name);
+    creation().create(ddl);
   }
 
-  private TableInfo existing() {
-    try {
-      return tables.target(name);
-    } catch (Failure e) {
-      throw e.reason() == Reason.SchemaMismatch && !tables.exists(name)
-          ? Failure.mismatch(
-              e.getMessage()
-                  + ". Correct the name, or have the table made with destination.createTable")
-          : e;
-    }
-  }
-
-  private boolean isToBeCreated() {
-    return target.has(Output.Option.CREATE_TABLE) && !tables.exists(name);
-  }
-
-  private static Set<String> named(TableInfo table, ColumnInfo.Fill fill) {
-    return table.columns().stream()
-        .filter(column -> column.fill() == fill)
-        .map(ColumnInfo::name)
-        .collect(toSet());
+  private Creation creation() {
+    return new Creation(database, target, tables, name);
   }
 }

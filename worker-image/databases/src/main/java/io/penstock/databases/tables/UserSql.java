@@ -1,4 +1,4 @@
-package io.penstock.databases.write;
+package io.penstock.databases.tables;
 
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.session.Errors;
@@ -19,14 +19,14 @@ import java.util.List;
  * Runs preSql or postSql, each statement once a run. One that commits by itself, as DDL does on
  * MySQL, commits its first mark too.
  */
-record UserSql(SqlDatabase database, TargetTables tables, Run run, Duration timeout) {
+public record UserSql(SqlDatabase database, TableFinder tables, Run run, Duration timeout) {
   private static final String SAVEPOINT = "penstock_step";
 
   /**
    * A statement is known by its text, so that editing one that failed does not repeat the others.
    * They join an open transaction.
    */
-  void run(String field, List<Statement> statements) {
+  public void run(String field, List<Statement> statements) {
     if (statements.isEmpty()) {
       return;
     }

@@ -1,4 +1,4 @@
-package io.penstock.databases.write;
+package io.penstock.databases.tables;
 
 import io.penstock.databases.dialect.ColumnInfo;
 import io.penstock.databases.dialect.NewDefinition;

@@ -1,12 +1,14 @@
-package io.penstock.databases.write;
+package io.penstock.databases.tables;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import io.penstock.databases.dialect.ColumnInfo;
 import io.penstock.databases.dialect.NewDefinition;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.session.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Names;
 import io.penstock.engine.plan.ColumnMatching;
@@ -14,12 +16,15 @@ import io.penstock.engine.schema.Evolution;
 import io.penstock.engine.schema.SourceSchema;
 import io.penstock.engine.schema.TableDdl;
 import io.penstock.engine.schema.TableDefinition;
+import io.penstock.engine.schema.TargetSchema;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
 import io.penstock.job.Job;
 import io.penstock.job.Mode;
 import io.penstock.job.Output;
+import io.penstock.job.Reason;
 import io.penstock.job.ValueRules;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -34,8 +39,9 @@ import java.util.stream.Stream;
  * Finds what a destination table needs before and after a load: to be created, finished, or given
  * its source's new columns.
  */
-record Creation(SqlDatabase database, Output.Tables target, TargetTables tables, String name) {
-  Optional<TableDdl> ddl(SourceSchema source, Supplier<TableDefinition> definition) {
+public record Creation(
+    SqlDatabase database, Output.Tables target, TableFinder tables, String name) {
+  public Optional<TableDdl> ddl(SourceSchema source, Supplier<TableDefinition> definition) {
     boolean creates = target.has(Output.Option.CREATE_TABLE);
     if (creates && !tables.exists(name)) {
       return Optional.of(newTable(source, definition.get()));
@@ -79,7 +85,7 @@ record Creation(SqlDatabase database, Output.Tables target, TargetTables tables,
             whole.omissions()));
   }
 
-  TableDdl alteration(
+  public TableDdl alteration(
       SourceSchema source, Supplier<TableDefinition> definition, Evolution evolution) {
     TableInfo table = tables.target(name);
     return new Alteration(database, target, table)
@@ -213,5 +219,76 @@ record Creation(SqlDatabase database, Output.Tables target, TargetTables tables,
   private TableDdl design(NewDefinition table) {
     return database.with(
         "designing " + table.name(), session -> database.dialect().schema().ddl(session, table));
+  }
+
+  public void create(TableDdl ddl) {
+    try (Session session = database.borrow()) {
+
+      session.executeAll(
+          Stream.concat(tables.stillToRun(ddl.shared()).stream(), ddl.beforeLoad().stream())
+              .toList());
+    } catch (SQLException e) {
+      throw ddl.isNew()
+          ? database.failureWithoutRows("creating " + ddl.table(), e)
+          : database.failure("altering " + ddl.table(), e);
+    }
+    tables.noteCreated(name, ddl.shared());
+    ddl.heirOf().forEach(tables::forget);
+    tables.forget(name);
+  }
+
+  /** Those that take values, as a {@link io.penstock.engine.spi.DestinationTable} has them. */
+  public List<Column> columns() {
+    if (!target.columnOrder().isEmpty() || isToBeCreated()) {
+      return List.of();
+    }
+    return existing().columns().stream()
+        .filter(
+            column ->
+                column.fill() != ColumnInfo.Fill.GENERATED
+                    && column.fill() != ColumnInfo.Fill.SURROGATE)
+        .map(ColumnInfo::column)
+        .toList();
+  }
+
+  public boolean isToBeCreated() {
+    return target.has(Output.Option.CREATE_TABLE) && !tables.exists(name);
+  }
+
+  private TableInfo existing() {
+    try {
+      return tables.target(name);
+    } catch (Failure e) {
+      throw e.reason() == Reason.SchemaMismatch && !tables.exists(name)
+          ? Failure.mismatch(
+              e.getMessage()
+                  + ". Correct the name, or have the table made with destination.createTable")
+          : e;
+    }
+  }
+
+  public TargetSchema describe(List<Column> columns, Set<String> parents) {
+    TableInfo table = tables.target(name);
+    return new TargetSchema(
+        table.name().toString(),
+        database.addressOf(table.name().toString()),
+        columns,
+        named(table, ColumnInfo.Fill.GENERATED),
+        named(table, ColumnInfo.Fill.REQUIRED),
+        parents,
+        target.has(Output.Option.IGNORE_NEW_COLUMNS),
+        target.columnOrder().equals(List.of("*"))
+            ? table.columns().stream()
+                .filter(column -> column.fill() != ColumnInfo.Fill.SURROGATE)
+                .map(ColumnInfo::name)
+                .toList()
+            : target.columnOrder());
+  }
+
+  private static Set<String> named(TableInfo table, ColumnInfo.Fill fill) {
+    return table.columns().stream()
+        .filter(column -> column.fill() == fill)
+        .map(ColumnInfo::name)
+        .collect(toSet());
   }
 }

@@ -91,7 +91,7 @@ final class FaultyRun implements AutoCloseable {
             }
             return Relay.Action.FORWARD;
           }
-          copying.compareAndSet(false, data.contains("SKIP LOCKED"));
+          copying.compareAndSet(false, data.contains("slice_number LIMIT 1 FOR UPDATE"));
           if (copying.get()
               && fault.trigger.matcher(data).find()
               && untilFault.decrementAndGet() == 0) {

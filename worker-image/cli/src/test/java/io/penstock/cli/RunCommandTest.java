@@ -77,7 +77,7 @@ class RunCommandTest {
       AtomicInteger claims = new AtomicInteger();
       relay.onClientData(
           data -> {
-            if (data.contains("SKIP LOCKED") && claims.incrementAndGet() == 3) {
+            if (data.contains("slice_number LIMIT 1 FOR UPDATE") && claims.incrementAndGet() == 3) {
               route.destination().execute("DELETE FROM b");
             }
             return Relay.Action.FORWARD;

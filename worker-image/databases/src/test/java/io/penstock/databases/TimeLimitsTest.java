@@ -137,7 +137,7 @@ class TimeLimitsTest {
       AtomicBoolean stalled = new AtomicBoolean();
       relay.onClientData(
           data -> {
-            claimed.compareAndSet(false, data.contains("SKIP LOCKED"));
+            claimed.compareAndSet(false, data.contains("slice_number LIMIT 1 FOR UPDATE"));
             stalled.compareAndSet(false, claimed.get() && data.matches(stallAt));
             return stalled.get() ? Relay.Action.STALL : Relay.Action.FORWARD;
           });

@@ -163,7 +163,7 @@ abstract class MovingEndsContract extends RouteContract {
       AtomicInteger claims = new AtomicInteger();
       relay.onClientData(
           data -> {
-            if (data.contains("SKIP LOCKED") && claims.incrementAndGet() == 3) {
+            if (data.contains("slice_number LIMIT 1 FOR UPDATE") && claims.incrementAndGet() == 3) {
               change.run();
             }
             return Relay.Action.FORWARD;

@@ -266,7 +266,9 @@ public final class Ledger implements Run {
     if (!atomic) {
       writer.commit();
       save(slice.number(), rejects, SavedReject.State.Rejected);
-      slice.loads().ifPresent(file -> store.state().remember(id, file));
+      if (!destination.commit().loadsAtTheEnd()) {
+        slice.loads().ifPresent(file -> store.state().remember(id, file));
+      }
     }
     claim.commit();
     return Optional.of(run);
@@ -394,8 +396,8 @@ public final class Ledger implements Run {
     if (!commit.atomic()) {
       throw Failure.permanent(
           Reason.ReplayRefused,
-          "a run's files are not added to once they are written; mend the rows in the source and"
-              + " start a new run");
+          "only a destination with transactions takes corrected rows; mend the rows in the source"
+              + " and start a new run");
     }
     count(
         () -> {

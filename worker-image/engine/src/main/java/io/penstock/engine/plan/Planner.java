@@ -87,6 +87,7 @@ public record Planner(
    * run's lock.
    */
   public List<TableCopy> plan(Ledger ledger) {
+    destination.takeTurn(ledger);
     Source.Discovery found = discover();
     List<Cut> cuts = cut(prepare(ledger, found));
     List<TableCopy> copies =
@@ -319,7 +320,7 @@ public record Planner(
 
   private Optional<String> loss(TableCopy copy, boolean empty) {
     // Files are added to, whatever their readers have done with the earlier ones.
-    if (context.stateId() == null || !destination.commit().atomic()) {
+    if (context.stateId() == null || context.job().destination() instanceof Output.Files) {
       return Optional.empty();
     }
     if (copy.awaitsDdl()) {

@@ -23,6 +23,9 @@ public interface Destination extends Endpoint {
   /** Checks, without writing, that a run can load some tables which exist, and no others. */
   default void checkTogether(List<String> tables) {}
 
+  /** Settles what other runs have left, before the source is asked what is new. */
+  default void takeTurn(Run run) {}
+
   /** Does what comes before planning, such as preSql. */
   default void prepare(Run run) {}
 
@@ -115,6 +118,11 @@ public interface Destination extends Endpoint {
    * @param atomic whether rows and their mark in the ledger share a transaction. Otherwise writing
    *     a slice again replaces it.
    * @param staged whether the rows wait elsewhere until {@link Destination#publish}
+   * @param loadsAtTheEnd whether that step also remembers the files that were loaded
    */
-  record Commit(boolean atomic, boolean staged) {}
+  record Commit(boolean atomic, boolean staged, boolean loadsAtTheEnd) {
+    public Commit(boolean atomic, boolean staged) {
+      this(atomic, staged, false);
+    }
+  }
 }

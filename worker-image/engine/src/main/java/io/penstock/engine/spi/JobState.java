@@ -16,7 +16,7 @@ public interface JobState {
 
   void forget(Checkpoint checkpoint);
 
-  /** Only the store of an atomic destination is asked for this and the next two. */
+  /** Only the store of a destination of tables is asked for this and the next two. */
   default List<Checkpoint> all() {
     throw new UnsupportedOperationException();
   }

@@ -12,6 +12,7 @@ import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.worker.Task;
 import io.penstock.engine.worker.Worker;
+import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import java.util.ArrayList;
 import java.util.List;
@@ -115,7 +116,9 @@ public final class Cleaner implements Task {
   private Optional<List<Checkpoint>> stored() {
     try {
       return Optional.of(
-          destination.commit().atomic() ? destination.ledger().state().all() : List.of());
+          context.job().destination() instanceof Output.Tables
+              ? destination.ledger().state().all()
+              : List.of());
     } catch (Failure e) {
       if (!isRealTime()) {
         throw e;

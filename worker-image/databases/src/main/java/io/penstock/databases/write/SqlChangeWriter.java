@@ -89,7 +89,8 @@ final class SqlChangeWriter implements ChangeWriter {
                   : database.catalog().cascades(session, table.name()),
               !database.catalog().referencesTo(session, table.name()).isEmpty(),
               plan.triggers().fires(),
-              plan.names().containsAll(table.storedColumns()));
+              plan.names().containsAll(table.storedColumns()),
+              false);
         });
   }
 

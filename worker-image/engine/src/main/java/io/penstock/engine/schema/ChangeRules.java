@@ -9,6 +9,7 @@ import java.util.List;
  * @param spreadingKey its only unique key, if equal values of that have equal bytes; otherwise none
  * @param isReferredTo whether any table's foreign key refers to it
  * @param isFilledWhole whether the job gives all its columns their values
+ * @param mayBeAhead whether a crash can leave changes in it that then come again
  */
 public record ChangeRules(
     List<List<String>> keys,
@@ -16,4 +17,5 @@ public record ChangeRules(
     List<Cascade> cascades,
     boolean isReferredTo,
     boolean hasTriggers,
-    boolean isFilledWhole) {}
+    boolean isFilledWhole,
+    boolean mayBeAhead) {}

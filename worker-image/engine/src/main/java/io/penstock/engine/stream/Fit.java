@@ -34,7 +34,7 @@ record Fit(TableCopy copy, ChangeRules rules, List<Integer> key) {
       Map<String, String> targets) {
     ChangeRules rules =
         copy.awaitsDdl()
-            ? new ChangeRules(List.of(), List.of(), List.of(), false, false, true)
+            ? new ChangeRules(List.of(), List.of(), List.of(), false, false, true, false)
             : copy.to().changeRules(copy.columns());
     for (String absent : log.absent()) {
       if (copy.awaitsDdl()

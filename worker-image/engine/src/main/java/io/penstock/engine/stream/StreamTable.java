@@ -46,7 +46,7 @@ final class StreamTable {
     this.member = member;
     this.fit = fit;
     this.place = place;
-    this.lenient = member.partial() || !member.rejectedIn().isEmpty();
+    this.lenient = member.partial() || !member.rejectedIn().isEmpty() || fit.rules().mayBeAhead();
     List<String> names = fit.copy().sourceColumns().stream().map(Column::name).toList();
     constants.clear(names.size());
     for (Selected column : selected) {

@@ -12,7 +12,14 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
 import java.util.Collection;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
 
 /** The certificates that a Datastore says to trust. */
 public final class Certificates {
@@ -27,6 +34,24 @@ public final class Certificates {
     try (OutputStream out = Files.newOutputStream(file)) {
       trustStore(pem).store(out, STORE_PASSWORD.toCharArray());
       return file;
+    } catch (GeneralSecurityException e) {
+      throw new IOException(e);
+    }
+  }
+
+  /**
+   * Sockets that trust some certificates, or with none the JVM's own. Unless they {@code verify},
+   * they trust any.
+   */
+  public static SSLSocketFactory sockets(@Nullable String pem, boolean verify) throws IOException {
+    try {
+      TrustManagerFactory trust =
+          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      trust.init(pem == null ? null : trustStore(pem));
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(
+          null, verify ? trust.getTrustManagers() : new TrustManager[] {new TrustingAny()}, null);
+      return context.getSocketFactory();
     } catch (GeneralSecurityException e) {
       throw new IOException(e);
     }
@@ -53,6 +78,19 @@ public final class Certificates {
     } catch (CertificateException e) {
       throw new IOException(
           "tls.ca holds no PEM certificate; it should begin with -----BEGIN CERTIFICATE-----", e);
+    }
+  }
+
+  private static final class TrustingAny implements X509TrustManager {
+    @Override
+    public void checkClientTrusted(X509Certificate[] chain, String type) {}
+
+    @Override
+    public void checkServerTrusted(X509Certificate[] chain, String type) {}
+
+    @Override
+    public X509Certificate[] getAcceptedIssuers() {
+      return new X509Certificate[0];
     }
   }
 }

@@ -19,6 +19,11 @@ public interface Syntax {
     return (table.schema().isEmpty() ? "" : quote(table.schema()) + ".") + quote(table.name());
   }
 
+  /** A table as a query names it to see its rows. */
+  default String allRows(TableInfo table) {
+    return quote(table.name());
+  }
+
   /** A table without those that inherit from it. */
   default String ownRows(TableInfo table) {
     return quote(table.name());

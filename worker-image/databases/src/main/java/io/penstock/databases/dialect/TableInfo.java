@@ -30,6 +30,8 @@ public record TableInfo(
     /** Transactional, but emptied by a server crash. */
     UNLOGGED,
     WITHOUT_TRANSACTIONS,
+    /** Without transactions, and the rows of one key become one only as they are merged. */
+    MERGING,
     /** A materialized view. */
     READ_ONLY,
     /** A view or a foreign table. */

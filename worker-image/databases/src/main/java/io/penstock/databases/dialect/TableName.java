@@ -10,7 +10,7 @@ public record TableName(String schema, String name) {
   public static final int FEWEST_DIGITS = 12;
 
   private static final Pattern LEDGER =
-      Pattern.compile("penstock_(runs|slices|rejects|tables|state|new_\\p{XDigit}{12}.*)");
+      Pattern.compile("penstock_(ledger|runs|slices|rejects|tables|state|new_\\p{XDigit}{12}.*)");
 
   public static boolean isOfALedger(String name) {
     return LEDGER.matcher(name).matches();

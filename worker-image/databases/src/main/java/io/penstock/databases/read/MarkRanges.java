@@ -109,10 +109,10 @@ record MarkRanges(Input.Incremental job, @Nullable String ownColumn, ZoneId zone
         throw Failure.permanent(
             Reason.SourceChanged,
             query.name()
-                + " would be added to its files again from the start, since "
+                + " would be added again from the start, since "
                 + cause
                 + "; to go on from the mark, undo that change or set the Datastore's movedFrom, or"
-                + " else set a new incremental.stateKey and an empty path");
+                + " else set a new incremental.stateKey and an empty destination");
       }
       return planOnce(part, column, unset, earlier, why.isPresent() ? null : basis);
     }

@@ -89,9 +89,7 @@ final class SourceQuery {
           new SourceQuery(
               dialect.syntax(),
               table,
-              selection.only()
-                  ? dialect.syntax().ownRows(table)
-                  : dialect.syntax().quote(table.name()),
+              selection.only() ? dialect.syntax().ownRows(table) : dialect.syntax().allRows(table),
               selection.where(),
               table.columns());
     }

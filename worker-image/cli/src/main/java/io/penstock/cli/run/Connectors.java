@@ -3,6 +3,7 @@ package io.penstock.cli.run;
 import static java.util.stream.Collectors.toMap;
 
 import io.penstock.databases.SqlConnector;
+import io.penstock.databases.clickhouse.ClickHouse;
 import io.penstock.databases.jdbc.Jdbc;
 import io.penstock.databases.mysql.Mysql;
 import io.penstock.databases.oracle.Oracle;
@@ -68,14 +69,14 @@ public final class Connectors implements Connector {
     if (!(location instanceof Location.Database database)) {
       return new FileConnector(claims);
     }
-    return new SqlConnector(
-        switch (database.product()) {
-          case POSTGRES -> Postgres.dialect();
-          case MYSQL -> Mysql.dialect();
-          case JDBC -> Jdbc.dialect(database.url());
-          case SQLSERVER -> SqlServer.dialect();
-          case ORACLE -> Oracle.dialect();
-          default -> throw new IllegalStateException();
-        });
+    return switch (database.product()) {
+      case POSTGRES -> new SqlConnector(Postgres.dialect());
+      case MYSQL -> new SqlConnector(Mysql.dialect());
+      case CLICKHOUSE -> new ClickHouse();
+      case HBASE -> Plugins.load("hbase");
+      case SQLSERVER -> new SqlConnector(SqlServer.dialect());
+      case ORACLE -> new SqlConnector(Oracle.dialect());
+      case JDBC -> new SqlConnector(Jdbc.dialect(database.url()));
+    };
   }
 }

@@ -166,7 +166,7 @@ record SqlChangeSource(
   public String version(String stream) {
     List<Memo.Origin> selected =
         input.scope() instanceof Input.Tables tables
-            ? new TablePatterns(database, input.schema(), tables.schemas())
+            ? new SchemaTables(database, input.schema(), tables.schemas())
                 .matching(tables.include(), tables.exclude())
             : List.of();
     return Digests.of(selected + database.with(LOOKING, session -> log().version(session, stream)));

@@ -11,6 +11,7 @@ import io.penstock.databases.session.SharedSnapshot;
 import io.penstock.databases.session.Snapshots;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Json;
+import io.penstock.engine.TablePatterns;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.schema.Omission;
 import io.penstock.engine.schema.Remarks;
@@ -41,7 +42,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One database, or those of several shards, as a source. Its sessions are read-only. */
 public final class SqlSource implements Source {
-  private static final int MOST_TABLES = 5000;
 
   /** Sockets may buffer this much, which a slow reader takes in without a word to the server. */
   private static final double BUFFERED_BYTES = 16 << 20;
@@ -271,8 +271,8 @@ public final class SqlSource implements Source {
   }
 
   private List<SqlSourceTable> manyTables(Input.Tables tables) {
-    TablePatterns patterns = patternsOf(tables);
-    List<Memo.Origin> origins = withinLimit(patterns.choose(tables.include(), tables.exclude()));
+    SchemaTables patterns = patternsOf(tables);
+    List<Memo.Origin> origins = patterns.choose(tables.include(), tables.exclude());
     List<String> overridden =
         tables.overrides().stream().map(override -> patterns.named(override.table())).toList();
     if (Set.copyOf(overridden).size() < overridden.size()) {
@@ -298,9 +298,8 @@ public final class SqlSource implements Source {
     return List.copyOf(all.values());
   }
 
-  private TablePatterns patternsOf(Input.Tables tables) {
-    return new TablePatterns(
-        databases.values().iterator().next(), input.schema(), tables.schemas());
+  private SchemaTables patternsOf(Input.Tables tables) {
+    return new SchemaTables(databases.values().iterator().next(), input.schema(), tables.schemas());
   }
 
   /** The table of a full name, if the job copies it. */
@@ -325,26 +324,16 @@ public final class SqlSource implements Source {
     return table(
         new Memo(
             job.tableName(),
-            withinLimit(
+            TablePatterns.withinLimit(
                 shards.stream()
                     .sorted(Comparator.comparingInt(shard -> order.indexOf(shard.datastore())))
                     .flatMap(
                         shard ->
-                            new TablePatterns(database(shard.datastore()), shard.schema())
+                            new SchemaTables(database(shard.datastore()), shard.schema())
                                 .choose(shard.tables(), List.of()).stream())
                     .distinct()
                     .toList()),
             -1));
-  }
-
-  private static List<Memo.Origin> withinLimit(List<Memo.Origin> origins) {
-    if (origins.size() > MOST_TABLES) {
-      throw Failure.mismatch(
-          String.format(
-              "the job selects %s tables, and the most is %s; share them among several jobs",
-              origins.size(), MOST_TABLES));
-    }
-    return origins;
   }
 
   private SqlSourceTable table(Memo memo) {

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * What can be told of a JDBC URL without its driver. No message quotes one, since it may hold a
  * password.
  */
-record JdbcAddress(String text, Location.Address address, String database) {
+public record JdbcAddress(String text, Location.Address address, String database) {
   private static final String HOST = "[A-Za-z0-9][A-Za-z0-9._-]*|\\[[0-9A-Fa-f:.]+]";
   private static final Pattern PARTS =
       Pattern.compile(
@@ -29,12 +29,16 @@ record JdbcAddress(String text, Location.Address address, String database) {
           "DATABASE",
           "\\w[\\w-]*(?:\\.\\w+)?");
 
+  public static boolean holdsAPassword(String url) {
+    return PASSWORD.matcher(url).find();
+  }
+
   static JdbcAddress parse(String path, String text) {
     Matcher parts = PARTS.matcher(text);
     Fields.check(
         parts.matches(), path + " must be a JDBC URL, such as jdbc:firebird://db:3050/shop");
     Fields.check(
-        !PASSWORD.matcher(text).find(),
+        !holdsAPassword(text),
         path + " holds a password; put the login into a Secret, and name that in credentials");
     String port = parts.group("port");
     return new JdbcAddress(

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 
-/** Translates mysqlreader, postgresqlreader and those that speak as they do. */
+/** Translates the readers of SQL databases. */
 final class DatabaseReader {
   private final DatabaseServers servers;
   private final Setting parameter;
@@ -23,11 +23,12 @@ final class DatabaseReader {
   DatabaseReader(DatabaseServers servers) {
     this.servers = servers;
     this.parameter = servers.step().parameter();
-    this.names = new SqlNames(servers.step().plugin() == ForeignJob.Plugin.POSTGRES);
+    this.names = new SqlNames(servers.step().plugin().product());
   }
 
   Reading translate() {
     parameter.leaveOut("DataX uses it only to choose among URLs", "preSql");
+    parameter.leaveOut("Penstock plans its own reads", "hint", "samplePercentage");
     parameter
         .at("mandatoryEncoding")
         .expect(

@@ -2,9 +2,10 @@ package io.penstock.cli.importing;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.penstock.api.resolve.JdbcAddress;
+import io.penstock.job.Product;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -69,7 +70,8 @@ record DatabaseServers(ForeignJob.Step step, Datastores datastores, Consumer<Str
             .at("schema", "selectedDatabase")
             .or(parameter.at("schema", "selectedDatabase"))
             .template();
-    connection.leaveOut("Penstock has its own drivers", "driver");
+    connection.leaveOut("Penstock finds the driver by itself", "driver");
+    Product product = step.plugin().product();
     Setting datasource = connection.at("datasource").or(parameter.at("datasource"));
     List<Setting> urls = connection.at("jdbcUrl").entries();
     if (urls.isEmpty() && datasource.isSet()) {
@@ -99,8 +101,16 @@ record DatabaseServers(ForeignJob.Step step, Datastores datastores, Consumer<Str
               .put("port", connection.at("port").required().number(0))
               .put("database", connection.at("database").required().word(""));
       address.putObject("tls").put("mode", "Prefer");
+    } else if (product == Product.JDBC) {
+      if (JdbcAddress.holdsAPassword(place.word(""))) {
+        throw place.refusal("it holds a password; give the login as username and password");
+      }
+      place.toDo(
+          "put its driver into the folder of PENSTOCK_DRIVERS; on a cluster, ask the administrator"
+              + " for that and to allow the URL");
+      address = JsonNodeFactory.instance.objectNode().put("url", place.word(""));
     } else {
-      JdbcUrl url = new JdbcUrl(place, step.plugin());
+      JdbcUrl url = new JdbcUrl(place, product);
       url.take("user")
           .ifPresent(
               user -> login.merge("username", Optional.of(user), DatabaseServers::unlessEmpty));
@@ -115,14 +125,17 @@ record DatabaseServers(ForeignJob.Step step, Datastores datastores, Consumer<Str
       if (current.filter(path -> path.contains(",")).isPresent()) {
         place.cannot("currentSchema names several schemas; write the table as schema.table");
       }
-      schema = schema.isEmpty() ? current.flatMap(new SqlNames(true)::name).orElse("") : schema;
+      schema =
+          schema.isEmpty()
+              ? current.flatMap(new SqlNames(Product.POSTGRES)::name).orElse("")
+              : schema;
       address = url.address();
     }
     return new Server(
         datastores.add(
             new Datastores.Wish(
-                address.get("database").asText(),
-                step.plugin().name().toLowerCase(Locale.ROOT),
+                address.path("database").asText(address.path("service").asText(step.name())),
+                product.field(),
                 address,
                 login),
             parameter),

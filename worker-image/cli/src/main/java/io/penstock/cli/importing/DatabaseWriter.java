@@ -4,11 +4,12 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.penstock.cli.importing.JobTranslator.Writing;
 import io.penstock.job.Mode;
+import io.penstock.job.Product;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 
-/** Translates mysqlwriter, postgresqlwriter and those that speak as they do. */
+/** Translates the writers of SQL databases. */
 final class DatabaseWriter {
   private static final Map<String, String> USUAL_MODES =
       Map.of("drds", "replace", "hologresjdbc", "replace", "holo", "ignore");
@@ -21,7 +22,7 @@ final class DatabaseWriter {
   DatabaseWriter(DatabaseServers servers) {
     this.servers = servers;
     this.parameter = servers.step().parameter();
-    this.names = new SqlNames(servers.step().plugin() == ForeignJob.Plugin.POSTGRES);
+    this.names = new SqlNames(servers.step().plugin().product());
   }
 
   Writing translate() {
@@ -50,7 +51,7 @@ final class DatabaseWriter {
     mode(columns);
 
     boolean elsewhere = table.schema().isEmpty() && !schema.isEmpty();
-    String quote = names.postgres() ? "\"" : "`";
+    String quote = String.valueOf(names.product().nameQuote());
     String inSql =
         (elsewhere ? quote + schema.replace(quote, quote + quote) + quote + "." : "")
             + tables.get(0);
@@ -96,7 +97,7 @@ final class DatabaseWriter {
       throw setting.refusal("it must be insert, insert ignore, replace or update");
     }
     destination.put("mode", translated.name());
-    if (mode.endsWith(")") && names.postgres()) {
+    if (mode.endsWith(")") && names.product() != Product.MYSQL) {
       names
           .split(StringUtils.substringBetween(setting.text(), "(", ")"), ',')
           .forEach(key -> destination.withArrayProperty("keys").add(name(setting, key)));

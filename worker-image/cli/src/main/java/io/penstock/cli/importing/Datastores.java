@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -105,11 +104,15 @@ final class Datastores {
             + given
             + ", with its address and login");
     ObjectNode standIn = JsonNodeFactory.instance.objectNode();
-    if (plugin.isDatabase()) {
+    if (plugin == ForeignJob.Plugin.HBASE) {
+      standIn.putObject("hbase").put("zookeeperQuorum", "unknown");
+    } else if (plugin == ForeignJob.Plugin.RDBMS) {
+      standIn.putObject("jdbc").put("url", "jdbc:unknown:" + name);
+    } else if (plugin.isDatabase()) {
       standIn
-          .putObject(plugin.name().toLowerCase(Locale.ROOT))
+          .putObject(plugin.product().field())
           .put("host", "unknown")
-          .put("database", name)
+          .put(plugin == ForeignJob.Plugin.ORACLE ? "service" : "database", name)
           .putObject("credentials")
           .put("secretName", "unknown");
     } else {

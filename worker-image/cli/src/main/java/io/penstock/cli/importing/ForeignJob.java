@@ -1,10 +1,14 @@
 package io.penstock.cli.importing;
 
+import static java.util.Objects.requireNonNull;
+
+import io.penstock.job.Product;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The parts of a job, wherever its dialect keeps them.
@@ -15,23 +19,42 @@ record ForeignJob(Setting root, Setting setting, Step reader, Step writer) {
   /** The plugins that are translated, by what they speak. */
   enum Plugin {
     MYSQL(
+        Product.MYSQL,
         "mysql|mariadb|polardb|polardbx|drds|adb|adbmysql|adbformysql|analyticdb|analyticdbformysql"),
     POSTGRES(
+        Product.POSTGRES,
         "postgresql|holo|hologres|hologresjdbc|adbpg|adbforpostgresql|analyticdbforpostgresql|polardbpg"),
-    TXTFILE("txtfile"),
-    FTP("ftp"),
-    OSS("oss"),
-    S3("s3"),
-    HDFS("hdfs");
+    CLICKHOUSE(Product.CLICKHOUSE, "clickhouse"),
+    HBASE(Product.HBASE, "hbase(094x|11x|20x)?"),
+    SQLSERVER(Product.SQLSERVER, "sqlserver"),
+    ORACLE(Product.ORACLE, "oracle"),
+    RDBMS(Product.JDBC, "rdbms"),
+    TXTFILE(null, "txtfile"),
+    FTP(null, "ftp"),
+    OSS(null, "oss"),
+    S3(null, "s3"),
+    HDFS(null, "hdfs");
+
+    private final @Nullable Product product;
 
     private final String names;
 
-    Plugin(String names) {
+    Plugin(@Nullable Product product, String names) {
+      this.product = product;
       this.names = names;
     }
 
     boolean isDatabase() {
-      return this == MYSQL || this == POSTGRES;
+      return product != null;
+    }
+
+    Product product() {
+      return requireNonNull(product);
+    }
+
+    /** Whether Penstock's sessions have another time zone than DataX's. */
+    boolean runsInUtc() {
+      return this == MYSQL || this == POSTGRES || this == ORACLE;
     }
   }
 
@@ -137,7 +160,8 @@ record ForeignJob(Setting root, Setting setting, Step reader, Step writer) {
           "the plugin "
               + name.text()
               + " has no counterpart; those with one are mysql, postgresql, polardb, drds,"
-              + " hologres, AnalyticDB, txtfile, ftp, oss, s3 and hdfs");
+              + " hologres, AnalyticDB, clickhouse, hbase, sqlserver, oracle, rdbms, txtfile, ftp,"
+              + " oss, s3 and hdfs");
     }
     return plugin.map(each -> new Step(bare, each, step.at("parameter").required()));
   }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.penstock.job.Product;
 import io.penstock.job.TlsMode;
 import java.net.URLDecoder;
 import java.util.List;
@@ -22,9 +23,42 @@ import org.apache.commons.lang3.StringUtils;
 
 /** What a JDBC URL says about a server. Messages never repeat it, as it may hold a password. */
 final class JdbcUrl {
-  private static final Pattern FORM =
-      Pattern.compile(
-          "(?is)jdbc:(?<driver>mysql|mariadb|postgresql)://(?<host>[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(?<port>\\d{1,5}))?(?:/(?<database>[^?]*))?(?:\\?(?<options>.*))?");
+  private static final String SERVER =
+      "(?<host>[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(?<port>\\d{1,5}))?";
+  private static final String REST =
+      "://" + SERVER + "(?:/(?<database>[^?]*))?(?:\\?(?<options>.*))?";
+
+  /** How a product's URLs are written, as a pattern and for people. */
+  private record Form(String pattern, String example, int port, char separator) {
+    static Form of(Product product) {
+      return switch (product) {
+        case POSTGRES ->
+            new Form("(?<driver>postgresql)" + REST, "postgresql://host:port/database", 5432, '&');
+        case CLICKHOUSE ->
+            new Form(
+                "(?<driver>(?:clickhouse|ch)(?::https?)?)" + REST,
+                "clickhouse://host:port/database",
+                8123,
+                '&');
+        case SQLSERVER ->
+            new Form(
+                "(?<driver>sqlserver)://" + SERVER + "(?<database>)(?:;(?<options>.*))?",
+                "sqlserver://host:port;databaseName=database",
+                1433,
+                ';');
+        case ORACLE ->
+            new Form(
+                "(?<driver>oracle):thin:@(?://)?"
+                    + SERVER
+                    + "(?:/|(?<sid>:))(?<database>[\\w.$-]+)(?:\\?(?<options>.*))?",
+                "oracle:thin:@host:port/service",
+                1521,
+                '&');
+        default ->
+            new Form("(?<driver>mysql|mariadb)" + REST, "mysql://host:port/database", 3306, '&');
+      };
+    }
+  }
 
   /** Options of the driver's own workings, in lower case. */
   private static final Pattern TUNING =
@@ -32,25 +66,24 @@ final class JdbcUrl {
           "useunicode|characterencoding|charactersetresults|charset|autoreconnect\\w*|failoverreadonly|maxreconnects|rewritebatched\\w+|allowmultiqueries"
               + "|allowpublickeyretrieval|allowloadlocalinfile|\\w*timeout\\w*|tcpkeepalive|usecursorfetch|default\\w*fetchsize|useserverprepstmts|cacheprepstmts|prepstmt\\w+|preparethreshold"
               + "|usecompression|tinyint1isbit|yearisdatetype|zerodatetimebehavior|uselegacydatetimecode|usejdbccomplianttimezoneshift|useoldaliasmetadatabehavior"
-              + "|nullcatalogmeanscurrent|useinformationschema|applicationname|stringtype|enabledtlsprotocols|tlsversions|maxallowedpacket");
+              + "|nullcatalogmeanscurrent|useinformationschema|applicationname|stringtype|enabledtlsprotocols|tlsversions|maxallowedpacket|compress|selectmethod|responsebuffering|sendstringparametersasunicode|sendtimeasdatetime");
 
   private final Setting place;
+  private final Product product;
   private final Matcher parts;
   private final Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  JdbcUrl(Setting place, ForeignJob.Plugin plugin) {
+  JdbcUrl(Setting place, Product product) {
+    Form form = Form.of(product);
     this.place = place;
-    this.parts = FORM.matcher(place.word(""));
-    if (!parts.matches()
-        || driver().equals("postgresql") != (plugin == ForeignJob.Plugin.POSTGRES)) {
-      throw place.refusal(
-          "it must be jdbc:"
-              + (plugin == ForeignJob.Plugin.POSTGRES ? "postgresql" : "mysql")
-              + "://host:port/database, with one host");
+    this.product = product;
+    this.parts = Pattern.compile("(?is)jdbc:" + form.pattern).matcher(place.word(""));
+    if (!parts.matches()) {
+      throw place.refusal("it must be jdbc:" + form.example + ", with one host");
     }
     for (String option :
         StringUtils.split(
-            requireNonNullElse(parts.group("options"), "").replace("&amp;", "&"), '&')) {
+            requireNonNullElse(parts.group("options"), "").replace("&amp;", "&"), form.separator)) {
       options.put(
           StringUtils.substringBefore(option, '=').strip(),
           decode(option.contains("=") ? StringUtils.substringAfter(option, '=') : "true"));
@@ -69,29 +102,34 @@ final class JdbcUrl {
    */
   ObjectNode address() {
     String database = decode(requireNonNullElse(parts.group("database"), ""));
+    database =
+        database.isEmpty()
+            ? take("databaseName", "database")
+                .orElse(product == Product.CLICKHOUSE ? "default" : "")
+            : database;
     if (database.isEmpty()) {
-      throw place.refusal("it names no database; add one after the port");
+      throw place.refusal("it names no database; write it as jdbc:" + Form.of(product).example);
     }
-    boolean postgres = driver().equals("postgresql");
+    if (product == Product.ORACLE && parts.group("sid") != null) {
+      place.toDo(
+          "the URL names an instance, and the Datastore takes it for a service; correct that if"
+              + " their names differ");
+    }
     ObjectNode address =
         JsonNodeFactory.instance
             .objectNode()
             .put("host", parts.group("host").toLowerCase(Locale.ROOT))
             .put(
                 "port",
-                Integer.parseInt(
-                    requireNonNullElse(parts.group("port"), postgres ? "5432" : "3306")))
-            .put("database", database);
-    address
-        .putObject("tls")
-        .put(
-            "mode",
-            take("sslMode")
-                .map(this::named)
-                .orElseGet(postgres ? this::ofPostgres : this::ofMysql)
-                .name());
+                parts.group("port") == null
+                    ? Form.of(product).port
+                    : Integer.parseInt(parts.group("port")))
+            .put(product == Product.ORACLE ? "service" : "database", database);
+    address.putObject("tls").put("mode", tls().name());
     take(
         "ssl",
+        "sslMode",
+        "encrypt",
         "sslfactory",
         "useSSL",
         "requireSSL",
@@ -125,6 +163,24 @@ final class JdbcUrl {
     return address;
   }
 
+  private TlsMode tls() {
+    return switch (product) {
+      case CLICKHOUSE ->
+          !is("ssl", "true") && !driver().endsWith("https")
+              ? TlsMode.Disable
+              : is("sslMode", "none") ? TlsMode.Require : TlsMode.VerifyFull;
+      case SQLSERVER ->
+          is("encrypt", "true") || is("encrypt", "strict")
+              ? verifiedUnlessTrusted()
+              : TlsMode.Disable;
+      case ORACLE -> TlsMode.Disable;
+      default ->
+          take("sslMode")
+              .map(this::named)
+              .orElseGet(product == Product.POSTGRES ? this::ofPostgres : this::ofMysql);
+    };
+  }
+
   private TlsMode named(String mode) {
     return switch (mode.toLowerCase(Locale.ROOT).replace('_', '-')) {
       case "disable", "disabled", "false" -> TlsMode.Disable;
@@ -148,7 +204,7 @@ final class JdbcUrl {
 
   private TlsMode ofMysql() {
     if (driver().equals("mariadb")) {
-      return is("useSSL", "true") ? ofMariaDb() : TlsMode.Disable;
+      return is("useSSL", "true") ? verifiedUnlessTrusted() : TlsMode.Disable;
     }
     if (is("useSSL", "false")) {
       return TlsMode.Disable;
@@ -161,7 +217,7 @@ final class JdbcUrl {
     return is("useSSL", "true") || is("requireSSL", "true") ? TlsMode.Require : TlsMode.Prefer;
   }
 
-  private TlsMode ofMariaDb() {
+  private TlsMode verifiedUnlessTrusted() {
     return is("trustServerCertificate", "true") ? TlsMode.Require : TlsMode.VerifyFull;
   }
 
@@ -175,6 +231,9 @@ final class JdbcUrl {
 
   /** People write GMT+8 as well as GMT%2B8. */
   private String decode(String text) {
+    if (product == Product.SQLSERVER) {
+      return text;
+    }
     try {
       return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
     } catch (IllegalArgumentException e) {

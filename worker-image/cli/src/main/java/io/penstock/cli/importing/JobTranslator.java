@@ -31,19 +31,25 @@ final class JobTranslator {
 
   List<ObjectNode> translate(@Nullable String givenZone) {
     Reading reading =
-        job.reader().plugin().isDatabase()
-            ? new DatabaseReader(new DatabaseServers(job.reader(), datastores, zonesOfUrls::add))
-                .translate()
-            : new FilesReader(new FileServers(job.reader(), datastores)).translate();
+        job.reader().plugin() == ForeignJob.Plugin.HBASE
+            ? new HBaseSteps(job.reader(), datastores).asReader()
+            : job.reader().plugin().isDatabase()
+                ? new DatabaseReader(
+                        new DatabaseServers(job.reader(), datastores, zonesOfUrls::add))
+                    .translate()
+                : new FilesReader(new FileServers(job.reader(), datastores)).translate();
     Writing writing =
-        job.writer().plugin().isDatabase()
-            ? new DatabaseWriter(new DatabaseServers(job.writer(), datastores, zonesOfUrls::add))
-                .translate()
-            : new FilesWriter(new FileServers(job.writer(), datastores)).translate();
+        job.writer().plugin() == ForeignJob.Plugin.HBASE
+            ? new HBaseSteps(job.writer(), datastores).asWriter(reading)
+            : job.writer().plugin().isDatabase()
+                ? new DatabaseWriter(
+                        new DatabaseServers(job.writer(), datastores, zonesOfUrls::add))
+                    .translate()
+                : new FilesWriter(new FileServers(job.writer(), datastores)).translate();
     ObjectNode spec = JsonNodeFactory.instance.objectNode();
     spec.putObject("source");
     spec.set("destination", writing.destination());
-    pairColumns(reading, writing, spec);
+    pairColumns(writing.choose(reading), writing, spec);
 
     // DataX's driver settings read a zero date as NULL, and it leaves rounding to the server.
     ObjectNode conversions = spec.putObject("conversions").put("excessPrecision", "Round");
@@ -119,7 +125,9 @@ final class JobTranslator {
     String remedy =
         " goes by the session's zone, which is now UTC; name the zone in the SQL, or use a"
             + " parameter";
-    for (ObjectNode source : reading.sources()) {
+    Reading inUtc =
+        job.reader().plugin().runsInUtc() ? reading : new Reading(List.of(), List.of(), 1);
+    for (ObjectNode source : inUtc.sources()) {
       String filter = source.path("where").asText() + source.path("query").asText();
       byTheClock(filter).ifPresent(function -> reader.cannot(function + remedy));
       if (filter.matches("(?s).*('\\d{4}-\\d\\d-\\d\\d|\\$\\{).*")) {
@@ -129,7 +137,7 @@ final class JobTranslator {
       }
     }
     byTheClock(
-            reading.columns().stream()
+            inUtc.columns().stream()
                 .map(column -> column.path("expression").asText())
                 .collect(joining(" ")))
         .ifPresent(function -> reader.at("column").toDo(function + remedy));
@@ -141,6 +149,7 @@ final class JobTranslator {
                   + " time, give it an expression");
     }
     byTheClock(destination.path("preSql").toString() + destination.path("postSql"))
+        .filter(function -> job.writer().plugin().runsInUtc())
         .ifPresent(function -> job.writer().parameter().cannot(function + remedy));
   }
 
@@ -183,6 +192,21 @@ final class JobTranslator {
    *
    * @param destination a spec.destination
    * @param columns their names in order; none if the job does not say
+   * @param places which of the reader's columns fills each; none if they are in one order
    */
-  record Writing(ObjectNode destination, List<String> columns) {}
+  record Writing(ObjectNode destination, List<String> columns, List<Integer> places) {
+    Writing(ObjectNode destination, List<String> columns) {
+      this(destination, columns, List.of());
+    }
+
+    /** The reader with only those columns that are written, in their order. */
+    Reading choose(Reading reading) {
+      return places.isEmpty()
+          ? reading
+          : new Reading(
+              reading.sources,
+              places.stream().map(place -> reading.columns.get(place).deepCopy()).toList(),
+              reading.mostThreads);
+    }
+  }
 }

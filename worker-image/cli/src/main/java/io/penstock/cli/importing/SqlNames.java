@@ -2,6 +2,7 @@ package io.penstock.cli.importing;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.penstock.job.Product;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +14,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Reads the names and column lists that DataX pastes into its SQL. */
-record SqlNames(boolean postgres) {
+record SqlNames(Product product) {
   private static final String BARE = "(?:[\\p{L}\\p{N}_$]|\\$\\{[\\w.-]+})";
   private static final Pattern NOT_A_NAME =
       Pattern.compile(
@@ -29,16 +30,23 @@ record SqlNames(boolean postgres) {
    */
   Optional<String> name(String sql) {
     String text = sql.strip();
-    String quote = postgres ? "\"" : "`";
+    if (product.has(Product.Lexeme.BRACKET_NAMES) && text.matches("\\[[^]]+]")) {
+      return Optional.of(text.substring(1, text.length() - 1));
+    }
+    String quote =
+        product == Product.CLICKHOUSE && text.startsWith("\"")
+            ? "\""
+            : String.valueOf(product.nameQuote());
     if (text.matches(quote + "([^" + quote + "]++|" + quote + quote + ")++" + quote)) {
       return Optional.of(text.substring(1, text.length() - 1).replace(quote + quote, quote));
     }
     if (!text.matches("(?:\\$\\{[\\w.-]+}|" + BARE + ")++")
-        || (NOT_A_NAME.matcher(text).matches() && !text.startsWith("$"))) {
+        || (NOT_A_NAME.matcher(text).matches() && !text.startsWith("$"))
+        || (product == Product.ORACLE && text.matches("(?i)sysdate|systimestamp|rowid|rownum"))) {
       return Optional.empty();
     }
     return Optional.of(
-        postgres
+        product == Product.POSTGRES
             ? Pattern.compile("\\$\\{[^}]*}|[A-Z]")
                 .matcher(text)
                 .replaceAll(
@@ -106,7 +114,8 @@ record SqlNames(boolean postgres) {
     for (int index = 0; index < sql.length(); index++) {
       char next = sql.charAt(index);
       if (quote != 0) {
-        index += next == '\\' && !postgres && quote != '`' ? 1 : 0;
+        index +=
+            next == '\\' && product.has(Product.Lexeme.BACKSLASH_STRINGS) && quote != '`' ? 1 : 0;
         quote = next == quote ? 0 : quote;
       } else if ("'\"`".indexOf(next) >= 0) {
         quote = next;

@@ -103,6 +103,74 @@ class ImportTest {
     assertThat(valid(translate(JOB.replace(from, to)))).contains(printed);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          clickhouse | jdbc:clickhouse://ch/lake?socket_timeout=9                     | `a`       | port: 8123, database: lake, tls: mode: Disable
+          clickhouse | jdbc:ch:https://ch:8443                                        | a         | database: default, tls: mode: VerifyFull
+          sqlserver  | jdbc:sqlserver://ms;DatabaseName=erp;encrypt=true              | [dbo].[a] | port: 1433, database: erp, mode: VerifyFull, schema: dbo
+          oracle     | jdbc:oracle:thin:@//erp:1522/ERP.example                       | hr.a      | port: 1522, service: ERP.example, schema: hr
+          oracle     | jdbc:oracle:thin:@erp:1521:orcl                                | a         | service: orcl
+          rdbms      | jdbc:dm://db:5236/shop                                         | a         | jdbc: url: jdbc:dm://db:5236/shop
+          """)
+  void otherDatabasesAreTranslatedAtBothEnds(
+      String plugin, String url, String table, String expected) throws IOException {
+    for (String job :
+        List.of(
+            JOB.replace("mysqlreader", plugin + "reader")
+                .replace("jdbc:mysql://db/shop", url)
+                .replace("[\"a\"]", "[\"" + table + "\"]"),
+            JOB.replace("postgresqlwriter", plugin + "writer")
+                .replace("jdbc:postgresql://dw/facts", url)
+                .replace("[\"b\"]", "[\"" + table + "\"]"))) {
+      assertThat(valid(translate(job)).replaceAll("\\s+", " "))
+          .contains(expected.split(", ", -1))
+          .contains("table: \"a\"");
+    }
+  }
+
+  @Test
+  void aPasswordInAnUnknownUrlIsNotPrinted() throws IOException {
+    Result result =
+        translate(
+                JOB.replace("mysqlreader", "rdbmsreader")
+                    .replace("mysql://db/shop", "db2://db/shop:password=hidden;"))
+            .failed("it holds a password");
+
+    assertThat(result.out() + result.err()).doesNotContain("hidden");
+  }
+
+  @Test
+  void cellsOfTextAreTranslatedAndBinaryNumbersAreNot() throws IOException {
+    String config =
+        "'hbaseConfig': {'hbase.zookeeper.quorum': 'zk-0, zk-1:2182', 'hbase.rootdir': 'x'},"
+            + " 'mode': 'normal', ";
+    String job =
+        JOB.replace(
+                READER,
+                "'name': 'hbase11xreader', 'parameter': {"
+                    + config
+                    + "'table': 'crm:users', 'column': [{'name': 'info: city', 'type': 'string'},"
+                    + " {'value': 'x', 'type': 'string'}, {'name': 'rowkey', 'type': 'string'}]}")
+            .replace(
+                WRITER,
+                "'name': 'hbase11xwriter', 'parameter': {"
+                    + config
+                    + "'table': 'b', 'rowkeyColumn': [{'index': 2, 'type': 'string'}], 'column':"
+                    + " [{'index': 0, 'name': 'f:c', 'type': 'string'}]}");
+
+    assertThat(valid(translate(job)).replaceAll("\\s+", " "))
+        .contains(
+            "zk-0:2181,zk-1:2182",
+            "schema: crm table: users",
+            "mode: Upsert",
+            "columns: - name: rowkey - name: f:c from: info:city conversions");
+    translate(job.replace("city', 'type': 'string", "city', 'type': 'long"))
+        .failed("column[0].type", "binary form");
+  }
+
   @Test
   void aLimitForEachChannelSetsTheNumberOfChannels() throws IOException {
     assertThat(
@@ -122,7 +190,7 @@ class ImportTest {
       quoteCharacter = '~',
       textBlock =
           """
-          mysqlreader     | oraclereader                                   | job.content[0].reader.name: the plugin oraclereader | false
+          mysqlreader     | odpsreader                                     | job.content[0].reader.name: the plugin odpsreader | false
           "writer":       | "transformer": [{"name": "dx_pad"}], "writer": | job.content[0].transformer[0]: the transformer dx_pad | true
           "splitPk"       | "splitpk"                                      | reader.parameter.splitpk: unknown key; the nearest is "splitPk" | true
           "table": ["b"]  | "table": ["b"], "extra": 1                     | writer.parameter.connection[0].extra: unknown key | true

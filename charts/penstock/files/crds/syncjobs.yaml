@@ -1625,7 +1625,7 @@ spec:
                   limitedBy:
                     description: "Why actual is below requested: Quota, NoSplitKey,\
                       \ UnorderedSplitKey, SelfReference, Aggregate, KeyNotExported,\
-                      \ FewFiles, FileOrder or FewSlices."
+                      \ FewRegions, FewFiles, FileOrder or FewSlices."
                     type: "string"
                   requested:
                     description: "channel.concurrency."

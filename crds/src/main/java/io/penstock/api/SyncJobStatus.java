@@ -64,7 +64,7 @@ public record SyncJobStatus(
       @JsonPropertyDescription("The threads that the plan can use.") int actual,
       @JsonPropertyDescription(
               "Why actual is below requested: Quota, NoSplitKey, UnorderedSplitKey, SelfReference,"
-                  + " Aggregate, KeyNotExported, FewFiles, FileOrder or FewSlices.")
+                  + " Aggregate, KeyNotExported, FewRegions, FewFiles, FileOrder or FewSlices.")
           @Nullable String limitedBy,
       @JsonPropertyDescription(
               "The threads that a skewed tail has left without a slice; unset if there is none.")

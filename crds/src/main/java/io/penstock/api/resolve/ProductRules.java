@@ -18,6 +18,12 @@ record ProductRules(Location.Database database) {
     if (source instanceof Input.Sql from) {
       new ProductRules(from.locations().get(0)).asSource(from);
     }
+    Fields.check(
+        !isHBase(source.locations().get(0))
+            || isHBase(destination.location())
+            || !source.columns().isEmpty(),
+        "only HBase takes an HBase table's rows whole; name their cells in spec.columns, as in"
+            + " [{name: id, from: rowkey}, {name: city, from: 'info:city'}]");
     if (destination instanceof Output.Tables to) {
       new ProductRules(to.location()).asDestination(to, source);
     }
@@ -99,5 +105,9 @@ record ProductRules(Location.Database database) {
         + "\" ("
         + database.product().field()
         + ")";
+  }
+
+  private static boolean isHBase(Location location) {
+    return location instanceof Location.Database database && database.product() == Product.HBASE;
   }
 }

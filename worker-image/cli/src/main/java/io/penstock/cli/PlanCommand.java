@@ -188,7 +188,9 @@ final class PlanCommand implements Callable<Integer> {
   }
 
   private Split explainSlices(Split split) {
-    line("Rows", "about " + split.rowsEstimated());
+    line(
+        "Rows",
+        split.limit() == Split.Limit.FewRegions ? "not known" : "about " + split.rowsEstimated());
 
     line("Slices", split.extents().size() + " (" + split.note() + ")");
     boolean oneOrigin =

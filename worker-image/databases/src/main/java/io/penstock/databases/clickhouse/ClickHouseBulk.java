@@ -25,7 +25,7 @@ record ClickHouseBulk(Syntax syntax) implements Bulk {
   @Override
   public long load(Session session, Into into, Batch rows, int from, int to) throws SQLException {
     send(session, insert(into), rows, from, to);
-    return to - from;
+    return (long) to - from;
   }
 
   static void send(Session session, String insert, Batch rows, int from, int to)

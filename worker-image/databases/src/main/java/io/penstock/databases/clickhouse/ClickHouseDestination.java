@@ -11,7 +11,6 @@ import io.penstock.databases.tables.UserSql;
 import io.penstock.engine.Failure;
 import io.penstock.engine.ledger.keyvalue.KeyValueLedger;
 import io.penstock.engine.run.Attempt;
-import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.run.WorkerContext;
@@ -28,8 +27,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * A ClickHouse database as a destination. A run's rows wait in {@link Staging} until all have been
@@ -72,15 +69,7 @@ final class ClickHouseDestination implements Destination {
   public Optional<String> missingRows(Run run) {
     RunRecord record = run.record();
     if (record.isFinished()) {
-      List<Committed> counts = run.tables();
-      return IntStream.range(0, counts.size())
-          .filter(table -> counts.get(table).counts().written() > 0)
-          .mapToObj(table -> run.plan().tables().get(table).name())
-          .filter(name -> table(name).isEmpty())
-          .map(
-              name ->
-                  "this run has written rows, but their table " + name + " is now empty or gone")
-          .findFirst();
+      return emptiedTable(run);
     }
     Staging staging = stagingOf(run.id());
     List<Slice> slices = run.slices();
@@ -185,12 +174,7 @@ final class ClickHouseDestination implements Destination {
   /** A run that has begun to move its rows is never taken back, so its marks count from then on. */
   private void deliver(String run, RunPlan plan) {
     Staging staging = stagingOf(run);
-    ledger.atomically(
-        () ->
-            Stream.concat(
-                    plan.tables().stream().flatMap(table -> table.marks().stream()),
-                    ledger.slices(run).stream().flatMap(slice -> slice.loads().stream()))
-                .forEach(mark -> ledger.state().remember(run, mark)));
+    ledger.rememberMarks(run, plan);
     for (int table = 0; table < plan.tables().size(); table++) {
       staging.deliver(table, tables.target(plan.tables().get(table).name()).name(), tables.scope());
     }

@@ -83,7 +83,7 @@ final class ClickHouseSyntax implements Syntax {
                 ? "substring(toString(%1$s), 1, 1)"
                 : type instanceof ValueType.Floating
                     ? "multiIf(isNaN(%1$s), 'NaN', isInfinite(%1$s), if(%1$s > 0, 'Infinity',"
-                          + " '-Infinity'), toString(%1$s))"
+                        + " '-Infinity'), toString(%1$s))"
                     : type instanceof ValueType.Binary
                         ? "concat('\\\\x', lower(hex(%1$s)))"
                         : type instanceof ValueType.Opaque ? "toString(%1$s)" : "%1$s")

@@ -64,7 +64,7 @@ final class HttpSession {
   }
 
   /** A statement whose data follows. Nothing of it counts until it is ended. */
-  final class Insertion {
+  static final class Insertion {
     private final HttpURLConnection connection;
     private final OutputStream body;
 

@@ -34,7 +34,10 @@ final class JdbcView {
               case "isClosed" -> session.isClosed();
               case "isValid" -> !session.isClosed();
               case "getNetworkTimeout" -> session.timeoutMillis;
-              case "setNetworkTimeout" -> session.timeoutMillis = (int) arguments[1];
+              case "setNetworkTimeout" -> {
+                session.timeoutMillis = (int) arguments[1];
+                yield null;
+              }
               case "getAutoCommit" -> true;
               case "isReadOnly" -> false;
               case "getTransactionIsolation" -> Connection.TRANSACTION_NONE;

@@ -73,7 +73,7 @@ final class TabSeparatedCursor implements Bulk.Cursor {
       throw failure();
     }
     start = newline + 1;
-    return text.length() - base - batch.columns() - escapes;
+    return (long) text.length() - base - batch.columns() - escapes;
   }
 
   /** The values of all its rows, however many a row has. */

@@ -79,7 +79,8 @@ record SqlSourceTable(
             && selection.relation() instanceof Input.Table
             && selection.where() == null
             && selection.columns().stream().noneMatch(Selected.Constant.class::isInstance),
-        first.readsHeirs());
+        first.readsHeirs(),
+        parts.size() == 1 && !first.readsHeirs() ? primaryKey() : List.of());
   }
 
   @Override

@@ -19,7 +19,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class WriteTransaction implements AutoCloseable {
   private static final String SAVEPOINT = "penstock";
 
-  private final SqlDatabase database;
   private final Session session;
   private final AtomicBoolean hasMetRefusal;
   private final boolean usesSavepoints;
@@ -33,7 +32,7 @@ final class WriteTransaction implements AutoCloseable {
    * starts the slice again.
    */
   WriteTransaction(SqlDatabase database, AtomicBoolean hasMetRefusal) throws SQLException {
-    this.database = database;
+
     this.hasMetRefusal = hasMetRefusal;
     this.usesSavepoints = hasMetRefusal.get() || !database.bulk().savepointsAreCostly();
     this.session = database.borrow();

@@ -94,6 +94,11 @@ public record DestinationRanges(TableCopy copy, StoredRows written, ValueRules r
                       bound ->
                           bound.compareTo(type.min()) >= 0 && bound.compareTo(type.max()) <= 0);
     }
+    if (from instanceof ValueType.Binary bytes) {
+      return bytes.maxBytes() == ValueType.UNLIMITED
+          && !bytes.structured()
+          && pair.source().declaredType().equals(pair.target().declaredType());
+    }
     boolean wallClock =
         (from instanceof ValueType.Date && to instanceof ValueType.Date)
             || (from instanceof ValueType.Timestamp one

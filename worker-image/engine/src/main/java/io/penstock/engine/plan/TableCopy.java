@@ -99,11 +99,9 @@ public record TableCopy(
     return stored.sparesEqualRows()
         && hasSameTypes()
         && source.whole()
-        && source.addresses().size() == 1
-        && !source.withHeirs()
         && !target.refersToItself()
         && !stored.uniqueKey().isEmpty()
-        && Set.copyOf(from.primaryKey())
+        && Set.copyOf(source.key())
             .equals(
                 pairsFor(stored.uniqueKey()).stream()
                     .map(pair -> pair.source().name())

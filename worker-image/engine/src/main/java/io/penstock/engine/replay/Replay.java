@@ -106,7 +106,8 @@ public final class Replay implements LateRejects {
             Set.of(),
             true,
             false,
-            false);
+            false,
+            List.of());
     this.columns =
         ColumnMatching.match(corrections, destination.table(plan.name()).describe(corrections));
     this.ownSlices = slice -> run.holds(index, slice);

@@ -3,6 +3,7 @@ package io.penstock.engine.rows;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 
 /** Spells dates and times as {@link RowText} has them, with no zeros at the end of a fraction. */
 public final class TimeText {
@@ -28,9 +29,10 @@ public final class TimeText {
     out.appendDigits(time.getHour(), 2);
     appendPart(out, ':', time.getMinute());
     appendPart(out, ':', time.getSecond());
-    if (time.getNano() > 0) {
+    int nanos = time.get(ChronoField.NANO_OF_SECOND);
+    if (nanos > 0) {
       out.append('.');
-      out.appendDigits(time.getNano(), 9);
+      out.appendDigits(nanos, 9);
       while (out.array()[out.length() - 1] == '0') {
         out.truncate(out.length() - 1);
       }

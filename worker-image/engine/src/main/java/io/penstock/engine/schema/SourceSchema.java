@@ -16,6 +16,7 @@ import java.util.Set;
  * @param whole whether these are all the rows of their kind, and not those of some filter, day or
  *     shard
  * @param withHeirs whether they include the rows of tables that inherit from it
+ * @param key columns that no two of the rows are known to share, or none
  */
 public record SourceSchema(
     String name,
@@ -26,4 +27,5 @@ public record SourceSchema(
     Set<String> revealing,
     boolean listed,
     boolean whole,
-    boolean withHeirs) {}
+    boolean withHeirs,
+    List<String> key) {}

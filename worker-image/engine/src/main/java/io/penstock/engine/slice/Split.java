@@ -24,6 +24,7 @@ public record Split(
     SelfReference,
     Aggregate,
     KeyNotExported,
+    FewRegions,
     FewFiles,
     FileOrder
   }

@@ -1,5 +1,6 @@
 package io.penstock.engine.spi;
 
+import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.job.Counts;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** Where rows go. The engine decides when each step is taken, and may take any of them again. */
 public interface Destination extends Endpoint {
@@ -19,6 +21,17 @@ public interface Destination extends Endpoint {
 
   /** Says which of the rows that a run has committed are gone, if any are. */
   Optional<String> missingRows(Run run);
+
+  /** The same, as far as a table that is empty shows it. */
+  default Optional<String> emptiedTable(Run run) {
+    List<Committed> counts = run.tables();
+    return IntStream.range(0, counts.size())
+        .filter(table -> counts.get(table).counts().written() > 0)
+        .mapToObj(table -> run.plan().tables().get(table).name())
+        .filter(name -> table(name).isEmpty())
+        .map(name -> "this run has written rows, but their table " + name + " is now empty or gone")
+        .findFirst();
+  }
 
   /** Checks, without writing, that a run can load some tables which exist, and no others. */
   default void checkTogether(List<String> tables) {}

@@ -120,7 +120,8 @@ final class FileTable implements SourceTable {
         !selection.columns().isEmpty(),
         !selection.takesOnlyNew()
             && known.slots().stream().allMatch(slot -> slot.constant() == null),
-        false);
+        false,
+        List.of());
   }
 
   @Override

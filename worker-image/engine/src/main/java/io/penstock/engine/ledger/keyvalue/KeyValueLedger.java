@@ -25,6 +25,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,6 +88,19 @@ public final class KeyValueLedger implements LedgerStore {
             return run;
           });
     }
+  }
+
+  /**
+   * For a run that is never taken back from now on, since its success and its marks cannot be
+   * stored together.
+   */
+  public void rememberMarks(String run, RunPlan plan) {
+    atomically(
+        () ->
+            Stream.concat(
+                    plan.tables().stream().flatMap(table -> table.marks().stream()),
+                    slices(run).stream().flatMap(slice -> slice.loads().stream()))
+                .forEach(mark -> state().remember(run, mark)));
   }
 
   @Override

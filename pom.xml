@@ -24,6 +24,7 @@
     <module>worker-image/databases</module>
     <module>worker-image/files</module>
     <module>worker-image/cli</module>
+    <module>worker-image/hbase</module>
     <module>worker-image/benchmark</module>
     <module>examples/playground</module>
   </modules>

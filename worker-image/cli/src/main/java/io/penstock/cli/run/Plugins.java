@@ -39,9 +39,8 @@ final class Plugins {
                                   .getCodeSource()
                                   .getLocation()
                                   .toURI()))
-                  .getParent()
-                  .resolveSibling("plugins")
-                  .resolve(name);
+                  .resolveSibling("../plugins/" + name)
+                  .normalize();
           File[] jars = requireNonNullElse(folder.toFile().listFiles(), new File[0]);
           return ServiceLoader.load(
                   Connector.class, new OwnJarsFirst(Uncheck.get(() -> FileUtils.toURLs(jars))))

@@ -1,0 +1,5 @@
+/** HBase as a source and a destination. */
+@NullMarked
+package io.penstock.hbase;
+
+import org.jspecify.annotations.NullMarked;

@@ -6,6 +6,7 @@ JAVA = $(if $(JAVA_HOME),$(JAVA_HOME)/bin/)java
 ARCH := $(if $(filter aarch64 arm64,$(shell uname -m)),arm64,amd64)
 REGISTRY ?= penstock.local
 WITH_MARIADB = worker-image/testing/with-mariadb
+PLUGINS = worker-image/hbase/target/app
 classpath = $(1)/target/classes:$$(cat $(1)/target/classpath)
 
 .PHONY: demo test test-all build images chart publish released e2e faults bench bench-operator format generate clean
@@ -23,17 +24,18 @@ test:
 	$(WITH_MARIADB) $(MAVEN) -Pchecks spotless:check test
 
 test-all:
-	$(WITH_MARIADB) $(MAVEN) test --also-make --projects worker-image/cli -Dgroups=wider -DexcludedGroups=$(WITHOUT)
+	$(WITH_MARIADB) $(MAVEN) test --also-make --projects worker-image/hbase -Dgroups=wider -DexcludedGroups=$(WITHOUT)
 
 build:
-	$(PACKAGE) worker-image/cli
-	rm -rf dist/lib dist/penstock*
+	rm -rf $(PLUGINS) dist/lib dist/plugins dist/penstock*
+	$(PACKAGE) worker-image/hbase
 	mkdir -p dist/lib
+	cp -R $(PLUGINS)/plugins dist/
 	cp worker-image/cli/target/penstock-cli-$(VERSION).jar dist/lib/
 	tr : '\n' <worker-image/cli/target/classpath | xargs -I JAR cp JAR dist/lib/
 	cp worker-image/cli/src/main/sh/penstock worker-image/cli/src/main/jib/app/jvm.options LICENSE dist/
 	mkdir dist/penstock-$(VERSION)
-	cp -R dist/penstock dist/jvm.options dist/lib dist/LICENSE dist/penstock-$(VERSION)/
+	cp -R dist/penstock dist/jvm.options dist/lib dist/plugins dist/LICENSE dist/penstock-$(VERSION)/
 	tar -C dist -czf dist/penstock-$(VERSION).tar.gz penstock-$(VERSION)
 	rm -r dist/penstock-$(VERSION)
 	-$(JAVA) @dist/jvm.options -XX:ArchiveClassesAtExit=dist/penstock.jsa \
@@ -41,11 +43,12 @@ build:
 
 # The worker image is built a second time, with the class archive of its own JVM. Only Linux can run that JVM.
 AS_TAR = jib:buildTar -Djib.from.platforms=linux/$(ARCH) $(if $(BASE_IMAGE),-Dimage.base=$(BASE_IMAGE))
-WORKER = worker-image/cli -Djib.extraDirectories.paths=$(CURDIR)/worker-image/cli/src/main/jib,$(CURDIR)/dist/class-archive
+WORKER = worker-image/cli -Djib.extraDirectories.paths=$(CURDIR)/worker-image/cli/src/main/jib,$(CURDIR)/dist/class-archive,$(CURDIR)/dist/plugins-layer
 images:
-	rm -rf dist/class-archive
-	mkdir -p dist/class-archive
-	$(PACKAGE) operator,worker-image/cli $(AS_TAR)
+	rm -rf $(PLUGINS) dist/class-archive dist/plugins-layer
+	mkdir -p dist/class-archive dist/plugins-layer
+	$(PACKAGE) operator,worker-image/hbase $(AS_TAR)
+	cp -R $(PLUGINS) dist/plugins-layer/
 	-worker-image/cli/src/main/sh/archive-classes dist/images/worker.tar dist/class-archive
 	$(PACKAGE) $(WORKER) $(AS_TAR)
 

@@ -53,6 +53,14 @@ jobs:
         image: mysql:9.7
         env: {MYSQL_ROOT_PASSWORD: test}
         ports: ["23309:3306"]
+      clickhouse:
+        image: clickhouse/clickhouse-server:26.7
+        env: {CLICKHOUSE_USER: test, CLICKHOUSE_PASSWORD: test}
+        ports: ["28123:8123"]
+      firebird:
+        image: firebirdsql/firebird:3
+        env: {FIREBIRD_USER: test, FIREBIRD_PASSWORD: test, FIREBIRD_DATABASE: test.fdb, FIREBIRD_DATABASE_DEFAULT_CHARSET: UTF8}
+        ports: ["23050:3050"]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
@@ -67,8 +75,15 @@ jobs:
         run: >-
           docker run --detach --publish 28333:8333 --env AWS_ACCESS_KEY_ID=test --env AWS_SECRET_ACCESS_KEY=test-secret
           chrislusf/seaweedfs server -s3
-      - run: make test-all
+      - name: Start HBase
+        run: |
+          curl --fail --silent https://archive.apache.org/dist/hbase/2.6.4/hbase-2.6.4-hadoop3-bin.tar.gz | tar -xz -C "$RUNNER_TEMP"
+          cd "$RUNNER_TEMP"/hbase-* && bin/start-hbase.sh
+      - run: make test-all WITHOUT=vendors
         env:
+          PENSTOCK_TEST_CLICKHOUSE: http://test:test@127.0.0.1:28123
+          PENSTOCK_TEST_FIREBIRD: firebird://test:test@127.0.0.1:23050//var/lib/firebird/data/test.fdb
+          PENSTOCK_TEST_HBASE: 127.0.0.1:2181
           PENSTOCK_TEST_DATABASES: >-
             postgres://postgres:test@127.0.0.1:25412 postgres://postgres:test@127.0.0.1:25418
             mysql://root:test@127.0.0.1:23309
@@ -77,6 +92,34 @@ jobs:
           PENSTOCK_TEST_SOURCES: mysql://root:test@127.0.0.1:23357
           PENSTOCK_TEST_POOLER: postgres://postgres:test@127.0.0.1:26432
           PENSTOCK_TEST_S3: http://test:test-secret@127.0.0.1:28333
+
+  vendors:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    services:
+      sqlserver:
+        image: mcr.microsoft.com/mssql/server:2022-latest
+        env: {ACCEPT_EULA: "Y", MSSQL_SA_PASSWORD: Test-password-1}
+        ports: ["21433:1433"]
+      oracle:
+        image: gvenzl/oracle-free:23-slim-faststart
+        env: {ORACLE_RANDOM_PASSWORD: "yes", APP_USER: test, APP_USER_PASSWORD: test}
+        ports: ["21521:1521"]
+        options: --health-cmd healthcheck.sh --health-interval 10s --health-retries 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: {distribution: temurin, java-version: 17, cache: maven}
+      - run: >-
+          docker exec ${{ job.services.sqlserver.id }} /opt/mssql-tools18/bin/sqlcmd -C -U sa -P Test-password-1
+          -Q 'CREATE DATABASE test'
+      - run: >-
+          mvn --batch-mode --non-recursive dependency:copy -Dartifact=com.oracle.database.jdbc:ojdbc17:23.26.4.0.0
+          -DoutputDirectory=worker-image/cli/target/drivers
+      - run: mvn --batch-mode test --also-make --projects worker-image/cli -Dgroups=vendors -DexcludedGroups=
+        env:
+          PENSTOCK_TEST_SQLSERVER: sqlserver://sa:Test-password-1@127.0.0.1:21433/test
+          PENSTOCK_TEST_ORACLE: oracle://test:test@127.0.0.1:21521/FREEPDB1
 
   kind:
     runs-on: ubuntu-24.04

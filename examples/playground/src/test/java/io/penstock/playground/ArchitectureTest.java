@@ -60,6 +60,9 @@ class ArchitectureTest {
           """
           databases.postgres | org.postgresql..                 | cli.run
           databases.mysql    | com.mysql..                      | cli.run
+          databases.clickhouse | io.penstock.databases.clickhouse | cli.run
+          databases.sqlserver | com.microsoft.sqlserver..       | cli.run
+          databases.oracle   | oracle..                         | cli.run
           files.s3           | software.amazon..                | files
           files.ftp          | org.apache.commons.net.ftp..         | files
           files.sftp         | com.jcraft..                     | files

@@ -71,6 +71,27 @@ class ConnectorsTest {
     }
   }
 
+  /** Its message comes from the connector, so the image has the plugin and can run it. */
+  @Test
+  void anHBaseJobLooksForItsCluster() {
+    try (Tenant tenant = RealCluster.tenant(RealCluster.MYSQL, RealCluster.POSTGRES)) {
+      tenant.table("t", 1);
+      tenant.create(
+          Tenant.manifest(
+                  "Datastore",
+                  "cells",
+                  "hbase: {zookeeperQuorum: '127.0.0.1:1'}, connectRetries: 0")
+              + Tenant.manifest(
+                  "SyncJob",
+                  "t",
+                  "source: {datastore: from, table: t}, destination: {datastore: cells},"
+                      + " retries: 0"));
+
+      assertThat(tenant.awaitState("t", Phase.Failed, "ConnectionFailed").message())
+          .contains("check the quorum");
+    }
+  }
+
   private static SyncJobStatus awaitMark(Tenant tenant, String value) {
     return await()
         .atMost(Duration.ofMinutes(3))

@@ -11,6 +11,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The whole contract on each PostgreSQL server that {@link OtherServers#DATABASES} names. */
 @Tag("wider")
+@Tag("postgres")
 @ParameterizedClass
 @MethodSource("servers")
 class OtherPostgresTest extends ConnectorContract {

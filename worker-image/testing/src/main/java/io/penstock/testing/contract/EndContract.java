@@ -85,23 +85,27 @@ public abstract class EndContract {
                   manyRows(jobs, destination),
                   "channel.concurrency: 2",
                   "channel.throttle.rowsPerSecond: 1500"));
-      List<FaultyWorker> workers =
-          IntStream.range(0, 2)
-              .mapToObj(
-                  worker ->
-                      new FaultyWorker(
-                          subject.open(manifest, new Attempt("shared", 1), worker, 2),
-                          call -> false,
-                          FaultyWorker.Fault.CUT))
-              .toList();
-      assertThat(workers)
-          .allSatisfy(
-              worker -> {
-                assertThat(worker.outcome().message()).contains("wrote 3000 rows");
-                assertThat(worker.rowsRead()).isBetween(1L, 2999L);
-              });
+      assertTwoWorkersShare(manifest, MANY.size());
       assertThat(destination.rows()).containsExactlyInAnyOrderElementsOf(MANY);
     }
+  }
+
+  protected void assertTwoWorkersShare(Path manifest, long rows) {
+    List<FaultyWorker> workers =
+        IntStream.range(0, 2)
+            .mapToObj(
+                worker ->
+                    new FaultyWorker(
+                        subject.open(manifest, new Attempt("shared", 1), worker, 2),
+                        call -> false,
+                        FaultyWorker.Fault.CUT))
+            .toList();
+    assertThat(workers)
+        .allSatisfy(
+            worker -> {
+              assertThat(worker.outcome().message()).contains("wrote " + rows + " rows");
+              assertThat(worker.rowsRead()).isBetween(1L, rows - 1);
+            });
   }
 
   private static String[] manyRows(Jobs jobs, End destination) {

@@ -133,6 +133,22 @@ class ClickHouseTest extends EndContract {
     }
 
     @Test
+    void ofItsWidestIntegersFitWhatIsCreatedForThem() {
+      clickhouse.execute(
+          "CREATE TABLE a (i Int128, u UInt256) ORDER BY ()",
+          "INSERT INTO a SELECT bitShiftLeft(toInt128(1), 127), toUInt256(-1)");
+      jobs.useDatastores(clickhouse.manifest("from") + jobs.scratch().manifest("to"));
+      jobs.run("destination.table: null", "destination.files: {path: out, format: Parquet}", VERIFY)
+          .succeeded()
+          .counted(1, 0, 0);
+
+      outOf(CREATE).succeeded();
+
+      assertThat(postgres.rows("SELECT i + 2::numeric ^ 127 = 0, u + 1 = 2::numeric ^ 256 FROM b"))
+          .containsExactly("t|t");
+    }
+
+    @Test
     void thatTheServerWouldWrapClampOrCutAreDirty() {
       postgres.execute(
           "CREATE TABLE a (id int PRIMARY KEY, tiny int DEFAULT 1, word bigint, name text DEFAULT"

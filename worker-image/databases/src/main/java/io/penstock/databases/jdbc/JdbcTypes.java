@@ -101,7 +101,7 @@ public class JdbcTypes {
       int bits = Math.max(range.min().bitLength(), range.max().bitLength());
       return bits < Long.SIZE
           ? vendor.type(bits < Short.SIZE ? "SMALLINT" : bits < Integer.SIZE ? "INTEGER" : "BIGINT")
-          : nameFor(new ValueType.Decimal(range.max().toString().length(), 0, false), inAKey);
+          : nameFor(new ValueType.Decimal(range.digits(), 0, false), inAKey);
     }
     if (type instanceof ValueType.Decimal decimal) {
       int scale = Math.max(0, decimal.scale());

@@ -176,7 +176,7 @@ final class MysqlColumnTypes {
           .filter(each -> each.getKey() >= bits)
           .map(each -> each.getValue() + (unsigned ? " unsigned" : ""))
           .findFirst()
-          .orElse("decimal(20)");
+          .orElse(range.digits() <= 65 ? "decimal(" + range.digits() + ")" : "longtext");
     }
     if (type instanceof Decimal decimal) {
       int scale = Math.max(0, decimal.scale());

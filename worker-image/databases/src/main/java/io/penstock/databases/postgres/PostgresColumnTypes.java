@@ -49,7 +49,7 @@ final class PostgresColumnTypes {
           .filter(each -> each.getKey() >= bits)
           .map(Map.Entry::getValue)
           .findFirst()
-          .orElse("numeric(20)");
+          .orElse("numeric(" + range.digits() + ")");
     }
     if (type instanceof Decimal decimal) {
       return decimal.precision() == 0

@@ -29,6 +29,11 @@ public sealed interface ValueType {
       BigInteger span = BigInteger.ONE.shiftLeft(unsigned ? bits : bits - 1);
       return new Int(unsigned ? BigInteger.ZERO : span.negate(), span.subtract(BigInteger.ONE));
     }
+
+    /** Those of its longest value. */
+    public int digits() {
+      return max.max(min.negate()).toString().length();
+    }
   }
 
   /** 0, or 1901 to 2155. */

@@ -68,7 +68,8 @@ record ParquetColumn(Type type, Writer writer, @Nullable Limit limit) {
           (data, from, to, out) -> out.write(data[from] == 't', 0, PRESENT),
           null);
     }
-    if (type instanceof ValueType.Int || type instanceof ValueType.Year) {
+    if ((type instanceof ValueType.Int whole && whole.digits() <= MOST_DIGITS)
+        || type instanceof ValueType.Year) {
       return integer(
           name, type instanceof ValueType.Int range ? range : ValueType.Int.of(Short.SIZE, false));
     }
@@ -150,7 +151,7 @@ record ParquetColumn(Type type, Writer writer, @Nullable Limit limit) {
             Types.optional(INT64).named(name),
             (data, from, to, out) -> out.write(unscaled(data, from, to, 0), 0, PRESENT),
             null)
-        : decimal(name, 20, 0);
+        : decimal(name, range.digits(), 0);
   }
 
   private static ParquetColumn decimal(String name, int precision, int scale) {

@@ -78,7 +78,7 @@ public class Jobs implements AutoCloseable {
     }
   }
 
-  ScratchFolder scratch() {
+  public ScratchFolder scratch() {
     return ScratchFolder.volume(folder.resolve("files"));
   }
 

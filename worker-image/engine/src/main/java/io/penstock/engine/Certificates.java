@@ -45,16 +45,23 @@ public final class Certificates {
    */
   public static SSLSocketFactory sockets(@Nullable String pem, boolean verify) throws IOException {
     try {
-      TrustManagerFactory trust =
-          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      trust.init(pem == null ? null : trustStore(pem));
+
       SSLContext context = SSLContext.getInstance("TLS");
       context.init(
-          null, verify ? trust.getTrustManagers() : new TrustManager[] {new TrustingAny()}, null);
+          null, verify ? trustManagers(pem) : new TrustManager[] {new TrustingAny()}, null);
       return context.getSocketFactory();
     } catch (GeneralSecurityException e) {
       throw new IOException(e);
     }
+  }
+
+  /** With no certificates, they trust the JVM's own. */
+  public static TrustManager[] trustManagers(@Nullable String pem)
+      throws IOException, GeneralSecurityException {
+    TrustManagerFactory factory =
+        TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+    factory.init(pem == null ? null : trustStore(pem));
+    return factory.getTrustManagers();
   }
 
   public static KeyStore trustStore(String pem) throws IOException, GeneralSecurityException {

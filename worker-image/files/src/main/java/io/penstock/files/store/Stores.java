@@ -17,7 +17,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOFunction;
@@ -194,10 +193,7 @@ public final class Stores implements AutoCloseable {
   /** Whom a TLS client believes: some PEM certificates, or with null the JVM's trust store. */
   public static TrustManager[] trustManagers(@Nullable String pem) throws Refused {
     try {
-      TrustManagerFactory factory =
-          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      factory.init(pem == null ? null : Certificates.trustStore(pem));
-      return factory.getTrustManagers();
+      return Certificates.trustManagers(pem);
     } catch (IOException | GeneralSecurityException e) {
       throw new Refused(String.valueOf(e.getMessage()));
     }

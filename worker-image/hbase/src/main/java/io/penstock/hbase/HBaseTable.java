@@ -224,7 +224,9 @@ final class HBaseTable implements DestinationTable {
                 + namespace()
                 + " of the destination, "
                 + cluster
-                + "; set destination.createTable to have it made");
+                + (target.has(Output.Option.CREATE_TABLE)
+                    ? "; a new run creates it"
+                    : "; set destination.createTable to have it made"));
       }
       known =
           cluster.descriptor(

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.BiFunction;
 import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.CheckAndMutateResult;
 import org.apache.hadoop.hbase.client.Result;
@@ -23,7 +24,7 @@ import org.apache.hadoop.hbase.client.Row;
 final class Round {
   private static final int MOST_ROWS = 2000;
 
-  private record Pending(int index, byte[] key, List<Cell> cells) {}
+  private record Pending(int index, List<Cell> cells) {}
 
   private final Cluster cluster;
   private final TableName table;
@@ -41,7 +42,7 @@ final class Round {
   }
 
   void add(int index, byte[] key, List<Cell> cells) {
-    pending.put(ByteBuffer.wrap(key), new Pending(index, key, cells));
+    pending.put(ByteBuffer.wrap(key), new Pending(index, cells));
   }
 
   /** Writes them and starts afresh. Returns how many were there already. */
@@ -97,6 +98,12 @@ final class Round {
             "reading",
             each ->
                 each.get(
-                    rows.stream().map(row -> rules.get(row.key).setCacheBlocks(false)).toList())));
+                    rows.stream()
+                        .map(
+                            row ->
+                                rules
+                                    .get(CellUtil.cloneRow(row.cells.get(0)))
+                                    .setCacheBlocks(false))
+                        .toList())));
   }
 }

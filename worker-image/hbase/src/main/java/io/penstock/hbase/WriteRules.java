@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** What a kind of job does with rows. */
 interface WriteRules {
   Refusal DUPLICATE =
-      Refusal.inOwnWords(Field.ROW_KEY, Cause.DuplicateKey, "the table has a row with this key");
+      Refusal.inOwnWords(
+          Field.ROW_KEY,
+          Cause.DuplicateKey,
+          "the table has a row with this key, which mode Upsert would replace");
 
   Refusal INVISIBLE =
       Refusal.inOwnWords(

@@ -68,6 +68,7 @@ final class DatabaseWriter {
         }
       }
     }
+    parameter.at("dryRun").expect("false", "`penstock plan` checks a job without writing");
     parameter.leaveOut("it only tunes Hologres' client", "client");
     parameter.leaveOut(
         "an empty field of a file is NULL in a number column, and a table's empty string is dirty"

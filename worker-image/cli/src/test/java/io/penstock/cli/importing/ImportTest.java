@@ -123,6 +123,7 @@ class ImportTest {
                 .replace("jdbc:mysql://db/shop", url)
                 .replace("[\"a\"]", "[\"" + table + "\"]"),
             JOB.replace("postgresqlwriter", plugin + "writer")
+                .replace("\"w\",", "\"w\", \"dryRun\": false,")
                 .replace("jdbc:postgresql://dw/facts", url)
                 .replace("[\"b\"]", "[\"" + table + "\"]"))) {
       assertThat(valid(translate(job)).replaceAll("\\s+", " "))

@@ -114,7 +114,8 @@ record ClickHouseCatalog(Syntax syntax) implements Catalog {
         PRODUCT,
         List.of(
             new Omission(
-                "any engine, partitions, defaults, codecs, skipping indexes and TTL",
+                "any engine, partitions, expressions of the sorting key, defaults, formulas,"
+                    + " codecs, skipping indexes and TTL",
                 table.name().name())));
   }
 

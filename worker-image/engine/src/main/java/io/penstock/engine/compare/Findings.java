@@ -87,8 +87,10 @@ public final class Findings {
           + " rows"
           + (rejected > 0 ? ", but for " + rejected + " that were dirty" : "")
           + (merged > 0 ? ", of which " + merged + " gave way to another of the same key" : "")
-          + (count(Kind.EXTRA) > 0
-              ? ", and has at least " + count(Kind.EXTRA) + " others, which this job allows"
+          + (count(Kind.EXTRA) > othersAllowed
+              ? ", and has at least "
+                  + (count(Kind.EXTRA) - othersAllowed)
+                  + " others, which this job allows"
               : "")
           + (uncompared.isEmpty()
               ? ""

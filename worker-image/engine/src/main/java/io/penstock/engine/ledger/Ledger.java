@@ -447,8 +447,8 @@ public final class Ledger implements Run {
   private String adviceOnDuplicates() {
     return switch (context.job().destination().mode()) {
       case Insert ->
-          ". If the table is meant to have rows already, take mode Upsert, Ignore or Overwrite, and"
-              + " a new runKey";
+          ". If the table is meant to have rows already, take another mode, such as Upsert, and a"
+              + " new runKey";
       case Upsert, Replace, Ignore ->
           ". If the source has deleted or changed the row that had this value, mode Mirror does the"
               + " same in the destination; run the job once with that mode and without"

@@ -1,5 +1,6 @@
 package io.penstock.engine.ledger.keyvalue;
 
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -39,8 +40,8 @@ public final class KeyValueLedger implements LedgerStore {
   private static final String KEY = "key:";
 
   /**
-   * How long a run's only worker trusts its entry. It may be superseded right after any look, so a
-   * late one does no more harm.
+   * How long a run's only worker trusts its entry. It may be superseded right after any look, so
+   * most need not be fresh.
    */
   private static final long TRUSTED_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -327,8 +328,10 @@ public final class KeyValueLedger implements LedgerStore {
     @Override
     public RunRecord prepare(Slice.Result newResult) {
       result = newResult;
-      return read(run)
+      // Only a look after the rows were written shows that a later attempt will know of them.
+      return fetch(run)
           .orElseThrow(Json::damaged)
+          .counted(Generation.Age.RECENT)
           .with(
               draft ->
                   draft.committed = draft.committed.plus(new Committed(1, newResult.counts())));

@@ -9,6 +9,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Base64;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 
 /** Certificates for "localhost". */
 public final class SelfSigned {
@@ -51,6 +53,18 @@ public final class SelfSigned {
         Files.writeString(
             folder.resolve(name + ".crt"),
             pem("CERTIFICATE", keys.getCertificate("k").getEncoded())));
+  }
+
+  /** For a server with a certificate that has been issued. */
+  public static SSLContext context(Path folder, String name)
+      throws IOException, GeneralSecurityException {
+    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+    keys.init(
+        KeyStore.getInstance(folder.resolve(name + ".p12").toFile(), PASSWORD.toCharArray()),
+        PASSWORD.toCharArray());
+    SSLContext context = SSLContext.getInstance("TLS");
+    context.init(keys.getKeyManagers(), null, null);
+    return context;
   }
 
   private static String pem(String kind, byte[] encoded) {

@@ -5,7 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import io.penstock.cli.InProcess;
 import io.penstock.testing.Database;
+import io.penstock.testing.OtherServers;
 import io.penstock.testing.Product;
+import io.penstock.testing.SelfSigned;
 import io.penstock.testing.SharedServers;
 import io.penstock.testing.contract.BusyBank;
 import io.penstock.testing.contract.CommandProcess;
@@ -13,10 +15,12 @@ import io.penstock.testing.contract.EndContract;
 import io.penstock.testing.contract.Jobs;
 import io.penstock.testing.contract.Result;
 import io.penstock.testing.contract.Route;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ThreadUtils;
 import org.junit.jupiter.api.AfterEach;
@@ -24,6 +28,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -211,6 +216,42 @@ class ClickHouseTest extends EndContract {
       outOf(CREATE).succeeded();
 
       assertThat(postgres.rows("TABLE b")).containsExactly("1|new");
+    }
+  }
+
+  @Nested
+  class Tls extends Paired {
+    @Test
+    void checksTheCertificateAndTheNameByDefault(@TempDir Path folder) throws Exception {
+      String trusted =
+          "{apiVersion: v1, kind: Secret, metadata: {name: ca}, stringData: {ca.crt: \""
+              + SelfSigned.issue(folder, "server").replace("\n", "\\n")
+              + "\"}}\n---\n";
+      String ca = "ca: {secretName: ca, key: ca.crt}";
+      clickhouse.execute("CREATE VIEW a AS SELECT 1 AS id");
+      try (TlsFront front =
+          new TlsFront(
+              SelfSigned.context(folder, "server"), OtherServers.one(OtherServers.CLICKHOUSE))) {
+        BiFunction<String, String, Result> through =
+            (host, tls) -> {
+              jobs.useDatastores(
+                  trusted
+                      + clickhouse
+                          .manifest("from")
+                          .replaceFirst(
+                              "host: .*, port: \\d+", "host: " + host + ", port: " + front.port())
+                          .replace("mode: Disable", tls)
+                      + postgres.manifest("to"));
+              return jobs.run(CREATE, "retries: 0");
+            };
+
+        through.apply("localhost", "").failed("ConnectionFailed");
+        through.apply("127.0.0.1", ca).failed("ConnectionFailed");
+        through.apply("localhost", ca).succeeded();
+        through.apply("127.0.0.1", "mode: VerifyCA, " + ca).succeeded();
+        through.apply("127.0.0.1", "mode: Require").succeeded();
+      }
+      assertThat(postgres.count("b")).isEqualTo(3);
     }
   }
 

@@ -37,7 +37,10 @@ class ProductsTest {
   void quotasKnowEachServer(String datastore, String endpoints) throws IOException {
     Job job =
         resolve(
-            "source: {datastore: " + datastore + ", table: t}, destination: {datastore: pg}", "");
+            "source: {datastore: "
+                + datastore
+                + ", table: t}, destination: {datastore: pg}, columns: [{name: rowkey}]",
+            "");
     assertThat(job.source().locations().get(0).endpoints()).containsExactly(endpoints.split(" "));
     assertThat(Wire.read(Wire.write(job), Job.class)).isEqualTo(job);
   }

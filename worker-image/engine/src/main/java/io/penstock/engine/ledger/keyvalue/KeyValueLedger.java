@@ -1,6 +1,5 @@
 package io.penstock.engine.ledger.keyvalue;
 
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;

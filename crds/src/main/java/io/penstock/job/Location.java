@@ -1,5 +1,7 @@
 package io.penstock.job;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
@@ -59,13 +61,13 @@ public sealed interface Location {
    * A database.
    *
    * @param address that of its first server; with port 0 for one that runs inside the worker
-   * @param url the JDBC URL, or all servers of a ZooKeeper quorum; otherwise empty
+   * @param url the JDBC URL, or all servers of a ZooKeeper quorum; otherwise null
    */
   record Database(
       Common common,
       Product product,
       Address address,
-      String url,
+      @Nullable String url,
       String database,
       @Nullable Login login,
       Tls tls,
@@ -79,7 +81,9 @@ public sealed interface Location {
 
     @Override
     public List<String> endpoints() {
-      return product == Product.HBASE ? List.of(url.split(",", -1)) : Remote.super.endpoints();
+      return product == Product.HBASE
+          ? List.of(requireNonNull(url).split(",", -1))
+          : Remote.super.endpoints();
     }
 
     @Override

@@ -103,7 +103,7 @@ public record DatastoreResolver(Location.Common common, String path) {
         common,
         product,
         address(server.host(), server.port(), plainHttp ? 8123 : product.usualPort()),
-        "",
+        null,
         Fields.required(path + ".database", server.database()),
         login(server.credentials()),
         tls,

@@ -124,7 +124,8 @@ public final class Resolver {
         Fields.check(
             database.address().port() > 0
                 && allowed.stream()
-                    .anyMatch(template -> JdbcAddress.fits(database.url(), template)),
+                    .anyMatch(
+                        template -> JdbcAddress.fits(requireNonNull(database.url()), template)),
             datastore
                 + " has a JDBC URL that this cluster does not allow; "
                 + (allowed.isEmpty()

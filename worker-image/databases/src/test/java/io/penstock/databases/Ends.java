@@ -135,7 +135,7 @@ final class Ends {
         new Location.Common("test", 0, ZoneOffset.UTC, null),
         io.penstock.job.Product.valueOf(from.server().product().field().toUpperCase(Locale.ROOT)),
         new Location.Address(host, port),
-        "",
+        null,
         database.name(),
         new Location.Login(USER, PASSWORD),
         new Location.Tls(tls, trusted == null ? null : CA),

@@ -1,5 +1,6 @@
 package io.penstock.cli.run;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.penstock.databases.SqlConnector;
@@ -76,7 +77,7 @@ public final class Connectors implements Connector {
       case HBASE -> Plugins.load("hbase");
       case SQLSERVER -> new SqlConnector(SqlServer.dialect());
       case ORACLE -> new SqlConnector(Oracle.dialect());
-      case JDBC -> new SqlConnector(Jdbc.dialect(database.url()));
+      case JDBC -> new SqlConnector(Jdbc.dialect(requireNonNull(database.url())));
     };
   }
 }

@@ -32,7 +32,7 @@ public class JdbcSessions implements Sessions {
 
   /** Sets the driver's other properties, and returns the URL. */
   protected String prepare(Server server, Path folder, Properties properties) throws IOException {
-    return server.location().url();
+    return requireNonNull(server.location().url());
   }
 
   protected Driver driver(String url) throws SQLException {

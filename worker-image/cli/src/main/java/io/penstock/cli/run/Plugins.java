@@ -14,7 +14,7 @@ import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.Uncheck;
-import org.apache.commons.lang3.function.Failable;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Connectors whose libraries are large, or clash with Penstock's own. Each is a folder of jars
@@ -30,15 +30,12 @@ final class Plugins {
     return LOADED.computeIfAbsent(
         name,
         same -> {
+          // A class from a class archive that has been moved does not know its jar.
           Path folder =
               Path.of(
-                      Failable.get(
-                          () ->
-                              Plugins.class
-                                  .getProtectionDomain()
-                                  .getCodeSource()
-                                  .getLocation()
-                                  .toURI()))
+                      StringUtils.substringBefore(
+                          System.getProperty("java.class.path"), File.pathSeparator))
+                  .toAbsolutePath()
                   .resolveSibling("../plugins/" + name)
                   .normalize();
           File[] jars = requireNonNullElse(folder.toFile().listFiles(), new File[0]);

@@ -8,6 +8,9 @@ import static org.awaitility.Awaitility.await;
 import io.penstock.api.Phase;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.testing.contract.BusyBank;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -23,28 +26,36 @@ class BusySourceTest {
   @Execution(ExecutionMode.SAME_THREAD)
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void aDistributedJobOnABusySourceLosesAPodAndStillBalances(boolean fromPostgres) {
+  void aDistributedJobOnABusySourceLosesAPodAndStillBalances(boolean fromPostgres)
+      throws SQLException {
     try (Tenant tenant =
             fromPostgres
                 ? RealCluster.tenant(POSTGRES, MYSQL)
                 : RealCluster.tenant(MYSQL, POSTGRES);
-        BusyBank unused = new BusyBank(tenant.source)) {
+        BusyBank unused = new BusyBank(tenant.source);
+        Connection holder = tenant.destination.server().connect(tenant.destination.name());
+        Statement statement = holder.createStatement()) {
       BusyBank.createTables(tenant.destination);
+      // However long the operator takes to miss the pod, the run waits for this key.
+      holder.setAutoCommit(false);
+      statement.execute("INSERT INTO clock VALUES (1, 0)");
       tenant.create(
           Tenant.manifest(
               "SyncJob",
               "bank",
               "source: {datastore: from, tables: {}}, destination:"
                   + " {datastore: to}, "
-                  + ClusterTest.DISTRIBUTED.formatted(50)));
+                  + ClusterTest.DISTRIBUTED.formatted(200)));
       // The status may be some seconds behind.
       await()
           .atMost(Duration.ofMinutes(4))
           .until(
               () ->
-                  Stream.of("accounts", "clock", "orders", "items")
+                  Stream.of("accounts", "orders", "items")
                       .anyMatch(table -> tenant.destination.count(table) > 0));
       RealCluster.client().resource(tenant.pods().get(0)).delete();
+      tenant.awaitStatus("bank", status -> status.attempt() == 2);
+      holder.rollback();
       SyncJobStatus done = tenant.awaitState("bank", Phase.Succeeded, "Completed");
       assertThat(done.message()).contains("it resumed");
       assertThat(done.snapshot()).isNotNull();

@@ -16,14 +16,15 @@ import org.apache.hadoop.hbase.TableName;
  * Turns rows into cells, and rejects those that HBase has no room for. What it has written stays,
  * whatever becomes of the slice.
  */
-record CellWriter(Cluster cluster, TableName table, WriteRules rules) implements TableWriter {
+record CellWriter(Cluster cluster, TableName table, WriteRules rules, KeyLocks locks)
+    implements TableWriter {
   /** The servers' default. One that is given a larger cell fails its neighbours too. */
   private static final int MOST_BYTES_A_CELL = 10 << 20;
 
   @Override
   public Written write(Batch batch, int from, int to) {
     SortedMap<Integer, Refusal> dirty = new TreeMap<>();
-    Round round = new Round(cluster, table, rules);
+    Round round = new Round(cluster, table, rules, locks);
     long unchanged = 0;
     for (int row = from; row < to; row++) {
       byte[] key = rules.keyOf(batch, row);

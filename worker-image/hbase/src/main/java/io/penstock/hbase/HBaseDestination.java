@@ -47,7 +47,16 @@ final class HBaseDestination implements Destination {
 
   @Override
   public DestinationTable table(String name) {
-    return known.computeIfAbsent(name, same -> new HBaseTable(cluster, target, name, timestamps));
+    return known.computeIfAbsent(
+        name,
+        same ->
+            new HBaseTable(
+                cluster,
+                target,
+                name,
+                timestamps,
+                context.job().channel().threadsPerWorker()
+                    < context.job().channel().concurrency()));
   }
 
   @Override

@@ -41,11 +41,19 @@ final class HBaseTable implements DestinationTable {
   private final Output.Tables target;
   private final String wanted;
   private final Timestamps timestamps;
+  private final boolean distributed;
+  private final KeyLocks locks = new KeyLocks();
   private volatile @Nullable TableDescriptor descriptor;
   private volatile @Nullable Layout toCreate;
   private volatile List<String> sourceKey = List.of();
 
-  HBaseTable(Cluster cluster, Output.Tables target, String wanted, Timestamps timestamps) {
+  HBaseTable(
+      Cluster cluster,
+      Output.Tables target,
+      String wanted,
+      Timestamps timestamps,
+      boolean distributed) {
+    this.distributed = distributed;
     this.cluster = cluster;
     this.target = target;
     this.wanted = wanted;
@@ -118,9 +126,28 @@ final class HBaseTable implements DestinationTable {
         target.columnOrder());
   }
 
+  /**
+   * HBase makes a write depend on one cell alone, so two workers must agree on a cell that every
+   * row has.
+   */
   @Override
   public Remarks check(SourceSchema source, List<ColumnPair> columns) {
-    return Remarks.NONE;
+    List<Column> cells =
+        columns.stream().filter(pair -> !isRowKey(pair)).map(ColumnPair::source).toList();
+    boolean mayMissDuplicates =
+        distributed
+            && target.mode() == Mode.Insert
+            && !keysAreDistinct(columns)
+            && cells.size() > 1
+            && cells.get(0).nullable();
+    return mayMissDuplicates
+        ? new Remarks(
+            List.of(
+                "two workers could insert one row key at once, since rowkey is not the source's"
+                    + " primary key; make the first cell in spec.columns one that is NOT NULL, or"
+                    + " unset channel.distributed"),
+            List.of())
+        : Remarks.NONE;
   }
 
   @Override
@@ -153,11 +180,11 @@ final class HBaseTable implements DestinationTable {
           cluster,
           descriptor().getTableName(),
           new WholeRows(
-              descriptor(), inserts && !run.plan().tables().get(slice.table()).wasEmpty()));
+              descriptor(), inserts && !run.plan().tables().get(slice.table()).wasEmpty()),
+          locks);
     }
     List<Field> fields = fieldsOf(targets);
-    boolean keysAreDistinct =
-        sourceKey.equals(List.of(columns.get(fields.indexOf(new Field.Key())).source().name()));
+
     NamedCells cells = new NamedCells(targets, fields);
     return new CellWriter(
         cluster,
@@ -166,17 +193,15 @@ final class HBaseTable implements DestinationTable {
             ? cells.inserting(
                 timestamps.reserve(run.id(), slice.number()),
                 () -> timestamps.reserved(run.id(), slice.number()),
-                keysAreDistinct)
-            : cells.upserting(timestamps::next));
+                keysAreDistinct(columns))
+            : cells.upserting(timestamps::next),
+        locks);
   }
 
   @Override
   public StoredRows readBack(@Nullable Run run, boolean justWritten, List<ColumnPair> columns) {
     List<String> key =
-        columns.stream()
-            .map(pair -> pair.target().name())
-            .filter(Field.ROW_KEY::equalsIgnoreCase)
-            .toList();
+        columns.stream().filter(HBaseTable::isRowKey).map(pair -> pair.target().name()).toList();
     return new StoredRows() {
       @Override
       public void read(KeyRange range, List<Column> wantedColumns, Consumer<RowReader> visit) {
@@ -207,6 +232,15 @@ final class HBaseTable implements DestinationTable {
         return names.isEmpty() || names.equals(key);
       }
     };
+  }
+
+  private boolean keysAreDistinct(List<ColumnPair> columns) {
+    return sourceKey.equals(
+        columns.stream().filter(HBaseTable::isRowKey).map(pair -> pair.source().name()).toList());
+  }
+
+  private static boolean isRowKey(ColumnPair pair) {
+    return pair.target().name().equalsIgnoreCase(Field.ROW_KEY);
   }
 
   private String namespace() {

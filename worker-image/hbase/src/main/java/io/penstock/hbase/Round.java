@@ -29,9 +29,11 @@ final class Round {
   private final Cluster cluster;
   private final TableName table;
   private final WriteRules rules;
+  private final KeyLocks locks;
   private final Map<ByteBuffer, Pending> pending = new LinkedHashMap<>();
 
-  Round(Cluster cluster, TableName table, WriteRules rules) {
+  Round(Cluster cluster, TableName table, WriteRules rules, KeyLocks locks) {
+    this.locks = locks;
     this.cluster = cluster;
     this.table = table;
     this.rules = rules;
@@ -47,8 +49,13 @@ final class Round {
 
   /** Writes them and starts afresh. Returns how many were there already. */
   long store(SortedMap<Integer, Refusal> dirty) {
-    List<Pending> rows = List.copyOf(pending.values());
+    long unchanged =
+        locks.whileHolding(pending.keySet(), () -> store(List.copyOf(pending.values()), dirty));
     pending.clear();
+    return unchanged;
+  }
+
+  private long store(List<Pending> rows, SortedMap<Integer, Refusal> dirty) {
     List<Result> before =
         rules.looksFirst() ? read(rows) : Collections.nCopies(rows.size(), Result.EMPTY_RESULT);
     BiFunction<List<Cell>, Result, WriteRules.Step> decision = rules.nextRound();

@@ -231,6 +231,22 @@ class HBaseTest extends EndContract {
     }
 
     @Test
+    void ofRowsWithOneKeyAndDifferentCellsOnlyOneIsInserted() {
+      postgres.execute(
+          "CREATE TABLE a (n int PRIMARY KEY, id int, v text, raw bytea)",
+          "INSERT INTO a SELECT n, n % 500, CASE WHEN n / 500 % 2 = 0 THEN 'v' END, 'r' FROM"
+              + " generate_series(0, 7999) n",
+          "ANALYZE a");
+      hbase.create("b", List.of(), family("f", 3));
+      into(CELLS, "channel.concurrency: 8", "channel.distributed: true")
+          .failed("SchemaMismatch", "one that is NOT NULL");
+      into(CELLS, "channel.errorLimit.unlimited: true", "channel.concurrency: 8")
+          .succeeded()
+          .counted(500, 7500, 0);
+      assertThat(undated()).filteredOn(cell -> cell.contains("f:raw")).hasSize(500);
+    }
+
+    @Test
     void anIncrementalJobUpsertsAndAddsNoVersionForAnEqualRow() {
       postgres.execute(
           "CREATE TABLE a (id int PRIMARY KEY, v text, raw bytea, n int NOT NULL)",

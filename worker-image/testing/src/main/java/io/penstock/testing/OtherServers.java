@@ -15,7 +15,7 @@ public final class OtherServers {
   /** Servers that take only the part which depends on their SQL and types. */
   public static final String DIALECTS = "PENSTOCK_TEST_DIALECTS";
 
-  /** Servers that are too old to be a destination. */
+  /** Old MySQL servers, which lack SKIP LOCKED and checks. */
   public static final String SOURCES = "PENSTOCK_TEST_SOURCES";
 
   /** A PgBouncer in transaction mode, in front of every database of a PostgreSQL. */

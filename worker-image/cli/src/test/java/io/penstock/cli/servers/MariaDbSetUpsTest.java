@@ -129,21 +129,16 @@ class MariaDbSetUpsTest extends RouteContract {
 
   @Test
   void tooOldAServerIsNamedAsSuch() {
-    try (MariaDbServer old = new MariaDbServer("--version=5.5.5-10.4.0-MariaDB");
+    try (MariaDbServer old = new MariaDbServer("--version=5.5.5-10.2.0-MariaDB");
         Database database = old.address().createDatabase()) {
-      database.execute(
-          "CREATE TABLE a (id bigint, v text)", "INSERT INTO a VALUES (2, 'from 10.4')");
       route.useDatastores(source.manifest("from") + database.manifest("to"));
       assertThat(
               route
                   .run()
-                  .failed("ConnectionFailed", "MariaDB 10.4.0", "too old", "10.6")
+                  .failed("ConnectionFailed", "MariaDB 10.2.0", "too old", "10.3.10")
                   .text("/attempt"))
           .isEqualTo("1");
-      route.useDatastores(database.manifest("from") + destination.manifest("to"));
-      route.run().succeeded();
     }
-    assertThat(destinationRows()).containsExactly("1|old", "2|from 10.4");
   }
 
   @Test

@@ -10,10 +10,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/**
- * The binlogs of the servers that are too old to be a destination, which are followed by file and
- * offset.
- */
+/** The binlogs of the old servers, which are followed by file and offset. */
 @Tag("wider")
 @ParameterizedClass
 @MethodSource("servers")

@@ -84,7 +84,7 @@ final class ClickHouseSessions implements Sessions {
             .get(0);
     String version = requireNonNull(found.get(0));
     if (isBefore(version, LOWEST_VERSION)) {
-      throw UnsuitableServer.tooOld("ClickHouse " + version, "25.3", server.role());
+      throw UnsuitableServer.tooOld("ClickHouse " + version, "25.3");
     }
     if (!requireNonNull(found.get(2)).isEmpty()) {
       throw new UnsuitableServer(

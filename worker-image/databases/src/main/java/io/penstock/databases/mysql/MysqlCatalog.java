@@ -216,6 +216,9 @@ record MysqlCatalog(Syntax syntax) implements Catalog {
                 .add(row.getString(2)),
         name.schema(),
         name.name());
+    if (!session.call(MysqlVersion::of).keepsExpressions()) {
+      return columns;
+    }
     String ofTable =
         session.call(Mysql::isMariaDb)
             ? " AND TABLE_NAME = " + syntax.textLiteral(name.name())

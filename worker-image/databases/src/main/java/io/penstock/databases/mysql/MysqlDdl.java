@@ -60,11 +60,13 @@ final class MysqlDdl extends TableDesign {
   /** Whether the table's lines and options apply here as they stand. */
   private final boolean ownProduct;
 
+  private final boolean keepsExpressions;
   private final @Nullable Column numbered;
 
   MysqlDdl(Session session, Syntax syntax, NewDefinition table) throws SQLException {
     super(syntax, table);
     this.mariaDb = session.call(Mysql::isMariaDb);
+    this.keepsExpressions = session.call(MysqlVersion::of).keepsExpressions();
     this.collationsHere = collations(session);
     // Every other collation takes some distinct texts for equal, if only by trailing spaces.
     this.exactCollation =
@@ -321,6 +323,9 @@ final class MysqlDdl extends TableDesign {
                     text.matches("(?s)[-\\d.]+|TRUE|FALSE|B?'.*'|CURRENT_TIMESTAMP.*")
                         && !type.matches("(?i)\\w*(text|blob)|json"))
             .isPresent();
+    if (sql.isPresent() && !bare && !keepsExpressions) {
+      sql = omit("defaults", column.name());
+    }
     return sql.map(text -> " DEFAULT " + (bare ? text : "(" + text + ")")).orElse("")
         + (declared.stamped() && column.type() instanceof ValueType.Timestamp time
             ? " ON UPDATE " + now(time)
@@ -472,6 +477,7 @@ final class MysqlDdl extends TableDesign {
                     .filter(meaning -> check.valid() && check.on().equals(source.name()))
                     .flatMap(translator()::condition)
                     .map(sql -> "(" + sql + ")"))
+        .filter(sql -> keepsExpressions)
         .map(sql -> "CONSTRAINT " + syntax.quote(name) + " CHECK " + sql)
         .or(() -> omit("checks", check.name()));
   }

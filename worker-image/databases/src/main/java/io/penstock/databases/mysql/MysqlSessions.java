@@ -98,9 +98,10 @@ final class MysqlSessions implements Sessions {
       try (ResultSet row = statement.executeQuery("SELECT CONNECTION_ID(), VERSION() LIMIT 1")) {
         row.next();
         id = row.getLong(1);
-        MysqlVersion.parse(row.getString(2)).checkFor(server.role());
+        MysqlVersion.parse(row.getString(2)).check();
       }
       statement.execute(settingsOf(connection, server));
+
       String tag = "SET @penstock = GET_LOCK(CONCAT('" + server.mark() + ".', CONNECTION_ID()), 0)";
       unlessRefused(() -> statement.execute(tag));
       if (server.role() == Role.SOURCE) {

@@ -2,7 +2,6 @@ package io.penstock.databases.mysql;
 
 import com.mysql.cj.ServerVersion;
 import com.mysql.cj.jdbc.JdbcConnection;
-import io.penstock.databases.session.Role;
 import io.penstock.databases.session.Sessions.UnsuitableServer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -19,11 +18,9 @@ record MysqlVersion(boolean mariaDb, ServerVersion number) {
     return number.meetsMinimum(ServerVersion.parseVersion(version));
   }
 
-  /** A source needs generated columns in its catalog, and a destination SKIP LOCKED and checks. */
-  void checkFor(Role role) throws UnsuitableServer {
-    String ofSource = mariaDb ? "10.3.10" : "5.7.8";
-    String ofDestination = mariaDb ? "10.6.0" : "8.0.16";
-    String lowest = role == Role.SOURCE ? ofSource : ofDestination;
+  /** Older servers lack generated columns in their catalogs. */
+  void check() throws UnsuitableServer {
+    String lowest = mariaDb ? "10.3.10" : "5.7.8";
     if (!isAtLeast(lowest)) {
       throw UnsuitableServer.tooOld(
           (mariaDb ? "MariaDB " : "MySQL ")
@@ -32,12 +29,16 @@ record MysqlVersion(boolean mariaDb, ServerVersion number) {
               + number.getMinor()
               + "."
               + number.getSubminor(),
-          lowest,
-          role);
+          lowest);
     }
   }
 
   static MysqlVersion of(Connection connection) throws SQLException {
     return parse(connection.unwrap(JdbcConnection.class).getServerVersion().toString());
+  }
+
+  /** Before that, MySQL takes a check without keeping it, and no expression as a default. */
+  boolean keepsExpressions() {
+    return mariaDb || isAtLeast("8.0.16");
   }
 }

@@ -100,8 +100,7 @@ final class PostgresSessions implements Sessions {
   public Pinned pin(Connection connection, Server server) throws SQLException {
     int version = connection.getMetaData().getDatabaseMajorVersion();
     if (version < LOWEST_VERSION) {
-      throw UnsuitableServer.tooOld(
-          "PostgreSQL " + version, String.valueOf(LOWEST_VERSION), server.role());
+      throw UnsuitableServer.tooOld("PostgreSQL " + version, String.valueOf(LOWEST_VERSION));
     }
     long id = applySettings(connection, server);
     return new Pinned(

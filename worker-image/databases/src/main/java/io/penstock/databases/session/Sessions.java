@@ -30,7 +30,7 @@ public interface Sessions {
   /**
    * Tags the session and sets all that results depend on, whatever the server's defaults.
    *
-   * @throws UnsuitableServer if the server is too old for the role
+   * @throws UnsuitableServer if the server is too old
    */
   Pinned pin(Connection connection, Server server) throws SQLException;
 
@@ -130,11 +130,9 @@ public interface Sessions {
       super(message);
     }
 
-    public static UnsuitableServer tooOld(String found, String lowest, Role role) {
+    public static UnsuitableServer tooOld(String found, String lowest) {
       return new UnsuitableServer(
-          String.format(
-              "the server is %s, which is too old: a %s needs %s or later; upgrade it",
-              found, role, lowest));
+          "the server is " + found + ", which is too old; upgrade it to " + lowest + " or later");
     }
   }
 }

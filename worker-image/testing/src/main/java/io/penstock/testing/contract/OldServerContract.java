@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
-/** The suite for a server that is too old to be a destination. PostgreSQL is the other end. */
+/** The suite for a server that lacks SKIP LOCKED and checks. PostgreSQL is the other end. */
 public abstract class OldServerContract {
   private final Subject command;
   private final ServerAddress server;
@@ -33,11 +33,18 @@ public abstract class OldServerContract {
   }
 
   @Test
-  void asADestinationItIsNamedAsTooOld() {
+  void asADestinationItKeepsAPortableLedgerAndNamesWhatItCannotHold() {
     try (Route route = new Route(command, postgres, server)) {
-      route.source().execute("CREATE TABLE a AS SELECT 1 AS id");
-      route.run("destination.createTable: true").failed("ConnectionFailed", "too old");
-      assertThat(route.destination().rows("SHOW TABLES")).isEmpty();
+      route
+          .source()
+          .execute(
+              "CREATE TABLE a (id int PRIMARY KEY CHECK (id > 0), v text DEFAULT 'none')",
+              "INSERT INTO a SELECT n FROM generate_series(1, 500) n");
+      String[] job = {"destination.createTable: true", "verify: Checksum", "runKey: only"};
+      assertThat(route.run(job).succeeded().counted(500, 0, 0).text("/message"))
+          .contains("checks", "defaults");
+      assertThat(route.run(job).succeeded().text("/reason")).isEqualTo("AlreadyCompleted");
+      assertThat(route.destination().count("b")).isEqualTo(500);
     }
   }
 

@@ -70,11 +70,16 @@ record PodState(
           null);
     }
     PodStatus status = requireNonNullElse(pod.getStatus(), new PodStatus());
+    Optional<ContainerStatus> blocker =
+        status.getInitContainerStatuses().stream().filter(PodState::holdsUpTheWorker).findFirst();
     ContainerState container = workerContainer(pod);
     ContainerStateTerminated exit = container.getTerminated();
     String deletion = pod.getMetadata().getDeletionTimestamp();
     boolean lost = deletion != null && now.isAfter(Instant.parse(deletion).plus(LOST_AFTER));
     if (exit == null && !lost && !"Failed".equals(status.getPhase())) {
+      if (blocker.filter(init -> init.getState().getWaiting() != null).isPresent()) {
+        return new PodState(name, Standing.STUCK, troubleOf(blocker.get()), pod, null);
+      }
       String why = whyWaiting(status, container);
       // A pod that lacks only a node may keep waiting, since an autoscaler may add one for it.
       boolean stuck =
@@ -115,7 +120,9 @@ record PodState(
         name,
         Standing.EXITED,
         exit == null
-            ? "failed: " + status.getReason() + ": " + status.getMessage()
+            ? blocker
+                .map(PodState::troubleOf)
+                .orElse("failed: " + status.getReason() + ": " + status.getMessage())
             : "exited with status " + exit.getExitCode(),
         pod,
         report);
@@ -169,6 +176,23 @@ record PodState(
 
   boolean reported(WorkerReport.State state) {
     return hasEnded() && report != null && report.state() == state;
+  }
+
+  private static boolean holdsUpTheWorker(ContainerStatus init) {
+    ContainerState state = requireNonNullElse(init.getState(), new ContainerState());
+    return state.getWaiting() == null
+        ? state.getTerminated() != null && state.getTerminated().getExitCode() != 0
+        : STUCK_CONTAINER.contains(String.valueOf(state.getWaiting().getReason()));
+  }
+
+  private static String troubleOf(ContainerStatus init) {
+    ContainerStateTerminated exit = init.getState().getTerminated();
+    return "has an init container, "
+        + init.getName()
+        + ", that "
+        + (exit == null
+            ? whyWaiting(new PodStatus(), init.getState())
+            : "exited with status " + exit.getExitCode());
   }
 
   private static String whyWaiting(PodStatus status, ContainerState container) {

@@ -37,6 +37,8 @@ class OrdinaryClusterTest {
       strings = {
         "containerStatuses: [{name: worker, state: {waiting: {reason: ErrImagePull, message: the"
             + " cause}}}]",
+        "initContainerStatuses: [{name: drivers, state: {waiting: {reason:"
+            + " CreateContainerConfigError, message: the cause}}}]",
         "conditions: [{type: PodScheduled, status: 'False', message: 'the cause:"
             + " persistentvolumeclaim \"c\" not found. '}]"
       })
@@ -45,6 +47,16 @@ class OrdinaryClusterTest {
     assertThat(job.see(pod(PodState.Standing.EVICTED, null)).state())
         .isEqualTo("Pending CannotStart 0");
     assertThat(job.status.message()).contains("the cause");
+  }
+
+  @Test
+  void anInitContainerThatFailsIsNamed() {
+    job.admit(3)
+        .see(
+            podWith(
+                "{phase: Failed, initContainerStatuses: [{name: drivers, state: {terminated:"
+                    + " {exitCode: 128}}}]}"));
+    assertThat(job.status.message()).contains("drivers, that exited with status 128");
   }
 
   @Test

@@ -37,6 +37,12 @@ final class FieldReference {
     for (Map.Entry<String, JsonNode> field : parent.path("properties").properties()) {
       String name = path + "." + field.getKey();
       JsonNode schema = field.getValue();
+      String description = schema.required("description").asText();
+      // One type serves both ends of a job.
+      if (description.startsWith(
+          name.startsWith("spec.source.") ? "Destination only. " : "Source only. ")) {
+        continue;
+      }
       boolean required =
           parent
               .path("required")
@@ -48,7 +54,7 @@ final class FieldReference {
                   name,
                   type(schema),
                   required ? "required" : schema.path("default").asText(""),
-                  schema.required("description").asText()));
+                  description.replaceFirst("^(Source|Destination) only. ", "")));
       if (!field.getKey().equals("affinity") && !name.equals("spec.jobTemplate.spec")) {
         rows(page, name, schema);
         rows(page, name + "[]", schema.path("items"));

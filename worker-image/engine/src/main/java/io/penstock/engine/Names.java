@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.ToIntFunction;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds the name that a user meant. */
@@ -35,16 +36,20 @@ public final class Names {
         what + " \"" + wanted + "\" was not found in " + place + suggestion(wanted, names));
   }
 
-  /** The end of a message that names the nearest of the names, if there are any. */
+  /** The end of a message that names the nearest of the names, if one is near. */
   public static String suggestion(String wanted, Collection<String> names) {
     String lower = wanted.toLowerCase(Locale.ROOT);
+    ToIntFunction<String> distance =
+        name ->
+            LevenshteinDistance.getDefaultInstance().apply(lower, name.toLowerCase(Locale.ROOT));
     return names.stream()
         .sorted()
-        .min(
-            Comparator.comparingInt(
-                name ->
-                    LevenshteinDistance.getDefaultInstance()
-                        .apply(lower, name.toLowerCase(Locale.ROOT))))
+        .filter(
+            name ->
+                distance.applyAsInt(name) <= Math.max(2, (wanted.length() + 1) * 2 / 5)
+                    || (Math.min(name.length(), wanted.length()) > 3
+                        && distance.applyAsInt(name) == Math.abs(name.length() - wanted.length())))
+        .min(Comparator.comparingInt(distance))
         .map(name -> "; the nearest is \"" + name + "\"")
         .orElse("");
   }

@@ -64,6 +64,10 @@ public final class SpecReader {
   private static String suggestion(UnrecognizedPropertyException unknown) {
     Class<?> owner = unknown.getReferringClass();
     String wanted = unknown.getPropertyName();
+    if (wanted.matches("(?i)user(name)?|pass(word)?|accessKeyId|secretAccessKey")
+        && fieldsOf(owner).contains("credentials")) {
+      return "; a login goes into a Secret, which credentials.secretName names";
+    }
     return Stream.of(owner.getRecordComponents())
         .filter(field -> fieldsOf(field.getType()).contains(wanted))
         .map(field -> field.getName() + "." + wanted)

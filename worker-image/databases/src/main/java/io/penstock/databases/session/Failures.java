@@ -29,7 +29,8 @@ record Failures(Errors errors, Server server) {
           Reason.ConnectionFailed,
           String.format(
               "%sthe server does not offer TLS, and tls.mode is %s; switch TLS on in the server, or"
-                  + " set tls.mode: Disable in the Datastore if the network is trusted",
+                  + " set tls.mode: Disable in the Datastore (in a URL, ?sslmode=disable) if the"
+                  + " network is trusted",
               start, server.tls()));
     }
     Throwable root = error;
@@ -43,13 +44,18 @@ record Failures(Errors errors, Server server) {
       return untrusted(start, "it is not issued to " + server.location().address().host());
     }
     return switch (kind) {
-      case LOGIN, PERMISSION, MISSING ->
+      case LOGIN ->
           Failure.permanent(
               Reason.ConnectionFailed,
-              start
-                  + words
-                  + "; check the user name and password in its Secret, its database and its"
-                  + " tls.mode");
+              start + words + "; check the user name and password in its Secret, and its tls.mode");
+      case PERMISSION ->
+          Failure.permanent(
+              Reason.ConnectionFailed,
+              start + words + "; check the database's name, and that the login may use it");
+      case MISSING ->
+          Failure.permanent(
+              Reason.ConnectionFailed,
+              start + words + "; create the database, or correct its name");
       default ->
           new Failure(
               Reason.ConnectionFailed,

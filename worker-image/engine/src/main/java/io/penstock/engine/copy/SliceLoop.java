@@ -10,7 +10,6 @@ import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.TableWriter;
-import io.penstock.job.Counts;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -110,7 +109,7 @@ public final class SliceLoop {
       Optional<RunRecord> committed = Optional.empty();
       try (claim;
           TableWriter writer = table.to().open(ledger, slice, table.columns())) {
-        progress.update(slice.number(), Counts.ZERO);
+        progress.open(slice.number(), slice.table());
         Slice.Result result =
             ledger.isLoadedElsewhere(slice)
                 ? Slice.Result.NONE

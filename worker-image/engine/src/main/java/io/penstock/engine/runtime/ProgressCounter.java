@@ -6,6 +6,7 @@ import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.job.Counts;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -13,7 +14,9 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +26,11 @@ public final class ProgressCounter {
 
   private record Sample(long nanoTime, long rows, long bytes) {}
 
+  private record Span(long startNanos, long endNanos) {}
+
   private final Map<Integer, Counts> openSlices = new HashMap<>();
+  private final Map<Integer, Integer> tablesOfOpenSlices = new HashMap<>();
+  private final Map<Integer, Span> spans = new HashMap<>();
   private final Deque<Sample> samples = new ArrayDeque<>();
   private final Set<String> failedTables = new LinkedHashSet<>();
   private List<Committed> tables = List.of();
@@ -86,12 +93,23 @@ public final class ProgressCounter {
     return record == null ? 0 : record.committed().slices();
   }
 
+  public synchronized void open(int slice, int table) {
+    openSlices.put(slice, Counts.ZERO);
+    tablesOfOpenSlices.put(slice, table);
+    spans.putIfAbsent(table, new Span(System.nanoTime(), System.nanoTime()));
+  }
+
   public synchronized void update(int slice, Counts counts) {
     openSlices.put(slice, counts);
   }
 
   public synchronized void close(int slice, @Nullable RunRecord afterCommit) {
     openSlices.remove(slice);
+    Optional.ofNullable(tablesOfOpenSlices.remove(slice))
+        .ifPresent(
+            table ->
+                spans.computeIfPresent(
+                    table, (same, span) -> new Span(span.startNanos, System.nanoTime())));
     if (afterCommit != null) {
       observe(afterCommit);
     }
@@ -132,6 +150,19 @@ public final class ProgressCounter {
         (long) ((double) (rows - oldest.rows) / seconds),
         lastProgress,
         tables,
-        List.copyOf(failedTables));
+        List.copyOf(failedTables),
+        tableTimes());
+  }
+
+  private Map<String, WorkerProgress.TableTime> tableTimes() {
+    Map<String, WorkerProgress.TableTime> times = new TreeMap<>();
+    Set<Integer> open = Set.copyOf(tablesOfOpenSlices.values());
+    spans.forEach(
+        (table, span) ->
+            times.put(
+                requireNonNull(plan).tables().get(table).name(),
+                new WorkerProgress.TableTime(
+                    Duration.ofNanos(span.endNanos - span.startNanos), open.contains(table))));
+    return times;
   }
 }

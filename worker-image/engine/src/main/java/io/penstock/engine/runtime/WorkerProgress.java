@@ -4,8 +4,10 @@ import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.job.Counts;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +27,10 @@ public record WorkerProgress(
     long rowsPerSecond,
     @Nullable Instant lastProgress,
     List<Committed> tables,
-    List<String> failedTables) {
+    List<String> failedTables,
+    Map<String, TableTime> tableTimes) {
+  /** From the start of the first slice that this worker took of a table to the end of its last. */
+  public record TableTime(Duration elapsed, boolean underWay) {}
 
   public record Moved(long rows, long bytes, long throttledNanos) {}
 }

@@ -31,6 +31,9 @@ public final class Schedule {
 
   private static final Pattern TIMED_NAME = Pattern.compile("-\\d{8}-\\d{4}$");
 
+  private static final Pattern TIMED_KEY = Pattern.compile("([\\d-]{10}T[\\d:]{5}:00Z)(/.*)?");
+  private static final String TRIGGER = "trigger-";
+
   /** The SyncJob of one scheduled time. */
   public record Run(
       Instant time,
@@ -137,7 +140,7 @@ public final class Schedule {
    */
   public Run triggered(String value, Instant now) {
     Run run = at(now);
-    String key = "trigger-" + Digests.of(value).substring(0, 12);
+    String key = TRIGGER + Digests.of(value).substring(0, 12);
     return new Run(
         now,
         name + "-" + key,
@@ -156,6 +159,24 @@ public final class Schedule {
       return suffix.find()
           ? Optional.of(NAME_SUFFIX.parse(suffix.group(), Instant::from))
           : Optional.empty();
+    } catch (DateTimeException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** The name of a schedule's job that has some runKey. A command's run has the schedule's own. */
+  public static String jobOf(String schedule, String runKey) {
+    String first = runKey.split("/", -1)[0];
+    return timeOfKey(runKey)
+        .map(time -> schedule + NAME_SUFFIX.format(time))
+        .orElse(first.startsWith(TRIGGER) ? schedule + "-" + first : schedule);
+  }
+
+  /** The scheduled time that a runKey stands for. */
+  public static Optional<Instant> timeOfKey(String runKey) {
+    Matcher time = TIMED_KEY.matcher(runKey);
+    try {
+      return time.matches() ? Optional.of(Instant.parse(time.group(1))) : Optional.empty();
     } catch (DateTimeException e) {
       return Optional.empty();
     }

@@ -1,6 +1,7 @@
 package io.penstock.databases.clickhouse;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
 import io.penstock.databases.dialect.Dialect;
 import io.penstock.databases.dialect.SqlDatabase;
@@ -27,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
 /**
  * A ClickHouse database as a destination. A run's rows wait in {@link Staging} until all have been
@@ -153,6 +155,20 @@ final class ClickHouseDestination implements Destination {
   public Optional<List<Long>> empty(List<String> names) {
     names.forEach(changes()::deleteAll);
     return Optional.of(List.of());
+  }
+
+  @Override
+  public Map<String, List<String>> leftovers() {
+    return Staging.runs(database, schema()).keySet().stream()
+        .collect(
+            toMap(run -> run, run -> List.of(stagingOf(run).tables().size() + " staging tables")));
+  }
+
+  @Override
+  public void removeLeftovers(String run, BooleanSupplier giveUp) {
+    if (giveUp.getAsBoolean()) {
+      stagingOf(run).dropAll(name -> true);
+    }
   }
 
   @Override

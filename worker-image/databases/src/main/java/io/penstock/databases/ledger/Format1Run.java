@@ -72,7 +72,8 @@ record Format1Run(LedgerTables tables, String id) {
                   finished ? new RunRecord.Result(row.getString(7), row.getInt(8) == 1) : null,
                   Committed.NONE,
                   carried,
-                  null);
+                  null,
+                  RunRecord.Times.UNKNOWN);
             },
             id)
         .get(0);

@@ -25,6 +25,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -147,6 +148,38 @@ public final class SqlLedger implements LedgerStore {
             database.context().jobId());
     latestNumber = latest.map(Map.Entry::getKey).orElse(0L);
     return latest.map(Map.Entry::getValue);
+  }
+
+  @Override
+  public Map<String, RunRecord> runs() {
+    Map<String, RunRecord> runs = new HashMap<>();
+    if (exists()) {
+      database
+          .with(
+              READING,
+              session ->
+                  session.list(
+                      "SELECT " + RECORD + ", run_id FROM " + table("runs") + " WHERE job LIKE ?",
+                      row ->
+                          Map.entry(row.getString("run_id"), record(row.getString("run_id"), row)),
+                      database.context().label() + "%"))
+          .forEach(run -> runs.put(run.getKey(), run.getValue()));
+    }
+    return runs;
+  }
+
+  @Override
+  public void delete(String run) {
+    database.run(
+        WRITING,
+        same ->
+            same.inTransaction(
+                session -> {
+                  new Format1Run(tables.get(), run).deleteTableCounts(session);
+                  for (String name : List.of("slices", "runs")) {
+                    session.update("DELETE FROM " + table(name) + " WHERE run_id = ?", run);
+                  }
+                }));
   }
 
   /** Of two commands that have seen the same latest run, only one can take the next number. */

@@ -11,6 +11,7 @@ import io.penstock.databases.session.Role;
 import io.penstock.databases.session.Sessions;
 import io.penstock.databases.tables.UserSql;
 import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.schema.Omission;
 import io.penstock.engine.schema.Remarks;
@@ -24,10 +25,12 @@ import io.penstock.job.Mode;
 import io.penstock.job.Output;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
@@ -164,6 +167,21 @@ public final class SqlDestination implements Destination {
   @Override
   public ChangeWriter changes() {
     return database.with("changing rows", session -> new SqlChangeWriter(database, tables));
+  }
+
+  @Override
+  public Map<String, List<String>> leftovers() {
+    return new Leftovers(database, tables).list();
+  }
+
+  @Override
+  public void removeLeftovers(String run, BooleanSupplier giveUp) {
+    new Leftovers(database, tables).remove(run, giveUp);
+  }
+
+  @Override
+  public boolean isAtWork(RunRecord run) {
+    return new Leftovers(database, tables).isAtWork(run);
   }
 
   @Override

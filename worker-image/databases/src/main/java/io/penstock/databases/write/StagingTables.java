@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
-import io.penstock.databases.session.Role;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Json;
@@ -21,17 +20,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.IntPredicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The tables in the ledger's schema in which a run's rows wait. */
 record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledger, Run run) {
+
   private static final Logger LOG = LoggerFactory.getLogger(StagingTables.class);
-  private static final Pattern NAME =
-      Pattern.compile(TableName.STAGING + "(\\p{XDigit}{12,32})(_\\d+|(_[a-z]\\d+))?");
 
   enum Kind {
     /** The new rows of an Overwrite. */
@@ -102,19 +98,20 @@ record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledg
   /** A run that is at work keeps its own. */
   void removeAbandoned() {
     Map<String, List<TableName>> byRun = new TreeMap<>();
-    for (String table : allNames()) {
-      Matcher name = NAME.matcher(table);
-      if (name.matches() && !run.id().startsWith(name.group(1))) {
-        tables
-            .ledger()
-            .runStartingWith(name.group(1))
-            .ifPresent(
-                other ->
-                    byRun
-                        .computeIfAbsent(other, id -> new ArrayList<>())
-                        .add(new TableName(tables.ledger().schema(), table)));
-      }
-    }
+    Leftovers leftovers = new Leftovers(database, tables);
+    leftovers
+        .byRun()
+        .forEach(
+            (digits, names) -> {
+              if (!run.id().startsWith(digits)) {
+                tables
+                    .ledger()
+                    .runStartingWith(digits)
+                    .ifPresent(
+                        other ->
+                            byRun.computeIfAbsent(other, id -> new ArrayList<>()).addAll(names));
+              }
+            });
     byRun.forEach(
         (other, names) ->
             ledger.tryLock(
@@ -123,7 +120,9 @@ record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledg
                 () -> {
                   Json.unlessDamaged(() -> ledger.read(other))
                       .filter(
-                          record -> hasEnded(record) && isOfNoMoreUse(other, record, names.get(0)))
+                          record ->
+                              !leftovers.isAtWork(record)
+                                  && isOfNoMoreUse(other, record, names.get(0)))
                       .ifPresent(record -> names.forEach(this::dropIfAllowed));
                   return true;
                 }));
@@ -153,9 +152,7 @@ record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledg
    * to.
    */
   private boolean isOfNoMoreUse(String other, RunRecord record, TableName staging) {
-    Matcher name = NAME.matcher(staging.name());
-    boolean ofAnOverwrite = !name.matches() || name.group(3) == null;
-    return ofAnOverwrite
+    return Leftovers.isOfAnOverwrite(staging)
         ? record.steps().contains(Overwrite.SWAP.id()) || run.abandon(other, true)
         : record.hasBegunFinishing() || run.isRelatedTo(other);
   }
@@ -164,16 +161,6 @@ record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledg
     return database.with(
         "reading the catalog",
         session -> database.catalog().tableNames(session, tables.ledger().schema()));
-  }
-
-  private boolean hasEnded(RunRecord other) {
-    return !database.with(
-        "looking for sessions",
-        session ->
-            database
-                .dialect()
-                .sessions()
-                .exist(session, Role.DESTINATION.mark(other.owner().tag())));
   }
 
   private void drop(Session session, TableName table) throws SQLException {

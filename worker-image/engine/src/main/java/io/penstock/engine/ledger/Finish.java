@@ -173,7 +173,10 @@ public record Finish(WorkerContext context, Destination destination, Ledger ledg
           ledger.update(
               draft -> {
                 draft.result = new RunRecord.Result(context.attempt().owner(), rowsRemain);
-                draft.committed = all; // A pod's run always has a key, if only an empty one.
+                draft.committed = all;
+                draft.times =
+                    draft.times.endedNow(
+                        Reason.Completed); // A pod's run always has a key, if only an empty one.
                 if (context.job().runKey() == null && !draft.key.isEmpty()) {
                   draft.steps.add(RunRecord.UNSHOWN);
                 }

@@ -12,8 +12,9 @@ import io.penstock.engine.spi.LedgerStore;
 import io.penstock.job.Reason;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.time.format.DateTimeFormatterBuilder;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
@@ -24,6 +25,14 @@ public record Registration(WorkerContext context, Destination destination) {
 
   private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+
+  /** The key of a run that a command starts. Its milliseconds tell it from a scheduled time. */
+  public static String newKey() {
+    return new DateTimeFormatterBuilder()
+        .appendInstant(3)
+        .toFormatter(Locale.ROOT)
+        .format(Instant.now());
+  }
 
   public Ledger await(WorkerRuntime runtime) {
     for (long waited = 0; waited < LONGEST_WAIT.toNanos(); waited += PAUSE_NANOS) {
@@ -65,6 +74,16 @@ public record Registration(WorkerContext context, Destination destination) {
         .filter(Ledger::loadPlan);
   }
 
+  /** Whether a command that names no run would take up one that has its plan. */
+  public boolean wouldResume() {
+    return latestKey()
+        .map(context::runId)
+        .filter(this::goesOn)
+        .flatMap(destination.ledger()::read)
+        .filter(RunRecord::isPlanned)
+        .isPresent();
+  }
+
   private Optional<String> latestKey() {
     return destination
         .ledger()
@@ -78,10 +97,12 @@ public record Registration(WorkerContext context, Destination destination) {
     String key =
         Optional.ofNullable(context.runKey())
             .or(() -> latestKey().filter(latest -> goesOn(context.runId(latest))))
-            .orElseGet(() -> Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
+            .orElseGet(Registration::newKey);
     Optional<RunRecord> found = store.read(context.runId(key));
     if (found.isEmpty()) {
-      store.create(RunRecord.of(key, List.of(context.attempt())));
+      store.create(
+          RunRecord.of(key, List.of(context.attempt()))
+              .with(draft -> draft.times = draft.times.begunNow()));
     } else if (!isSettled(found.get())) {
       // Before, since a frozen worker may hold the record; after, since it may have come back.
       List<String> earlier = found.get().attempts().stream().map(Attempt::tag).toList();
@@ -148,6 +169,7 @@ public record Registration(WorkerContext context, Destination destination) {
           draft.attempts.add(context.attempt());
           draft.steps.add(RunRecord.RECOVERING);
           draft.failure = null;
+          draft.times = draft.times.begunNow();
         });
   }
 }

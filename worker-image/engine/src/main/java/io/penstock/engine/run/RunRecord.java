@@ -1,7 +1,11 @@
 package io.penstock.engine.run;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.penstock.engine.Failure;
 import io.penstock.job.Reason;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +35,8 @@ public record RunRecord(
     @Nullable Result result,
     Committed committed,
     Map<Integer, Committed> carried,
-    @Nullable Snapshot snapshot) {
+    @Nullable Snapshot snapshot,
+    Times times) {
   public static final String PLANNED = "planned";
 
   /** Among the steps while what earlier attempts left has yet to be put in order. */
@@ -88,8 +93,32 @@ public record RunRecord(
     }
   }
 
+  /**
+   * What people ask about a run. No worker acts on it, and format 1 has none.
+   *
+   * @param latest when an attempt last began or ended
+   * @param ending why that attempt ended, if it could say
+   */
+  public record Times(@Nullable Instant start, @Nullable Instant latest, @Nullable Reason ending) {
+    public static final Times UNKNOWN = new Times(null, null, null);
+
+    public Times begunNow() {
+      Instant now = now();
+      return new Times(requireNonNullElse(start, now), now, null);
+    }
+
+    public Times endedNow(Reason reason) {
+      return new Times(start, now(), reason);
+    }
+
+    private static Instant now() {
+      return Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    }
+  }
+
   public static RunRecord of(String key, List<Attempt> attempts) {
-    return new RunRecord(key, attempts, Set.of(), null, null, null, Committed.NONE, Map.of(), null);
+    return new RunRecord(
+        key, attempts, Set.of(), null, null, null, Committed.NONE, Map.of(), null, Times.UNKNOWN);
   }
 
   public Attempt owner() {
@@ -133,7 +162,8 @@ public record RunRecord(
         draft.result,
         draft.committed,
         draft.carried,
-        draft.snapshot);
+        draft.snapshot,
+        draft.times);
   }
 
   /** A record being edited. */
@@ -146,6 +176,7 @@ public record RunRecord(
     public @Nullable Result result = result();
     public Committed committed = committed();
     public @Nullable Snapshot snapshot = snapshot();
+    public Times times = times();
     public final Map<Integer, Committed> carried = new TreeMap<>(carried());
   }
 

@@ -33,7 +33,12 @@ public record WorkerContext(
 
   /** The id of this job's run of some key. */
   public String runId(String key) {
-    return Digests.of(jobId() + "/" + key);
+    return runId(job.name(), key);
+  }
+
+  /** The same for any job of its namespace. */
+  public String runId(String jobName, String key) {
+    return Digests.of(Digests.of(place() + jobName) + "/" + key);
   }
 
   /** The id under which the job keeps its marks or loaded files, if it has any. */

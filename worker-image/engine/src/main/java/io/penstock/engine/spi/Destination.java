@@ -2,11 +2,14 @@ package io.penstock.engine.spi;
 
 import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
+import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.job.Counts;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -108,6 +111,33 @@ public interface Destination extends Endpoint {
    */
   default Optional<String> restoreIndexes() {
     return Optional.empty();
+  }
+
+  /** Whether a copy into the place for a source table would meet rows that are there. */
+  default boolean holdsRows(String name) {
+    return table(name).exists() && !table(name).isEmpty();
+  }
+
+  /** What runs have staged, in words, by the start of each run's id. */
+  default Map<String, List<String>> leftovers() {
+    return Map.of();
+  }
+
+  /**
+   * Removes what a run has staged.
+   *
+   * @param giveUp to be asked first if the run cannot do without it. It may refuse.
+   */
+  default void removeLeftovers(String run, BooleanSupplier giveUp) {}
+
+  /** Whether a worker of a run is connected, as far as it can tell. */
+  default boolean isAtWork(RunRecord run) {
+    return false;
+  }
+
+  /** The runs whose rows later ones can tell only by their records, each with an example. */
+  default Map<String, String> rowsKnownByRecord() {
+    return Map.of();
   }
 
   /** Reads its tables' definitions anew when they are next needed. */

@@ -16,12 +16,16 @@ public interface JobState {
 
   void forget(Checkpoint checkpoint);
 
-  /** Only the store of a destination of tables is asked for this and the next two. */
-  default List<Checkpoint> all() {
-    throw new UnsupportedOperationException();
+  List<Checkpoint> all();
+
+  default void clear() {
+    all().forEach(this::forget);
   }
 
-  /** Makes all of them a token's, once no transaction is changing any. */
+  /**
+   * Makes all of them a token's, once no transaction is changing any. Only a real-time job's
+   * destination is asked for this and the next.
+   */
   default void takeOver(String token) {
     throw new UnsupportedOperationException();
   }

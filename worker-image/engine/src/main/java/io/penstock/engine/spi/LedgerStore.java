@@ -4,6 +4,7 @@ import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.slice.Slice;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -55,6 +56,15 @@ public interface LedgerStore {
 
   /** The key of the run that was last created for the worker's job. */
   Optional<String> latestKey();
+
+  /**
+   * By id, the runs of the worker's job and of those whose names begin like it. It may give others
+   * too.
+   */
+  Map<String, RunRecord> runs();
+
+  /** Removes a run's record, plan and slices. Its rejects must be gone. */
+  void delete(String run);
 
   void create(RunRecord record);
 

@@ -12,7 +12,6 @@ import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.worker.Task;
 import io.penstock.engine.worker.Worker;
-import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,10 +78,7 @@ public final class Cleaner implements Task {
           stored
               .filter(all -> !all.isEmpty())
               .ifPresent(
-                  all ->
-                      destination
-                          .ledger()
-                          .atomically(() -> all.forEach(destination.ledger().state()::forget)));
+                  all -> destination.ledger().atomically(destination.ledger().state()::clear));
           return new Worker.Outcome(
               Reason.Completed,
               null,
@@ -115,10 +111,7 @@ public final class Cleaner implements Task {
 
   private Optional<List<Checkpoint>> stored() {
     try {
-      return Optional.of(
-          context.job().destination() instanceof Output.Tables
-              ? destination.ledger().state().all()
-              : List.of());
+      return Optional.of(destination.ledger().state().all());
     } catch (Failure e) {
       if (!isRealTime()) {
         throw e;

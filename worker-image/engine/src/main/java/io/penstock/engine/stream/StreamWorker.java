@@ -275,6 +275,7 @@ public final class StreamWorker implements Task {
               run.update(
                   draft -> {
                     draft.result = new RunRecord.Result(context.attempt().owner(), false);
+                    draft.times = draft.times.endedNow(Reason.Completed);
                     draft.committed = draft.committed.plus(new Committed(0, applied.counts()));
                   });
             });

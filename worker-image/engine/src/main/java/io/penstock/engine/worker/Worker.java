@@ -32,6 +32,7 @@ import io.penstock.job.Reason;
 import io.penstock.job.Verify;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -52,6 +53,7 @@ public final class Worker implements Task {
   private List<TableCopy> plannedHere = List.of();
   private @Nullable PlannedTables planned;
   private Optional<String> note = Optional.empty();
+  private volatile @Nullable Ledger registered;
   private boolean mirrored;
   private boolean verified;
 
@@ -76,7 +78,11 @@ public final class Worker implements Task {
 
   @Override
   public Outcome run() {
-    return Outcome.of(runtime, this::attempt);
+    Outcome outcome = Outcome.of(runtime, this::attempt);
+    if (outcome.failure() == Failure.Kind.PERMANENT) {
+      noteEnding(outcome.reason());
+    }
+    return outcome;
   }
 
   @Override
@@ -109,6 +115,7 @@ public final class Worker implements Task {
                 source::connect, task -> new Thread(task, "source-check").start())
             .handle((done, failure) -> true);
     Ledger ledger = new Registration(context, destination).await(runtime);
+    registered = ledger;
     RunRecord run = retries.get(ledger::record);
     progress.observe(run);
     Moment moment =
@@ -165,6 +172,22 @@ public final class Worker implements Task {
     progress.start(ledger.plan(), run);
     progress.observe(run.carried().isEmpty() ? List.of() : retries.get(ledger::tables));
     return success(run, ledger.plan());
+  }
+
+  /** After these reasons the destination may not answer, or the run is another's. */
+  private void noteEnding(Reason reason) {
+    Ledger ledger = registered;
+    if (ledger == null
+        || Set.of(Reason.Stopped, Reason.Superseded, Reason.NoTraffic, Reason.ConnectionFailed)
+            .contains(reason)) {
+      return;
+    }
+    try {
+      ledger.update(
+          draft -> draft.times = draft.result == null ? draft.times.endedNow(reason) : draft.times);
+    } catch (Failure e) {
+      LOG.debug("the ledger does not show how the run ended: {}", e.getMessage());
+    }
   }
 
   private PlannedTables tablesOf(Ledger ledger) {

@@ -24,6 +24,7 @@ import io.penstock.job.Input;
 import io.penstock.job.Reason;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -114,6 +115,31 @@ public final class FolderLedger implements LedgerStore {
             store.stat(latestPath()).isEmpty()
                 ? Optional.empty()
                 : Optional.of(new String(store.get(latestPath()), UTF_8)));
+  }
+
+  @Override
+  public Map<String, RunRecord> runs() {
+    Map<String, RunRecord> runs = new HashMap<>();
+    stores.run(
+        READING,
+        store -> {
+          for (String run : RunFolder.all(store, ledger).keySet()) {
+            Optional<RunRecord> record = folder(run).record(store, folder(run).names(store));
+            if (record.isPresent()) {
+              Committed counts =
+                  record.get().isFinished()
+                      ? record.get().committed()
+                      : board(store, run).committed();
+              runs.put(run, record.get().with(draft -> draft.committed = counts));
+            }
+          }
+        });
+    return runs;
+  }
+
+  @Override
+  public void delete(String run) {
+    stores.run(WRITING, folder(run)::delete);
   }
 
   @Override

@@ -123,6 +123,17 @@ public final class MarkFiles implements JobState {
   @Override
   public void forget(Checkpoint checkpoint) {}
 
+  @Override
+  public List<Checkpoint> all() {
+    return List.copyOf(current().marks.values());
+  }
+
+  @Override
+  public void clear() {
+    stores.run(FolderLedger.WRITING, store -> store.deleteAll(folder));
+    known = null;
+  }
+
   private Version current() {
     Version version = known;
     if (version == null) {

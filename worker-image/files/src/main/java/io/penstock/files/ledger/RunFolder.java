@@ -89,6 +89,11 @@ public record RunFolder(String ledger, String id) {
     store.put(Store.join(ledger, FINISHED + id), new byte[0], scratch());
   }
 
+  void delete(Store store) throws IOException {
+    store.deleteAll(path(""));
+    store.delete(Store.join(ledger, FINISHED + id));
+  }
+
   public String scratch() {
     return path("_tmp");
   }

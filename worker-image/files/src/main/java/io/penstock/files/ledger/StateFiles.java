@@ -68,6 +68,13 @@ public record StateFiles(Stores stores, String ledger, @Nullable String id) impl
     stores.run(FolderLedger.WRITING, store -> store.delete(path(checkpoint)));
   }
 
+  @Override
+  public List<Checkpoint> all() {
+    return recall(List.of()).entrySet().stream()
+        .map(file -> new Checkpoint(file.getKey(), "", "", file.getValue()))
+        .toList();
+  }
+
   private String folder() {
     return Store.join(ledger, STATE + id);
   }

@@ -113,6 +113,17 @@ public interface Store extends Closeable {
     return list(folder, "").stream().filter(entry -> !entry.folder).map(Entry::name).toList();
   }
 
+  /** Deletes the files in a folder and below it. */
+  default void deleteAll(String folder) throws IOException {
+    for (Entry entry : list(folder, "")) {
+      if (entry.folder) {
+        deleteAll(join(folder, entry.name));
+      } else {
+        delete(join(folder, entry.name));
+      }
+    }
+  }
+
   static String join(String folder, String name) {
     return folder.isEmpty() || name.isEmpty() || folder.endsWith("/")
         ? folder + name

@@ -15,8 +15,10 @@ import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.job.Counts;
 import io.penstock.job.Reason;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -72,6 +74,12 @@ public final class StoredRecord {
             of(run.committed()),
             "carried",
             carried,
+            "started",
+            Objects.toString(run.times().start(), null),
+            "latest",
+            Objects.toString(run.times().latest(), null),
+            "ending",
+            Objects.toString(run.times().ending(), null),
             "snapshot",
             snapshot == null
                 ? null
@@ -138,7 +146,11 @@ public final class StoredRecord {
                     text(each, "state"),
                     text(each, "time"),
                     text(each, "note"),
-                    each.path("position").asText())));
+                    each.path("position").asText())),
+        new RunRecord.Times(
+            optional(run, "started", time -> Instant.parse(time.asText())),
+            optional(run, "latest", time -> Instant.parse(time.asText())),
+            optional(run, "ending", reason -> Reason.valueOf(reason.asText()))));
   }
 
   /** The slices, and then the counts. */

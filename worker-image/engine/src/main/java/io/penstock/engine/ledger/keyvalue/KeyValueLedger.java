@@ -17,6 +17,7 @@ import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.RejectStore;
 import io.penstock.job.Input;
 import io.penstock.job.Reason;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -128,13 +129,35 @@ public final class KeyValueLedger implements LedgerStore {
         .map(value -> value.substring(KEY.length()));
   }
 
+  @Override
+  public Map<String, RunRecord> runs() {
+    Map<String, RunRecord> runs = new HashMap<>();
+    store
+        .list(keyOf(""))
+        .forEach(
+            (key, value) ->
+                runs.put(
+                    key.substring(keyOf("").length()),
+                    Json.read(value, node -> StoredRecord.read(node.required("record")))));
+    return runs;
+  }
+
+  @Override
+  public void delete(String run) {
+    Optional<Generation> generation = generationOf(run);
+    store.put(keyOf(run), "");
+    seen.remove(run);
+    generation.ifPresent(Generation::delete);
+  }
+
   /** Of two commands that have seen the same latest run, only one starts the next. */
   @Override
   public void create(RunRecord record) {
     KeyValues.Entry before = latestSeen;
-    boolean created =
-        store.replace(
-            keyOf(context.runId(record.key())), KeyValues.Entry.ABSENT, write(record, null));
+    String key = keyOf(context.runId(record.key()));
+    // The key of a run that was deleted has a version.
+    KeyValues.Entry vacancy = store.get(key);
+    boolean created = vacancy.value().isEmpty() && store.replace(key, vacancy, write(record, null));
     if (created && (before == null || context.runKey() != null)) {
       store.put(latest(), KEY + record.key());
     } else if (!created || !store.replace(latest(), requireNonNull(before), KEY + record.key())) {

@@ -1,0 +1,80 @@
+package io.penstock.databases.write;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.penstock.databases.dialect.SqlDatabase;
+import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.session.Role;
+import io.penstock.engine.run.RunRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The staging tables of all runs that share a ledger. */
+record Leftovers(SqlDatabase database, TargetTables tables) {
+  private static final Pattern NAME =
+      Pattern.compile(TableName.STAGING + "(\\p{XDigit}{12,32})(_\\d+|(_[a-z]\\d+))?");
+
+  /** By the start of a run's id. */
+  Map<String, List<TableName>> byRun() {
+    String schema = tables.ledger().schema();
+    Map<String, List<TableName>> byRun = new TreeMap<>();
+    for (String table :
+        database.with(
+            "reading the catalog", session -> database.catalog().tableNames(session, schema))) {
+      Matcher name = NAME.matcher(table);
+      if (name.matches()) {
+        byRun
+            .computeIfAbsent(name.group(1), id -> new ArrayList<>())
+            .add(new TableName(schema, table));
+      }
+    }
+    return byRun;
+  }
+
+  static boolean isOfAnOverwrite(TableName staging) {
+    Matcher name = NAME.matcher(staging.name());
+    return name.matches() && name.group(3) == null;
+  }
+
+  Map<String, List<String>> list() {
+    return byRun().entrySet().stream()
+        .collect(
+            toMap(
+                Map.Entry::getKey,
+                run ->
+                    run.getValue().stream().map(table -> "the staging table " + table).toList()));
+  }
+
+  /**
+   * A run that has lost its deferred rows copies their tables again, and an Overwrite must be told
+   * to.
+   */
+  void remove(String run, BooleanSupplier giveUp) {
+    List<TableName> own =
+        byRun().entrySet().stream()
+            .filter(each -> run.startsWith(each.getKey()))
+            .flatMap(each -> each.getValue().stream())
+            .toList();
+    if (own.stream().noneMatch(Leftovers::isOfAnOverwrite) || giveUp.getAsBoolean()) {
+      own.forEach(
+          table ->
+              database.run(
+                  "dropping " + table,
+                  session ->
+                      session.patiently(
+                          () -> session.execute(database.syntax().dropTable(table)))));
+    }
+  }
+
+  boolean isAtWork(RunRecord run) {
+    return database.with(
+        "looking for sessions",
+        session ->
+            database.dialect().sessions().exist(session, Role.DESTINATION.mark(run.owner().tag())));
+  }
+}

@@ -79,7 +79,7 @@ final class ValidateCommand implements Callable<Integer> {
             .filter(name -> !manifests.hasSecret(job.namespace(), name))
             .toList();
     if (absent.isEmpty()) {
-      job.check(spec -> new Connectors(resolved, manifests.secrets(job.namespace()), null));
+      job.check(spec -> new Connectors(resolved, manifests.storedSecrets(job.namespace()), null));
     } else {
       note(job, "the Secrets " + absent + " are not among the files, so they were not checked");
     }

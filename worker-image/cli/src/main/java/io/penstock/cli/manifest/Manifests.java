@@ -23,7 +23,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** Penstock's resources and the Secrets among some documents. Other kinds are passed over. */
 public final class Manifests {
@@ -110,7 +112,27 @@ public final class Manifests {
     return secrets.containsKey(namespace + "/" + name);
   }
 
+  /** With the environment's values in place of the variables that they name. */
   public Secrets secrets(String namespace) {
+    return key ->
+        Secrets.VARIABLE
+            .matcher(storedSecrets(namespace).read(key))
+            .replaceAll(
+                variable -> {
+                  String value = System.getenv(variable.group(1));
+                  if (value == null) {
+                    throw Secrets.missing(
+                        "Secret \""
+                            + key.secret()
+                            + "\" names the environment variable "
+                            + variable.group(1)
+                            + ", which is not set; export it");
+                  }
+                  return Matcher.quoteReplacement(value);
+                });
+  }
+
+  public Secrets storedSecrets(String namespace) {
     return key -> {
       Resource<Map<?, ?>> secret = secrets.get(namespace + "/" + key.secret());
       if (secret == null) {
@@ -158,11 +180,11 @@ public final class Manifests {
     }
     checkFields("", resource.spec(), TOP_FIELDS);
     checkFields("metadata.", mapAt(resource.spec(), "metadata"), METADATA_FIELDS);
-    if (!NAME.matcher(resource.name()).matches() || !NAME.matcher(resource.namespace()).matches()) {
-      throw new InvalidSpecException(
-          "metadata.name is required, and like the namespace may hold only lower-case letters,"
-              + " digits, - and .");
+    if (resource.name().isEmpty()) {
+      throw new InvalidSpecException("metadata.name is required");
     }
+    checkName("metadata.name", resource.name());
+    checkName("its namespace", resource.namespace());
     Object spec = resource.spec().get("spec");
     return switch (kind) {
       case "SyncJob" -> put(jobs, resource, SpecReader.read(spec, SyncJobSpec.class));
@@ -179,6 +201,25 @@ public final class Manifests {
       }
       default -> throw new InvalidSpecException("unknown kind" + Names.suggestion(kind, KINDS));
     };
+  }
+
+  private static void checkName(String field, String name) {
+    if (!NAME.matcher(name).matches()) {
+      throw new InvalidSpecException(
+          field
+              + " may hold only lower-case letters, digits, - and ., as in \""
+              + validName(name)
+              + "\"");
+    }
+  }
+
+  /** The nearest name that a resource may have. */
+  public static String validName(String text) {
+    return StringUtils.defaultIfEmpty(
+        StringUtils.strip(
+            StringUtils.truncate(text.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-"), 40),
+            "-"),
+        "job");
   }
 
   private static <S> boolean put(Map<String, Resource<S>> all, Resource<?> resource, S spec) {

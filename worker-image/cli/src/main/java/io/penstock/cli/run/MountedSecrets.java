@@ -13,7 +13,17 @@ public record MountedSecrets(Path folder) implements Secrets {
   public String read(Location.SecretKey key) {
     Path secret = folder.resolve(key.secret());
     try {
-      return Files.readString(secret.resolve(key.key()));
+      String value = Files.readString(secret.resolve(key.key()));
+      if (VARIABLE.matcher(value).matches()) {
+        throw Secrets.missing(
+            "key \""
+                + key.key()
+                + "\" of Secret \""
+                + key.secret()
+                + "\" names an environment variable, which only the command line reads; put the"
+                + " value itself there");
+      }
+      return value;
     } catch (NoSuchFileException e) {
       String[] keys = secret.toFile().list((parent, name) -> !name.startsWith(".."));
       throw keys == null || keys.length == 0

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The checks that the API server makes of single fields, for manifests that never pass through one.
  */
-final class Fields {
+public final class Fields {
   private static final Pattern GMT_OFFSET =
       Pattern.compile("(?:GMT|UTC)([+-])(\\d{1,2})(?::(\\d\\d))?");
 
@@ -78,7 +78,7 @@ final class Fields {
   }
 
   /** Takes 30s, 5m, 1h, 2d and 1h30m. */
-  static Duration duration(String path, String text) {
+  public static Duration duration(String path, String text) {
     check(
         text.matches(FilesSpec.DURATION_PATTERN),
         path + " is \"" + text + "\", but must be a time such as 30s, 5m, 1h or 2d");

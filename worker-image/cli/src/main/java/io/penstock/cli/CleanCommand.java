@@ -1,14 +1,16 @@
 package io.penstock.cli;
 
+import io.penstock.api.resolve.Fields;
 import io.penstock.cli.run.LocalJob;
 import io.penstock.engine.Failure;
+import io.penstock.engine.ledger.History;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.stream.Cleaner;
 import io.penstock.engine.worker.IndexRestorer;
 import io.penstock.engine.worker.Task;
 import io.penstock.engine.worker.Worker;
-import io.penstock.job.Output;
 import io.penstock.job.Reason;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -19,10 +21,14 @@ import picocli.CommandLine.Option;
 @Command(
     name = "clean",
     description =
-        "Builds the indexes that a killed load has dropped, and with --all removes what a job keeps"
-            + " from run to run. It lists that first, and acts only with --yes. No copied row is"
-            + " removed.",
-    footer = {"%nExample:", "  penstock clean -f orders.yaml --all --yes"})
+        "Removes what abandoned runs have staged, and old rejects, and builds the indexes that a"
+            + " killed load has dropped. It lists that first, and acts only with --yes. No copied"
+            + " row is removed.",
+    footer = {
+      "%nExamples:",
+      "  penstock clean -f orders.yaml --older-than 7d --yes",
+      "  penstock clean -f orders.yaml --all --yes"
+    })
 final class CleanCommand implements Callable<Integer> {
   @CommandLine.Spec private CommandLine.Model.CommandSpec command;
   @Mixin private ManifestOptions manifests;
@@ -30,33 +36,56 @@ final class CleanCommand implements Callable<Integer> {
   @Option(
       names = "--all",
       description =
-          "The job's marks, its stream's position, and its slot and publication in the source.")
+          "Also the job's records and marks, its stream's position, and its slot and publication."
+              + " The job then copies as if it had never run.")
   private boolean all;
+
+  @Option(
+      names = "--older-than",
+      paramLabel = "AGE",
+      description = "How long a run must have rested, such as 12h or 7d (default: 30d).")
+  private String olderThan = "30d";
 
   @Option(names = "--yes", description = "Does what is listed.")
   private boolean yes;
 
+  private boolean found;
+
   @Override
   public Integer call() {
+    Instant before = Instant.now().minus(Fields.duration("--older-than", olderThan));
     for (LocalJob job : manifests.jobs()) {
-      // A stream's slot must go even if the destination is gone, so that comes first.
-      if (all) {
-        removeWhatIsKept(job);
+      found = false;
+      // A stream's slot must go even if the destination is gone. Marks go only if the records can.
+      boolean streams = job.connectors().job().changes().isPresent();
+      if (all && streams) {
+        removeState(job);
       }
-      if (!all || job.connectors().job().destination().has(Output.Option.DEFER_INDEXES)) {
-        restoreIndexes(job);
-      }
+      job.history(
+          history -> {
+            List<History.Removal> removals =
+                all ? history.everything() : history.restingSince(before);
+            restoreIndexes(job);
+            if (all && !streams) {
+              removeState(job);
+            }
+            if (isToBeDone(job, removals.stream().map(History.Removal::what).toList())) {
+              removals.forEach(removal -> removal.action().run());
+            }
+            return true;
+          });
+      print(
+          job,
+          !found
+              ? "nothing to clean" + (all ? "" : " that is older than " + olderThan)
+              : yes ? "cleaned" : "nothing was changed; add --yes to clean these");
     }
     return Penstock.SUCCESS;
   }
 
-  private void removeWhatIsKept(LocalJob job) {
+  private void removeState(LocalJob job) {
     try (Cleaner cleaner = new Cleaner(job.onlooker(1), job.connectors())) {
-      if (isToBeDone(
-          job,
-          cleaner.list(),
-          "nothing to remove",
-          "nothing was removed; add --yes to remove these")) {
+      if (isToBeDone(job, cleaner.list())) {
         if (cleaner.isInUse()) {
           throw Failure.permanent(
               Reason.LockConflict,
@@ -71,23 +100,16 @@ final class CleanCommand implements Callable<Integer> {
     WorkerContext context = job.onlooker(job.connectors().job().channel().concurrency());
     try (IndexRestorer restorer =
         new IndexRestorer(context, job.connectors().destination(context))) {
-      if (isToBeDone(
-          job,
-          restorer.list(),
-          "no index is missing",
-          "nothing was built; add --yes to build these")) {
+      if (isToBeDone(job, restorer.list())) {
         run(job, restorer);
       }
     }
   }
 
-  private boolean isToBeDone(
-      LocalJob job, List<String> found, String ifNone, String ifUnconfirmed) {
-    found.forEach(each -> print(job, each));
-    if (found.isEmpty() || !yes) {
-      print(job, found.isEmpty() ? ifNone : ifUnconfirmed);
-    }
-    return yes && !found.isEmpty();
+  private boolean isToBeDone(LocalJob job, List<String> listed) {
+    listed.forEach(each -> print(job, each));
+    found |= !listed.isEmpty();
+    return yes && !listed.isEmpty();
   }
 
   private void run(LocalJob job, Task task) {

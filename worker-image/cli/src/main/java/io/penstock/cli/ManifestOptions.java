@@ -14,6 +14,7 @@ import io.penstock.cli.manifest.Resource;
 import io.penstock.cli.run.Connectors;
 import io.penstock.cli.run.LocalJob;
 import io.penstock.engine.Names;
+import io.penstock.engine.ledger.Registration;
 import io.penstock.job.Job;
 import io.penstock.job.Location;
 import java.nio.file.Path;
@@ -133,37 +134,55 @@ final class ManifestOptions {
 
   /** Every chosen job, ready to connect. One bad manifest stops them all before any starts. */
   List<LocalJob> jobs() {
-    Manifests manifests = read();
-    List<LocalJob> jobs = new ArrayList<>();
-    for (Resource<SyncJobSpec> resource : chosen(manifests)) {
-      Job resolved = resolve(resource, manifests.datastores(resource.namespace()));
-      resolved.locations().stream()
-          .filter(
-              location -> location instanceof Location.Volume volume && volume.claimName() != null)
-          .findFirst()
-          .ifPresent(
-              location -> {
-                throw new InvalidSpecException(
-                    String.format(
-                        "%s: Datastore \"%s\" is a PersistentVolumeClaim, which only a pod can"
-                            + " mount; for the command line, set volume.localPath instead",
-                        resource.origin(), location.common().datastore()));
-              });
-      jobs.add(
-          new LocalJob(
-              resource.spec(),
-              resource.check(
-                  spec ->
-                      new Connectors(resolved, manifests.secrets(resource.namespace()), null))));
+    return jobs(read());
+  }
+
+  /** Schedules count only where no SyncJob is chosen. */
+  List<LocalJob> jobs(Manifests manifests) {
+    List<Resource<SyncJobSpec>> plain = chosen(manifests);
+    List<Resource<SyncJobSpec>> all =
+        plain.isEmpty() ? chosenSchedules(manifests).stream().map(this::runOf).toList() : plain;
+    if (all.isEmpty()) {
+      throw new InvalidSpecException("the manifests hold no SyncJob; add its file with -f");
     }
-    if (jobs.isEmpty()) {
-      throw new InvalidSpecException(
-          manifests.schedules().isEmpty()
-              ? "the manifests hold no SyncJob; add its file with -f"
-              : "a CronSyncJob is a schedule, not a run; `penstock backfill` prints the SyncJobs of"
-                  + " its times, which -f - takes");
+    return all.stream().map(resource -> connect(resource, manifests, plain.isEmpty())).toList();
+  }
+
+  /** Makes each job start a run that it has not had. */
+  void takeNewRunKey() {
+    if (runKey != null) {
+      throw new InvalidSpecException("--new makes its own runKey; leave it or --run-key out");
     }
-    return jobs;
+    runKey = Registration.newKey();
+  }
+
+  /** The schedule's own job where the runKey is one of its times, and otherwise a run as of now. */
+  private Resource<SyncJobSpec> runOf(Resource<Schedule> cron) {
+    String key = requireNonNullElse(runKey, "");
+    SyncJobSpec spec = runAt(cron, Schedule.timeOfKey(key).orElseGet(Instant::now)).spec();
+    return new Resource<>(
+        cron.origin(),
+        cron.namespace(),
+        Schedule.jobOf(cron.name(), key),
+        spec.forRun(requireNonNullElse(spec.parameters(), Map.of()), runKey));
+  }
+
+  private LocalJob connect(Resource<SyncJobSpec> resource, Manifests manifests, boolean scheduled) {
+    Job resolved = resolve(resource, manifests.datastores(resource.namespace()));
+    for (Location location : resolved.locations()) {
+      if (location instanceof Location.Volume volume && volume.claimName() != null) {
+        throw new InvalidSpecException(
+            String.format(
+                "%s: Datastore \"%s\" is a PersistentVolumeClaim, which only a pod can mount; for"
+                    + " the command line, set volume.localPath instead",
+                resource.origin(), location.common().datastore()));
+      }
+    }
+    return new LocalJob(
+        resource.spec(),
+        resource.check(
+            spec -> new Connectors(resolved, manifests.secrets(resource.namespace()), null)),
+        scheduled);
   }
 
   private <S> Stream<Resource<S>> choose(Manifests manifests, List<Resource<S>> candidates) {

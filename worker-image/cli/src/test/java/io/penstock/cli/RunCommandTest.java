@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.api.Progress;
 import io.penstock.api.SyncJobStatus;
+import io.penstock.api.TablesStatus;
 import io.penstock.testing.Product;
 import io.penstock.testing.Relay;
 import io.penstock.testing.SharedServers;
 import io.penstock.testing.contract.CommandProcess;
+import io.penstock.testing.contract.CommandRunner;
 import io.penstock.testing.contract.Result;
 import io.penstock.testing.contract.Route;
 import java.time.Duration;
@@ -87,6 +89,74 @@ class RunCommandTest {
       route.run("channel.concurrency: 1").failed("DestinationChanged");
     }
     assertThat(destinationRows()).doesNotHaveDuplicates().isSubsetOf(sourceRows());
+  }
+
+  @Test
+  void laterJobsWaitForAnEarlierOneUnlessAskedAndNewStartsAfresh() {
+    tablesOf(3);
+    String bad =
+        route
+            .file(
+                "bad.yaml",
+                "{apiVersion: penstock.io/v1alpha1, kind: SyncJob, metadata: {name: bad}, spec:"
+                    + " {source: {datastore: from, table: country}, destination: {datastore: to}}}")
+            .toString();
+    assertThat(route.command("run -f " + bad).failed("SchemaMismatch", "not run: copy").err())
+        .doesNotContain("nearest");
+    assertThat(destinationRows()).isEmpty();
+    route.command("run --keep-going -f " + bad, "runKey: one").failed("SchemaMismatch");
+    assertThat(destinationRows()).hasSize(3);
+    route.command("run --new", "runKey: one").succeeded();
+    assertThat(destinationRows()).hasSize(6);
+    assertThat(route.command("runs --job bad -f " + bad).succeeded().out())
+        .contains("Failed (SchemaMismatch)");
+  }
+
+  @Test
+  void aScheduleRunsOnceNowAndListsTheRunsOfItsTimesToo() {
+    tablesOf(3);
+    CommandRunner command = Penstock::execute;
+    String cron =
+        route
+            .file(
+                "cron.yaml",
+                route.source().manifest("from")
+                    + route.destination().manifest("to")
+                    + "{apiVersion: penstock.io/v1alpha1, kind: CronSyncJob, metadata: {name:"
+                    + " nightly}, spec: {schedule: '0 2 * * *', parameters: {year: '$[yyyy]'},"
+                    + " jobTemplate: {spec: {source: {datastore: from, table: a, where: id = 1},"
+                    + " destination: {datastore: to, table: b}, columns: [{name: id}, {name: v,"
+                    + " value: '${year}'}]}}}}")
+            .toString();
+    String past =
+        route
+            .file(
+                "past.yaml",
+                command
+                    .run("backfill", "-f", cron, "--from", "2020-01-31", "--to", "2020-01-31")
+                    .succeeded()
+                    .out())
+            .toString();
+    command.run("run", "-f", cron, "-f", past).succeeded();
+    assertThat(
+            command.run("run", "-f", cron, "--run-key", "2020-01-31T02:00:00Z").succeeded().out())
+        .contains("AlreadyCompleted");
+    command.run("run", "-f", cron).succeeded();
+    assertThat(destinationRows()).hasSize(2).doesNotHaveDuplicates().contains("1|2020");
+    assertThat(command.run("runs", "-f", cron).succeeded().out().lines())
+        .hasSize(3)
+        .last()
+        .asString()
+        .contains("2020-01-31T02:00:00Z");
+  }
+
+  @Test
+  void aMissingDatabaseIsNamedAsSuch() {
+    route.useDatastores(
+        route.source().manifest("from")
+            + route.destination().manifest("to").replace(route.destination().name(), "absent"));
+    assertThat(route.run().failed("ConnectionFailed", "create the database").err())
+        .doesNotContain("password");
   }
 
   @Test
@@ -172,8 +242,14 @@ class RunCommandTest {
                       null);
               draft.throttle = new SyncJobStatus.Rate(null, null, 3 << 20, 0);
             });
-    assertThat(ProgressBar.line("orders", status))
+    assertThat(ProgressBar.line("orders", status, List.of()))
         .isEqualTo("orders [##########----------]  50% 1,500 rows 3.0 MB/s 1m30s left");
+    assertThat(
+            ProgressBar.line(
+                "shop",
+                status.with(draft -> draft.tables = new TablesStatus(2, 9, List.of())),
+                List.of("items", "orders")))
+        .endsWith("left, 2/9 tables: items, orders");
   }
 
   private List<String> destinationRows() {

@@ -10,6 +10,7 @@ import io.penstock.api.resolve.Resolver;
 import io.penstock.api.worker.StatusFigures;
 import io.penstock.api.worker.WorkerReport;
 import io.penstock.engine.run.Attempt;
+import io.penstock.engine.runtime.WorkerProgress;
 import io.penstock.engine.throttle.Threads;
 import io.penstock.job.Job;
 import io.penstock.job.Output;
@@ -19,7 +20,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +41,7 @@ public final class LocalRun {
   private final CompletableFuture<Ending> ended = new CompletableFuture<>();
   private volatile SyncJobStatus status;
   private volatile @Nullable WorkerRun current;
+  private final Map<String, WorkerProgress.TableTime> earlierTimes = new ConcurrentHashMap<>();
 
   public LocalRun(LocalJob job) {
     this.job = job;
@@ -56,6 +60,21 @@ public final class LocalRun {
   public SyncJobStatus status() {
     WorkerRun run = current;
     return run == null ? status : StatusFigures.merge(status, List.of(run.liveReport(0, 0)));
+  }
+
+  /** By table, over all attempts that have ended. */
+  public Map<String, WorkerProgress.TableTime> tableTimes() {
+    return earlierTimes;
+  }
+
+  public List<String> tablesUnderWay() {
+    WorkerRun run = current;
+    return run == null
+        ? List.of()
+        : run.progress().tableTimes().entrySet().stream()
+            .filter(table -> table.getValue().underWay())
+            .map(Map.Entry::getKey)
+            .toList();
   }
 
   /** Whether a stop takes as long as building indexes. */
@@ -178,6 +197,15 @@ public final class LocalRun {
       run.stop();
     }
     WorkerReport report = run.run();
+    run.progress()
+        .tableTimes()
+        .forEach(
+            (table, time) ->
+                earlierTimes.merge(
+                    table,
+                    time,
+                    (one, other) ->
+                        new WorkerProgress.TableTime(one.elapsed().plus(other.elapsed()), false)));
     status =
         StatusFigures.merge(status.with(draft -> draft.failedTables = null), List.of(report))
             .with(

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.function.Uncheck;
 
@@ -17,33 +18,35 @@ public final class CommandProcess implements AutoCloseable {
   private final Path out;
   private final Path err;
 
+  /** Runs a manifest. */
   public CommandProcess(Path manifest, String... javaOptions) {
+    this(
+        manifest.getParent(),
+        Map.of(),
+        List.of("run", "-o", "json", "-f", manifest.toString()),
+        javaOptions);
+  }
+
+  /** Its output goes into a folder. The variables are added to the test's own. */
+  public CommandProcess(
+      Path folder, Map<String, String> variables, List<String> arguments, String... javaOptions) {
     List<String> command =
         new ArrayList<>(
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
-                "-Dderby.stream.error.file=" + manifest.resolveSibling("derby.log")));
+                "-Dderby.stream.error.file=" + folder.resolve("derby.log")));
     command.addAll(List.of(javaOptions));
     command.addAll(
-        List.of(
-            "-cp",
-            System.getProperty("java.class.path"),
-            "io.penstock.cli.Penstock",
-            "run",
-            "-o",
-            "json",
-            "-f",
-            manifest.toString()));
+        List.of("-cp", System.getProperty("java.class.path"), "io.penstock.cli.Penstock"));
+    command.addAll(arguments);
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().putAll(variables);
     try {
-      out = Files.createTempFile(manifest.getParent(), "out", null);
-      err = Files.createTempFile(manifest.getParent(), "err", null);
-      process =
-          new ProcessBuilder(command)
-              .redirectOutput(out.toFile())
-              .redirectError(err.toFile())
-              .start();
+      out = Files.createTempFile(folder, "out", null);
+      err = Files.createTempFile(folder, "err", null);
+      process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -86,6 +86,61 @@ abstract class DestinationContract {
   }
 
   @Test
+  void runsAreListedAndWhatTheyLeftIsCleanedOnlyWhenAsked() {
+    String[] first = job(withDirtyRows(OLD), "runKey: first", "channel.errorLimit.records: 2");
+    jobs.run(first).succeeded();
+    assertThat(jobs.command("clean --yes", first).succeeded().out()).contains("nothing to clean");
+    assertThat(jobs.command("clean --older-than 0s", first).succeeded().out())
+        .contains("the rejects of run first", "add --yes");
+    assertRejects(first);
+    jobs.command("clean --older-than 0s --yes", first).succeeded();
+    assertThat(jobs.command("rejects", first).out()).doesNotContain("BadRecord");
+
+    String mode = destination.canOverwrite() ? OVERWRITE : "destination.mode: Upsert";
+    String[] second =
+        job(
+            withDirtyRows(destination.canOverwrite() ? NEW : OLD),
+            mode,
+            "runKey: second",
+            "channel.errorLimit.records: 1",
+            "channel.concurrency: 1");
+    jobs.run(second).failed("DirtyLimitExceeded");
+    assertThat(jobs.command("runs", second).succeeded().out())
+        .containsPattern(
+            "(?s)copy +second +Failed \\(DirtyLimitExceeded\\) +20.*copy +first +Succeeded +20\\S+"
+                + " +\\S+s +40 +2\n");
+    jobs.command("clean --older-than 0s --yes", second).succeeded();
+    assertThat(
+            jobs.command("runs -o json", second)
+                .succeeded()
+                .out()
+                .lines()
+                .findFirst()
+                .orElseThrow())
+        .contains(destination.canOverwrite() ? "Abandoned" : "Failed");
+    assertHolds(OLD);
+
+    Result all = jobs.command("clean --all --yes", second);
+    if (destination instanceof FolderEnd) {
+      all.failed("FileExists", "remove the job's files first");
+    } else {
+      assertThat(all.succeeded().out()).contains("the records of 2 runs");
+      assertThat(jobs.command("runs", second).succeeded().out()).contains("has no run");
+    }
+    assertHolds(OLD);
+    if (destination.canOverwrite()) {
+      jobs.run(
+              job(
+                  NEW,
+                  OVERWRITE,
+                  destination instanceof FolderEnd ? "runKey: third" : "runKey: first"))
+          .succeeded()
+          .counted(40, 0, 0);
+      assertHolds(NEW);
+    }
+  }
+
+  @Test
   void aCommandThatTriesAgainGivesWayToWhoeverHasTakenItsRunOver() {
     Path manifest = jobs.manifest(job(NEW, "runKey: contested"));
     String command = Attempt.newCommand();

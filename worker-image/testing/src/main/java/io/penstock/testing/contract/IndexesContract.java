@@ -80,7 +80,7 @@ abstract class IndexesContract extends RouteContract {
 
     route.command("clean --yes").succeeded();
     assertThat(indexes()).isEqualTo(indexes);
-    assertThat(route.command("clean").succeeded().out()).contains("no index is missing");
+    assertThat(route.command("clean").succeeded().out()).contains("nothing to clean");
   }
 
   @Test

@@ -1,0 +1,6 @@
+package io.penstock.cli;
+
+enum OutputFormat {
+  text,
+  json
+}

@@ -32,6 +32,7 @@ import picocli.CommandLine.ScopeType;
         "Copies data between databases and files, from the same manifests that kubectl takes.",
     footer = {
       "%nExamples:",
+      "  penstock copy mysql://me@shop-db/shop postgres://me@warehouse/shop",
       "  penstock plan -f datastores.yaml -f orders.yaml",
       "  penstock run -f datastores.yaml -f orders.yaml",
       "%nExit status: 0 success, 1 the run or comparison failed, 2 bad usage or manifest."
@@ -44,7 +45,9 @@ public final class Penstock {
   /** Those that work without the others, by name. */
   private static final List<Map.Entry<String, Class<?>>> COMMANDS =
       List.of(
+          Map.entry("copy", CopyCommand.class),
           Map.entry("run", RunCommand.class),
+          Map.entry("runs", RunsCommand.class),
           Map.entry("validate", ValidateCommand.class),
           Map.entry("plan", PlanCommand.class),
           Map.entry("verify", VerifyCommand.class),
@@ -83,6 +86,7 @@ public final class Penstock {
         root.setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
             .setExecutionExceptionHandler(Penstock::explain)
             .execute(arguments);
     err.flush();

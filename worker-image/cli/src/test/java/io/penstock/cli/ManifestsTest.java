@@ -89,6 +89,8 @@ class ManifestsTest {
           table: a}            | table: a, splitPK: id}           | unknown field spec.source.splitPK; the nearest is "splitKey"
           table: b}            | table: b, writerMode: Upsert}    | unknown field spec.destination.writerMode
           host: db             | host: db, secretName: login      | write it as credentials.secretName
+          host: db             | host: db, username: me           | a login goes into a Secret
+          {name: orders}       | {name: film_actor}               | as in "film-actor"
           table: b}            | table: b, mode: upsert}          | spec.destination.mode must be one of Insert, Ignore
           table: b}            | table: b, preSql: TRUNCATE b}    | spec.destination.preSql must be a list
           table: b}            | table: b, sqlTimeoutMinutes: 1h} | must be a whole number
@@ -151,7 +153,10 @@ class ManifestsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "copy",
         "run",
+        "runs",
+        "clean",
         "validate",
         "plan",
         "verify",

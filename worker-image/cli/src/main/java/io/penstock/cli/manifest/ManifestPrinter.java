@@ -44,6 +44,13 @@ public final class ManifestPrinter {
         .dumpAll(manifests.stream().map(ManifestPrinter::document).iterator(), out);
   }
 
+  /** The same as if they were printed, and read from a file of some name. */
+  public static List<ManifestFiles.Document> documents(String file, List<Manifest> manifests) {
+    return manifests.stream()
+        .map(manifest -> new ManifestFiles.Document(file, (Map<?, ?>) document(manifest)))
+        .toList();
+  }
+
   private static Object document(Manifest manifest) {
     boolean secret = manifest.kind.equals("Secret");
     ObjectNode document =

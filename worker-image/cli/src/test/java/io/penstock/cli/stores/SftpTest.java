@@ -67,6 +67,27 @@ class SftpTest extends StoreContract {
   }
 
   @Test
+  void oneLineCopiesThereAndBack(@TempDir Path local) throws IOException {
+    Path hosts =
+        Files.writeString(
+            local.resolve("hosts"),
+            "other ssh-rsa AAAA\n[127.0.0.1]:" + server.port() + " " + server.hostKey() + "\n");
+    String url =
+        "sftp://tester:"
+            + ScratchFolder.PASSWORD
+            + "@127.0.0.1:"
+            + server.port()
+            + outside.toRealPath()
+            + "/there.csv?knownHosts="
+            + hosts;
+    new InProcess()
+        .run("copy", Files.writeString(local.resolve("a.csv"), "id\n1\n").toString(), url)
+        .succeeded();
+    new InProcess().run("copy", url, local.resolve("back.csv").toString()).succeeded();
+    assertThat(local.resolve("back.csv")).hasContent("id\n1\n");
+  }
+
+  @Test
   void theHostsKeyIsChecked() {
     folder().put("in/a.csv", "id\n1\n");
     useStore(folder().manifest("files").replace(server.hostKey(), server.anotherKey()));

@@ -18,6 +18,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -195,7 +196,7 @@ class ManifestsTest {
       COMMAND.run("validate", "-f", examples.resolve(example).toString()).succeeded();
     }
     List<Path> pages;
-    try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
+    try (Stream<Path> docs = Files.walk(ROOT.resolve("docs"))) {
       pages =
           Stream.concat(
                   Stream.of(ROOT.resolve("README.md")),
@@ -220,6 +221,38 @@ class ManifestsTest {
       }
     }
     assertThat(found).isPositive();
+  }
+
+  @Test
+  void everyLinkInTheDocsLeadsToAFileAndAHeading() throws IOException {
+    try (Stream<Path> docs = Files.walk(ROOT.resolve("docs"))) {
+      for (Path page :
+          Stream.concat(
+                  Stream.of(ROOT.resolve("README.md"), ROOT.resolve("CHANGELOG.md")),
+                  docs.filter(each -> each.toString().endsWith(".md")))
+              .toList()) {
+        for (MatchResult link :
+            Pattern.compile("]\\((?!https?:)([^)#]*)#?([^)]*)\\)")
+                .matcher(Files.readString(page))
+                .results()
+                .toList()) {
+          Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+          assertThat(target).as("%s in %s", link.group(), page).exists();
+          if (!link.group(2).isEmpty()) {
+            assertThat(Files.readAllLines(target))
+                .as("%s in %s", link.group(), page)
+                .filteredOn(line -> line.startsWith("#"))
+                .map(
+                    line ->
+                        line.toLowerCase(Locale.ROOT)
+                            .replaceAll("[^\\w -]", "")
+                            .strip()
+                            .replace(' ', '-'))
+                .contains(link.group(2));
+          }
+        }
+      }
+    }
   }
 
   private String meaning(byte[] content) throws IOException {

@@ -40,19 +40,7 @@ record RejectFiles(Stores stores, RunFolder folder) implements RejectStore {
             try (Writer lines =
                 new BufferedWriter(new OutputStreamWriter(upload.stream(), UTF_8))) {
               for (Reject reject : rejects.all()) {
-                StoredReject stored = StoredReject.of(reject, rejects.columns());
-                lines.write(
-                    Json.write(
-                            Json.object(
-                                "column",
-                                stored.column(),
-                                "cause",
-                                stored.cause(),
-                                "detail",
-                                stored.detail(),
-                                "row",
-                                stored.row()))
-                        + "\n");
+                lines.write(StoredReject.of(reject, rejects.columns()).line(null));
               }
             }
             upload.seal();
@@ -78,15 +66,7 @@ record RejectFiles(Stores stores, RunFolder folder) implements RejectStore {
                   new SavedReject(
                       new SavedReject.Id(slice, ++number),
                       state,
-                      Json.read(
-                          text,
-                          line ->
-                              StoredReject.read(
-                                  line.path("column").textValue(),
-                                  Json.text(line, "cause"),
-                                  Json.text(line, "detail"),
-                                  line.required("row"),
-                                  columns))));
+                      Json.read(text, line -> StoredReject.read(line, columns))));
             }
           }
         });

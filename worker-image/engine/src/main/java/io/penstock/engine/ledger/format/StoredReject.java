@@ -1,7 +1,9 @@
 package io.penstock.engine.ledger.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.penstock.engine.Json;
 import io.penstock.engine.rejects.Reject;
+import io.penstock.engine.rejects.SavedReject;
 import io.penstock.engine.value.Cause;
 import io.penstock.engine.value.Refusal;
 import java.util.LinkedHashMap;
@@ -37,5 +39,23 @@ public record StoredReject(
     return new Reject(
         new Refusal(column, Cause.valueOf(cause), detail),
         columns.stream().map(name -> row.path(name).textValue()).toList());
+  }
+
+  /** As one line of JSON. A store that keeps the state elsewhere gives none. */
+  public String line(SavedReject.@Nullable State state) {
+    return Json.write(
+            Json.object(
+                "state", state, "column", column(), "cause", cause(), "detail", detail(), "row",
+                row()))
+        + "\n";
+  }
+
+  public static Reject read(JsonNode line, List<String> columns) {
+    return read(
+        line.path("column").textValue(),
+        Json.text(line, "cause"),
+        Json.text(line, "detail"),
+        line.required("row"),
+        columns);
   }
 }

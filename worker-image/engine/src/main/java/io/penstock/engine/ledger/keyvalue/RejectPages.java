@@ -39,21 +39,7 @@ record RejectPages(KeyValues store, String prefix) implements RejectStore {
     long before = after;
     long number = after;
     for (Reject reject : rejects.all()) {
-      StoredReject stored = StoredReject.of(reject, rejects.columns());
-      page.append(
-              Json.write(
-                  Json.object(
-                      "state",
-                      state,
-                      "column",
-                      stored.column(),
-                      "cause",
-                      stored.cause(),
-                      "detail",
-                      stored.detail(),
-                      "row",
-                      stored.row())))
-          .append('\n');
+      page.append(StoredReject.of(reject, rejects.columns()).line(state));
       if (++number == after + rejects.count() || page.length() > PAGE_CHARACTERS) {
         store.put(keyOf(slice, before), page.toString());
         page.setLength(0);
@@ -75,12 +61,7 @@ record RejectPages(KeyValues store, String prefix) implements RejectStore {
                     new SavedReject(
                         id,
                         SavedReject.State.valueOf(Json.text(stored, "state")),
-                        StoredReject.read(
-                            stored.path("column").textValue(),
-                            Json.text(stored, "cause"),
-                            Json.text(stored, "detail"),
-                            stored.required("row"),
-                            columns))));
+                        StoredReject.read(stored, columns))));
       }
     }
   }

@@ -61,26 +61,38 @@ final class CleanCommand implements Callable<Integer> {
       if (all && streams) {
         removeState(job);
       }
-      job.history(
-          history -> {
-            List<History.Removal> removals =
-                all ? history.everything() : history.restingSince(before);
-            restoreIndexes(job);
-            if (all && !streams) {
-              removeState(job);
-            }
-            if (isToBeDone(job, removals.stream().map(History.Removal::what).toList())) {
-              removals.forEach(removal -> removal.action().run());
-            }
-            return true;
-          });
+      try {
+        job.history(
+            history ->
+                clean(
+                    job,
+                    all ? history.everything() : history.restingSince(before),
+                    all && !streams));
+      } catch (Failure e) {
+        if (!(all && streams && e.reason() == Reason.ConnectionFailed)) {
+          throw e;
+        }
+        print(job, "its destination did not answer, and keeps its records");
+      }
       print(
           job,
           !found
               ? "nothing to clean" + (all ? "" : " that is older than " + olderThan)
-              : yes ? "cleaned" : "nothing was changed; add --yes to clean these");
+              : yes ? "done" : "nothing was changed; add --yes to clean these");
     }
     return Penstock.SUCCESS;
+  }
+
+  private boolean clean(LocalJob job, List<History.Removal> removals, boolean withState) {
+    restoreIndexes(job);
+    if (withState) {
+      removeState(job);
+    }
+    boolean acts = isToBeDone(job, removals.stream().map(History.Removal::what).toList());
+    if (acts) {
+      removals.forEach(removal -> removal.action().run());
+    }
+    return acts;
   }
 
   private void removeState(LocalJob job) {

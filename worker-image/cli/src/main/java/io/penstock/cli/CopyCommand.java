@@ -1,5 +1,7 @@
 package io.penstock.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import io.penstock.api.resolve.InvalidSpecException;
 import io.penstock.cli.manifest.ManifestPrinter;
 import io.penstock.cli.manifest.Manifests;
@@ -15,6 +17,7 @@ import io.penstock.job.Reason;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -109,7 +112,7 @@ final class CopyCommand implements Callable<Integer> {
     }
     // A stream refuses by itself a table whose rows are not its own.
     if (mode == null && !follow) {
-      checkAllAreEmpty(jobs.get(0));
+      jobs.forEach(CopyCommand::checkAllAreEmpty);
     }
     if (follow && line.from().keepsASlot()) {
       command
@@ -119,7 +122,17 @@ final class CopyCommand implements Callable<Integer> {
               "note: the source keeps its log for this copy also after Ctrl-C. To end that, add to"
                   + " this line: --print | penstock clean -f - --all --yes");
     }
-    return runner.run(jobs, false);
+    int status = runner.run(jobs, false);
+    if (status != Penstock.SUCCESS) {
+      command
+          .commandLine()
+          .getErr()
+          .println(
+              "note: `penstock copy --help` lists this command's options and passwords. For any"
+                  + " other setting, or for `penstock rejects`, save this line's manifests with"
+                  + " --print");
+    }
+    return status;
   }
 
   private void print(OneLine line) {
@@ -127,6 +140,9 @@ final class CopyCommand implements Callable<Integer> {
     out.println(
         "# `penstock run` takes each ${env:NAME} from the environment. For a cluster, put the value"
             + " in its place.");
+    if (mode == null && !follow) {
+      out.println("# Unlike the line, a job with no mode adds its rows to a table that has some.");
+    }
     if (line.hasLocalPath()) {
       out.println("# A pod needs a claimName in place of the localPath.");
     }
@@ -137,26 +153,30 @@ final class CopyCommand implements Callable<Integer> {
     List<String> filled =
         job.look(
             1,
-            (context, source, destination) ->
-                context.runKey() == null && new Registration(context, destination).wouldResume()
-                    ? List.of()
-                    : source.discover(destination.ledger().state(), false).tables().stream()
-                        .map(SourceTable::name)
-                        .filter(destination::holdsRows)
-                        .limit(MOST_NAMED + 1)
-                        .toList());
-    if (!filled.isEmpty()) {
-      boolean files = job.connectors().job().destination() instanceof Output.Files;
-      throw Failure.permanent(
-          files ? Reason.FileExists : Reason.SchemaMismatch,
-          files
-              ? "the destination's folder has files, so nothing was copied; add --mode Overwrite to"
-                  + " replace those that Penstock wrote, or --mode Insert to add to them"
-              : "the destination has rows in "
-                  + String.join(", ", filled.subList(0, Math.min(MOST_NAMED, filled.size())))
-                  + (filled.size() > MOST_NAMED ? " and more" : "")
-                  + ", so nothing was copied; add --mode Mirror or Overwrite to make it equal to"
-                  + " the source, Upsert to keep its other rows, or Insert to add to them");
+            (context, source, destination) -> {
+              Set<String> own = new Registration(context, destination).tablesOfTheRunToResume();
+              return source.discover(destination.ledger().state(), false).tables().stream()
+                  .map(SourceTable::name)
+                  .filter(name -> !own.contains(name) && destination.holdsRows(name))
+                  .limit(MOST_NAMED + 1)
+                  .toList();
+            });
+    if (filled.isEmpty()) {
+      return;
     }
+    if (job.connectors().job().destination() instanceof Output.Files) {
+      throw Failure.permanent(
+          Reason.FileExists,
+          "the destination's folder has files, so nothing was copied; add --mode Overwrite to"
+              + " replace those that Penstock wrote, or --mode Insert to add to them");
+    }
+    throw Failure.permanent(
+        Reason.InvalidSpec,
+        "the destination has rows in "
+            + filled.stream().limit(MOST_NAMED).collect(joining(", "))
+            + (filled.size() > MOST_NAMED ? " and more" : "")
+            + ", so nothing was copied; add --mode Overwrite to replace them, or Insert to add to"
+            + " them. For tables with keys, --mode Mirror writes only the differences, and Upsert"
+            + " deletes nothing");
   }
 }

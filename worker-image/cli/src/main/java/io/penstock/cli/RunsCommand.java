@@ -3,6 +3,7 @@ package io.penstock.cli;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.penstock.api.resolve.Wire;
 import io.penstock.engine.ledger.History;
+import io.penstock.engine.run.LoadKeys;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.job.Counts;
 import io.penstock.job.Reason;
@@ -53,9 +54,16 @@ final class RunsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    // A real-time run counts its finished loads among its own rows.
     List<Line> lines =
         manifests.jobs().stream()
-            .flatMap(job -> job.history(History::runs).stream().map(run -> lineOf(job.name(), run)))
+            .flatMap(
+                job ->
+                    job.history(History::runs).stream()
+                        .filter(
+                            run ->
+                                !run.isFinished() || LoadKeys.mainOf(run.key()).equals(run.key()))
+                        .map(run -> lineOf(job.name(), run)))
             .toList();
     PrintWriter out = command.commandLine().getOut();
     if (output == OutputFormat.json) {

@@ -3,6 +3,7 @@ package io.penstock.cli;
 import static java.util.stream.Collectors.joining;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -31,7 +32,7 @@ final class TextTable {
     if (cell instanceof Duration time) {
       return time.toMinutes() == 0
           ? String.format(Locale.ROOT, "%.1fs", (double) time.toMillis() / 1000)
-          : time.withNanos(0).toString().substring(2).toLowerCase(Locale.ROOT);
+          : time.truncatedTo(ChronoUnit.SECONDS).toString().substring(2).toLowerCase(Locale.ROOT);
     }
     return cell == null || cell.equals("") ? "-" : cell.toString().replaceAll("\\p{Cc}", " ");
   }

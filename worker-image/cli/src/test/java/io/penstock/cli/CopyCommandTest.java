@@ -52,9 +52,7 @@ class CopyCommandTest {
         .containsPattern("TABLE +ROWS +REJECTS +TIME\norders +2,000 +0 +\\S+s\npeople +1 +0 ")
         .contains("verified");
     shop.execute("DELETE FROM orders WHERE id > 5", "CREATE TABLE later (id int)");
-    COMMAND
-        .run("copy", from, to)
-        .failed("SchemaMismatch", "has rows in orders, people", "--mode Mirror");
+    COMMAND.run("copy", from, to).failed("has rows in orders, people", "--mode Mirror");
     assertThat(warehouse.rows("SELECT count(*), to_regclass('later') FROM orders"))
         .containsExactly("2000|NULL");
     COMMAND.run("copy", from, to, "--table", "orders", "--mode", "mirror").succeeded();
@@ -72,6 +70,27 @@ class CopyCommandTest {
     COMMAND.run("copy", from, to, "--table", "orders").succeeded();
     assertThat(warehouse.rows("SELECT count(*), count(DISTINCT id) FROM orders"))
         .containsExactly("2000|2000");
+  }
+
+  @Test
+  void aFailedRunDoesNotExcuseRowsThatAreNotItsOwn() {
+    warehouse.execute(
+        "CREATE TABLE people (id int, born date CONSTRAINT picky CHECK (born IS NULL))");
+    COMMAND.run("copy", from, to, "-t", "people").failed("DirtyLimitExceeded");
+    warehouse.execute(
+        "ALTER TABLE people DROP CONSTRAINT picky", "INSERT INTO people VALUES (1, NULL)");
+    COMMAND.run("copy", from, to, "-t", "people").failed("has rows in people");
+    assertThat(warehouse.rows("TABLE people")).containsExactly("1|NULL");
+  }
+
+  @Test
+  void aWholeExportLoadsBack() {
+    shop.execute("RENAME TABLE people TO `_odd/name`");
+    String dump = folder.resolve("dump.parquet").toString();
+    COMMAND.run("copy", from, dump).succeeded();
+    COMMAND.run("copy", dump, to).succeeded();
+    assertThat(warehouse.rows("SELECT (SELECT count(*) FROM orders), born FROM \"_odd/name\""))
+        .containsExactly("2000|1980-01-31");
   }
 
   @Test
@@ -139,13 +158,16 @@ class CopyCommandTest {
       delimiter = '|',
       value = {
         "postgres://me:mar/ker@db/shop | percent-encode",
-            "postgres://me:marker#1@db/shop | percent-encode",
-            "postgres://me:marker%@db/shop | percent-encode",
-        "postgres://me:123/marker@db/shop | percent-encode", "me:marker@db/shop | no scheme",
-            "postgres://me:marker@db | names no database",
+        "postgres://me:marker#1@db/shop | percent-encode",
+        "postgres://me:marker%@db/shop | percent-encode",
+        "postgres://me:123/marker@db/shop | percent-encode",
+        "me:marker@db/shop | no scheme",
+        "postgres:/me:marker@db/shop | no scheme",
+        "host=db password=marker | no scheme",
+        "postgres://me:marker@db | names no database",
         "postgres://me@db/shop?password=marker | does not know",
-            "mysql://me:marker@db/shop?ssl-mode=off | disable, prefer",
-            "redis://me:marker@db/0 | must be a path",
+        "mysql://me:marker@db/shop?ssl-mode=off | disable, prefer",
+        "redis://me:marker@db/0 | must be a path",
         "s3://me:marker@bucket/a | AWS_ACCESS_KEY_ID"
       })
   void aBadUrlIsExplainedAndNeverShown(String url, String explanation) {

@@ -1,5 +1,6 @@
 package io.penstock.cli.oneline;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -7,15 +8,18 @@ import io.penstock.api.DatastoreSpec;
 import io.penstock.api.StoreSpecs;
 import io.penstock.api.resolve.InvalidSpecException;
 import io.penstock.job.TlsMode;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -92,6 +96,22 @@ public final class End {
   /** Empty for a database. */
   Optional<String> path() {
     return Optional.ofNullable(path);
+  }
+
+  /**
+   * The folders in a local folder that has no files of its own, as a copy of many tables leaves it.
+   */
+  List<String> tableFolders() {
+    File[] entries =
+        kind.equals("volume")
+            ? new File(String.valueOf(fields.get("localPath")), requireNonNull(path))
+                .listFiles((parent, name) -> !name.matches("[_.].*"))
+            : null;
+    return entries != null
+            && Stream.of(entries)
+                .allMatch(entry -> entry.isDirectory() && !entry.getName().contains("="))
+        ? Stream.of(entries).map(File::getName).sorted().toList()
+        : List.of();
   }
 
   /** All that tells it from another end, which no password does. */
@@ -244,9 +264,11 @@ public final class End {
 
   /** The root is the folder above the last name, or above the first that has a wildcard. */
   private String volume(String text) {
-    if (text.matches("[^/]*:[^/]*@.*")) {
+    if (text.matches("(?s).*:[^/]*@.*|.*\\bpassword\\s*=.*")) {
       throw new InvalidSpecException(
-          argument + " looks like a URL with no scheme; begin it with postgres:// or the like");
+          argument
+              + " looks like a connection with no scheme; write it as postgres://user@host/database"
+              + " or the like");
     }
     Path whole = Path.of(text).toAbsolutePath().normalize();
     Path root = requireNonNullElse(whole.getParent(), whole);

@@ -2,6 +2,7 @@ package io.penstock.cli.oneline;
 
 import io.penstock.api.resolve.InvalidSpecException;
 import io.penstock.cli.manifest.ManifestPrinter.Manifest;
+import io.penstock.cli.manifest.Manifests;
 import io.penstock.job.Digests;
 import io.penstock.job.FileFormat;
 import io.penstock.job.Mode;
@@ -31,14 +32,29 @@ public record OneLine(
     List<Manifest> all = new ArrayList<>();
     addDatastore(all, from, name() + "-from", forPrinting);
     addDatastore(all, to, name() + "-to", forPrinting);
+    List<String> folders =
+        tables.isEmpty() && to.path().isEmpty() ? from.tableFolders() : List.of();
+    if (folders.isEmpty()) {
+      all.add(job(name(), from.path().orElse(null), null));
+    }
+    for (String folder : folders) {
+      all.add(
+          job(
+              name() + "-" + Manifests.validName(folder) + "-" + Digests.of(folder).substring(0, 4),
+              from.path().orElseThrow() + "/" + folder,
+              Url.decode(folder)));
+    }
+    return all;
+  }
+
+  private Manifest job(String name, @Nullable String files, @Nullable String table) {
     Map<String, Object> spec = new LinkedHashMap<>();
-    spec.put("source", source());
-    spec.put("destination", destination());
+    spec.put("source", source(files));
+    spec.put("destination", destination(table));
     if (verify) {
       spec.put("verify", Verify.Checksum);
     }
-    all.add(Manifest.of("SyncJob", name(), spec));
-    return all;
+    return Manifest.of("SyncJob", name, spec);
   }
 
   public boolean hasLocalPath() {
@@ -53,11 +69,11 @@ public record OneLine(
     all.add(Manifest.of("Datastore", name, end.spec(name)));
   }
 
-  private Map<String, Object> source() {
+  private Map<String, Object> source(@Nullable String files) {
     Map<String, Object> source = new LinkedHashMap<>(Map.of("datastore", name() + "-from"));
     from.schema().ifPresent(schema -> source.put("schema", schema));
-    if (from.path().isPresent()) {
-      source.put("files", Map.of("path", StringUtils.defaultIfEmpty(from.path().get(), ".")));
+    if (files != null) {
+      source.put("files", Map.of("path", StringUtils.defaultIfEmpty(files, ".")));
     } else if (isOneTable()) {
       source.put("table", tables.get(0));
     } else {
@@ -69,13 +85,14 @@ public record OneLine(
     return source;
   }
 
-  private Map<String, Object> destination() {
+  private Map<String, Object> destination(@Nullable String table) {
     Map<String, Object> destination = new LinkedHashMap<>(Map.of("datastore", name() + "-to"));
     to.schema().ifPresent(schema -> destination.put("schema", schema));
     if (to.path().isPresent()) {
       destination.put("files", export(to.path().get()));
     } else {
-      from.path().ifPresent(path -> destination.put("table", tableFor(path)));
+      from.path()
+          .ifPresent(path -> destination.put("table", table == null ? tableFor(path) : table));
       destination.put("createTable", true);
     }
     if (mode != null) {
@@ -86,6 +103,10 @@ public record OneLine(
 
   /** A name that ends in a format is one file, or for many tables a folder of that format. */
   private Map<String, Object> export(String path) {
+    if (path.matches("(?i).*\\.(xlsx?|ods|orc|avro|xml|sql|zip)")) {
+      throw new InvalidSpecException(
+          "TO ends in a format that Penstock does not write; take .csv, .tsv, .jsonl or .parquet");
+    }
     boolean oneFile =
         FileFormat.ofName(path).isPresent() && (isOneTable() || from.path().isPresent());
     Map<String, Object> files = new LinkedHashMap<>();

@@ -103,7 +103,9 @@ final class Url {
     return name.replaceAll("[-_]", "").toLowerCase(Locale.ROOT);
   }
 
-  private static String decode(String text) {
-    return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+  /** A percent sign that begins no code stays. */
+  static String decode(String text) {
+    return URLDecoder.decode(
+        text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
   }
 }

@@ -1,9 +1,13 @@
 package io.penstock.engine.ledger;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.penstock.engine.Failure;
 import io.penstock.engine.Json;
 import io.penstock.engine.run.Attempt;
+import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.LoadKeys;
+import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.runtime.WorkerRuntime;
@@ -16,7 +20,9 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 
 /** Makes an attempt the owner of its run, which supersedes all earlier attempts for good. */
 public record Registration(WorkerContext context, Destination destination) {
@@ -74,14 +80,18 @@ public record Registration(WorkerContext context, Destination destination) {
         .filter(Ledger::loadPlan);
   }
 
-  /** Whether a command that names no run would take up one that has its plan. */
-  public boolean wouldResume() {
-    return latestKey()
-        .map(context::runId)
-        .filter(this::goesOn)
-        .flatMap(destination.ledger()::read)
-        .filter(RunRecord::isPlanned)
-        .isPresent();
+  /** The tables that have only the rows of the run which a command with no key would take up. */
+  public Set<String> tablesOfTheRunToResume() {
+    Ledger ledger = find().filter(run -> context.runKey() == null && goesOn(run.id())).orElse(null);
+    if (ledger == null || (destination.commit().staged() && !ledger.record().hasBegunFinishing())) {
+      return Set.of();
+    }
+    List<RunPlan.Table> tables = ledger.plan().tables();
+    List<Committed> counts = ledger.tables();
+    return IntStream.range(0, tables.size())
+        .filter(table -> tables.get(table).wasEmpty() && counts.get(table).counts().written() > 0)
+        .mapToObj(table -> tables.get(table).name())
+        .collect(toSet());
   }
 
   private Optional<String> latestKey() {

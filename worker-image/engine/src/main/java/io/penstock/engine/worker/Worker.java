@@ -178,7 +178,12 @@ public final class Worker implements Task {
   private void noteEnding(Reason reason) {
     Ledger ledger = registered;
     if (ledger == null
-        || Set.of(Reason.Stopped, Reason.Superseded, Reason.NoTraffic, Reason.ConnectionFailed)
+        || Set.of(
+                Reason.Stopped,
+                Reason.Superseded,
+                Reason.NoTraffic,
+                Reason.SqlTimeout,
+                Reason.ConnectionFailed)
             .contains(reason)) {
       return;
     }

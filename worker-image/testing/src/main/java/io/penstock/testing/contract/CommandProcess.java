@@ -1,6 +1,7 @@
 package io.penstock.testing.contract;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,7 +22,7 @@ public final class CommandProcess implements AutoCloseable {
   /** Runs a manifest. */
   public CommandProcess(Path manifest, String... javaOptions) {
     this(
-        manifest.getParent(),
+        requireNonNull(manifest.getParent()),
         Map.of(),
         List.of("run", "-o", "json", "-f", manifest.toString()),
         javaOptions);

@@ -148,7 +148,8 @@ class TimeLimitsTest {
       assertThat(frozen).isNotDone();
       Worker first = latest;
 
-      assertThat(run(2, to.server().port()).reason()).isEqualTo(Reason.Completed);
+      Worker.Outcome peer = run(2, to.server().port());
+      assertThat(peer.reason()).as(peer.message()).isEqualTo(Reason.Completed);
       assertThat(to.checksum("b", "id", "v")).isEqualTo(from.checksum("a", "id", "v"));
       first.stop();
       assertThat(frozen.join().succeeded()).isFalse();

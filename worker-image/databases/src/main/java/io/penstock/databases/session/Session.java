@@ -75,7 +75,12 @@ public final class Session implements AutoCloseable {
       }
       return exchange.apply(link.physical());
     } catch (SQLException e) {
-      if (pool.errors.kindOf(e) == Errors.Kind.CONNECTION_LOST) {
+      Errors.Kind kind = pool.errors.kindOf(e);
+      if (kind == Errors.Kind.OTHER && wasAborted()) {
+        // A driver whose connection is dropped under it may complain of anything.
+        throw new SQLException("it was dropped", CONNECTION_FAILURE, e);
+      }
+      if (kind == Errors.Kind.CONNECTION_LOST) {
         abort();
       } else if (link.pinned().pooled() || isInSnapshot()) {
         rollBack();

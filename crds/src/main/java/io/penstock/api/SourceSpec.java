@@ -14,7 +14,6 @@ import io.penstock.job.Consistency;
 import io.penstock.job.SchemaChangePolicy;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -219,13 +218,5 @@ public record SourceSpec(
    */
   public Optional<String> streamKey(String name) {
     return Optional.ofNullable(changes).map(each -> requireNonNullElse(each.stateKey, name));
-  }
-
-  /** The Datastores that it names. */
-  public Stream<String> datastoreNames() {
-    return Stream.concat(
-        Stream.ofNullable(datastore),
-        requireNonNullElse(shards, List.<Shard>of()).stream()
-            .flatMap(shard -> Stream.ofNullable(shard.datastore)));
   }
 }

@@ -2,7 +2,6 @@ package io.penstock.databases;
 
 import io.penstock.databases.dialect.Dialect;
 import io.penstock.databases.read.SqlSource;
-import io.penstock.databases.write.SqlDestination;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.spi.Connector;
 import io.penstock.engine.spi.Destination;

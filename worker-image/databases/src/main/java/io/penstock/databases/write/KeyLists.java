@@ -3,6 +3,7 @@ package io.penstock.databases.write;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import io.penstock.databases.destination.WritePlan;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.session.Session;

@@ -1,5 +1,6 @@
 package io.penstock.databases.write;
 
+import io.penstock.databases.destination.WritePlan;
 import io.penstock.engine.Failure;
 import io.penstock.engine.copy.Bisection;
 import io.penstock.engine.rows.Batch;
@@ -22,7 +23,7 @@ import java.util.stream.IntStream;
  * Writes one slice of a table that refers to itself so that each row comes after its parent. Unlike
  * a staging table, that needs no privilege, and a trigger sees the rows one by one.
  */
-final class ParentsFirst implements TableWriter {
+public final class ParentsFirst implements TableWriter {
   private static final int BATCH_BYTES = 1 << 20;
   private static final int HEAP_BYTES_A_ROW = 200;
   private static final Set<Cause> MAY_WANT_A_PARENT =
@@ -39,7 +40,8 @@ final class ParentsFirst implements TableWriter {
   private Counts changes = Counts.ZERO;
 
   /** {@code staging} takes the rows that no order helps, and those that are too many to sort. */
-  ParentsFirst(WritePlan plan, TableWriter direct, Optional<TableWriter> staging, int threads) {
+  public ParentsFirst(
+      WritePlan plan, TableWriter direct, Optional<TableWriter> staging, int threads) {
     this.plan = plan;
     this.direct = direct;
     this.staging = staging;

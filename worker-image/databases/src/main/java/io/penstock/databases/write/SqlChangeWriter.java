@@ -1,5 +1,10 @@
 package io.penstock.databases.write;
 
+import io.penstock.databases.destination.ReadBack;
+import io.penstock.databases.destination.TargetTables;
+import io.penstock.databases.destination.TriggerPolicy;
+import io.penstock.databases.destination.WritePlan;
+import io.penstock.databases.destination.WriteTransaction;
 import io.penstock.databases.dialect.JoinSyntax;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
@@ -31,7 +36,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * New rows take the bulk path. The others go to a temporary table, which is joined with theirs by
  * its key.
  */
-final class SqlChangeWriter implements ChangeWriter {
+public final class SqlChangeWriter implements ChangeWriter {
   private static final String DOING = "changing rows";
   private static final String SAVEPOINT = "penstock_changes";
 
@@ -44,7 +49,7 @@ final class SqlChangeWriter implements ChangeWriter {
   private final Set<TriggerPolicy> skipped = Collections.newSetFromMap(new IdentityHashMap<>());
   private boolean hasSavepoint;
 
-  SqlChangeWriter(SqlDatabase database, TargetTables tables) throws SQLException {
+  public SqlChangeWriter(SqlDatabase database, TargetTables tables) throws SQLException {
     this.database = database;
     this.tables = tables;
     this.syntax = database.joins().syntax();
@@ -52,7 +57,7 @@ final class SqlChangeWriter implements ChangeWriter {
     this.session = transaction.session();
   }
 
-  static ChangeRules rulesOf(SqlDatabase database, WritePlan plan, List<String> named) {
+  public static ChangeRules rulesOf(SqlDatabase database, WritePlan plan, List<String> named) {
     TableInfo table = plan.table();
     List<TableInfo.Index> unique =
         table.indexes().stream().filter(TableInfo.Index::unique).toList();

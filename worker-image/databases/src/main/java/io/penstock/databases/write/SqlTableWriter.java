@@ -2,6 +2,10 @@ package io.penstock.databases.write;
 
 import static java.util.Objects.requireNonNull;
 
+import io.penstock.databases.completion.Completion;
+import io.penstock.databases.destination.ReadBack;
+import io.penstock.databases.destination.WritePlan;
+import io.penstock.databases.destination.WriteTransaction;
 import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.Merges;
 import io.penstock.databases.dialect.SqlDatabase;
@@ -25,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * keys, as a set, so that new rows always take the plain bulk path and a duplicate costs no round
  * trip.
  */
-final class SqlTableWriter implements TableWriter {
+public final class SqlTableWriter implements TableWriter {
   /** Screening fewer rows than this costs more than having them refused. */
   private static final int FEWEST_TO_SCREEN = 8;
 
@@ -45,7 +49,7 @@ final class SqlTableWriter implements TableWriter {
   private @Nullable Map<String, List<String>> constraints;
 
   /** One that {@code corrects} rejects moves the table's sequences past them. */
-  SqlTableWriter(
+  public SqlTableWriter(
       SqlDatabase database, WriteTransaction transaction, WritePlan plan, boolean corrects) {
     this.transaction = transaction;
     this.corrects = corrects;

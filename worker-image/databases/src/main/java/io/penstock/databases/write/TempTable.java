@@ -1,5 +1,6 @@
 package io.penstock.databases.write;
 
+import io.penstock.databases.destination.WritePlan;
 import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.Hooks;
 import io.penstock.databases.dialect.JoinSyntax;

@@ -2,6 +2,7 @@ package io.penstock.databases.write;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.penstock.databases.destination.WritePlan;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.rows.Spool;

@@ -1,4 +1,4 @@
-/** A database as a destination. */
+/** Writes rows and changes into a table, as its mode says. */
 @NullMarked
 package io.penstock.databases.write;
 

@@ -1,7 +1,11 @@
-package io.penstock.databases.write;
+package io.penstock.databases.staging;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.penstock.databases.destination.ReadBack;
+import io.penstock.databases.destination.TargetTables;
+import io.penstock.databases.destination.TriggerPolicy;
+import io.penstock.databases.destination.WriteTransaction;
 import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.JoinSyntax;
@@ -34,7 +38,7 @@ import java.util.stream.IntStream;
  * Mode Overwrite: slices fill staging tables, whose rows replace those of all the run's tables in
  * one transaction.
  */
-record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables) {
+public record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables) {
   static final Run.Step SWAP = new Run.Step("post-swap", "swapping the rows", true);
 
   /** Equal rows are worth looking for if there is one among so many. */
@@ -48,7 +52,7 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
       String name, TableInfo table, TableName staging, List<String> columns, long rows) {}
 
   /** Fails if a table that is not among some refers to their rows. */
-  void check(List<String> names) {
+  public void check(List<String> names) {
     Set<TableName> own = namesOf(names);
     Failure.forEach(
         names,
@@ -85,7 +89,7 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
   }
 
   /** A foreign key within the run is checked only by the swap. */
-  void stage(StagingTables staging, RunPlan plan) {
+  public void stage(StagingTables staging, RunPlan plan) {
     Set<TableName> own = namesOf(plan.names());
     staging.removeAbandoned();
     for (int table = 0; table < plan.tables().size(); table++) {
@@ -105,7 +109,7 @@ record Overwrite(SqlDatabase database, Output.Tables target, TargetTables tables
    * The rest of the run's work shares the transaction, so that a failure leaves the old rows. It
    * returns the tables in which too little has changed to matter to their statistics.
    */
-  Set<String> swap(StagingTables staging, Runnable rest) {
+  public Set<String> swap(StagingTables staging, Runnable rest) {
     Set<String> barelyChanged = new HashSet<>();
     Run run = staging.run();
     List<RunPlan.Table> planned = run.plan().tables();

@@ -1,7 +1,10 @@
-package io.penstock.databases.write;
+package io.penstock.databases.staging;
 
 import static java.util.Objects.requireNonNull;
 
+import io.penstock.databases.destination.TargetTables;
+import io.penstock.databases.destination.WritePlan;
+import io.penstock.databases.destination.WriteTransaction;
 import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.Syntax;

@@ -1,7 +1,8 @@
-package io.penstock.databases.write;
+package io.penstock.databases.staging;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.penstock.databases.destination.TargetTables;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
@@ -25,11 +26,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The tables in the ledger's schema in which a run's rows wait. */
-record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledger, Run run) {
+public record StagingTables(
+    SqlDatabase database, TargetTables tables, LedgerStore ledger, Run run) {
 
   private static final Logger LOG = LoggerFactory.getLogger(StagingTables.class);
 
-  enum Kind {
+  public enum Kind {
     /** The new rows of an Overwrite. */
     NEW,
     /** Rows whose keys are checked later. */
@@ -39,7 +41,7 @@ record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledg
   }
 
   /** That of the table of an index in the plan. */
-  TableName name(Kind kind, int table) {
+  public TableName name(Kind kind, int table) {
     return kind == Kind.NEW
         ? tables.staging(run, table)
         : new TableName(
@@ -70,7 +72,7 @@ record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledg
   }
 
   /** The indexes of the tables that have one. */
-  Set<Integer> existing(Kind kind) {
+  public Set<Integer> existing(Kind kind) {
     Set<String> names = Set.copyOf(allNames());
     return IntStream.range(0, run.plan().tables().size())
         .filter(table -> names.contains(name(kind, table).name()))
@@ -78,7 +80,7 @@ record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledg
         .collect(toSet());
   }
 
-  boolean hasRows(TableName table) {
+  public boolean hasRows(TableName table) {
     return exists(table)
         && database.with(
             "looking into a staging table",
@@ -132,7 +134,7 @@ record StagingTables(SqlDatabase database, TargetTables tables, LedgerStore ledg
     database.run("dropping " + table, session -> drop(session, table));
   }
 
-  void dropAll(Kind kind, IntPredicate among) {
+  public void dropAll(Kind kind, IntPredicate among) {
     existing(kind).stream().filter(among::test).forEach(table -> drop(name(kind, table)));
   }
 

@@ -1,7 +1,8 @@
-package io.penstock.databases.write;
+package io.penstock.databases.staging;
 
 import static java.util.stream.Collectors.toMap;
 
+import io.penstock.databases.destination.TargetTables;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Role;
@@ -15,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The staging tables of all runs that share a ledger. */
-record Leftovers(SqlDatabase database, TargetTables tables) {
+public record Leftovers(SqlDatabase database, TargetTables tables) {
   private static final Pattern NAME =
       Pattern.compile(TableName.STAGING + "(\\p{XDigit}{12,32})(_\\d+|(_[a-z]\\d+))?");
 
@@ -41,7 +42,7 @@ record Leftovers(SqlDatabase database, TargetTables tables) {
     return name.matches() && name.group(3) == null;
   }
 
-  Map<String, List<String>> list() {
+  public Map<String, List<String>> list() {
     return byRun().entrySet().stream()
         .collect(
             toMap(
@@ -54,7 +55,7 @@ record Leftovers(SqlDatabase database, TargetTables tables) {
    * A run that has lost its deferred rows copies their tables again, and an Overwrite must be told
    * to.
    */
-  void remove(String run, BooleanSupplier giveUp) {
+  public void remove(String run, BooleanSupplier giveUp) {
     List<TableName> own =
         byRun().entrySet().stream()
             .filter(each -> run.startsWith(each.getKey()))
@@ -71,7 +72,7 @@ record Leftovers(SqlDatabase database, TargetTables tables) {
     }
   }
 
-  boolean isAtWork(RunRecord run) {
+  public boolean isAtWork(RunRecord run) {
     return database.with(
         "looking for sessions",
         session ->

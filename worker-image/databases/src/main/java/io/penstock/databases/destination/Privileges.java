@@ -1,4 +1,4 @@
-package io.penstock.databases.write;
+package io.penstock.databases.destination;
 
 import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.SqlDatabase;
@@ -14,10 +14,10 @@ import java.util.List;
 import java.util.Map;
 
 /** Says, in words, what a login lacks for a job. */
-record Privileges(SqlDatabase database, Mode mode, LedgerTables ledger) {
+public record Privileges(SqlDatabase database, Mode mode, LedgerTables ledger) {
   private static final String DOING = "checking privileges";
 
-  List<String> missingToCreate(TableName table, List<String> columns) {
+  public List<String> missingToCreate(TableName table, List<String> columns) {
     return database.with(
         DOING,
         session -> {
@@ -28,7 +28,7 @@ record Privileges(SqlDatabase database, Mode mode, LedgerTables ledger) {
         });
   }
 
-  boolean allowsStaging() {
+  public boolean allowsStaging() {
     TableName probe = new TableName(ledger.schema(), "penstock_probe");
     return database.with(
         DOING,
@@ -40,7 +40,7 @@ record Privileges(SqlDatabase database, Mode mode, LedgerTables ledger) {
                 .isEmpty());
   }
 
-  boolean allowsTemporaryTables(TableName beside) {
+  public boolean allowsTemporaryTables(TableName beside) {
     return database.hasJoins()
         && database.with(
             DOING,
@@ -48,7 +48,7 @@ record Privileges(SqlDatabase database, Mode mode, LedgerTables ledger) {
                 missing(session, Map.of(Catalog.Privilege.TEMPORARY, beside), List.of()).isEmpty());
   }
 
-  List<String> missingToLoad(TableInfo table, List<String> columns) {
+  public List<String> missingToLoad(TableInfo table, List<String> columns) {
     return database.with(
         DOING,
         session -> {

@@ -1,4 +1,4 @@
-package io.penstock.databases.write;
+package io.penstock.databases.destination;
 
 import io.penstock.databases.dialect.ColumnInfo;
 import io.penstock.databases.dialect.SqlDatabase;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Looks, inside the transaction that wrote them, for rows as they were sent. One thread uses it.
  */
-final class ReadBack implements AutoCloseable {
+public final class ReadBack implements AutoCloseable {
 
   private static final int BATCH_BYTES = 1 << 20;
 
@@ -47,7 +47,7 @@ final class ReadBack implements AutoCloseable {
   private Matching.@Nullable Pile expected;
   private @Nullable String newerThanBefore;
 
-  ReadBack(Session session, SqlDatabase database, WritePlan plan) {
+  public ReadBack(Session session, SqlDatabase database, WritePlan plan) {
     this.session = session;
     this.database = database;
     this.syntax = database.syntax();
@@ -64,7 +64,7 @@ final class ReadBack implements AutoCloseable {
    * To be called before a write. Where the server numbers the rows, new ones come after all that
    * are there.
    */
-  void noteEnd() throws SQLException {
+  public void noteEnd() throws SQLException {
     Optional<ColumnInfo> number =
         plan.table()
             .primaryKey()
@@ -83,7 +83,7 @@ final class ReadBack implements AutoCloseable {
   }
 
   /** Whether the table holds each of some rows. */
-  boolean finds(Batch rows) {
+  public boolean finds(Batch rows) {
     if (!key().isEmpty()) {
       return finds(
           rows,
@@ -107,19 +107,19 @@ final class ReadBack implements AutoCloseable {
   }
 
   /** Whether each look reads the whole table. */
-  boolean scans() {
+  public boolean scans() {
     return key().isEmpty();
   }
 
   /** Notes rows for one look later, in place of a look for each batch. */
-  void expect(Batch rows) {
+  public void expect(Batch rows) {
     Matching.Pile pile =
         expected == null ? new Matching(ofExpected, false, false).newPile() : expected;
     expected = pile;
     addSent(pile, rows);
   }
 
-  boolean findsThoseExpected() {
+  public boolean findsThoseExpected() {
     if (expected == null) {
       return true;
     }
@@ -136,7 +136,7 @@ final class ReadBack implements AutoCloseable {
   }
 
   /** Fails unless the rows that meet a condition hold each row of a staging table. */
-  void checkAllOf(TableName staging, String condition) throws SQLException {
+  public void checkAllOf(TableName staging, String condition) throws SQLException {
     if (!session.patiently(
         () ->
             match(

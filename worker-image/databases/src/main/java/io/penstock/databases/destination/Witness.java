@@ -1,4 +1,4 @@
-package io.penstock.databases.write;
+package io.penstock.databases.destination;
 
 import static java.util.stream.Collectors.joining;
 
@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  * The lowest and highest keys of a table. One that has been emptied and partly filled again lacks
  * some of them.
  */
-record Witness(SqlDatabase database, TableInfo table) {
+public record Witness(SqlDatabase database, TableInfo table) {
   private static final int KEYS_AT_EACH_END = 8;
   private static final int LONGEST = 8000;
   private static final String DOING = "looking into the table";
 
   /** Empty if the table has no key that can serve. */
-  String take() {
+  public String take() {
     List<Column> key = key();
     Set<List<@Nullable String>> keys = new LinkedHashSet<>();
     Syntax syntax = database.syntax();
@@ -57,7 +57,7 @@ record Witness(SqlDatabase database, TableInfo table) {
     return keys.isEmpty() || witness.length() > LONGEST ? "" : witness;
   }
 
-  boolean isBorneOut(String witness) {
+  public boolean isBorneOut(String witness) {
     return missing(witness) <= 0;
   }
 

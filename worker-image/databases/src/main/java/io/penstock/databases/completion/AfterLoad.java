@@ -1,8 +1,9 @@
-package io.penstock.databases.write;
+package io.penstock.databases.completion;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
+import io.penstock.databases.destination.TargetTables;
 import io.penstock.databases.dialect.NewDefinition;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableName;
@@ -28,7 +29,7 @@ import org.slf4j.LoggerFactory;
  * Gives a run's new tables their keys, indexes and constraints, and its freshly filled ones their
  * statistics.
  */
-final class AfterLoad {
+public final class AfterLoad {
   private static final Logger LOG = LoggerFactory.getLogger(AfterLoad.class);
 
   /** Those that would come again, as opposed to a lost connection, a lock or a full disk. */
@@ -43,7 +44,7 @@ final class AfterLoad {
   private final SideBySide sideBySide;
   private final List<Omission> refused = new CopyOnWriteArrayList<>();
 
-  AfterLoad(SqlDatabase database, TargetTables tables, RunPlan plan) {
+  public AfterLoad(SqlDatabase database, TargetTables tables, RunPlan plan) {
     this.database = database;
     this.tables = tables;
     this.plan = plan;
@@ -51,7 +52,7 @@ final class AfterLoad {
   }
 
   /** For a load that goes on, and must find the rows that it has written. */
-  void buildKeys() {
+  public void buildKeys() {
     take(
         open(
             plan.tables().stream()

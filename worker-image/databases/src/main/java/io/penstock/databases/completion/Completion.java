@@ -1,5 +1,6 @@
-package io.penstock.databases.write;
+package io.penstock.databases.completion;
 
+import io.penstock.databases.destination.TargetTables;
 import io.penstock.databases.dialect.ColumnInfo;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
@@ -20,14 +21,14 @@ import java.util.stream.IntStream;
  * What a run's tables get once they have all their rows: indexes, statistics, sequences and
  * postSql.
  */
-record Completion(
+public record Completion(
     SqlDatabase database, Output.Tables target, TargetTables tables, Run run, RunPlan plan) {
   private static final Run.Step INDEXES = new Run.Step("post-indexes", "building indexes", true);
   private static final Run.Step SEQUENCES =
       new Run.Step("post-sequences", "advancing sequences", true);
 
   /** Returns what the server would not give a new table. */
-  List<Omission> complete() {
+  public List<Omission> complete() {
     List<RunPlan.Table> planned = plan.tables();
     RunRecord record = run.record();
     for (RunPlan.Table table : planned) {
@@ -69,7 +70,7 @@ record Completion(
    * Gathers the statistics of the tables that hold only the run's rows. MySQL commits for that, so
    * an Overwrite does it after its swap.
    */
-  void analyze(Set<String> except) {
+  public void analyze(Set<String> except) {
     List<Committed> counts = run.tables();
     boolean replaced = target.mode() == Mode.Overwrite && target.overwriteWhere() == null;
     new AfterLoad(database, tables, plan)
@@ -86,7 +87,7 @@ record Completion(
   }
 
   /** Moves sequences past loaded keys, so that the application's next insert does not collide. */
-  static void advanceSequences(SqlDatabase database, TableInfo table, List<String> loaded) {
+  public static void advanceSequences(SqlDatabase database, TableInfo table, List<String> loaded) {
     for (ColumnInfo column : table.columns()) {
       if (column.sequence() != null && loaded.contains(column.name())) {
         database.run(

@@ -1,5 +1,8 @@
-package io.penstock.databases.write;
+package io.penstock.databases.staging;
 
+import io.penstock.databases.destination.ReadBack;
+import io.penstock.databases.destination.TargetTables;
+import io.penstock.databases.destination.WritePlan;
 import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.SqlDatabase;

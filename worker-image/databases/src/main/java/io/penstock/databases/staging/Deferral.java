@@ -1,5 +1,8 @@
-package io.penstock.databases.write;
+package io.penstock.databases.staging;
 
+import io.penstock.databases.destination.TargetTables;
+import io.penstock.databases.destination.WritePlan;
+import io.penstock.databases.destination.WriteTransaction;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.engine.Failure;
@@ -19,10 +22,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * The rows that wait in staging tables for their keys to be checked, of a run or of one
  * transaction.
  */
-record Deferral(SqlDatabase database, TargetTables tables) {
+public record Deferral(SqlDatabase database, TargetTables tables) {
 
   /** A slice's rows wait until its wave is done. */
-  DeferringWriter.Waiting inTheRun(
+  public DeferringWriter.Waiting inTheRun(
       StagingTables staging, int table, WriteTransaction transaction, WritePlan plan) {
     TableName name = staging.name(StagingTables.Kind.DEFERRED, table);
     return new DeferringWriter.Waiting() {
@@ -51,7 +54,7 @@ record Deferral(SqlDatabase database, TargetTables tables) {
   }
 
   /** They wait in a temporary table until their slice ends. */
-  DeferringWriter.Waiting inTheSlice(WriteTransaction transaction, WritePlan plan) {
+  public DeferringWriter.Waiting inTheSlice(WriteTransaction transaction, WritePlan plan) {
     return new DeferringWriter.Waiting() {
       @Override
       public TableName open() {
@@ -86,7 +89,7 @@ record Deferral(SqlDatabase database, TargetTables tables) {
   }
 
   /** As {@link Destination#settle}. */
-  Optional<List<Counts>> settle(
+  public Optional<List<Counts>> settle(
       StagingTables staging, List<Destination.Deferred> deferred, boolean last) {
     Set<Integer> deleting = last ? staging.existing(StagingTables.Kind.EXTRA) : Set.of();
     return database.with(

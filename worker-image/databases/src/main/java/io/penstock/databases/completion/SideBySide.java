@@ -1,4 +1,4 @@
-package io.penstock.databases.write;
+package io.penstock.databases.completion;
 
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.session.Session;
@@ -14,11 +14,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Spreads statements over up to so many connections. */
-record SideBySide(SqlDatabase database, int connections) {
+public record SideBySide(SqlDatabase database, int connections) {
   private static final String DOING = "completing the tables";
 
   /** A grant has shrunk to one connection for each slice. */
-  static SideBySide of(SqlDatabase database, RunPlan plan) {
+  public static SideBySide of(SqlDatabase database, RunPlan plan) {
     return new SideBySide(database, Math.min(database.context().threads().own(), plan.slices()));
   }
 

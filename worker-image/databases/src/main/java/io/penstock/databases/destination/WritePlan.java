@@ -1,4 +1,4 @@
-package io.penstock.databases.write;
+package io.penstock.databases.destination;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -42,7 +42,7 @@ import java.util.stream.Stream;
  * @param screening whether rows are checked against the unique keys before they are sent
  * @param scannedBytes how much of the table {@link ReadBack} has read for want of a key
  */
-record WritePlan(
+public record WritePlan(
     TriggerPolicy triggers,
     List<ColumnPair> pairs,
     List<Column> columns,
@@ -54,7 +54,7 @@ record WritePlan(
     AtomicBoolean hasMetRefusal,
     AtomicLong scannedBytes) {
 
-  enum Screening {
+  public enum Screening {
     /** No duplicate has been seen, so a check would be wasted. */
     NOT_YET,
     ON,
@@ -102,7 +102,7 @@ record WritePlan(
   }
 
   /** The same for a staging table that is like its own. */
-  WritePlan onto(TableName staging) {
+  public WritePlan onto(TableName staging) {
     TableInfo like =
         new TableInfo(
             staging,
@@ -127,7 +127,7 @@ record WritePlan(
   }
 
   /** The same for rows that are found by other columns. */
-  WritePlan keyedBy(List<Integer> key) {
+  public WritePlan keyedBy(List<Integer> key) {
     return new WritePlan(
         triggers,
         pairs,
@@ -141,14 +141,14 @@ record WritePlan(
         scannedBytes);
   }
 
-  Refusal collision() {
+  public Refusal collision() {
     return new Refusal(
         String.join(", ", names(conflictKey)),
         Cause.KeyCollision,
         "the destination's collation takes the key for a different one that is already there");
   }
 
-  Refusal duplicate(List<Integer> key) {
+  public Refusal duplicate(List<Integer> key) {
     return new Refusal(
         String.join(", ", names(key)),
         Cause.DuplicateKey,
@@ -156,7 +156,7 @@ record WritePlan(
   }
 
   /** A condition that two tables' rows have the very same conflict key, whatever its collation. */
-  String sameKey(JoinSyntax syntax, String one, String other) {
+  public String sameKey(JoinSyntax syntax, String one, String other) {
     return syntax.equal(one, names(conflictKey), other, names(conflictKey))
         + conflictKey.stream()
             .map(columns::get)
@@ -174,7 +174,7 @@ record WritePlan(
    * Conditions that together find its rows with the keys of some of a batch's, and those with a
    * NULL where one of them has.
    */
-  List<String> keysOf(Syntax syntax, List<Integer> key, Batch batch, int[] rows) {
+  public List<String> keysOf(Syntax syntax, List<Integer> key, Batch batch, int[] rows) {
     List<String> quoted = names(key).stream().map(syntax::quote).toList();
     Set<List<String>> whole = new LinkedHashSet<>();
     Set<String> nulls = new LinkedHashSet<>();
@@ -205,7 +205,7 @@ record WritePlan(
   }
 
   /** A condition for its rows that are in a range, and meet another. */
-  String within(Syntax syntax, KeyRange range, String condition) {
+  public String within(Syntax syntax, KeyRange range, String condition) {
     return Stream.concat(
             new KeyConditions(syntax, range.key().stream().map(table()::column).toList())
                 .within(range).stream(),
@@ -217,32 +217,32 @@ record WritePlan(
    * Whether Penstock refuses a NULL that the server would take, since a Mirror could not find its
    * row again.
    */
-  boolean refusesNullKeys() {
+  public boolean refusesNullKeys() {
     return mode == Mode.Mirror
         && names(conflictKey).stream().anyMatch(name -> table().column(name).column().nullable());
   }
 
   /** The columns that tell its rows apart. */
-  List<String> identity() {
+  public List<String> identity() {
     return table().primaryKey().map(TableInfo.Index::columns).orElse(names(conflictKey));
   }
 
   /** Whether its rows are read back for what the server itself may have changed. */
-  boolean doubts(SqlDatabase database) {
+  public boolean doubts(SqlDatabase database) {
     return database.bulk().mayChangeValues()
         && !triggers.target().has(Output.Option.TRUST_TRIGGERS);
   }
 
-  boolean hasTextKey() {
+  public boolean hasTextKey() {
     return conflictKey.stream()
         .anyMatch(position -> columns.get(position).type() instanceof ValueType.Text);
   }
 
-  TableInfo table() {
+  public TableInfo table() {
     return triggers.table();
   }
 
-  Bulk.Into into(Syntax syntax) {
+  public Bulk.Into into(Syntax syntax) {
     return new Bulk.Into(
         syntax.quote(table().name()),
         columns,
@@ -256,7 +256,7 @@ record WritePlan(
   }
 
   /** Whether a row whose key is there has anything to change. */
-  boolean changesRows() {
+  public boolean changesRows() {
     return mode.updates() && (conflictKey.size() < columns.size() || !reset.isEmpty());
   }
 
@@ -264,7 +264,7 @@ record WritePlan(
    * Whether one statement can serve old and new keys alike. Not where a collation may take two keys
    * for one.
    */
-  boolean needsNoLookUp(SqlDatabase database) {
+  public boolean needsNoLookUp(SqlDatabase database) {
     return changesRows()
         && database.hasJoins()
         && database.joins().merges().updateAddsMissingRows()
@@ -278,17 +278,17 @@ record WritePlan(
   }
 
   /** The first of those that has no NULL. */
-  Optional<List<Integer>> keyOfEveryRow() {
+  public Optional<List<Integer>> keyOfEveryRow() {
     return uniqueKeys()
         .filter(key -> key.stream().noneMatch(position -> columns.get(position).nullable()))
         .findFirst();
   }
 
-  List<String> names() {
+  public List<String> names() {
     return columns.stream().map(Column::name).toList();
   }
 
-  List<String> names(List<Integer> positions) {
+  public List<String> names(List<Integer> positions) {
     return positions.stream().map(position -> columns.get(position).name()).toList();
   }
 

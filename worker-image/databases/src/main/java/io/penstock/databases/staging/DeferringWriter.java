@@ -1,7 +1,10 @@
-package io.penstock.databases.write;
+package io.penstock.databases.staging;
 
+import io.penstock.databases.destination.WritePlan;
+import io.penstock.databases.destination.WriteTransaction;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableName;
+import io.penstock.databases.write.SqlTableWriter;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.spi.LateRejects;
 import io.penstock.engine.spi.TableWriter;
@@ -14,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows to their table until one comes out of order, and from then on to a staging table. */
-final class DeferringWriter implements TableWriter {
+public final class DeferringWriter implements TableWriter {
   /** Where deferred rows wait. */
   interface Waiting {
     /** Returns the staging table. */
@@ -33,7 +36,7 @@ final class DeferringWriter implements TableWriter {
   private @Nullable TableName staging;
   private long deferred;
 
-  DeferringWriter(
+  public DeferringWriter(
       SqlDatabase database,
       WriteTransaction transaction,
       WritePlan plan,
@@ -48,7 +51,7 @@ final class DeferringWriter implements TableWriter {
   }
 
   /** Defers all further rows, which keeps those of one key in their order. */
-  void defer() {
+  public void defer() {
     staging = waiting.open();
     transaction.keep();
     current = new SqlTableWriter(database, transaction, plan.onto(staging), false);

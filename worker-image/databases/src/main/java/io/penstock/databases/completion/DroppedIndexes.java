@@ -1,5 +1,6 @@
-package io.penstock.databases.write;
+package io.penstock.databases.completion;
 
+import io.penstock.databases.destination.TargetTables;
 import io.penstock.databases.dialect.Schema;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableName;
@@ -27,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * The indexes that loads do without. Each is in the ledger from before it is dropped until it is
  * back, where any job that loads its table finds it.
  */
-record DroppedIndexes(SqlDatabase database, TargetTables tables) {
+public record DroppedIndexes(SqlDatabase database, TargetTables tables) {
   private static final Logger LOG = LoggerFactory.getLogger(DroppedIndexes.class);
 
   /** The names in the ledger's JSON are a stored format. */
@@ -55,7 +56,7 @@ record DroppedIndexes(SqlDatabase database, TargetTables tables) {
   /**
    * Drops the plain indexes of a plan's empty tables. One that the server will not give up stays.
    */
-  void drop(RunPlan plan) {
+  public void drop(RunPlan plan) {
     JobState state = state();
     for (RunPlan.Table planned : plan.tables().stream().filter(RunPlan.Table::wasEmpty).toList()) {
       TableName table = tables.target(planned.name()).name();
@@ -89,7 +90,7 @@ record DroppedIndexes(SqlDatabase database, TargetTables tables) {
   }
 
   /** The job's own, in words. */
-  List<String> list() {
+  public List<String> list() {
     return among(state(), Set.of()).stream()
         .filter(index -> !isInPlace(index))
         .map(Dropped::describe)
@@ -100,7 +101,7 @@ record DroppedIndexes(SqlDatabase database, TargetTables tables) {
    * Builds the job's own, and those that any job has dropped from some tables, by their full names.
    * It says which no longer fit their tables, if any.
    */
-  Optional<String> restore(Set<String> loaded, SideBySide connections) {
+  public Optional<String> restore(Set<String> loaded, SideBySide connections) {
     Queue<String> unfit = new ConcurrentLinkedQueue<>();
     Queue<Failure> failures = new ConcurrentLinkedQueue<>();
     JobState state = state();

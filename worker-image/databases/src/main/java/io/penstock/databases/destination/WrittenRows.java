@@ -1,4 +1,4 @@
-package io.penstock.databases.write;
+package io.penstock.databases.destination;
 
 import io.penstock.databases.dialect.Hooks;
 import io.penstock.databases.dialect.SqlDatabase;
@@ -15,7 +15,7 @@ import java.util.OptionalLong;
 import java.util.function.Consumer;
 
 /** Reads a table back, on the destination's own connections. */
-record WrittenRows(SqlDatabase database, TargetTables tables, WritePlan plan, String scope)
+public record WrittenRows(SqlDatabase database, TargetTables tables, WritePlan plan, String scope)
     implements StoredRows {
   private static final String DOING = "reading rows back";
 

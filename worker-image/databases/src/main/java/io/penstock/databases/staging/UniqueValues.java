@@ -1,7 +1,8 @@
-package io.penstock.databases.write;
+package io.penstock.databases.staging;
 
 import static java.util.stream.Collectors.joining;
 
+import io.penstock.databases.destination.WritePlan;
 import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.Merges;
 import io.penstock.databases.dialect.SqlDatabase;

@@ -1,4 +1,4 @@
-package io.penstock.databases.write;
+package io.penstock.databases.destination;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -27,7 +27,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** How a destination's tables are written, and whether they keep their rows. */
-final class TargetTables extends TableFinder {
+public final class TargetTables extends TableFinder {
 
   private static final int LONG_NAME = 52;
 
@@ -42,13 +42,13 @@ final class TargetTables extends TableFinder {
 
   private record Watched(String witness, boolean onlyOwn) {}
 
-  TargetTables(SqlDatabase database, Output.Tables target) {
+  public TargetTables(SqlDatabase database, Output.Tables target) {
     super(database, target);
     this.database = database;
     this.target = target;
   }
 
-  TriggerPolicy triggers(String name) {
+  public TriggerPolicy triggers(String name) {
     TriggerPolicy policy = policies.get(name);
     if (policy == null) {
       TableInfo table = target(name);
@@ -62,12 +62,12 @@ final class TargetTables extends TableFinder {
     return policy;
   }
 
-  WritePlan writePlan(String name, List<ColumnPair> columns) {
+  public WritePlan writePlan(String name, List<ColumnPair> columns) {
     return WritePlan.of(triggers(name), columns, target.mode(), target.keys().of(name));
   }
 
   /** How a run's slices of a table are written. Its threads share what they learn. */
-  WritePlan loadPlan(Run run, String name, List<ColumnPair> columns) {
+  public WritePlan loadPlan(Run run, String name, List<ColumnPair> columns) {
     WritePlan known = loads.get(name);
     if (known != null) {
       return known;
@@ -80,7 +80,7 @@ final class TargetTables extends TableFinder {
   }
 
   /** How some columns of a table's changes are written. */
-  WritePlan changePlan(String name, List<ColumnPair> columns) {
+  public WritePlan changePlan(String name, List<ColumnPair> columns) {
     WritePlan known = changes.get(List.of(name, columns));
     if (known == null) {
       known = writePlan(name, columns);
@@ -90,7 +90,7 @@ final class TargetTables extends TableFinder {
   }
 
   /** The table that holds an Overwrite's new rows for the table of an index in the plan. */
-  TableName staging(Run run, int table) {
+  public TableName staging(Run run, int table) {
     return new TableName(
         ledger().schema(),
         TableName.STAGING
@@ -110,7 +110,7 @@ final class TargetTables extends TableFinder {
   }
 
   /** Says so if one of a run's tables has had rows from it, and has none now. */
-  Optional<String> emptied(Run run, IntPredicate among) {
+  public Optional<String> emptied(Run run, IntPredicate among) {
     boolean staged = target.mode() == Mode.Overwrite && !run.record().hasBegunFinishing();
     List<Committed> counts = run.tables();
     return IntStream.range(0, counts.size())
@@ -135,7 +135,7 @@ final class TargetTables extends TableFinder {
    * Says so if a table has lost rows that it had when this was first asked: any, if it holds only a
    * run's rows, and otherwise more than deleting the oldest would explain.
    */
-  Optional<String> thinned(String name, boolean onlyOwn) {
+  public Optional<String> thinned(String name, boolean onlyOwn) {
     Witness witness = new Witness(database, target(name));
     Watched known = witnesses.get(name);
     if (known == null) {
@@ -148,12 +148,12 @@ final class TargetTables extends TableFinder {
                 onlyOwn ? !witness.isBorneOut(known.witness) : witness.isMostlyGone(known.witness));
   }
 
-  boolean isWatched(String name) {
+  public boolean isWatched(String name) {
     return witnesses.containsKey(name);
   }
 
   /** As {@link #thinned(String, boolean)}, for all tables that are watched. */
-  Optional<String> thinned() {
+  public Optional<String> thinned() {
     return witnesses.entrySet().stream()
         .flatMap(each -> thinned(each.getKey(), each.getValue().onlyOwn).stream())
         .findFirst();
@@ -163,7 +163,7 @@ final class TargetTables extends TableFinder {
    * Says so if a table has fewer rows than a run has inserted. It counts only where no witness has
    * watched all of them.
    */
-  Optional<String> shortOfRows(Run run) {
+  public Optional<String> shortOfRows(Run run) {
     RunRecord record = run.record();
     if (target.mode().updates()
         || target.mode().deletes()
@@ -201,7 +201,7 @@ final class TargetTables extends TableFinder {
     return Optional.empty();
   }
 
-  boolean hasRows(TableInfo table) {
+  public boolean hasRows(TableInfo table) {
     return hasRowsIn(database.syntax().quote(table.name()));
   }
 
@@ -212,7 +212,7 @@ final class TargetTables extends TableFinder {
   }
 
   /** Whether the job's rows are in the table of a name, unless that is gone. */
-  boolean hasRows(String name) {
+  public boolean hasRows(String name) {
     return targetIfThere(name)
         .filter(
             table ->
@@ -235,7 +235,7 @@ final class TargetTables extends TableFinder {
     policies.remove(name);
   }
 
-  LedgerTables ledger() {
+  public LedgerTables ledger() {
     return new LedgerTables(database, ledgerSchema());
   }
 
@@ -243,7 +243,7 @@ final class TargetTables extends TableFinder {
    * Fails unless a staging table has its table's types, to which the server would convert its
    * values without a word.
    */
-  void checkTypes(Session session, TableName table, TableName staging, List<String> columns)
+  public void checkTypes(Session session, TableName table, TableName staging, List<String> columns)
       throws SQLException {
     Map<String, String> staged = database.catalog().declaredTypes(session, staging, List.of());
     Map<String, String> now = database.catalog().declaredTypes(session, table, List.of());
@@ -262,7 +262,7 @@ final class TargetTables extends TableFinder {
    * Whether the login may delete a table's rows, and no table but some has rows that could refer to
    * them.
    */
-  boolean mayDeleteFrom(Session session, TableName table, Predicate<TableName> alongWithIt)
+  public boolean mayDeleteFrom(Session session, TableName table, Predicate<TableName> alongWithIt)
       throws SQLException {
     for (Catalog.Reference reference : database.catalog().referencesTo(session, table)) {
       if (!alongWithIt.test(reference.child())

@@ -1,5 +1,8 @@
-package io.penstock.databases.write;
+package io.penstock.databases.staging;
 
+import io.penstock.databases.destination.TargetTables;
+import io.penstock.databases.destination.WritePlan;
+import io.penstock.databases.destination.WriteTransaction;
 import io.penstock.databases.dialect.Bulk;
 import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.JoinSyntax;
@@ -23,12 +26,12 @@ import java.util.function.Consumer;
  * Finds the rows of a table that its source lacks. The server compares the keys, as it did when the
  * rows were written.
  */
-record ExtraRows(
+public record ExtraRows(
     SqlDatabase database, TargetTables tables, StagingTables staging, int table, WritePlan plan) {
   private static final String DOING = "deleting the rows that the source lacks";
 
   /** As {@link io.penstock.engine.spi.DestinationTable#deleteOthers}. */
-  void delete(KeyRange range, Consumer<Consumer<Batch>> sourceKeys) {
+  public void delete(KeyRange range, Consumer<Consumer<Batch>> sourceKeys) {
     database.run(
         DOING,
         session -> {

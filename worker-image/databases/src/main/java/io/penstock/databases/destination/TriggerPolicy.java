@@ -1,4 +1,4 @@
-package io.penstock.databases.write;
+package io.penstock.databases.destination;
 
 import io.penstock.databases.dialect.Hooks;
 import io.penstock.databases.dialect.Syntax;
@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a job does about the triggers and rules that its mode sets off in one table. */
-record TriggerPolicy(Output.Tables target, TableInfo table, Hooks hooks) {
+public record TriggerPolicy(Output.Tables target, TableInfo table, Hooks hooks) {
   static TriggerPolicy of(Output.Tables target, TableInfo table, Hooks all) {
     Set<Hooks.Event> events =
         switch (target.has(Output.Option.APPLY_CHANGES) ? Mode.Mirror : target.mode()) {
@@ -33,7 +33,7 @@ record TriggerPolicy(Output.Tables target, TableInfo table, Hooks hooks) {
   }
 
   /** Whether written rows are read back, to see that they are as they were sent. */
-  boolean checksValues() {
+  public boolean checksValues() {
     return !skips()
         && !target.has(Output.Option.TRUST_TRIGGERS)
         && (hooks.hidden() || !changing().isEmpty());
@@ -43,7 +43,7 @@ record TriggerPolicy(Output.Tables target, TableInfo table, Hooks hooks) {
    * Whether a trigger may put rows into the tables that inherit from this one. Among many tables,
    * those get their own rows.
    */
-  boolean routesRows() {
+  public boolean routesRows() {
     return table.hasHeirs()
         && !skips()
         && !target.takesManyTables()
@@ -51,13 +51,13 @@ record TriggerPolicy(Output.Tables target, TableInfo table, Hooks hooks) {
   }
 
   /** Where the job's rows are. */
-  String relation(Syntax syntax) {
+  public String relation(Syntax syntax) {
     return routesRows() && target.mode() == Mode.Insert
         ? syntax.quote(table.name())
         : syntax.ownRows(table);
   }
 
-  boolean fires() {
+  public boolean fires() {
     return !skips() && !hooks.all().isEmpty();
   }
 
@@ -67,7 +67,7 @@ record TriggerPolicy(Output.Tables target, TableInfo table, Hooks hooks) {
         : List.of();
   }
 
-  Remarks remarks() {
+  public Remarks remarks() {
     List<String> notes = new ArrayList<>();
     if (!triggers().isEmpty() || hooks.hidden()) {
       String effect = skips() ? "skipped, which loads one slice at a time" : "fired";
@@ -87,7 +87,7 @@ record TriggerPolicy(Output.Tables target, TableInfo table, Hooks hooks) {
         notes);
   }
 
-  Failure changedAValue() {
+  public Failure changedAValue() {
     return Failure.mismatch(
         suspects()
             + " changed or removed a copied row, so those rows were rolled back. Set"

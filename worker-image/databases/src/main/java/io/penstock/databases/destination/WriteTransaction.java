@@ -1,4 +1,4 @@
-package io.penstock.databases.write;
+package io.penstock.databases.destination;
 
 import io.penstock.databases.dialect.Hooks;
 import io.penstock.databases.dialect.SqlDatabase;
@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * What the writers in one transaction share: the savepoint that a refused write goes back to, and
  * the triggers that are off.
  */
-final class WriteTransaction implements AutoCloseable {
+public final class WriteTransaction implements AutoCloseable {
   private static final String SAVEPOINT = "penstock";
 
   private final Session session;
@@ -31,24 +31,24 @@ final class WriteTransaction implements AutoCloseable {
    * Where savepoints are costly there is none until the table has met a refusal, and that first one
    * starts the slice again.
    */
-  WriteTransaction(SqlDatabase database, AtomicBoolean hasMetRefusal) throws SQLException {
+  public WriteTransaction(SqlDatabase database, AtomicBoolean hasMetRefusal) throws SQLException {
 
     this.hasMetRefusal = hasMetRefusal;
     this.usesSavepoints = hasMetRefusal.get() || !database.bulk().savepointsAreCostly();
     this.session = database.borrow();
   }
 
-  Session session() {
+  public Session session() {
     return session;
   }
 
   /** Whether a refusal starts the slice again, so that nobody asks for its cause. */
-  boolean startsAgainIfRefused() {
+  public boolean startsAgainIfRefused() {
     return !usesSavepoints;
   }
 
   /** To be called before each write. */
-  void setSavepoint() throws SQLException {
+  public void setSavepoint() throws SQLException {
     if (usesSavepoints && !savepointIsCurrent) {
       session.savepoint(SAVEPOINT, savepointExists);
       savepointExists = true;
@@ -56,7 +56,7 @@ final class WriteTransaction implements AutoCloseable {
     savepointIsCurrent = false;
   }
 
-  void goBack() throws SQLException {
+  public void goBack() throws SQLException {
     if (!usesSavepoints) {
       throw startAgain();
     }
@@ -65,11 +65,11 @@ final class WriteTransaction implements AutoCloseable {
   }
 
   /** Keeps what has been done so far from the next {@link #goBack}. */
-  void keep() {
+  public void keep() {
     savepointIsCurrent = false;
   }
 
-  TableWriter.StartAgain startAgain() {
+  public TableWriter.StartAgain startAgain() {
     hasMetRefusal.set(true);
     return new TableWriter.StartAgain();
   }
@@ -78,7 +78,7 @@ final class WriteTransaction implements AutoCloseable {
    * It waits for the table's other writers, and holds them up until the transaction ends. No other
    * session ever sees the triggers off.
    */
-  void skip(TriggerPolicy policy) throws SQLException {
+  public void skip(TriggerPolicy policy) throws SQLException {
     for (Hooks.Switch each : policy.switches()) {
       if (off.add(each)) {
         session.patiently(() -> session.execute(each.off()));
@@ -88,14 +88,14 @@ final class WriteTransaction implements AutoCloseable {
   }
 
   /** To be called when going back to a savepoint may have switched them on. */
-  void skipAgain() throws SQLException {
+  public void skipAgain() throws SQLException {
     for (Hooks.Switch each : off) {
       session.patiently(() -> session.execute(each.off()));
     }
   }
 
   /** To be called before the commit. */
-  void restoreTriggers() throws SQLException {
+  public void restoreTriggers() throws SQLException {
     for (Hooks.Switch each : off) {
       session.execute(each.on());
     }
@@ -103,7 +103,7 @@ final class WriteTransaction implements AutoCloseable {
   }
 
   /** Takes a named lock, until this is closed. */
-  void lock(UUID name, Duration patience) throws SQLException {
+  public void lock(UUID name, Duration patience) throws SQLException {
     if (!locks.contains(name)) {
       session.lock(name, patience);
       locks.add(name);

@@ -1,15 +1,28 @@
-package io.penstock.databases.write;
+package io.penstock.databases;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import io.penstock.databases.destination.Privileges;
+import io.penstock.databases.destination.TargetTables;
+import io.penstock.databases.destination.Witness;
+import io.penstock.databases.destination.WritePlan;
+import io.penstock.databases.destination.WriteTransaction;
+import io.penstock.databases.destination.WrittenRows;
 import io.penstock.databases.dialect.ColumnInfo;
 import io.penstock.databases.dialect.Schema;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Session;
+import io.penstock.databases.staging.Deferral;
+import io.penstock.databases.staging.DeferringWriter;
+import io.penstock.databases.staging.ExtraRows;
+import io.penstock.databases.staging.StagingTables;
 import io.penstock.databases.tables.Creation;
+import io.penstock.databases.write.ParentsFirst;
+import io.penstock.databases.write.SqlChangeWriter;
+import io.penstock.databases.write.SqlTableWriter;
 import io.penstock.engine.Failure;
 import io.penstock.engine.rows.Batch;
 import io.penstock.engine.schema.ChangeRules;

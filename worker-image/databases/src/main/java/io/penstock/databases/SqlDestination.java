@@ -1,7 +1,12 @@
-package io.penstock.databases.write;
+package io.penstock.databases;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.penstock.databases.completion.AfterLoad;
+import io.penstock.databases.completion.Completion;
+import io.penstock.databases.completion.DroppedIndexes;
+import io.penstock.databases.completion.SideBySide;
+import io.penstock.databases.destination.TargetTables;
 import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.Dialect;
 import io.penstock.databases.dialect.SqlDatabase;
@@ -9,7 +14,12 @@ import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.ledger.SqlLedger;
 import io.penstock.databases.session.Role;
 import io.penstock.databases.session.Sessions;
+import io.penstock.databases.staging.Deferral;
+import io.penstock.databases.staging.Leftovers;
+import io.penstock.databases.staging.Overwrite;
+import io.penstock.databases.staging.StagingTables;
 import io.penstock.databases.tables.UserSql;
+import io.penstock.databases.write.SqlChangeWriter;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.run.WorkerContext;

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.penstock.api.Phase;
 import io.penstock.api.SyncJobStatus;
-import io.penstock.testing.contract.BusyBank;
+import io.penstock.testing.harness.BusyBank;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;

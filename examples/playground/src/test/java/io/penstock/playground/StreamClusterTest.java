@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.penstock.api.Phase;
 import io.penstock.api.SyncJobStatus;
 import io.penstock.testing.Database;
-import io.penstock.testing.contract.BusyBank;
+import io.penstock.testing.harness.BusyBank;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;

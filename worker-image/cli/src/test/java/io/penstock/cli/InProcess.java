@@ -4,7 +4,7 @@ import io.penstock.cli.run.Connectors;
 import io.penstock.engine.run.Attempt;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.throttle.Threads;
-import io.penstock.testing.contract.Subject;
+import io.penstock.testing.harness.Subject;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import picocli.CommandLine;

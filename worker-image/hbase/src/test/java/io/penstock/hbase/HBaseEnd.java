@@ -1,7 +1,7 @@
 package io.penstock.hbase;
 
 import io.penstock.testing.OtherServers;
-import io.penstock.testing.contract.End;
+import io.penstock.testing.harness.End;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.OtherServers;
-import io.penstock.testing.contract.End;
+import io.penstock.testing.harness.End;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

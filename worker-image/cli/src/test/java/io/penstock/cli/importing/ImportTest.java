@@ -3,9 +3,9 @@ package io.penstock.cli.importing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.Penstock;
-import io.penstock.testing.contract.CommandRunner;
-import io.penstock.testing.contract.Result;
-import io.penstock.testing.contract.Route;
+import io.penstock.testing.harness.CommandRunner;
+import io.penstock.testing.harness.Result;
+import io.penstock.testing.harness.Route;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

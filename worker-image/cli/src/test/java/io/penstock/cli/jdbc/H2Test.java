@@ -3,7 +3,7 @@ package io.penstock.cli.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.InProcess;
-import io.penstock.testing.contract.Jobs;
+import io.penstock.testing.harness.Jobs;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

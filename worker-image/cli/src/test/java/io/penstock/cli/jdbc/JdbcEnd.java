@@ -2,7 +2,7 @@ package io.penstock.cli.jdbc;
 
 import io.penstock.databases.jdbc.Drivers;
 import io.penstock.databases.session.SqlFunction;
-import io.penstock.testing.contract.End;
+import io.penstock.testing.harness.End;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;

@@ -7,7 +7,7 @@ import io.penstock.cli.Penstock;
 import io.penstock.testing.Product;
 import io.penstock.testing.SharedServers;
 import io.penstock.testing.contract.FileRoute;
-import io.penstock.testing.contract.Result;
+import io.penstock.testing.harness.Result;
 import io.penstock.testing.stores.ScratchFolder;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import io.penstock.cli.Penstock;
 import io.penstock.testing.Product;
 import io.penstock.testing.SharedServers;
 import io.penstock.testing.contract.FileRoute;
-import io.penstock.testing.contract.Route;
+import io.penstock.testing.harness.Route;
 import io.penstock.testing.stores.ScratchFolder;
 import java.io.IOException;
 import java.nio.file.Files;

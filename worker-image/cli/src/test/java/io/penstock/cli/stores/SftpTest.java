@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.InProcess;
 import io.penstock.cli.importing.DataXJobs;
-import io.penstock.testing.contract.Route;
 import io.penstock.testing.contract.StoreContract;
+import io.penstock.testing.harness.Route;
 import io.penstock.testing.stores.LocalSftpServer;
 import io.penstock.testing.stores.ScratchFolder;
 import java.io.IOException;

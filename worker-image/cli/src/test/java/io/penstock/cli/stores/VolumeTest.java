@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.penstock.cli.InProcess;
 import io.penstock.files.store.Store;
-import io.penstock.testing.contract.CommandProcess;
 import io.penstock.testing.contract.StoreContract;
+import io.penstock.testing.harness.CommandProcess;
 import io.penstock.testing.stores.ScratchFolder;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.penstock.testing.Product;
 import io.penstock.testing.Relay;
 import io.penstock.testing.ServerAddress;
+import io.penstock.testing.harness.CommandProcess;
+import io.penstock.testing.harness.CommandRunner;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;

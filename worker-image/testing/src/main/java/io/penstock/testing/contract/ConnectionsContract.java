@@ -5,6 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import io.penstock.testing.Relay;
 import io.penstock.testing.ServerAddress;
+import io.penstock.testing.harness.CommandRunner;
+import io.penstock.testing.harness.Result;
+import io.penstock.testing.harness.Route;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,9 @@
 package io.penstock.testing.contract;
 
 import io.penstock.testing.ServerAddress;
+import io.penstock.testing.harness.End;
+import io.penstock.testing.harness.Subject;
+import io.penstock.testing.harness.TableEnd;
 import org.junit.jupiter.api.Nested;
 
 /** The whole suite for one server. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.penstock.testing.ServerAddress;
+import io.penstock.testing.harness.CommandRunner;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 

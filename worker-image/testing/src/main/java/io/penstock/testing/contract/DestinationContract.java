@@ -5,6 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.penstock.engine.run.Attempt;
 import io.penstock.job.Reason;
+import io.penstock.testing.harness.End;
+import io.penstock.testing.harness.FaultyWorker;
+import io.penstock.testing.harness.FolderEnd;
+import io.penstock.testing.harness.Jobs;
+import io.penstock.testing.harness.Result;
+import io.penstock.testing.harness.Route;
+import io.penstock.testing.harness.Subject;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
 import io.penstock.testing.SharedServers;
+import io.penstock.testing.harness.Subject;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
 import io.penstock.testing.SharedServers;
+import io.penstock.testing.harness.CommandRunner;
+import io.penstock.testing.harness.Result;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -4,6 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.penstock.engine.run.Attempt;
+import io.penstock.testing.harness.CommandProcess;
+import io.penstock.testing.harness.End;
+import io.penstock.testing.harness.FaultyWorker;
+import io.penstock.testing.harness.FolderEnd;
+import io.penstock.testing.harness.Jobs;
+import io.penstock.testing.harness.Route;
+import io.penstock.testing.harness.Subject;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -3,6 +3,8 @@ package io.penstock.testing.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.ServerAddress;
+import io.penstock.testing.harness.CommandProcess;
+import io.penstock.testing.harness.CommandRunner;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

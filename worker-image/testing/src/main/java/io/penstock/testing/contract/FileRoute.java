@@ -3,6 +3,9 @@ package io.penstock.testing.contract;
 import static java.util.Objects.requireNonNull;
 
 import io.penstock.testing.ServerAddress;
+import io.penstock.testing.harness.CommandRunner;
+import io.penstock.testing.harness.Result;
+import io.penstock.testing.harness.Route;
 import io.penstock.testing.stores.ScratchFolder;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;

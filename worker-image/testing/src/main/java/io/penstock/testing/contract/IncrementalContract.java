@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.penstock.testing.Database;
 import io.penstock.testing.Relay;
 import io.penstock.testing.ServerAddress;
+import io.penstock.testing.harness.CommandRunner;
+import io.penstock.testing.harness.Route;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;

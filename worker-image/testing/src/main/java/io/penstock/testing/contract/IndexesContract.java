@@ -6,6 +6,8 @@ import io.penstock.engine.run.Attempt;
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
 import io.penstock.testing.SharedServers;
+import io.penstock.testing.harness.FaultyWorker;
+import io.penstock.testing.harness.Subject;
 import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -18,6 +18,7 @@ import io.penstock.engine.value.Column;
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
 import io.penstock.testing.SharedServers;
+import io.penstock.testing.harness.Subject;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
+import io.penstock.testing.harness.CommandRunner;
+import io.penstock.testing.harness.Result;
 import io.penstock.testing.stores.ScratchFolder;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Database;
 import io.penstock.testing.ServerAddress;
+import io.penstock.testing.harness.CommandRunner;
+import io.penstock.testing.harness.Result;
+import io.penstock.testing.harness.Route;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -1,6 +1,7 @@
 package io.penstock.testing.contract;
 
 import io.penstock.testing.ServerAddress;
+import io.penstock.testing.harness.Subject;
 import org.junit.jupiter.api.Nested;
 
 /** The whole suite for real-time jobs from one server to another. */

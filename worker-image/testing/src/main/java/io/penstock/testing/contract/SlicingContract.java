@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
 import io.penstock.testing.SharedServers;
+import io.penstock.testing.harness.CommandRunner;
+import io.penstock.testing.harness.Result;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;

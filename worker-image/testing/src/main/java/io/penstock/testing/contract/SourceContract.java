@@ -3,6 +3,12 @@ package io.penstock.testing.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.engine.run.Attempt;
+import io.penstock.testing.harness.End;
+import io.penstock.testing.harness.FaultyWorker;
+import io.penstock.testing.harness.FolderEnd;
+import io.penstock.testing.harness.Jobs;
+import io.penstock.testing.harness.Route;
+import io.penstock.testing.harness.Subject;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;

@@ -3,6 +3,9 @@ package io.penstock.testing.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.ServerAddress;
+import io.penstock.testing.harness.CommandRunner;
+import io.penstock.testing.harness.Result;
+import io.penstock.testing.harness.Route;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

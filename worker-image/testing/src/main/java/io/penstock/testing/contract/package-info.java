@@ -1,4 +1,4 @@
-/** The suite that every connector passes. It drives the command with manifests, as a user would. */
+/** The suite that every connector passes. */
 @NullMarked
 package io.penstock.testing.contract;
 

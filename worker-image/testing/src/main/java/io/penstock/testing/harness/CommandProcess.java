@@ -1,4 +1,4 @@
-package io.penstock.testing.contract;
+package io.penstock.testing.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;

@@ -1,4 +1,4 @@
-package io.penstock.testing.contract;
+package io.penstock.testing.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

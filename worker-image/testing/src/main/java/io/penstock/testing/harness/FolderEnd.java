@@ -1,4 +1,4 @@
-package io.penstock.testing.contract;
+package io.penstock.testing.harness;
 
 import static java.util.stream.Collectors.joining;
 
@@ -6,13 +6,13 @@ import io.penstock.testing.stores.ScratchFolder;
 import java.util.List;
 
 /** CSV files in a store. */
-final class FolderEnd implements End {
+public final class FolderEnd implements End {
   private static final int FILES = 4;
 
   private final ScratchFolder folder;
   private int places;
 
-  FolderEnd(ScratchFolder folder) {
+  public FolderEnd(ScratchFolder folder) {
     this.folder = folder;
   }
 

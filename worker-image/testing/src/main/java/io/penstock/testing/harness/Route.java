@@ -1,4 +1,4 @@
-package io.penstock.testing.contract;
+package io.penstock.testing.harness;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.penstock.testing.Database;

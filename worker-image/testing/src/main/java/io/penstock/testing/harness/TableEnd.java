@@ -1,4 +1,4 @@
-package io.penstock.testing.contract;
+package io.penstock.testing.harness;
 
 import static java.util.stream.Collectors.joining;
 
@@ -7,11 +7,11 @@ import io.penstock.testing.ServerAddress;
 import java.util.List;
 
 /** Tables of a scratch database. */
-final class TableEnd implements End {
+public final class TableEnd implements End {
   private final Database database;
   private int places;
 
-  TableEnd(ServerAddress server) {
+  public TableEnd(ServerAddress server) {
     this.database = server.createDatabase();
   }
 

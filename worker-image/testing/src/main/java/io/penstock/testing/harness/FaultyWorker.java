@@ -1,4 +1,4 @@
-package io.penstock.testing.contract;
+package io.penstock.testing.harness;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
  * A worker in this process, with a fault at one of its calls to its destination or ledger store.
  * Closing it wakes it, and waits for its end.
  */
-final class FaultyWorker implements AutoCloseable {
-  enum Fault {
+public final class FaultyWorker implements AutoCloseable {
+  public enum Fault {
     /** The call fails, and has done nothing. */
     CUT,
     /** The call takes effect, and seems to have failed. */
@@ -71,7 +71,7 @@ final class FaultyWorker implements AutoCloseable {
   private final CompletableFuture<Worker.Outcome> outcome;
 
   /** A call is named like {@code Claim.commit}. */
-  FaultyWorker(Subject.Parts parts, Predicate<String> strikes, Fault fault) {
+  public FaultyWorker(Subject.Parts parts, Predicate<String> strikes, Fault fault) {
     this.strikes = strikes;
     this.fault = fault;
     this.destination = parts.destination();
@@ -91,7 +91,7 @@ final class FaultyWorker implements AutoCloseable {
   }
 
   /** Returns false if the worker has ended without it. */
-  boolean awaitFault() {
+  public boolean awaitFault() {
     boolean met = struck.join();
     // A claim that began before a freeze could outlive the next attempt's ending of sessions. This
     // worker's heartbeat, unlike a frozen process's, would then hold its slice for good.
@@ -103,24 +103,24 @@ final class FaultyWorker implements AutoCloseable {
     return met;
   }
 
-  long rowsRead() {
+  public long rowsRead() {
     return worker.progress().moved().rows();
   }
 
   /** As happens once a frozen process is killed. */
-  void dropConnections() {
+  public void dropConnections() {
     destination.abort();
   }
 
-  void wake() {
+  public void wake() {
     awake.complete(true);
   }
 
-  void awaitEnd(Duration atMost) {
+  public void awaitEnd(Duration atMost) {
     outcome.copy().completeOnTimeout(null, atMost.toMillis(), TimeUnit.MILLISECONDS).join();
   }
 
-  Worker.Outcome outcome() {
+  public Worker.Outcome outcome() {
     wake();
     return outcome.join();
   }

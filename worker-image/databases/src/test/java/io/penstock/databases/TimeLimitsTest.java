@@ -65,7 +65,7 @@ class TimeLimitsTest {
   void aStatementPastItsTimeIsEndedOnTheServer() {
     ends.preSql = List.of(sleep(60));
     ends.sqlTimeout = Duration.ofSeconds(1);
-    assertThat(run(1, to.server().port()).reason()).isEqualTo(Reason.SqlTimeout);
+    assertEnds(run(1, to.server().port()), Reason.SqlTimeout);
     await().until(() -> to.otherSessions() == 0);
     assertThat(to.rows("SELECT * FROM b")).isEmpty();
   }
@@ -74,7 +74,7 @@ class TimeLimitsTest {
   void aSilentSourceEndsTheRunAndItsQuery() {
     ends.where = slowAt(2000, 60);
     ends.noTraffic = Duration.ofSeconds(1);
-    assertThat(run(1, to.server().port()).reason()).isEqualTo(Reason.NoTraffic);
+    assertEnds(run(1, to.server().port()), Reason.NoTraffic);
     await().until(() -> from.otherSessions() == 0);
     assertThat(to.rows("SELECT * FROM b"))
         .doesNotHaveDuplicates()
@@ -88,7 +88,7 @@ class TimeLimitsTest {
     ends.noTraffic = Duration.ofSeconds(3);
     ends.rates = new RateLimits(RateLimits.NO_LIMIT, false, 0.2, RateLimits.NO_LIMIT, List.of());
     try (Relay relay = new Relay(to.server(), Duration.ZERO)) {
-      assertThat(run(1, relay.port()).reason()).isEqualTo(Reason.Completed);
+      assertEnds(run(1, relay.port()), Reason.Completed);
       assertThat(relay.total())
           .as("one for preSql and one for the copy; none was dropped")
           .isEqualTo(2);
@@ -148,8 +148,7 @@ class TimeLimitsTest {
       assertThat(frozen).isNotDone();
       Worker first = latest;
 
-      Worker.Outcome peer = run(2, to.server().port());
-      assertThat(peer.reason()).as(peer.message()).isEqualTo(Reason.Completed);
+      assertEnds(run(2, to.server().port()), Reason.Completed);
       assertThat(to.checksum("b", "id", "v")).isEqualTo(from.checksum("a", "id", "v"));
       first.stop();
       assertThat(frozen.join().succeeded()).isFalse();
@@ -168,8 +167,7 @@ class TimeLimitsTest {
                   ? Relay.Action.SWALLOW
                   : Relay.Action.FORWARD);
       ends.sourcePort = ofTheSource ? relay.port() : ends.sourcePort;
-      assertThat(run(1, ofTheSource ? to.server().port() : relay.port()).reason())
-          .isEqualTo(Reason.Completed);
+      assertEnds(run(1, ofTheSource ? to.server().port() : relay.port()), Reason.Completed);
       assertThat(struck).isTrue();
     }
     assertThat(to.checksum("b", "id", "v")).isEqualTo(from.checksum("a", "id", "v"));
@@ -179,7 +177,7 @@ class TimeLimitsTest {
   void aQueryThatIsOnlySlowGetsThroughOnItsNextTry() {
     from.execute("ALTER TABLE a DROP " + from.sql("primary key of a"));
     ends.where = slowAt(2000, 7);
-    assertThat(run(1, to.server().port()).reason()).isEqualTo(Reason.Completed);
+    assertEnds(run(1, to.server().port()), Reason.Completed);
     assertThat(to.checksum("b", "id", "v")).isEqualTo(from.checksum("a", "id", "v"));
   }
 
@@ -193,6 +191,10 @@ class TimeLimitsTest {
       latest = worker;
       return worker.run();
     }
+  }
+
+  private static void assertEnds(Worker.Outcome outcome, Reason reason) {
+    assertThat(outcome.reason()).as(outcome.message()).isEqualTo(reason);
   }
 
   private String sleep(int seconds) {

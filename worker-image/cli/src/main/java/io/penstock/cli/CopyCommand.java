@@ -95,13 +95,7 @@ final class CopyCommand implements Callable<Integer> {
               + " with --table");
     }
     OneLine line =
-        new OneLine(
-            new End("FROM", from, System.getenv()),
-            new End("TO", to, System.getenv()),
-            tables,
-            mode,
-            verify,
-            follow);
+        new OneLine(new End("FROM", from), new End("TO", to), tables, mode, verify, follow);
     Manifests manifests =
         Manifests.of(
             ManifestPrinter.documents("the command line", line.manifests(false)), "default");

@@ -157,6 +157,6 @@ public final class Failure extends RuntimeException {
         Reason.SpecChanged,
         what
             + " has changed since this run was planned; undo the edit to carry on, or set a new"
-            + " runKey  to start a new run");
+            + " runKey to start a new run");
   }
 }

@@ -50,7 +50,7 @@ public final class Json {
   public static Failure damaged() {
     return Failure.permanent(
         Reason.LedgerUnavailable,
-        "an entry of the ledger is damaged; set a new runKey  to" + " start a new run");
+        "an entry of the ledger is damaged; set a new runKey to" + " start a new run");
   }
 
   /** An object of names and values in turn. */

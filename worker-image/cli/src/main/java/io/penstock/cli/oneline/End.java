@@ -50,7 +50,7 @@ public final class End {
   record Confidential(String value, String variable) {}
 
   private final String argument;
-  private final Map<String, String> environment;
+
   private final Map<String, Object> fields = new LinkedHashMap<>();
   private final Map<String, String> plain = new LinkedHashMap<>();
   private final Map<String, Confidential> confidential = new LinkedHashMap<>();
@@ -59,9 +59,9 @@ public final class End {
   private @Nullable String path;
 
   /** Reads a URL or a local path. The argument is FROM or TO. */
-  public End(String argument, String text, Map<String, String> environment) {
+  public End(String argument, String text) {
     this.argument = argument;
-    this.environment = environment;
+
     if (!text.contains("://")) {
       this.kind = volume(text);
       return;
@@ -280,12 +280,12 @@ public final class End {
     return "volume";
   }
 
-  private Confidential fromEnvironment(String name) {
+  private static Confidential fromEnvironment(String name) {
     return new Confidential(variable(name).orElse(""), name);
   }
 
-  private Optional<String> variable(String name) {
-    return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+  private static Optional<String> variable(String name) {
+    return Optional.ofNullable(System.getenv(name)).filter(value -> !value.isEmpty());
   }
 
   private static String read(Url url, String file) {

@@ -174,9 +174,8 @@ public record Finish(WorkerContext context, Destination destination, Ledger ledg
               draft -> {
                 draft.result = new RunRecord.Result(context.attempt().owner(), rowsRemain);
                 draft.committed = all;
-                draft.times =
-                    draft.times.endedNow(
-                        Reason.Completed); // A pod's run always has a key, if only an empty one.
+                draft.times = draft.times.endedNow(Reason.Completed);
+                // A pod's run always has a key, if only an empty one.
                 if (context.job().runKey() == null && !draft.key.isEmpty()) {
                   draft.steps.add(RunRecord.UNSHOWN);
                 }

@@ -122,15 +122,11 @@ record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk, Merges {
       }
     }
     // A deletion cascades, or is restricted, at the end of its statement, where it would meet new
-    // children too. Nor does a statement see what it deletes.
+    // children too.
     Set<TableName> below = changes.withDescendants(later);
     Map<Boolean, List<Changes.Addition>> waits =
         changes.additions().stream()
-            .collect(
-                partitioningBy(
-                    addition ->
-                        addition.kind() == Changes.Kind.KEEP
-                            || below.contains(addition.table().name())));
+            .collect(partitioningBy(addition -> below.contains(addition.table().name())));
     List<Changes.Addition> second = requireNonNull(waits.get(true));
     if (second.stream().anyMatch(addition -> addition.kind().changesIt())) {
       // An update may be what takes a child away from its parent, so it cannot wait.
@@ -156,14 +152,28 @@ record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk, Merges {
       return new Changes.Applied(List.of(), List.of());
     }
     List<String> steps = new ArrayList<>();
-    Map<TableName, String> afterDeleting = new HashMap<>();
+    Map<TableName, List<String>> deletions = new HashMap<>();
     BiConsumer<TableInfo, String> delete =
         (table, condition) -> {
-          afterDeleting.merge(
-              table.name(),
-              " AND (SELECT count(*) FROM s" + steps.size() + ") >= 0",
-              String::concat);
-          steps.add("DELETE FROM " + syntax.ownRows(table) + " WHERE " + condition);
+          deletions
+              .computeIfAbsent(table.name(), name -> new ArrayList<>())
+              .add("s" + steps.size());
+          String returned =
+              changes.additions().stream()
+                  .filter(
+                      each ->
+                          each.kind() == Changes.Kind.KEEP
+                              && each.table().name().equals(table.name()))
+                  .findFirst()
+                  .map(each -> syntax.quoteAll(each.key()))
+                  .orElse("1");
+          steps.add(
+              "DELETE FROM "
+                  + syntax.ownRows(table)
+                  + " WHERE "
+                  + condition
+                  + " RETURNING "
+                  + returned);
         };
     changes.deletions().forEach(deletion -> delete.accept(deletion.table(), deletion.condition()));
     changes.additions().stream()
@@ -176,19 +186,13 @@ record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk, Merges {
                         syntax.quote(addition.table().name()), addition.key(), addition.from())));
     for (Changes.Addition addition : changes.additions()) {
       steps.add(
-          insert(
-                  syntax.quote(addition.table().name()),
-                  addition.columns(),
-                  syntax.quote(addition.from()))
-              + " WHERE "
-              + (addition.kind() == Changes.Kind.KEEP ? addition.isNew(syntax) : "true")
-              + afterDeleting.getOrDefault(addition.table().name(), "")
-              + (addition.kind() == Changes.Kind.UPDATE ? updateIfChanged(addition) : ""));
+          add(addition, deletions.getOrDefault(addition.table().name(), List.of()))
+              + " RETURNING 1");
     }
     List<Long> counts =
         session.list(
             IntStream.range(0, steps.size())
-                    .mapToObj(step -> "s" + step + " AS (" + steps.get(step) + " RETURNING 1)")
+                    .mapToObj(step -> "s" + step + " AS (" + steps.get(step) + ")")
                     .collect(joining(", ", "WITH ", " "))
                 + IntStream.range(0, steps.size())
                     .mapToObj(step -> "(SELECT count(*) FROM s" + step + ")")
@@ -197,6 +201,24 @@ record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk, Merges {
     return new Changes.Applied(
         counts.subList(0, changes.deletions().size()),
         counts.subList(counts.size() - changes.additions().size(), counts.size()));
+  }
+
+  /** The statement waits for the steps that delete from its table, but still sees their rows. */
+  private String add(Changes.Addition addition, List<String> deletions) {
+    String from = syntax.quote(addition.from());
+    if (addition.kind() == Changes.Kind.KEEP) {
+      String rows = "SELECT * FROM " + from + " WHERE ";
+      String key = syntax.quoteAll(addition.key());
+      from =
+          deletions.stream()
+              .map(step -> " UNION ALL %s(%s) IN (TABLE %s)".formatted(rows, key, step))
+              .collect(joining("", "(" + rows + addition.isNew(syntax), ") added"));
+    }
+    return insert(syntax.quote(addition.table().name()), addition.columns(), from)
+        + deletions.stream()
+            .map(step -> " AND (SELECT count(*) FROM " + step + ") >= 0")
+            .collect(joining("", " WHERE true", ""))
+        + (addition.kind() == Changes.Kind.UPDATE ? updateIfChanged(addition) : "");
   }
 
   @Override

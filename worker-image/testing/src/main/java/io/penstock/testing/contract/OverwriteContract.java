@@ -14,7 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
@@ -79,6 +81,91 @@ abstract class OverwriteContract extends RouteContract {
     route.run(OVERWRITE, "verify: Checksum").succeeded().counted(6, 0, 0);
     assertThat(destinationRows()).isEqualTo(source.rows("SELECT * FROM a ORDER BY 1"));
     assertThat(destination.rows(versions)).isEqualTo(before);
+  }
+
+  @Test
+  void aChildOutsideTheJobKeepsAParentThatChanges() {
+    destination.execute(
+        "INSERT INTO b VALUES (1, 'v1')",
+        "CREATE TABLE child (parent bigint, FOREIGN KEY (parent) REFERENCES b (id))",
+        "INSERT INTO child VALUES (2)");
+    if (destination.has(Product.Trait.CHECKS_KEYS_AFTER_THE_STATEMENT)) {
+      route.run(OVERWRITE).succeeded();
+      assertSameRows("id", "v");
+    } else {
+      route.run(OVERWRITE).failed("SchemaMismatch", "copy both tables in one job");
+    }
+    assertThat(destination.rows("SELECT * FROM child")).containsExactly("2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "ON DELETE CASCADE", "ON DELETE RESTRICT", "ON DELETE SET NULL"})
+  void equalRowsOfRelatedTablesAreNotWritten(String rule) {
+    createFamily(rule);
+    String[] job = allTables(OVERWRITE);
+    route.run(job).succeeded();
+    String versions =
+        "SELECT %1$s FROM people WHERE id = 1 UNION ALL SELECT %1$s FROM pets WHERE id = 2"
+            .formatted(destination.sql("row version"));
+    List<String> before = destination.rows(versions);
+
+    source.execute(
+        "UPDATE people SET v = 'new' WHERE id = 2",
+        "DELETE FROM people WHERE id = 3",
+        "INSERT INTO people VALUES (7, 7, 1, 'v')",
+        "UPDATE pets SET owner = 7, code = 7 WHERE id = 3",
+        "UPDATE likes SET person = 7 WHERE person = 3");
+    route.run(job).succeeded();
+
+    assertSameTables("people", "pets", "likes");
+    assertThat(destination.rows(versions)).isEqualTo(before);
+  }
+
+  /** Unique values change hands while the rows that refer to them stay as they are. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "ON DELETE CASCADE ON UPDATE CASCADE",
+        "ON DELETE SET NULL ON UPDATE SET NULL"
+      })
+  void relatedTablesEndEqualAfterAnyChanges(String rule) {
+    createFamily(rule);
+    Random random = new Random(Long.getLong("penstock.seed", 1));
+    IntSupplier id = () -> 1 + random.nextInt(6);
+    for (int round = 0; round < 6; round++) {
+      for (int change = 0; change < 2; change++) {
+        source.execute(
+            List.of(
+                    "UPDATE people SET v = concat(v, %2$d) WHERE id = %1$d",
+                    "UPDATE people SET boss = %2$d WHERE id = %1$d",
+                    "UPDATE people SET code = %1$d + %2$d - code WHERE code IN (%1$d, %2$d)",
+                    "UPDATE people SET id = %1$d + %2$d - id WHERE id IN (%1$d, %2$d)",
+                    "UPDATE pets SET owner = %2$d, code = %1$d WHERE id = %1$d",
+                    "UPDATE likes SET person = %2$d WHERE pet = %1$d")
+                .get(random.nextInt(6))
+                .formatted(id.getAsInt(), id.getAsInt()));
+      }
+      route.run(allTables(OVERWRITE)).succeeded();
+      assertSameTables("people", "pets", "likes");
+    }
+  }
+
+  private void createFamily(String rule) {
+    String rows = " FROM " + source.series(6);
+    source.execute(
+        "DROP TABLE a",
+        "CREATE TABLE people AS SELECT n::int id, n::int code, 1 boss, 'v'::varchar(20) v" + rows,
+        "CREATE TABLE pets AS SELECT n::int id, n::int \"owner\", n::int code, 'v' v" + rows,
+        "CREATE TABLE likes AS SELECT n::int pet, n::int person" + rows);
+    destination.execute(
+        "CREATE TABLE people (id int PRIMARY KEY, code int UNIQUE, boss int, v varchar(20), FOREIGN KEY (boss) REFERENCES people (id) %s)"
+            .formatted(rule),
+        "CREATE TABLE pets (id int PRIMARY KEY, owner int, code int, v text, FOREIGN KEY (owner) REFERENCES people (id) %1$s, FOREIGN KEY (code) REFERENCES people (code) %1$s)"
+            .formatted(rule),
+        "CREATE TABLE likes (pet int, person int, PRIMARY KEY (pet, person), FOREIGN KEY (pet)"
+            + " REFERENCES pets (id) ON DELETE CASCADE, FOREIGN KEY (person) REFERENCES people"
+            + " (id))");
   }
 
   @Test

@@ -14,34 +14,31 @@ import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.ledger.SqlLedger;
 import io.penstock.databases.session.Role;
 import io.penstock.databases.session.Sessions;
-import io.penstock.databases.staging.Deferral;
-import io.penstock.databases.staging.Leftovers;
+import io.penstock.databases.staging.LeftoverTables;
 import io.penstock.databases.staging.Overwrite;
+import io.penstock.databases.staging.StagedChanges;
 import io.penstock.databases.staging.StagingTables;
 import io.penstock.databases.tables.UserSql;
 import io.penstock.databases.write.SqlChangeWriter;
 import io.penstock.engine.run.RunPlan;
-import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.schema.Omission;
 import io.penstock.engine.schema.Remarks;
 import io.penstock.engine.spi.ChangeWriter;
+import io.penstock.engine.spi.DeferredChanges;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.DestinationTable;
 import io.penstock.engine.spi.LedgerStore;
+import io.penstock.engine.spi.Leftovers;
 import io.penstock.engine.spi.Run;
-import io.penstock.job.Counts;
 import io.penstock.job.Mode;
 import io.penstock.job.Output;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BooleanSupplier;
-import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /** A database as a destination. */
@@ -128,31 +125,8 @@ public final class SqlDestination implements Destination {
   }
 
   @Override
-  public Optional<List<Counts>> settle(Run run, List<Deferred> deferred, boolean last) {
-    return new Deferral(database, tables).settle(staging(run), deferred, last);
-  }
-
-  @Override
-  public Set<Integer> withDeletions(Run run) {
-    return staging(run).existing(StagingTables.Kind.EXTRA);
-  }
-
-  @Override
-  public void forgetDeletions(Run run) {
-    staging(run).dropAll(StagingTables.Kind.EXTRA, table -> true);
-  }
-
-  @Override
-  public Set<Integer> withDeferredRows(Run run) {
-    StagingTables staging = staging(run);
-    return staging.existing(StagingTables.Kind.DEFERRED).stream()
-        .filter(table -> staging.hasRows(staging.name(StagingTables.Kind.DEFERRED, table)))
-        .collect(toSet());
-  }
-
-  @Override
-  public void discardDeferred(Run run, IntPredicate among) {
-    staging(run).dropAll(StagingTables.Kind.DEFERRED, among);
+  public Optional<DeferredChanges> deferred(Run run) {
+    return Optional.of(new StagedChanges(database, tables, staging(run)));
   }
 
   @Override
@@ -180,18 +154,8 @@ public final class SqlDestination implements Destination {
   }
 
   @Override
-  public Map<String, List<String>> leftovers() {
-    return new Leftovers(database, tables).list();
-  }
-
-  @Override
-  public void removeLeftovers(String run, BooleanSupplier giveUp) {
-    new Leftovers(database, tables).remove(run, giveUp);
-  }
-
-  @Override
-  public boolean isAtWork(RunRecord run) {
-    return new Leftovers(database, tables).isAtWork(run);
+  public Leftovers leftovers() {
+    return new LeftoverTables(database, tables);
   }
 
   @Override

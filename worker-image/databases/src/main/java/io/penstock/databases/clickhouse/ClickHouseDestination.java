@@ -18,6 +18,7 @@ import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.LedgerStore;
+import io.penstock.engine.spi.Leftovers;
 import io.penstock.engine.spi.Run;
 import io.penstock.job.Mode;
 import io.penstock.job.Output;
@@ -158,17 +159,24 @@ final class ClickHouseDestination implements Destination {
   }
 
   @Override
-  public Map<String, List<String>> leftovers() {
-    return Staging.runs(database, schema()).keySet().stream()
-        .collect(
-            toMap(run -> run, run -> List.of(stagingOf(run).tables().size() + " staging tables")));
-  }
+  public Leftovers leftovers() {
+    return new Leftovers() {
+      @Override
+      public Map<String, List<String>> list() {
+        return Staging.runs(database, schema()).keySet().stream()
+            .collect(
+                toMap(
+                    run -> run,
+                    run -> List.of(stagingOf(run).tables().size() + " staging tables")));
+      }
 
-  @Override
-  public void removeLeftovers(String run, BooleanSupplier giveUp) {
-    if (giveUp.getAsBoolean()) {
-      stagingOf(run).dropAll(name -> true);
-    }
+      @Override
+      public void remove(String run, BooleanSupplier giveUp) {
+        if (giveUp.getAsBoolean()) {
+          stagingOf(run).dropAll(name -> true);
+        }
+      }
+    };
   }
 
   @Override

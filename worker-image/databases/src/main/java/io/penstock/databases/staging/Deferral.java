@@ -6,17 +6,12 @@ import io.penstock.databases.destination.WriteTransaction;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.engine.Failure;
-import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.LateRejects;
 import io.penstock.engine.spi.TableWriter;
 import io.penstock.job.Counts;
 import io.penstock.job.Digests;
 import io.penstock.job.Reason;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * The rows that wait in staging tables for their keys to be checked, of a run or of one
@@ -88,42 +83,7 @@ public record Deferral(SqlDatabase database, TargetTables tables) {
     };
   }
 
-  /** As {@link Destination#settle}. */
-  public Optional<List<Counts>> settle(
-      StagingTables staging, List<Destination.Deferred> deferred, boolean last) {
-    Set<Integer> deleting = last ? staging.existing(StagingTables.Kind.EXTRA) : Set.of();
-    return database.with(
-        Settling.DOING,
-        session -> {
-          List<Settling.Table> all = new ArrayList<>();
-          for (Destination.Deferred each : deferred) {
-            WritePlan plan =
-                tables.writePlan(
-                    staging.run().plan().tables().get(each.table()).name(), each.columns());
-            TableName name = staging.name(StagingTables.Kind.DEFERRED, each.table());
-            if (each.hasRows() && !staging.hasRows(name)) {
-              throw lost(plan);
-            }
-            all.add(
-                new Settling.Table(
-                    plan,
-                    each.hasRows() ? name : null,
-                    deleting.contains(each.table())
-                        ? staging.name(StagingTables.Kind.EXTRA, each.table())
-                        : null,
-                    each.rejects()));
-          }
-          try (WriteTransaction transaction =
-              new WriteTransaction(database, new AtomicBoolean(true))) {
-            Optional<List<Counts>> counts =
-                new Settling(database, tables, transaction, all).run(last);
-            transaction.restoreTriggers();
-            return counts;
-          }
-        });
-  }
-
-  private static Failure lost(WritePlan plan) {
+  static Failure lost(WritePlan plan) {
     return new Failure(
         Reason.DestinationChanged,
         Failure.Kind.TRANSIENT,

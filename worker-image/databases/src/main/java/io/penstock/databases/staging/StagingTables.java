@@ -6,14 +6,12 @@ import io.penstock.databases.destination.TargetTables;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
-import io.penstock.databases.session.Session;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Json;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.Run;
 import io.penstock.job.Reason;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +70,7 @@ public record StagingTables(
   }
 
   /** The indexes of the tables that have one. */
-  public Set<Integer> existing(Kind kind) {
+  Set<Integer> existing(Kind kind) {
     Set<String> names = Set.copyOf(allNames());
     return IntStream.range(0, run.plan().tables().size())
         .filter(table -> names.contains(name(kind, table).name()))
@@ -80,7 +78,7 @@ public record StagingTables(
         .collect(toSet());
   }
 
-  public boolean hasRows(TableName table) {
+  boolean hasRows(TableName table) {
     return exists(table)
         && database.with(
             "looking into a staging table",
@@ -92,7 +90,7 @@ public record StagingTables(
     database.run(
         "creating a staging table",
         session -> {
-          drop(session, name(kind, table));
+          drop(name(kind, table));
           database.dialect().schema().createLike(session, name(kind, table), model, parents);
         });
   }
@@ -100,7 +98,7 @@ public record StagingTables(
   /** A run that is at work keeps its own. */
   void removeAbandoned() {
     Map<String, List<TableName>> byRun = new TreeMap<>();
-    Leftovers leftovers = new Leftovers(database, tables);
+    LeftoverTables leftovers = new LeftoverTables(database, tables);
     leftovers
         .byRun()
         .forEach(
@@ -131,10 +129,10 @@ public record StagingTables(
   }
 
   void drop(TableName table) {
-    database.run("dropping " + table, session -> drop(session, table));
+    new LeftoverTables(database, tables).drop(table);
   }
 
-  public void dropAll(Kind kind, IntPredicate among) {
+  void dropAll(Kind kind, IntPredicate among) {
     existing(kind).stream().filter(among::test).forEach(table -> drop(name(kind, table)));
   }
 
@@ -154,7 +152,7 @@ public record StagingTables(
    * to.
    */
   private boolean isOfNoMoreUse(String other, RunRecord record, TableName staging) {
-    return Leftovers.isOfAnOverwrite(staging)
+    return LeftoverTables.isOfAnOverwrite(staging)
         ? record.steps().contains(Overwrite.SWAP.id()) || run.abandon(other, true)
         : record.hasBegunFinishing() || run.isRelatedTo(other);
   }
@@ -163,11 +161,5 @@ public record StagingTables(
     return database.with(
         "reading the catalog",
         session -> database.catalog().tableNames(session, tables.ledger().schema()));
-  }
-
-  private void drop(Session session, TableName table) throws SQLException {
-    if (database.syntax().dropsMissingTables() || exists(table)) {
-      session.patiently(() -> session.execute(database.syntax().dropTable(table)));
-    }
   }
 }

@@ -15,6 +15,7 @@ import io.penstock.engine.runtime.SharedReads;
 import io.penstock.engine.runtime.ThrottledReader;
 import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.slice.Slice;
+import io.penstock.engine.spi.DeferredChanges;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.RowReader;
 import io.penstock.engine.spi.StoredRows;
@@ -40,7 +41,7 @@ public record Pruning(
 
   /** The caller holds the run's lock. */
   public void run() {
-    destination.forgetDeletions(ledger);
+    destination.deferred(ledger).ifPresent(DeferredChanges::forgetDeletions);
     boolean isFirstAttempt =
         ledger.record().attempts().size() == 1 && context.job().keepsItsSnapshot();
     List<Slice> done = ledger.slices();

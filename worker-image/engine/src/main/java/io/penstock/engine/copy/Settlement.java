@@ -12,6 +12,7 @@ import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.runtime.WorkerRuntime;
+import io.penstock.engine.spi.DeferredChanges;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.value.ColumnPair;
 import io.penstock.job.Counts;
@@ -89,7 +90,7 @@ public final class Settlement {
 
   /** Ends a Mirror, whose deletions go in the same step. The caller holds the run's lock. */
   public void settleAll() {
-    Set<Integer> all = new TreeSet<>(destination.withDeletions(ledger));
+    Set<Integer> all = new TreeSet<>(deferred().withDeletions());
     all.addAll(waiting(Integer.MAX_VALUE));
     if (!all.isEmpty()) {
       settle(List.copyOf(all), true);
@@ -103,10 +104,14 @@ public final class Settlement {
     }
   }
 
+  private DeferredChanges deferred() {
+    return destination.deferred(ledger).orElseThrow();
+  }
+
   private void discard(IntPredicate among) {
-    destination.discardDeferred(ledger, among);
+    deferred().discardRows(among);
     if (context.job().mirrors()) {
-      destination.forgetDeletions(ledger);
+      deferred().forgetDeletions();
     }
   }
 
@@ -130,12 +135,12 @@ public final class Settlement {
         waiting.stream()
             .map(table -> new RejectSpool(tables.get(table).columnNames(), room))
             .toList();
-    List<Destination.Deferred> deferred =
+    List<DeferredChanges.Table> moved =
         IntStream.range(0, waiting.size())
             .mapToObj(
                 index -> {
                   List<ColumnPair> columns = tables.get(waiting.get(index)).columns();
-                  return new Destination.Deferred(
+                  return new DeferredChanges.Table(
                       waiting.get(index),
                       columns,
                       before.get(waiting.get(index)).counts().deferred() > 0,
@@ -146,8 +151,8 @@ public final class Settlement {
       ledger.count(
           () -> {
             List<Counts> changes =
-                destination
-                    .settle(ledger, deferred, last)
+                deferred()
+                    .settle(moved, last)
                     .filter(all -> rejects.stream().mapToLong(RejectSpool::count).sum() <= room)
                     .orElseThrow(Refused::new);
             Map<Integer, Counts> byTable = new HashMap<>();

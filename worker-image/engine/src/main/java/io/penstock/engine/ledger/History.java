@@ -6,6 +6,7 @@ import io.penstock.engine.Failure;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.spi.Destination;
+import io.penstock.engine.spi.Leftovers;
 import io.penstock.engine.spi.RejectStore;
 import io.penstock.job.Reason;
 import java.time.Instant;
@@ -47,17 +48,19 @@ public record History(
    * over. A run that has begun to hand its rows over keeps all.
    */
   public List<Removal> restingSince(Instant time) {
-    Map<String, List<String>> staged = destination.leftovers();
+    Leftovers leftovers = destination.leftovers();
+    Map<String, List<String>> staged = leftovers.list();
     List<Removal> removals = new ArrayList<>();
     for (RunRecord run : runs()) {
       Instant latest = run.times().latest();
       if (latest == null
           || latest.isAfter(time)
-          || (!run.isFinished() && (run.hasBegunFinishing() || destination.isAtWork(run)))) {
+          || (!run.isFinished() && (run.hasBegunFinishing() || leftovers.isAtWork(run)))) {
         continue;
       }
-      leftovers(
+      removalOf(
               run,
+              leftovers,
               staged,
               () ->
                   run.isFinished()
@@ -78,8 +81,9 @@ public record History(
   /** Every run with all that it has left. The job then copies as if it had never run. */
   public List<Removal> everything() {
     List<RunRecord> runs = runs();
-    Map<String, List<String>> staged = destination.leftovers();
-    Map<String, String> known = destination.rowsKnownByRecord();
+    Leftovers leftovers = destination.leftovers();
+    Map<String, List<String>> staged = leftovers.list();
+    Map<String, String> known = leftovers.rowsKnownByRecord();
     List<Removal> removals = new ArrayList<>();
     for (RunRecord run : runs) {
       ofRun(run, known)
@@ -92,7 +96,7 @@ public record History(
                         + example
                         + " and others only by the job's records; remove the job's files first");
               });
-      if (!run.isFinished() && destination.isAtWork(run)) {
+      if (!run.isFinished() && leftovers.isAtWork(run)) {
         throw Failure.permanent(
             Reason.LockConflict,
             "a worker is at work on " + nameOf(run) + "; stop or delete the job first");
@@ -100,7 +104,7 @@ public record History(
       if (!run.isFinished() || run.committed().counts().dirty() > 0) {
         rejects(run).ifPresent(removals::add);
       }
-      leftovers(run, staged, () -> true).ifPresent(removals::add);
+      removalOf(run, leftovers, staged, () -> true).ifPresent(removals::add);
     }
     if (!runs.isEmpty()) {
       removals.add(
@@ -111,16 +115,18 @@ public record History(
     return removals;
   }
 
-  private Optional<Removal> leftovers(
-      RunRecord run, Map<String, List<String>> staged, BooleanSupplier giveUp) {
+  private Optional<Removal> removalOf(
+      RunRecord run,
+      Leftovers leftovers,
+      Map<String, List<String>> staged,
+      BooleanSupplier giveUp) {
     return ofRun(run, staged)
         .flatMap(List::stream)
         .reduce((one, other) -> one + ", " + other)
         .map(
             what ->
                 new Removal(
-                    what + " of " + nameOf(run),
-                    () -> destination.removeLeftovers(idOf(run), giveUp)));
+                    what + " of " + nameOf(run), () -> leftovers.remove(idOf(run), giveUp)));
   }
 
   private Optional<Removal> rejects(RunRecord run) {

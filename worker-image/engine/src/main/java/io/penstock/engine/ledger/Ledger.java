@@ -177,7 +177,7 @@ public final class Ledger implements Run {
               });
         });
     plan = changed;
-    destination.discardDeferred(this, emptied::contains);
+    destination.deferred(this).ifPresent(deferred -> deferred.discardRows(emptied::contains));
   }
 
   public void noteSnapshot(RunRecord.Snapshot snapshot) {

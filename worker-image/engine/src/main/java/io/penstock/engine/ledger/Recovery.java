@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.slice.Slice;
+import io.penstock.engine.spi.DeferredChanges;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.LedgerStore;
 import io.penstock.engine.spi.RejectStore;
@@ -109,8 +110,9 @@ record Recovery(Destination destination, Ledger ledger) {
       }
     }
     if (!deferring.isEmpty()) {
-      destination.discardDeferred(ledger, table -> !waiting.contains(table));
-      Set<Integer> kept = destination.withDeferredRows(ledger);
+      DeferredChanges deferred = destination.deferred(ledger).orElseThrow();
+      deferred.discardRows(table -> !waiting.contains(table));
+      Set<Integer> kept = deferred.withRows();
       waiting.stream().filter(table -> !kept.contains(table)).forEach(whole::add);
     }
     return whole;

@@ -2,15 +2,8 @@ package io.penstock.engine.spi;
 
 import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
-import io.penstock.engine.run.RunRecord;
-import io.penstock.engine.value.ColumnPair;
-import io.penstock.job.Counts;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Where rows go. The engine decides when each step is taken, and may take any of them again. */
@@ -54,36 +47,10 @@ public interface Destination extends Endpoint {
   /** Makes the writes that earlier attempts have under way fail, where no transaction does. */
   default void discardUnfinished(Run run) {}
 
-  /**
-   * Moves the deferred rows of some tables into them, and deletes the rows that wait for that, in
-   * the ledger's open transaction. It returns how each table's counts have changed, or nothing if
-   * too many rows are dirty.
-   *
-   * @param last whether it must. Otherwise it rejects no row, and returns nothing where it would
-   *     have to.
-   */
-  default Optional<List<Counts>> settle(Run run, List<Deferred> tables, boolean last) {
-    throw new UnsupportedOperationException();
+  /** Empty unless its tables {@linkplain DestinationTable#canDefer defer} rows or deletions. */
+  default Optional<DeferredChanges> deferred(Run run) {
+    return Optional.empty();
   }
-
-  /** The tables with rows that wait to be deleted. */
-  default Set<Integer> withDeletions(Run run) {
-    return Set.of();
-  }
-
-  /** Leaves those rows where they are. */
-  default void forgetDeletions(Run run) {}
-
-  /** One of the plan's tables, by its index. */
-  record Deferred(int table, List<ColumnPair> columns, boolean hasRows, LateRejects rejects) {}
-
-  /** The tables whose deferred rows are still there. */
-  default Set<Integer> withDeferredRows(Run run) {
-    return Set.of();
-  }
-
-  /** Removes the deferred rows of some tables, and the places for them. */
-  default void discardDeferred(Run run, IntPredicate tables) {}
 
   /**
    * Deletes all rows of some tables that may refer to each other, in the ledger's open transaction.
@@ -118,26 +85,8 @@ public interface Destination extends Endpoint {
     return table(name).exists() && !table(name).isEmpty();
   }
 
-  /** What runs have staged, in words, by the start of each run's id. */
-  default Map<String, List<String>> leftovers() {
-    return Map.of();
-  }
-
-  /**
-   * Removes what a run has staged.
-   *
-   * @param giveUp to be asked first if the run cannot do without it. It may refuse.
-   */
-  default void removeLeftovers(String run, BooleanSupplier giveUp) {}
-
-  /** Whether a worker of a run is connected, as far as it can tell. */
-  default boolean isAtWork(RunRecord run) {
-    return false;
-  }
-
-  /** The runs whose rows later ones can tell only by their records, each with an example. */
-  default Map<String, String> rowsKnownByRecord() {
-    return Map.of();
+  default Leftovers leftovers() {
+    return Leftovers.NONE;
   }
 
   /** Reads its tables' definitions anew when they are next needed. */

@@ -69,7 +69,7 @@ public interface DestinationTable {
 
   /**
    * Deletes the job's rows in a range but those with some keys, and has the run count them. Rows
-   * that others may refer to go only with {@link Destination#settle}.
+   * that others may refer to go only with {@link DeferredChanges#settle}.
    *
    * @param keys hands the values of {@link StoredRows#uniqueKey} to a sink
    */

@@ -5,15 +5,10 @@ import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.DestinationTable;
 import io.penstock.engine.spi.LedgerStore;
+import io.penstock.engine.spi.Leftovers;
 import io.penstock.engine.spi.Run;
-import io.penstock.files.ledger.RunFolder;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.function.BooleanSupplier;
 import org.apache.commons.io.FilenameUtils;
 
 /** A folder as a destination. Writing a slice again replaces the list of its pieces. */
@@ -81,38 +76,8 @@ public record FolderDestination(FileTarget target) implements Destination {
   }
 
   @Override
-  public Map<String, List<String>> leftovers() {
-    Map<String, List<String>> staged = new TreeMap<>();
-    for (String run : target.ledger().runs().keySet()) {
-      String folder = target.ledger().folder(run).staging();
-      int files = target.filesIn(List.of(folder)).size();
-      if (files > 0) {
-        staged.put(run, List.of(files + " files in " + folder));
-      }
-    }
-    return staged;
-  }
-
-  @Override
-  public void removeLeftovers(String run, BooleanSupplier giveUp) {
-    if (giveUp.getAsBoolean()) {
-      Staging.of(target, run).clear();
-    }
-  }
-
-  @Override
-  public Map<String, String> rowsKnownByRecord() {
-    Map<String, String> examples = new TreeMap<>();
-    Set<String> folders = new TreeSet<>();
-    for (String run : target.ledger().runs().keySet()) {
-      target.ledger().plan(run).stream()
-          .flatMap(plan -> target.dataFolders(plan).stream())
-          .forEach(folders::add);
-    }
-    target
-        .filesBelow(folders)
-        .forEach(path -> RunFolder.idIn(path).ifPresent(run -> examples.putIfAbsent(run, path)));
-    return examples;
+  public Leftovers leftovers() {
+    return new LeftoverFiles(target, target.ledger().runs().keySet());
   }
 
   @Override

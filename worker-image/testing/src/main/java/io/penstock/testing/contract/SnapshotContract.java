@@ -172,7 +172,7 @@ abstract class SnapshotContract extends RouteContract {
               new AtomicInteger(
                   random.nextInt(1, mode.equals("Mirror") || mode.equals("cycle") ? 40 : 6));
           String last =
-              random.nextBoolean() ? "Destination.settle" : "DestinationTable.deleteOthers";
+              random.nextBoolean() ? "DeferredChanges.settle" : "DestinationTable.deleteOthers";
           broken.add(
               new FaultyWorker(
                   subject.open(manifest, new Attempt(key, attempt)),

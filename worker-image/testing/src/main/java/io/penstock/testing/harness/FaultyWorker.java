@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.penstock.engine.Failure;
+import io.penstock.engine.spi.DeferredChanges;
 import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.DestinationTable;
 import io.penstock.engine.spi.JobState;
@@ -50,6 +51,7 @@ public final class FaultyWorker implements AutoCloseable {
       List.of(
           Destination.class,
           DestinationTable.class,
+          DeferredChanges.class,
           TableWriter.class,
           LedgerStore.class,
           LedgerStore.Claim.class,
@@ -59,7 +61,7 @@ public final class FaultyWorker implements AutoCloseable {
   /** Calls that reach no server, or that must not fail. */
   private static final Pattern LOCAL =
       Pattern.compile(
-          "Destination\\.(commit|ledger|table)|LedgerStore\\.(rejects|state)|.*\\.(slice|binaryFormat|abort|close)");
+          "Destination\\.(commit|ledger|table|deferred)|LedgerStore\\.(rejects|state)|.*\\.(slice|binaryFormat|abort|close)");
 
   private final Predicate<String> strikes;
   private final Fault fault;

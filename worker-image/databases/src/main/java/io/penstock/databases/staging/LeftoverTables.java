@@ -7,6 +7,7 @@ import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Role;
 import io.penstock.engine.run.RunRecord;
+import io.penstock.engine.spi.Leftovers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The staging tables of all runs that share a ledger. */
-public record Leftovers(SqlDatabase database, TargetTables tables) {
+public record LeftoverTables(SqlDatabase database, TargetTables tables) implements Leftovers {
   private static final Pattern NAME =
       Pattern.compile(TableName.STAGING + "(\\p{XDigit}{12,32})(_\\d+|(_[a-z]\\d+))?");
 
@@ -42,6 +43,7 @@ public record Leftovers(SqlDatabase database, TargetTables tables) {
     return name.matches() && name.group(3) == null;
   }
 
+  @Override
   public Map<String, List<String>> list() {
     return byRun().entrySet().stream()
         .collect(
@@ -55,27 +57,33 @@ public record Leftovers(SqlDatabase database, TargetTables tables) {
    * A run that has lost its deferred rows copies their tables again, and an Overwrite must be told
    * to.
    */
+  @Override
   public void remove(String run, BooleanSupplier giveUp) {
     List<TableName> own =
         byRun().entrySet().stream()
             .filter(each -> run.startsWith(each.getKey()))
             .flatMap(each -> each.getValue().stream())
             .toList();
-    if (own.stream().noneMatch(Leftovers::isOfAnOverwrite) || giveUp.getAsBoolean()) {
-      own.forEach(
-          table ->
-              database.run(
-                  "dropping " + table,
-                  session ->
-                      session.patiently(
-                          () -> session.execute(database.syntax().dropTable(table)))));
+    if (own.stream().noneMatch(LeftoverTables::isOfAnOverwrite) || giveUp.getAsBoolean()) {
+      own.forEach(this::drop);
     }
   }
 
+  @Override
   public boolean isAtWork(RunRecord run) {
     return database.with(
         "looking for sessions",
         session ->
             database.dialect().sessions().exist(session, Role.DESTINATION.mark(run.owner().tag())));
+  }
+
+  void drop(TableName table) {
+    database.run(
+        "dropping " + table,
+        session -> {
+          if (database.syntax().dropsMissingTables() || tables.lookUp(table).isPresent()) {
+            session.patiently(() -> session.execute(database.syntax().dropTable(table)));
+          }
+        });
   }
 }

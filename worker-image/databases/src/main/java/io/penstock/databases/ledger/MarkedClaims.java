@@ -67,7 +67,7 @@ final class MarkedClaims {
                       "SELECT definition, done FROM "
                           + slices
                           + " WHERE run_id = ? AND slice_number = ?",
-                      SqlLedger::slice,
+                      SliceRows::slice,
                       run,
                       number)
                   .stream()

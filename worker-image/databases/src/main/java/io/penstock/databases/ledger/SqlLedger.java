@@ -1,7 +1,6 @@
 package io.penstock.databases.ledger;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.session.Errors;
@@ -11,7 +10,6 @@ import io.penstock.engine.Failure;
 import io.penstock.engine.Json;
 import io.penstock.engine.ledger.format.StoredPlan;
 import io.penstock.engine.ledger.format.StoredRecord;
-import io.penstock.engine.run.Committed;
 import io.penstock.engine.run.RunPlan;
 import io.penstock.engine.run.RunRecord;
 import io.penstock.engine.run.WorkerContext;
@@ -30,11 +28,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 public final class SqlLedger implements LedgerStore {
   static final String READING = "reading the ledger";
   static final String WRITING = "writing the ledger";
-  private static final List<String> COUNTS =
+  static final List<String> COUNTS =
       List.of(
           "slices_done",
           "rows_written",
@@ -57,28 +52,13 @@ public final class SqlLedger implements LedgerStore {
           "excess_precision");
   private static final String RECORD = "format_version, attempts, " + String.join(", ", COUNTS);
 
-  /**
-   * How far a claim looks ahead before it searches all. The bound keeps the server on the index.
-   */
-  private static final int NEAR = 256;
-
   private static final int LARGE_PLAN_BYTES = 4000;
   private static final int LARGE_RUNS_AT_A_TIME = 20;
 
   private final SqlDatabase database;
   private final Supplier<LedgerTables> tables;
-  private final AtomicLong nextStallCheck;
 
-  /**
-   * Claims look on from here, since stepping over all finished slices each time would take a time
-   * that grows with their square.
-   */
-  private final AtomicInteger lastClaimed = new AtomicInteger();
-
-  /** All slices before this one are done. */
-  private final AtomicInteger firstUndone = new AtomicInteger();
-
-  private final MarkedClaims marked;
+  private final SliceRows slices;
 
   /** That of the job's latest run, when it was last asked for. */
   private volatile long latestNumber = -1;
@@ -88,8 +68,7 @@ public final class SqlLedger implements LedgerStore {
   public SqlLedger(SqlDatabase database, Supplier<LedgerTables> tables) {
     this.database = database;
     this.tables = tables;
-    this.marked = new MarkedClaims(database, tables);
-    this.nextStallCheck = new AtomicLong(System.nanoTime() + stallCheckNanos());
+    this.slices = new SliceRows(database, tables, this);
   }
 
   @Override
@@ -288,15 +267,7 @@ public final class SqlLedger implements LedgerStore {
 
   @Override
   public List<Slice> slices(String run) {
-    return database.with(
-        READING,
-        session ->
-            session.list(
-                "SELECT definition, done FROM "
-                    + table("slices")
-                    + " WHERE run_id = ? ORDER BY slice_number",
-                SqlLedger::slice,
-                run));
+    return slices.all(run);
   }
 
   @Override
@@ -320,51 +291,13 @@ public final class SqlLedger implements LedgerStore {
                   if (plan.tables().isEmpty()) {
                     new Format1Run(tables.get(), run).deleteTableCounts(session);
                   }
-                  session.patiently(
-                      () ->
-                          session.update(
-                              "DELETE FROM " + table("slices") + " WHERE run_id = ?", run));
-                  try (Inserts rows =
-                      new Inserts(
-                          session,
-                          database.syntax(),
-                          table("slices") + " (run_id, slice_number, definition, done)")) {
-                    for (Slice slice : slices) {
-                      rows.add(
-                          run,
-                          slice.number(),
-                          Json.write(StoredPlan.of(slice)),
-                          slice.isDone() ? 1 : 0);
-                    }
-                  }
+                  this.slices.replace(session, run, slices);
                 }));
   }
 
   @Override
   public Optional<Claim> claim(String run, RunPlan plan, int before) {
-    return database.with(
-        "claiming a slice",
-        session -> {
-          endStalledPeers(session);
-          int end = before;
-          if (plan.hasWaves()) {
-            Optional<Slice> first =
-                undone(run, firstUndone.get(), end, query -> database.syntax().limit(query, 1));
-            first.ifPresent(slice -> firstUndone.accumulateAndGet(slice.number(), Math::max));
-            end = first.map(slice -> Math.min(before, plan.endOfWave(slice.number()))).orElse(0);
-          }
-          Optional<Slice> free;
-          if (database.hasLocks()) {
-            session.begin();
-            free = undone(run, lastClaimed.get(), end, database.syntax()::lockFirstFree);
-          } else {
-            free = marked.beginWithNext(session, run, end);
-          }
-          free.ifPresent(slice -> lastClaimed.set(slice.number()));
-          return free.isEmpty()
-              ? Optional.empty()
-              : Optional.of(new LockedSlice(database.borrow(), run, free.get()));
-        });
+    return slices.claim(run, plan, before);
   }
 
   @Override
@@ -421,19 +354,18 @@ public final class SqlLedger implements LedgerStore {
     return database.syntax().quote("plan");
   }
 
-  private String table(String name) {
+  String table(String name) {
     return tables.get().table(name);
   }
 
-  private <T> Optional<T> first(
-      String query, SqlFunction<ResultSet, T> read, Object... parameters) {
+  <T> Optional<T> first(String query, SqlFunction<ResultSet, T> read, Object... parameters) {
     return exists()
         ? database.with(READING, session -> session.list(query, read, parameters)).stream()
             .findFirst()
         : Optional.empty();
   }
 
-  private RunRecord lock(Session session, String run) throws SQLException {
+  RunRecord lock(Session session, String run) throws SQLException {
     return database
         .selectForUpdate(
             session,
@@ -462,117 +394,5 @@ public final class SqlLedger implements LedgerStore {
             : Json.read(json, StoredRecord::read);
     StoredRecord.of(record.committed()).stream().skip(COUNTS.size()).forEach(counts::add);
     return record.with(draft -> draft.committed = StoredRecord.committed(counts));
-  }
-
-  private Optional<Slice> undone(String run, int start, int end, UnaryOperator<String> taking) {
-    String query =
-        taking.apply(
-            "SELECT definition, done FROM "
-                + table("slices")
-                + " WHERE run_id = ? AND done <> 1 AND slice_number >= ? AND slice_number < ? ORDER"
-                + " BY slice_number");
-    return first(query, SqlLedger::slice, run, start, Math.min(end, start + NEAR))
-        .or(() -> first(query, SqlLedger::slice, run, firstUndone.get(), end));
-  }
-
-  /** Format 1 kept no counts with a slice. */
-  static Slice slice(ResultSet row) throws SQLException {
-    Slice slice = Json.read(row.getString(1), StoredPlan::slice);
-    return slice.with(
-        row.getInt(2) != 1 ? null : requireNonNullElse(slice.result(), Slice.Result.NONE));
-  }
-
-  private void endStalledPeers(Session session) throws SQLException {
-    long due = nextStallCheck.get();
-    if (System.nanoTime() - due > 0
-        && nextStallCheck.compareAndSet(due, System.nanoTime() + stallCheckNanos())) {
-
-      database
-          .dialect()
-          .sessions()
-          .endStalled(session, database.server().mark(), database.context().stallTimeout());
-    }
-  }
-
-  private long stallCheckNanos() {
-    return database.context().stallTimeout().dividedBy(10).toNanos();
-  }
-
-  /** The transaction that holds a slice. The thread's writer shares its session. */
-  private final class LockedSlice implements Claim {
-    private final Session session;
-    private final String run;
-    private final Slice slice;
-    private boolean closed;
-
-    LockedSlice(Session session, String run, Slice slice) {
-      this.session = session;
-      this.run = run;
-      this.slice = slice;
-    }
-
-    @Override
-    public Slice slice() {
-      return slice;
-    }
-
-    /** On a failed transaction these statements fail, where COMMIT would not. */
-    @Override
-    public RunRecord prepare(Slice.Result result) {
-      database.run(
-          "committing slice " + slice.number(),
-          same -> {
-            if (!database.hasLocks()) {
-              lock(session, run);
-            }
-            if (session.update(
-                    "UPDATE "
-                        + table("slices")
-                        + " SET done = 1, definition = ? WHERE run_id = ? AND slice_number = ? AND"
-                        + " done <> 1",
-                    Json.write(StoredPlan.of(slice.with(result))),
-                    run,
-                    slice.number())
-                != 1) {
-              throw new Failure(
-                  Reason.LockConflict,
-                  Failure.Kind.INTERRUPTED,
-                  "slice " + slice.number() + " was done elsewhere");
-            }
-            session.update(
-                "UPDATE "
-                    + table("runs")
-                    + " SET "
-                    + COUNTS.stream()
-                        .map(column -> column + " = " + column + " + ?")
-                        .collect(joining(", "))
-                    + " WHERE run_id = ?",
-                Stream.concat(
-                        StoredRecord.of(new Committed(1, result.counts())).stream()
-                            .limit(COUNTS.size()),
-                        Stream.of(run))
-                    .toArray());
-          });
-      // These counts have no columns.
-      Committed effects = new Committed(0, result.counts().effects());
-      return effects.equals(Committed.NONE)
-          ? read(run).orElseThrow(Json::damaged)
-          : update(
-              run, record -> record.with(draft -> draft.committed = draft.committed.plus(effects)));
-    }
-
-    @Override
-    public void commit() {
-      database.run("committing slice " + slice.number(), Session::commit);
-    }
-
-    @Override
-    public void close() {
-      if (!closed) {
-        closed = true;
-        session.close();
-        marked.release(slice.number());
-      }
-    }
   }
 }

@@ -25,7 +25,6 @@ import io.penstock.engine.schema.TableDefinition.Name;
 import io.penstock.engine.schema.TableDefinition.Trait;
 import io.penstock.engine.value.Column;
 import io.penstock.engine.value.ValueType;
-import io.penstock.job.Digests;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -38,11 +37,6 @@ import java.util.stream.Stream;
 
 /** Designs a PostgreSQL table. */
 final class PostgresDdl extends TableDesign {
-  /** The triggers of this name never change a value that a statement gives. */
-  static final String ON_UPDATE = "penstock_on_update";
-
-  /** An entry of a B-tree has at most 2,704 bytes. */
-  private static final int LONGEST_INDEXED = 600;
 
   private static final int FIRST_WITH_VIRTUAL_COLUMNS = 18;
 
@@ -505,7 +499,8 @@ final class PostgresDdl extends TableDesign {
     Optional<String> own =
         own(index.sql())
             .filter(sql -> !(needed && table.load().updates() && sql.contains(" DEFERRABLE")));
-    Optional<String> sql = own.or(() -> translated(index));
+    Optional<String> sql =
+        own.or(() -> new IndexTranslator(syntax, table, translator()).translate(index));
     if (on == null || sql.isEmpty()) {
       return omit(index.inWords(), index.name());
     }
@@ -540,47 +535,6 @@ final class PostgresDdl extends TableDesign {
       attempt(Stage.INDEXES, name.name(), statement, index.inWords(), index.name());
     }
     return Optional.empty();
-  }
-
-  private Optional<String> translated(Index index) {
-    if (index.kind() == Index.Kind.PRIMARY) {
-      return Optional.of(table.copiesOf(index.columns()))
-          .filter(columns -> !columns.isEmpty())
-          .map(columns -> "PRIMARY KEY (" + syntax.quoteAll(columns) + ")");
-    }
-    List<String> parts =
-        index.parts().stream()
-            .flatMap(part -> part(part, index.kind() == Index.Kind.UNIQUE).stream())
-            .toList();
-    Optional<String> filter =
-        index.filter() == null
-            ? Optional.of("")
-            : translator().condition(index.filter()).map(sql -> " WHERE " + sql);
-    return filter
-        .filter(where -> index.method().isEmpty() && parts.size() == index.parts().size())
-        .map(where -> "(" + String.join(", ", parts) + ")" + where);
-  }
-
-  /** Only a whole value serves queries, so a prefix stays one only where it must. */
-  private Optional<String> part(Index.Part part, boolean unique) {
-    Optional<ValueType> type =
-        part.value().columns().findFirst().flatMap(table::copyOf).map(Column::type);
-    boolean isShort =
-        type.filter(
-                each ->
-                    each instanceof ValueType.Text text && text.maxCharacters() <= LONGEST_INDEXED)
-            .isPresent();
-    return translator()
-        .expression(part.value())
-        .map(
-            sql ->
-                part.prefix() == 0 || (isShort && !unique)
-                    ? sql
-                    : "substr(" + sql + ", 1, " + part.prefix() + ")")
-        .map(
-            sql ->
-                (part.value() instanceof Expression.Reference ? sql : "(" + sql + ")")
-                    + (part.descending() ? " DESC" : ""));
   }
 
   /** Returns its line, if it is there from the start. */
@@ -665,57 +619,18 @@ final class PostgresDdl extends TableDesign {
         : table.nameFor(own, false, name -> false, PostgresPlacement.LONGEST_NAME_BYTES);
   }
 
-  /**
-   * MySQL's ON UPDATE applies if a row changes and the statement does not set the column, and never
-   * to a cascade. Only a trigger that is tied to the column knows that it was set, so one tells the
-   * other.
-   */
   private void stampUpdates() {
     List<String> stamped =
         table.columns().stream()
             .filter(column -> table.declared(column).filter(Declared::stamped).isPresent())
             .map(Column::name)
             .toList();
-    String ignored =
-        generated.stream()
-            .sorted()
-            .map(name -> " - " + syntax.textLiteral(name))
-            .collect(joining());
+    OnUpdateTriggers triggers = new OnUpdateTriggers(syntax, table.name(), generated);
     for (int number = 0; number < stamped.size(); number++) {
-      String column = syntax.quote(stamped.get(number));
-      String function =
-          syntax.quote(
-              new TableName(
-                  table.name().schema(),
-                  ON_UPDATE + "_" + Digests.of(table.name() + column).substring(0, 12)));
-      String body =
-          ("BEGIN IF TG_NARGS > 0 THEN PERFORM set_config('penstock.given', 'yes', true); ELSIF"
-               + " current_setting('penstock.given', true) = 'yes' THEN PERFORM"
-               + " set_config('penstock.given', '', true); ELSIF pg_trigger_depth() = 1 AND"
-               + " to_jsonb(NEW)%1$s <> to_jsonb(OLD)%1$s THEN NEW.%2$s := CURRENT_TIMESTAMP; END"
-               + " IF; RETURN NEW; END")
-              .formatted(ignored, column);
-      String trigger =
-          "DROP TRIGGER IF EXISTS "
-              + ON_UPDATE
-              + "_"
-              + number
-              + "%1$s ON %2$s; CREATE TRIGGER "
-              + ON_UPDATE
-              + "_"
-              + number
-              + "%1$s BEFORE UPDATE%3$s ON %2$s FOR EACH ROW EXECUTE FUNCTION %4$s(%5$s)";
       attempt(
           Stage.CONSTRAINTS,
           "",
-          String.join(
-              ";\n",
-              "CREATE OR REPLACE FUNCTION "
-                  + function
-                  + "() RETURNS trigger LANGUAGE plpgsql AS "
-                  + syntax.textLiteral(body),
-              trigger.formatted("a", quotedName, " OF " + column, function, "given"),
-              trigger.formatted("b", quotedName, "", function, "")),
+          triggers.stamping(stamped.get(number), number),
           "ON UPDATE",
           stamped.get(number));
     }

@@ -37,7 +37,7 @@ final class PostgresHooks {
             FROM pg_rewrite WHERE ev_class = ?::regclass AND ev_type <> '1' AND ev_enabled IN ('O', 'A')
             ORDER BY 5, 1
             """,
-            PostgresHooks::read, quotedTable, quotedTable, PostgresDdl.ON_UPDATE, quotedTable),
+            PostgresHooks::read, quotedTable, quotedTable, OnUpdateTriggers.NAME, quotedTable),
         false);
   }
 

@@ -7,8 +7,6 @@ import static java.util.stream.Collectors.toMap;
 import io.penstock.databases.dialect.Dialect;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.session.Role;
-import io.penstock.databases.session.SharedSnapshot;
-import io.penstock.databases.session.Snapshots;
 import io.penstock.engine.Failure;
 import io.penstock.engine.Json;
 import io.penstock.engine.TablePatterns;
@@ -19,16 +17,13 @@ import io.penstock.engine.schema.ServerIdentity;
 import io.penstock.engine.schema.TableDefinition;
 import io.penstock.engine.spi.ChangeSource;
 import io.penstock.engine.spi.JobState;
+import io.penstock.engine.spi.SnapshotSource;
 import io.penstock.engine.spi.Source;
 import io.penstock.engine.spi.SourceTable;
 import io.penstock.job.Input;
 import io.penstock.job.Job;
 import io.penstock.job.Location;
-import io.penstock.job.RateLimits;
-import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -37,28 +32,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One database, or those of several shards, as a source. Its sessions are read-only. */
 public final class SqlSource implements Source {
 
-  /** Sockets may buffer this much, which a slow reader takes in without a word to the server. */
-  private static final double BUFFERED_BYTES = 16 << 20;
-
-  private static final int SHORT_ROW_BYTES = 20;
-
   private final Map<String, SqlDatabase> databases = new LinkedHashMap<>();
   private final Map<String, Horizon> horizons = new HashMap<>();
   private final Input.Sql input;
   private final Job job;
+  private final SqlSnapshotSource snapshots;
   private volatile @Nullable SqlSourceTable lone;
   private volatile @Nullable Map<TableDefinition.Name, SqlSourceTable> selected;
-  private volatile Map.@Nullable Entry<String, SharedSnapshot> snapshot;
 
   public SqlSource(Dialect dialect, Input.Sql input, WorkerContext context) {
     this.input = input;
     this.job = context.job();
+    this.snapshots = new SqlSnapshotSource(job, this::database);
     Semaphore shared = input.locations().size() > 1 ? new Semaphore(context.threads().own()) : null;
     for (Location.Database location : input.locations()) {
       databases.put(
@@ -125,72 +115,8 @@ public final class SqlSource implements Source {
   }
 
   @Override
-  public Snapshot takeSnapshot(String datastore, List<SourceTable> tables, int connections) {
-    List<SourceQuery> queries =
-        tables.stream()
-            .flatMap(table -> ((SqlSourceTable) table).parts().stream())
-            .filter(part -> part.datastore().equals(datastore))
-            .map(Part::query)
-            .toList();
-    List<String> names = queries.stream().flatMap(query -> query.quotedName().stream()).toList();
-    try {
-      Snapshots.Taken taken =
-          newSnapshot(datastore)
-              .take(
-                  new Snapshots.Scope(
-                      names.size() == queries.size() ? names : List.of(),
-                      queries.stream().map(SourceQuery::probe).toList(),
-                      input.changes() != null),
-                  connections);
-      // A view, a filter or an expression may depend on the time, or on another server.
-      boolean stored =
-          queries.stream()
-              .allMatch(
-                  query ->
-                      !query.computes() && query.storedTable().isPresent() && !query.isFiltered());
-      return new Snapshot(
-          taken.token(), stored ? taken.state() : "", taken.note(), taken.position());
-    } catch (SQLException e) {
-      throw database(datastore).failureWithoutRows("taking the snapshot", e);
-    }
-  }
-
-  @Override
-  public int joinSnapshot(String datastore, String token) {
-    SharedSnapshot shared = snapshotOf(datastore);
-    try {
-      if (shared == null || !shared.has(token)) {
-        shared = newSnapshot(datastore);
-        shared.join(token);
-      }
-      return shared.readers();
-    } catch (SQLException e) {
-      throw database(datastore).failureWithoutRows("joining the snapshot", e);
-    }
-  }
-
-  @Override
-  public void attendSnapshot(String datastore) {
-    if (snapshotOf(datastore) != null) {
-      return;
-    }
-    releaseSnapshot();
-    SqlDatabase database = database(datastore);
-    try {
-      if (database.with(
-          "looking for the snapshot", session -> database.snapshots().isGathering(session))) {
-        newSnapshot(datastore).attend();
-      }
-    } catch (SQLException e) {
-      releaseSnapshot();
-      throw database.failureWithoutRows("joining the snapshot", e);
-    }
-  }
-
-  @Override
-  public void releaseSnapshot() {
-    Optional.ofNullable(snapshot).ifPresent(held -> held.getValue().close());
-    snapshot = null;
+  public Optional<SnapshotSource> snapshots() {
+    return Optional.of(snapshots);
   }
 
   @Override
@@ -223,37 +149,6 @@ public final class SqlSource implements Source {
 
   private SqlDatabase database(String datastore) {
     return requireNonNull(databases.get(datastore));
-  }
-
-  private @Nullable SharedSnapshot snapshotOf(String datastore) {
-    Map.Entry<String, SharedSnapshot> held = snapshot;
-    return held != null && held.getKey().equals(datastore) ? held.getValue() : null;
-  }
-
-  /**
-   * A slowly throttled reader may have been taken for frozen, so later attempts give it the time
-   * that it needs.
-   */
-  private SharedSnapshot newSnapshot(String datastore) {
-    releaseSnapshot();
-    SqlDatabase database = database(datastore);
-    WorkerContext context = database.context();
-    RateLimits rates = job.channel().rates();
-    int threads = context.threads().requested();
-    double slowest =
-        Math.min(rates.slowestThread(threads), rates.rows() / threads * SHORT_ROW_BYTES);
-    Duration slow =
-        Duration.ofSeconds(
-            context.attempt().number() > 1
-                ? (long) Math.min(BUFFERED_BYTES / slowest, (double) TimeUnit.DAYS.toSeconds(7))
-                : 0);
-    SharedSnapshot shared =
-        new SharedSnapshot(
-            database,
-            database.snapshots(),
-            Collections.max(List.of(slow, context.stallTimeout().multipliedBy(2))));
-    snapshot = Map.entry(datastore, shared);
-    return shared;
   }
 
   private SqlSourceTable loneTable() {

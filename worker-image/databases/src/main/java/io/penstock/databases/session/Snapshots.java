@@ -22,7 +22,7 @@ public interface Snapshots {
   /**
    * A snapshot, in so many of the first sessions. The note says why others cannot join it, if they
    * cannot. The state and the position are those of a {@link
-   * io.penstock.engine.spi.Source.Snapshot}.
+   * io.penstock.engine.spi.SnapshotSource.Snapshot}.
    */
   record Taken(String token, int sessions, String state, String note, String position) {}
 

@@ -11,6 +11,7 @@ import io.penstock.engine.run.WorkerContext;
 import io.penstock.engine.runtime.WorkerRuntime;
 import io.penstock.engine.slice.Slice;
 import io.penstock.engine.spi.Destination;
+import io.penstock.engine.spi.SnapshotSource;
 import io.penstock.engine.spi.Source;
 import io.penstock.job.Reason;
 import java.time.Instant;
@@ -74,13 +75,14 @@ public record Moment(
     RunPlan plan = tables.plan();
 
     source.releaseSnapshot();
-    Source.Snapshot taken =
-        source.takeSnapshot(
-            datastore,
-            IntStream.range(0, plan.tables().size())
-                .mapToObj(table -> tables.get(table).from())
-                .toList(),
-            Math.min(context.threads().own(), plan.slices()));
+    SnapshotSource.Snapshot taken =
+        snapshots()
+            .take(
+                datastore,
+                IntStream.range(0, plan.tables().size())
+                    .mapToObj(table -> tables.get(table).from())
+                    .toList(),
+                Math.min(context.threads().own(), plan.slices()));
     Function<String, RunRecord.Snapshot> noted =
         note ->
             new RunRecord.Snapshot(
@@ -106,7 +108,7 @@ public record Moment(
         atRest
             ? Ledger.Stale.NONE
             : new Catchup(context, destination, ledger, tables, runtime)
-                .find(datastore, source.joinSnapshot(datastore, taken.token()));
+                .find(datastore, snapshots().join(datastore, taken.token()));
     ledger.recover(
         source,
         stale,
@@ -123,14 +125,14 @@ public record Moment(
   /** To be called while it is due, on a server where all workers must take theirs at once. */
   public void attend() {
     describeShards();
-    source.attendSnapshot(datastore());
+    snapshots().attend(datastore());
   }
 
   /** Returns how many threads can read it. With none, the slices are left to the other workers. */
   public int join(RunRecord.Snapshot snapshot, int endOfTurn) {
     describeShards();
     try {
-      return source.joinSnapshot(snapshot.datastore(), snapshot.token());
+      return snapshots().join(snapshot.datastore(), snapshot.token());
     } catch (Failure e) {
       // Its holder gives it up once nothing is left to read.
       if (e.reason() != Reason.SourceChanged || ledger.firstUndone() < endOfTurn) {
@@ -139,6 +141,10 @@ public record Moment(
       source.releaseSnapshot();
       return 0;
     }
+  }
+
+  private SnapshotSource snapshots() {
+    return source.snapshots().orElseThrow();
   }
 
   /** While one Datastore's snapshot has the connections, none is left to ask the others. */

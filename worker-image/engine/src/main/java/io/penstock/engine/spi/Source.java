@@ -6,6 +6,7 @@ import io.penstock.engine.schema.ServerIdentity;
 import io.penstock.engine.slice.Slice;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Where rows come from. */
 public interface Source extends Endpoint {
@@ -40,44 +41,19 @@ public interface Source extends Endpoint {
     return slices;
   }
 
-  /**
-   * Makes all later reads of some tables in one Datastore show this moment, on up to so many
-   * connections. Only a source whose job asks for that is asked.
-   */
-  default Snapshot takeSnapshot(String datastore, List<SourceTable> tables, int connections) {
-    throw new UnsupportedOperationException();
+  /** Empty unless it can hold its rows still. */
+  default Optional<SnapshotSource> snapshots() {
+    return Optional.empty();
   }
 
-  /**
-   * Makes all later reads show another worker's snapshot, unless it is this one's own. Returns how
-   * many threads can read it, which may be none.
-   */
-  default int joinSnapshot(String datastore, String token) {
-    throw new UnsupportedOperationException();
+  default void releaseSnapshot() {
+    snapshots().ifPresent(SnapshotSource::release);
   }
-
-  /**
-   * For a worker that waits for another to take the snapshot, on a server where all must take
-   * theirs at once. It returns soon unless that worker is gathering the others.
-   */
-  default void attendSnapshot(String datastore) {}
-
-  default void releaseSnapshot() {}
 
   /** Only the source of a real-time job is asked. */
   default ChangeSource changes() {
     throw new UnsupportedOperationException();
   }
-
-  /**
-   * A snapshot that has been taken.
-   *
-   * @param state equal in two snapshots only if they show the same rows; empty if the server cannot
-   *     tell
-   * @param note why it has fewer connections than were wanted, if it has
-   * @param position its place in the log, for a real-time job; otherwise empty
-   */
-  record Snapshot(String token, String state, String note, String position) {}
 
   /** The note says what was left out, if anything was. */
   record Discovery(List<SourceTable> tables, String note) {}

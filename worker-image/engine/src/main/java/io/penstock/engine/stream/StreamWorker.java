@@ -314,7 +314,9 @@ public final class StreamWorker implements Task {
       try {
         String snapshot =
             source
-                .takeSnapshot(job.source().locations().get(0).common().datastore(), sources, 1)
+                .snapshots()
+                .orElseThrow()
+                .take(job.source().locations().get(0).common().datastore(), sources, 1)
                 .position();
         read(own, tables, families, changes -> exact.set(changes.runExactlyTo(snapshot)));
         Map<String, List<String>> dirty =

@@ -115,7 +115,7 @@ public record Moment(
         noted.apply(
             String.format(
                 Locale.ROOT,
-                "%s%s, and brought %d of its %d finished slices up to date",
+                "%s%s, and found %d of its %d finished slices out of date",
                 RunRecord.Snapshot.RESUMED,
                 before == null ? "" : " of " + before.time(),
                 stale.slices().size(),

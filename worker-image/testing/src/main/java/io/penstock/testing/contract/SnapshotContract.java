@@ -218,7 +218,7 @@ abstract class SnapshotContract extends RouteContract {
     failAtTheLastSlice(job);
     source.execute("UPDATE a SET v = 'new' WHERE id = 1");
     assertThat(route.run(job).succeeded().counted(100, 0, 0).text("/message"))
-        .containsPattern("resumed a run of 2.*, and brought 1 of its 3 finished slices");
+        .containsPattern("resumed a run of 2.*, and found 1 of its 3 finished slices");
     assertSameRows("id", "v");
   }
 

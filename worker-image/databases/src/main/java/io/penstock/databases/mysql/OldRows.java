@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.Changes;
+import io.penstock.databases.dialect.Hooks;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
@@ -14,6 +15,7 @@ import io.penstock.engine.Failure;
 import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Makes one deletion of some changes. The catalog hides a foreign key from a login that has no
@@ -22,6 +24,13 @@ import java.util.List;
 record OldRows(
     Session session, Syntax syntax, Catalog catalog, Changes changes, Changes.Deletion deletion) {
   private static final String NO_SUCH_NAME = "penstock_probe";
+
+  /** What a trial shows of the foreign keys to a table, hidden ones included. */
+  private enum Probe {
+    UNREFERENCED,
+    REFERENCED,
+    UNKNOWN
+  }
 
   /** Returns how many rows went. */
   long delete() throws SQLException {
@@ -48,16 +57,18 @@ record OldRows(
             .filter(TableInfo.Index::unique)
             .map(TableInfo.Index::columns)
             .toList();
-    if (table.indexes().isEmpty()
-        || seesAllOf(NO_SUCH_NAME)
-        || (references.isEmpty() && !keys.isEmpty() && isProvenUnreferenced(keys.get(0)))) {
+    boolean seesAllKeys = table.indexes().isEmpty() || seesAllOf(NO_SUCH_NAME);
+    Probe probe =
+        seesAllKeys || !references.isEmpty() || keys.isEmpty() ? Probe.UNKNOWN : probe(keys);
+    if (seesAllKeys || probe == Probe.UNREFERENCED) {
       return linked
           ? LinkedRows.unchecked(session, () -> session.execute("DELETE" + rows))
           : session.execute("DELETE" + rows);
     }
     String leaving = rows + leavingForGood(keys);
+    boolean seesSchema = seesAllOf(table.name().schema());
     if (!keys.isEmpty()
-        && !seesAllOf(table.name().schema())
+        && (!seesSchema || probe == Probe.REFERENCED)
         && session.isTrue(syntax.limit("SELECT TRUE" + leaving, 1))) {
       throw Failure.permanent(
           Reason.PermissionDenied,
@@ -65,7 +76,7 @@ record OldRows(
               "the job would remove rows of %s that a table which the login cannot see may refer"
                   + " to, so it keeps them; grant the login REFERENCES on %s.* and retry, or use"
                   + " mode Upsert",
-              table.name(), table.name().schema()));
+              table.name(), seesSchema ? "*" : table.name().schema()));
     }
     // A key of another schema that forbids the delete still does.
     tried(() -> session.execute("DELETE" + leaving + childless));
@@ -120,10 +131,10 @@ record OldRows(
   }
 
   /**
-   * REPLACE updates a row in place only in a table that has one unique key and that no foreign key
-   * refers to.
+   * REPLACE updates a row in place only in a table that has one unique key, no DELETE trigger, and
+   * no foreign key to it.
    */
-  private boolean isProvenUnreferenced(List<String> key) throws SQLException {
+  private Probe probe(List<List<String>> keys) throws SQLException {
     String list = syntax.quoteAll(deletion.table().storedColumns());
     long before = rowsDeleted();
     try {
@@ -139,16 +150,20 @@ record OldRows(
                       + " FROM "
                       + name()
                       + " WHERE "
-                      + syntax.noneNull(name(), key)
+                      + syntax.noneNull(name(), keys.get(0))
                       + " LIMIT 1) one"));
-      return rowsDeleted() == before;
     } catch (SQLException e) {
       Errors.Kind kind = new MysqlErrors().kindOf(e);
       if (kind == Errors.Kind.CONNECTION_LOST || kind == Errors.Kind.CONFLICT) {
         throw e;
       }
-      return false;
+      return Probe.UNKNOWN;
     }
+    if (rowsDeleted() == before) {
+      return Probe.UNREFERENCED;
+    }
+    Hooks onDelete = catalog.hooks(session, deletion.table().name()).on(Set.of(Hooks.Event.DELETE));
+    return keys.size() == 1 && onDelete.all().isEmpty() ? Probe.REFERENCED : Probe.UNKNOWN;
   }
 
   private long rowsDeleted() throws SQLException {

@@ -10,7 +10,7 @@ import io.penstock.engine.worker.IndexRestorer;
 import io.penstock.engine.worker.Task;
 import io.penstock.engine.worker.Worker;
 import io.penstock.job.Reason;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -53,7 +53,7 @@ final class CleanCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Instant before = Instant.now().minus(Fields.duration("--older-than", olderThan));
+    Duration age = Fields.duration("--older-than", olderThan);
     for (LocalJob job : manifests.jobs()) {
       found = false;
       // A stream's slot must go even if the destination is gone. Marks go only if the records can.
@@ -64,10 +64,7 @@ final class CleanCommand implements Callable<Integer> {
       try {
         job.history(
             history ->
-                clean(
-                    job,
-                    all ? history.everything() : history.restingSince(before),
-                    all && !streams));
+                clean(job, all ? history.everything() : history.restingFor(age), all && !streams));
       } catch (Failure e) {
         if (!(all && streams && e.reason() == Reason.ConnectionFailed)) {
           throw e;
@@ -88,7 +85,7 @@ final class CleanCommand implements Callable<Integer> {
     if (withState) {
       removeState(job);
     }
-    boolean acts = isToBeDone(job, removals.stream().map(History.Removal::what).toList());
+    boolean acts = isToBeDone(job, "remove", removals.stream().map(History.Removal::what).toList());
     if (acts) {
       removals.forEach(removal -> removal.action().run());
     }
@@ -97,7 +94,7 @@ final class CleanCommand implements Callable<Integer> {
 
   private void removeState(LocalJob job) {
     try (Cleaner cleaner = new Cleaner(job.onlooker(1), job.connectors())) {
-      if (isToBeDone(job, cleaner.list())) {
+      if (isToBeDone(job, "remove", cleaner.list())) {
         if (cleaner.isInUse()) {
           throw Failure.permanent(
               Reason.LockConflict,
@@ -112,14 +109,14 @@ final class CleanCommand implements Callable<Integer> {
     WorkerContext context = job.onlooker(job.connectors().job().channel().concurrency());
     try (IndexRestorer restorer =
         new IndexRestorer(context, job.connectors().destination(context))) {
-      if (isToBeDone(job, restorer.list())) {
+      if (isToBeDone(job, "build", restorer.list())) {
         run(job, restorer);
       }
     }
   }
 
-  private boolean isToBeDone(LocalJob job, List<String> listed) {
-    listed.forEach(each -> print(job, each));
+  private boolean isToBeDone(LocalJob job, String verb, List<String> listed) {
+    listed.forEach(each -> print(job, (yes ? "will " : "would ") + verb + " " + each));
     found |= !listed.isEmpty();
     return yes && !listed.isEmpty();
   }

@@ -114,6 +114,20 @@ class Format1TablesTest {
   }
 
   @Test
+  void aRunWithNoTimesIsCleanedOnlyAtAnyAge() {
+    assertThat(released.command("killed-overwrite", "clean", "--yes").succeeded().out())
+        .contains("nothing to clean");
+    assertThat(
+            released
+                .command("killed-overwrite", "clean", "--older-than", "0s", "--yes")
+                .succeeded()
+                .out())
+        .contains("will remove the staging table");
+    assertThat(released.command("killed-overwrite", "clean", "--all").succeeded().out())
+        .doesNotContain("staging table");
+  }
+
+  @Test
   void aRunThatBrokeItsDirtyLimitGoesOnOnceTheRowIsMended() {
     assertThat(released.command("rolled-back", "rejects").succeeded().out())
         .contains("\"35\",\"v35\"");

@@ -9,6 +9,7 @@ import io.penstock.engine.spi.Destination;
 import io.penstock.engine.spi.Leftovers;
 import io.penstock.engine.spi.RejectStore;
 import io.penstock.job.Reason;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -44,17 +45,18 @@ public record History(
   }
 
   /**
-   * What the runs that have rested since some time have staged, and the rejects of those that are
-   * over. A run that has begun to hand its rows over keeps all.
+   * What the runs that have rested for some time have staged, and the rejects of those that are
+   * over. A run that has begun to hand its rows over keeps all. One of format 1 has no times, and
+   * so no known rest.
    */
-  public List<Removal> restingSince(Instant time) {
+  public List<Removal> restingFor(Duration age) {
+    Instant time = Instant.now().minus(age);
     Leftovers leftovers = destination.leftovers();
     Map<String, List<String>> staged = leftovers.list();
     List<Removal> removals = new ArrayList<>();
     for (RunRecord run : runs()) {
       Instant latest = run.times().latest();
-      if (latest == null
-          || latest.isAfter(time)
+      if ((latest == null ? !age.isZero() : latest.isAfter(time))
           || (!run.isFinished() && (run.hasBegunFinishing() || leftovers.isAtWork(run)))) {
         continue;
       }

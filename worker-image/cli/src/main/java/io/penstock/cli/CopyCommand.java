@@ -11,8 +11,8 @@ import io.penstock.cli.run.LocalJob;
 import io.penstock.engine.Failure;
 import io.penstock.engine.ledger.Registration;
 import io.penstock.engine.spi.SourceTable;
+import io.penstock.job.Location;
 import io.penstock.job.Mode;
-import io.penstock.job.Output;
 import io.penstock.job.Reason;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -158,7 +158,7 @@ final class CopyCommand implements Callable<Integer> {
     if (filled.isEmpty()) {
       return;
     }
-    if (job.connectors().job().destination() instanceof Output.Files) {
+    if (!(job.connectors().job().destination().location() instanceof Location.Database database)) {
       throw Failure.permanent(
           Reason.FileExists,
           "the destination's folder has files, so nothing was copied; add --mode Overwrite to"
@@ -170,7 +170,10 @@ final class CopyCommand implements Callable<Integer> {
             + filled.stream().limit(MOST_NAMED).collect(joining(", "))
             + (filled.size() > MOST_NAMED ? " and more" : "")
             + ", so nothing was copied; add --mode Overwrite to replace them, or Insert to add to"
-            + " them. For tables with keys, --mode Mirror writes only the differences, and Upsert"
-            + " deletes nothing");
+            + " them"
+            + (database.product().modes().contains(Mode.Mirror)
+                ? ". For tables with keys, --mode Mirror writes only the differences, and Upsert"
+                    + " deletes nothing"
+                : ""));
   }
 }

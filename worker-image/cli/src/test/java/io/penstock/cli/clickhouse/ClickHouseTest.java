@@ -222,6 +222,13 @@ class ClickHouseTest extends EndContract {
   @Nested
   class Tls extends Paired {
     @Test
+    void aServerWithoutItIsNamedAsSuch() {
+      jobs.useDatastores(
+          clickhouse.manifest("from").replace("mode: Disable", "") + postgres.manifest("to"));
+      jobs.run(CREATE).failed("ConnectionFailed", "does not offer TLS", "sslmode=disable");
+    }
+
+    @Test
     void checksTheCertificateAndTheNameByDefault(@TempDir Path folder) throws Exception {
       String trusted =
           "{apiVersion: v1, kind: Secret, metadata: {name: ca}, stringData: {ca.crt: \""

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import javax.net.ssl.SSLException;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,10 @@ final class ClickHouseErrors implements Errors {
 
   @Override
   public Kind kindOf(SQLException error) {
+    if (error.getCause() instanceof SSLException
+        && message(error).contains("unrecognized SSL message")) {
+      return Kind.TLS_NOT_OFFERED;
+    }
     return switch (error.getErrorCode()) {
       case 0 ->
           "28000".equals(error.getSQLState())

@@ -1,5 +1,6 @@
 package io.penstock.databases.staging;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.penstock.databases.destination.ReadBack;
@@ -25,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Replaces tables' rows with their staged ones, in the open transaction. Deleting, unlike
@@ -78,8 +80,11 @@ record Replacement(
           .filter(key -> own.contains(key.parent()))
           .forEach(key -> linked.addAll(List.of(key.parent(), swap.table.name())));
     }
-    Set<String> barelyChanged =
-        replace(swaps.stream().filter(swap -> linked.contains(swap.table.name())).toList());
+    Set<String> barelyChanged = new HashSet<>();
+    if (!linked.isEmpty()) {
+      barelyChanged.addAll(
+          replace(swaps.stream().filter(swap -> linked.contains(swap.table.name())).toList()));
+    }
     for (Swap swap : swaps) {
       if (!linked.contains(swap.table.name())) {
         barelyChanged.addAll(replace(List.of(swap)));
@@ -100,20 +105,17 @@ record Replacement(
     }
     Optional<Changes.Applied> few =
         steps.stream().anyMatch(Step::keepsRows) ? unlessRefused(steps) : Optional.empty();
-    Set<String> barelyChanged = new HashSet<>();
-    if (few.isEmpty() && !swaps.isEmpty()) {
+    if (few.isEmpty()) {
       replaceAllRows(swaps);
+      return Set.of();
     }
-    few.ifPresent(
-        applied -> {
-          for (int index = 0; index < swaps.size(); index++) {
-            if (applied.deleted().get(index) + applied.written().get(index)
-                < swaps.get(index).rows / ROWS_A_CHANGE) {
-              barelyChanged.add(swaps.get(index).name);
-            }
-          }
-        });
-    return barelyChanged;
+    return IntStream.range(0, swaps.size())
+        .filter(
+            index ->
+                few.get().deleted().get(index) + few.get().written().get(index)
+                    < swaps.get(index).rows / ROWS_A_CHANGE)
+        .mapToObj(index -> swaps.get(index).name)
+        .collect(toSet());
   }
 
   private Step wholeStep(Swap swap) {
@@ -222,8 +224,12 @@ record Replacement(
         throw Failure.permanent(
             Reason.SqlFailed,
             database.failure(Overwrite.SWAP.name(), e).getMessage()
-                + ". The swap would break a ForeignKey, so the old rows stay; copy each parent row"
-                + " that a row refers to, then set a new runKey");
+                + ". The swap would break a ForeignKey"
+                + (requireNonNull(complaint).constraint() == null
+                    ? ""
+                    : ", " + complaint.constraint())
+                + ", so the old rows stay. Copy each parent row that a row refers to, also a row of"
+                + " a table outside the job, or add that table to the job; then set a new runKey");
       }
       throw e;
     }

@@ -134,7 +134,7 @@ final class SpelledConverter implements Converter {
     return remedy.contains("Separator") && !field.matches("[-+\\d\\h.,'’_]+")
         ? "Save the column as plain numbers, with no currency, unit or brackets, or load it into a"
             + " column of text"
-        : "If that is the file's way, set " + remedy;
+        : "If that is the file's way, set " + remedy + "; in a replay, write it the plain way";
   }
 
   /** Bytes are written as \x and hex digits. Any other text stands for itself. */

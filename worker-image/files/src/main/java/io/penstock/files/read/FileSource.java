@@ -282,6 +282,7 @@ public record FileSource(Stores stores, FileSelection selection) implements Sour
             : "no file matches "
                 + place
                 + "; check the path, which starts at the Datastore's root, and its letter case."
+                + " For the files in a folder's folders, name one of those, or end the path in /**."
                 + " Wildcards pass over names that begin with _ or ., and those of uploads, such as"
                 + " *.part");
   }

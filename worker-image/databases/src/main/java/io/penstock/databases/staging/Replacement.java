@@ -58,8 +58,8 @@ record Replacement(
           .toList();
     }
 
-    List<TableInfo.ForeignKey> keysTo(List<Swap> swaps) {
-      return swaps.stream().flatMap(parent -> table.keysTo(parent.table.name()).stream()).toList();
+    List<TableInfo.ForeignKey> keysTo(Set<TableName> parents) {
+      return table.foreignKeys().stream().filter(key -> parents.contains(key.parent())).toList();
     }
   }
 
@@ -76,9 +76,7 @@ record Replacement(
     Set<TableName> linked = new HashSet<>();
     for (Swap swap : swaps) {
       transaction.skip(tables.triggers(swap.name));
-      swap.table.foreignKeys().stream()
-          .filter(key -> own.contains(key.parent()))
-          .forEach(key -> linked.addAll(List.of(key.parent(), swap.table.name())));
+      swap.keysTo(own).forEach(key -> linked.addAll(List.of(key.parent(), swap.table.name())));
     }
     Set<String> barelyChanged = new HashSet<>();
     if (!linked.isEmpty()) {
@@ -239,7 +237,7 @@ record Replacement(
   }
 
   private Changes.Applied apply(List<Step> steps) throws SQLException {
-    List<Swap> swaps = steps.stream().map(Step::swap).toList();
+    Set<TableName> own = steps.stream().map(step -> step.swap.table.name()).collect(toSet());
     Changes changes =
         new Changes(
             steps.stream().map(step -> new Changes.Deletion(step.swap.table, step.going)).toList(),
@@ -253,7 +251,7 @@ record Replacement(
                             step.kind,
                             step.keepsRows() ? step.swap.key() : List.of(),
                             List.of(),
-                            step.swap.keysTo(swaps)))
+                            step.swap.keysTo(own)))
                 .toList());
     return session().patiently(() -> database.bulk().apply(session(), changes));
   }

@@ -134,7 +134,24 @@ record SqlDestinationTable(
     return new Remarks(
         privileges.missingToLoad(table, plan.names()),
         triggers.obstacles(),
-        Stream.concat(triggers.notes().stream(), deferredIndexes(table).stream()).toList());
+        Stream.of(
+                triggers.notes().stream(),
+                deferredIndexes(table).stream(),
+                rightToDelete(table).stream())
+            .flatMap(notes -> notes)
+            .toList());
+  }
+
+  private Optional<String> rightToDelete(TableInfo table) {
+    if (!target.mode().deletes()) {
+      return Optional.empty();
+    }
+    return database
+        .with(
+            "reading the catalog",
+            session -> database.catalog().rightToSeeReferences(session, table))
+        .map(
+            right -> "to replace or delete rows of " + table.name() + ", the login needs " + right);
   }
 
   private Optional<String> deferredIndexes(TableInfo table) {

@@ -123,6 +123,12 @@ public interface Catalog {
     return List.of();
   }
 
+  /** The right without which the login cannot be sure that those are all, if it lacks that. */
+  default Optional<String> rightToSeeReferences(Session session, TableInfo table)
+      throws SQLException {
+    return Optional.empty();
+  }
+
   /** A table's own foreign keys that change its rows. */
   default List<Cascade> cascades(Session session, TableName table) throws SQLException {
     return List.of();

@@ -66,6 +66,14 @@ public record TableInfo(
         .toList();
   }
 
+  public List<String> uniqueColumns() {
+    return indexes.stream()
+        .filter(Index::unique)
+        .flatMap(index -> index.columns.stream())
+        .distinct()
+        .toList();
+  }
+
   public List<String> columnNames() {
     return columns.stream().map(ColumnInfo::name).toList();
   }

@@ -1,5 +1,7 @@
 package io.penstock.databases.mysql;
 
+import static java.util.stream.Collectors.joining;
+
 import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.Merges;
@@ -10,33 +12,68 @@ import io.penstock.databases.session.Session;
 import io.penstock.databases.session.SqlSupplier;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
- * Adds rows that may refer to each other. InnoDB checks each row as it comes, so its checks are off
- * for such a table's statements, and are made by queries once all rows are there.
+ * Deletes and adds rows that may refer to each other. InnoDB checks each row as it comes, so its
+ * checks are off for such a table's statements, and are made by queries once all rows are there.
  */
 record LinkedRows(
     Session session, Syntax syntax, Catalog catalog, MysqlBulk bulk, Changes changes) {
   private static final int NO_PARENT = 1452;
 
+  Changes.Applied apply() throws SQLException {
+    List<Long> deleted = new ArrayList<>();
+    for (Changes.Deletion deletion : changes.deletions()) {
+      deleted.add(delete(deletion));
+    }
+    return new Changes.Applied(deleted, add());
+  }
+
+  private long delete(Changes.Deletion deletion) throws SQLException {
+    TableInfo table = deletion.table();
+    hiddenKeysTo(table).ruleOutFor(deletion.condition());
+    String delete = "DELETE FROM " + syntax.quote(table.name()) + " WHERE " + deletion.condition();
+    List<Catalog.Reference> references = catalog.referencesTo(session, table.name());
+    if (references.stream()
+        .noneMatch(
+            reference ->
+                changes.touches(reference.child())
+                    || reference.onDelete() == Catalog.OnDelete.CHANGES_CHILDREN)) {
+      return session.execute(delete);
+    }
+    for (Catalog.Reference reference : references) {
+      changes.checkNoChildIsLeft(session, syntax, catalog, deletion, reference.child(), true);
+    }
+    return unchecked(session, () -> session.execute(delete));
+  }
+
   /** Returns how many rows each addition has inserted or changed. */
-  List<Long> add() throws SQLException {
+  private List<Long> add() throws SQLException {
     for (Changes.Addition addition : changes.additions()) {
       if (addition.kind() == Changes.Kind.REINSERT) {
+        String replaced = syntax.hasMatch(name(addition), addition.key(), addition.from());
+        hiddenKeysTo(addition.table()).ruleOutFor(replaced);
         unchecked(
-            session,
-            () ->
-                session.execute(
-                    "DELETE FROM "
-                        + name(addition)
-                        + " WHERE "
-                        + syntax.hasMatch(name(addition), addition.key(), addition.from())));
+            session, () -> session.execute("DELETE FROM " + name(addition) + " WHERE " + replaced));
       }
     }
-    List<Long> written = new ArrayList<>();
+    Map<Changes.Addition, Long> written = new LinkedHashMap<>();
+    List<Changes.Addition> updatedLast = new ArrayList<>();
     for (Changes.Addition addition : changes.additions()) {
-      written.add(isLinked(addition) ? unchecked(session, () -> write(addition)) : write(addition));
+      boolean updates = addition.kind() == Changes.Kind.UPDATE;
+      boolean waits = updates && isLinked(addition) && mayOrphanHiddenRows(addition);
+      if (waits) {
+        updatedLast.add(addition);
+      }
+      SqlSupplier<Long> write = () -> (updates && !waits ? update(addition) : 0) + insert(addition);
+      written.put(addition, isLinked(addition) ? unchecked(session, write) : write.get());
+    }
+    // All parents are there by now, so the server can make its own checks.
+    for (Changes.Addition addition : updatedLast) {
+      written.merge(addition, update(addition), Long::sum);
     }
     for (Changes.Addition addition : changes.additions()) {
       if (isLinked(addition)) {
@@ -47,7 +84,7 @@ record LinkedRows(
         checkChildren(addition.table().name(), addition.key());
       }
     }
-    return written;
+    return List.copyOf(written.values());
   }
 
   /** Checks every key from or to some tables. */
@@ -79,35 +116,61 @@ record LinkedRows(
     }
   }
 
+  private HiddenKeys hiddenKeysTo(TableInfo table) {
+    return new HiddenKeys(session, syntax, catalog, table);
+  }
+
+  /** An update keeps a row's key, but a hidden child may refer to another of its unique values. */
+  private boolean mayOrphanHiddenRows(Changes.Addition addition) throws SQLException {
+    List<String> others =
+        addition.table().uniqueColumns().stream()
+            .filter(name -> addition.columns().contains(name) && !addition.key().contains(name))
+            .toList();
+    return !others.isEmpty()
+        && hiddenKeysTo(addition.table())
+            .mayReach(
+                "EXISTS (SELECT 1 FROM %s s WHERE %s AND NOT (%s))"
+                    .formatted(
+                        syntax.quote(addition.from()),
+                        syntax.equal("s", addition.key(), name(addition), addition.key()),
+                        others.stream()
+                            .map(syntax::quote)
+                            .map(name -> "s." + name + " <=> " + name(addition) + "." + name)
+                            .collect(joining(" AND "))));
+  }
+
   private boolean isLinked(Changes.Addition addition) {
     return addition.table().foreignKeys().stream().anyMatch(key -> changes.touches(key.parent()));
   }
 
-  private long write(Changes.Addition addition) throws SQLException {
-    String from = syntax.quote(addition.from());
-    String insert =
+  /** Inserts the rows that the table lacks. */
+  private long insert(Changes.Addition addition) throws SQLException {
+    boolean keepsRows =
+        addition.kind() == Changes.Kind.KEEP || addition.kind() == Changes.Kind.UPDATE;
+    return MysqlBulk.strictly(
+        session,
         syntax.insertInto(name(addition), addition.columns())
             + " SELECT "
             + syntax.quoteAll(addition.columns())
             + " FROM "
-            + from;
-    String onlyNew = insert + " WHERE " + addition.isNew(syntax);
-    if (addition.kind() != Changes.Kind.UPDATE) {
-      return MysqlBulk.strictly(
-          session, addition.kind() == Changes.Kind.KEEP ? onlyNew : insert, null);
-    }
+            + syntax.quote(addition.from())
+            + (keepsRows ? " WHERE " + addition.isNew(syntax) : ""),
+        null);
+  }
+
+  private long update(Changes.Addition addition) throws SQLException {
     Merges.Updated updated =
         bulk.update(
             session,
             new Merges.Update(
                 name(addition),
-                from,
+                syntax.quote(addition.from()),
                 addition.columns(),
                 addition.key(),
                 addition.reset(),
                 0,
                 false));
-    return updated.rows() - updated.unchanged() + MysqlBulk.strictly(session, onlyNew, null);
+    return updated.rows() - updated.unchanged();
   }
 
   private void checkParents(Changes.Addition addition) throws SQLException {

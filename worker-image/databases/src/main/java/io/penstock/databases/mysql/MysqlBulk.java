@@ -15,6 +15,7 @@ import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.Merges;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
+import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Errors;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.rows.Batch;
@@ -29,6 +30,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -136,12 +138,7 @@ final class MysqlBulk implements Bulk, Merges {
 
   @Override
   public Changes.Applied apply(Session session, Changes changes) throws SQLException {
-    List<Long> deleted = new ArrayList<>();
-    for (Changes.Deletion deletion : changes.deletions()) {
-      deleted.add(new OldRows(session, syntax, catalog, changes, deletion).delete());
-    }
-    return new Changes.Applied(
-        deleted, new LinkedRows(session, syntax, catalog, this, changes).add());
+    return new LinkedRows(session, syntax, catalog, this, changes).apply();
   }
 
   private long loadData(Session session, Into into, Batch rows, int from, int to)
@@ -266,15 +263,15 @@ final class MysqlBulk implements Bulk, Merges {
   }
 
   @Override
-  public void deferKeys(Session session, List<TableInfo> tables, Runnable work)
+  public void deferKeys(Session session, List<TableInfo> tables, Supplier<Set<TableName>> work)
       throws SQLException {
-    LinkedRows.unchecked(
-        session,
-        () -> {
-          work.run();
-          return true;
-        });
+    Set<TableName> changed = LinkedRows.unchecked(session, work::get);
     new LinkedRows(session, syntax, catalog, this, new Changes(List.of(), List.of()))
         .checkAll(tables);
+    for (TableInfo table : tables) {
+      if (changed.contains(table.name())) {
+        new HiddenKeys(session, syntax, catalog, table).ruleOut();
+      }
+    }
   }
 }

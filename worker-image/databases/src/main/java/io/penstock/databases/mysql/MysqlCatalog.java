@@ -314,6 +314,14 @@ record MysqlCatalog(Syntax syntax) implements Catalog {
   }
 
   @Override
+  public Optional<String> rightToSeeReferences(Session session, TableInfo table)
+      throws SQLException {
+    return new HiddenKeys(session, syntax, this, table).needTheRight()
+        ? Optional.of(HiddenKeys.RIGHT_TO_SEE)
+        : Optional.empty();
+  }
+
+  @Override
   public boolean permitsAdvancing(Session session, String sequence) throws SQLException {
     return mayPrepare(session, "SELECT SETVAL(" + sequence + ", 1)");
   }

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.postgresql.PGConnection;
@@ -316,10 +317,10 @@ record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk, Merges {
   }
 
   @Override
-  public void deferKeys(Session session, List<TableInfo> tables, Runnable work)
+  public void deferKeys(Session session, List<TableInfo> tables, Supplier<Set<TableName>> work)
       throws SQLException {
     session.execute("SET CONSTRAINTS ALL DEFERRED");
-    work.run();
+    work.get();
     session.execute("SET CONSTRAINTS ALL IMMEDIATE");
   }
 }

@@ -50,14 +50,6 @@ record Replacement(
       return table.primaryKey().map(TableInfo.Index::columns).orElse(List.of());
     }
 
-    List<String> uniqueColumns() {
-      return table.indexes().stream()
-          .filter(TableInfo.Index::unique)
-          .flatMap(index -> index.columns().stream())
-          .distinct()
-          .toList();
-    }
-
     List<TableInfo.ForeignKey> keysTo(Set<TableName> parents) {
       return table.foreignKeys().stream().filter(key -> parents.contains(key.parent())).toList();
     }
@@ -140,13 +132,13 @@ record Replacement(
       return new Step(swap, withoutItsLike(swap, swap.columns), Changes.Kind.KEEP);
     }
     // An update could reach a row outside the condition.
-    if (target.overwriteWhere() != null || !swap.columns.containsAll(swap.uniqueColumns())) {
+    if (target.overwriteWhere() != null || !swap.columns.containsAll(swap.table.uniqueColumns())) {
       return wholeStep(swap);
     }
     // Its children would notice a deletion, but not an update that leaves its unique values.
     return new Step(
         swap,
-        withoutItsLike(swap, swap.uniqueColumns()),
+        withoutItsLike(swap, swap.table.uniqueColumns()),
         swap.key().containsAll(swap.columns) ? Changes.Kind.KEEP : Changes.Kind.UPDATE);
   }
 

@@ -47,6 +47,7 @@ public final class SqlChangeWriter implements ChangeWriter {
   private final JoinSyntax syntax;
   private final Map<TableName, Set<Column>> written = new HashMap<>();
   private final Set<TriggerPolicy> skipped = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<TableName> changed = new HashSet<>();
   private boolean hasSavepoint;
 
   public SqlChangeWriter(SqlDatabase database, TargetTables tables) throws SQLException {
@@ -129,7 +130,14 @@ public final class SqlChangeWriter implements ChangeWriter {
       database
           .joins()
           .merges()
-          .deferKeys(session, names.stream().map(tables::target).toList(), work);
+          .deferKeys(
+              session,
+              names.stream().map(tables::target).toList(),
+              () -> {
+                changed.clear();
+                work.run();
+                return changed;
+              });
     } catch (SQLException e) {
       throw refused(e, List.of());
     }
@@ -158,12 +166,12 @@ public final class SqlChangeWriter implements ChangeWriter {
 
   @Override
   public long update(Rows rows) {
-    return write(
+    return change(
         rows,
         plan -> {
-          List<String> changed =
+          List<String> values =
               plan.names().stream().filter(name -> !plan.names(rows.key()).contains(name)).toList();
-          if (changed.isEmpty()) {
+          if (values.isEmpty()) {
             return (long) find(rows).cardinality();
           }
           long found =
@@ -171,7 +179,7 @@ public final class SqlChangeWriter implements ChangeWriter {
                   syntax.updateFrom(
                       relation(plan),
                       temp(plan).fill(rows.batch()),
-                      changed,
+                      values,
                       plan.sameKey(syntax, "t", "s")));
           checked(plan, readBack(plan), rows, found == rows.batch().rows());
           return found;
@@ -180,7 +188,7 @@ public final class SqlChangeWriter implements ChangeWriter {
 
   @Override
   public boolean move(List<String> oldKey, Rows row) {
-    return write(
+    return change(
         row,
         plan -> {
           List<String> conditions = new ArrayList<>();
@@ -210,7 +218,7 @@ public final class SqlChangeWriter implements ChangeWriter {
 
   @Override
   public long delete(Rows keys) {
-    return write(
+    return change(
         keys,
         plan -> {
           String temp = temp(plan).fill(keys.batch());
@@ -271,6 +279,12 @@ public final class SqlChangeWriter implements ChangeWriter {
       throw plan.triggers().changedAValue();
     }
     return allWritten;
+  }
+
+  /** Writes to rows that are there. */
+  private <T> T change(Rows rows, SqlFunction<WritePlan, T> work) {
+    changed.add(tables.target(rows.table()).name());
+    return write(rows, work);
   }
 
   private <T> T write(Rows rows, SqlFunction<WritePlan, T> work) {

@@ -283,38 +283,9 @@ abstract class OverwriteContract extends RouteContract {
       source.execute("INSERT INTO a VALUES (9, 'v9')");
       boolean worked = route.run(OVERWRITE, "runKey: all-parents").exitStatus() == 0;
       assertThat(worked)
-          .isEqualTo(!destination.has(Product.Trait.SHOWS_ALL_FOREIGN_KEYS) || rule.isEmpty());
+          .isEqualTo(destination.has(Product.Trait.SHOWS_ALL_FOREIGN_KEYS) && rule.isEmpty());
       assertThat(destinationRows()).contains(worked ? "9|v9" : "9|old");
       assertThat(destination.rows("SELECT * FROM child ORDER BY 1")).containsExactly("2", "9");
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"ON DELETE CASCADE", "ON DELETE SET NULL"})
-  void aChildInAnotherSchemaKeepsItsParent(String rule) {
-    try (Database other = destination.server().createDatabase()) {
-      boolean apart = destination.has(Product.Trait.SCHEMAS_ARE_DATABASES);
-      String child = other.name() + ".child";
-      if (!apart) {
-        destination.execute("CREATE SCHEMA " + other.name());
-      }
-      destination.execute(
-          "CREATE TABLE %s (parent bigint, FOREIGN KEY (parent) REFERENCES %sb (id) %s)"
-              .formatted(child, apart ? destination.name() + "." : "", rule),
-          "INSERT INTO " + child + " VALUES (9)");
-      String user =
-          destination.login(
-              "SELECT, INSERT, DELETE ON b",
-              destination.sql("rights for the ledger", destination.name()));
-      route.useDatastores(source.manifest("from") + destination.manifestAs("to", user));
-
-      route
-          .run(OVERWRITE)
-          .failed(
-              apart ? "PermissionDenied" : "SchemaMismatch", apart ? "REFERENCES on *.*" : child);
-
-      assertOldRows();
-      assertThat(destination.rows("SELECT * FROM " + child)).containsExactly("9");
     }
   }
 

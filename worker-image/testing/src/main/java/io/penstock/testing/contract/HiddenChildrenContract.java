@@ -1,0 +1,155 @@
+package io.penstock.testing.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.penstock.testing.Database;
+import io.penstock.testing.Product;
+import io.penstock.testing.ServerAddress;
+import io.penstock.testing.SharedServers;
+import io.penstock.testing.harness.CommandRunner;
+import io.penstock.testing.harness.Result;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A login with all rights on its own MySQL database sees no foreign key of another database. */
+public abstract class HiddenChildrenContract extends StreamContract {
+  private static final String CASCADE = " ON DELETE CASCADE ON UPDATE CASCADE";
+
+  private Database other;
+  private String user;
+
+  protected HiddenChildrenContract(CommandRunner command, ServerAddress server) {
+    super(command, SharedServers.logging(Product.POSTGRES).address(), server);
+  }
+
+  @BeforeEach
+  void useALoginOfOneDatabase() {
+    other = destination.server().createDatabase();
+    user = destination.login("ALL ON *");
+    route.useDatastores(source.manifest("from") + destination.manifestAs("to", user));
+    source.execute(
+        "CREATE TABLE a (id int PRIMARY KEY, v varchar(9), up int)",
+        "INSERT INTO a VALUES (1, 'one', NULL), (2, 'two', 1)");
+  }
+
+  @AfterEach
+  void dropTheOtherDatabase() {
+    other.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "DO 0",
+        "ALTER TABLE b ADD UNIQUE (v)",
+        "ALTER TABLE b ADD FOREIGN KEY (up) REFERENCES b (id)",
+        "CREATE TRIGGER gone AFTER DELETE ON b FOR EACH ROW SET @gone = old.id"
+      })
+  void noModeDeletesAParentBeforeTheLoginSeesItsChildren(String shape) {
+    parent(shape);
+    child("int", "id", CASCADE, "9");
+
+    for (String mode : List.of("Overwrite", "Mirror")) {
+      run(mode).failed("PermissionDenied", "REFERENCES on *.*");
+      assertThat(destinationRows()).contains("9|nine|NULL");
+      assertThat(children()).containsExactly("9");
+    }
+    destination.execute("GRANT REFERENCES ON *.* TO " + user);
+    route
+        .run("destination.mode: Overwrite", "runKey: seeing")
+        .failed("SchemaMismatch", other.name() + ".child");
+    other.execute("DROP TABLE child");
+    run("Overwrite").succeeded();
+    assertSameRows("id", "v", "up");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "DO 0",
+        "ALTER TABLE b ADD UNIQUE (v)",
+        "ALTER TABLE b ADD UNIQUE (v, up), ADD UNIQUE (v), ADD KEY (up)",
+        "ALTER TABLE b DROP PRIMARY KEY"
+      })
+  void aTableThatNothingRefersToNeedsNoGlobalRight(String shape) {
+    parent(shape);
+    assertThat(plan()).doesNotContain("REFERENCES");
+    run("Overwrite").succeeded();
+    assertSameRows("id", "v", "up");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ALTER TABLE b DROP PRIMARY KEY, ADD KEY (id)",
+        "ALTER TABLE b ADD FOREIGN KEY (up) REFERENCES b (id)"
+      })
+  void planNamesTheRightWhereNothingElseRulesAChildOut(String shape) {
+    parent(shape);
+    assertThat(plan()).contains("needs REFERENCES on *.*");
+    run("Overwrite").failed("PermissionDenied", "REFERENCES on *.*");
+
+    destination.execute("GRANT REFERENCES ON *.* TO " + user);
+    assertThat(plan()).doesNotContain("REFERENCES");
+    run("Overwrite").succeeded();
+    assertSameRows("id", "v", "up");
+  }
+
+  @Test
+  void aChildFollowsAUniqueValueThatAStagedRowChanges() {
+    parent("ALTER TABLE b ADD UNIQUE (v), ADD FOREIGN KEY (up) REFERENCES b (id)");
+    child("varchar(9)", "v", CASCADE, "'old'");
+
+    assertThat(run("Upsert").succeeded().counted(2, 0, 0).progress("rowsUnchanged")).isZero();
+
+    assertThat(destinationRows()).containsExactly("1|one|NULL", "2|two|1", "9|nine|NULL");
+    assertThat(children()).containsExactly("two");
+  }
+
+  @Test
+  void aStreamTakesACycleButDeletesNoParent() {
+    destination.execute(
+        "CREATE TABLE b (id int PRIMARY KEY, v varchar(9), up int, FOREIGN KEY (up) REFERENCES b"
+            + " (id))");
+    String[] job = {"source.tables: null", "source.table: a", "destination.table: b"};
+    catchUp(job).succeeded();
+    commit("INSERT INTO a VALUES (3, 'three', 4), (4, 'four', 3)");
+    assertApplied(catchUp(job), 2, 0, 0);
+    child("int", "id", "", "3");
+
+    commit("DELETE FROM a WHERE id > 2");
+
+    catchUp(job).failed("PermissionDenied", "REFERENCES on *.*");
+    assertThat(destinationRows()).hasSize(4);
+  }
+
+  private void parent(String shape) {
+    destination.execute(
+        "CREATE TABLE b (id int PRIMARY KEY, v varchar(9), up int)",
+        "INSERT INTO b VALUES (2, 'old', NULL), (9, 'nine', NULL)",
+        shape);
+  }
+
+  private void child(String type, String column, String rule, String value) {
+    other.execute(
+        "CREATE TABLE child (parent %s, FOREIGN KEY (parent) REFERENCES %s.b (%s)%s)"
+            .formatted(type, destination.name(), column, rule),
+        "INSERT INTO child VALUES (" + value + ")");
+  }
+
+  private List<String> children() {
+    return other.rows("SELECT * FROM child");
+  }
+
+  private Result run(String mode) {
+    return route.run("destination.mode: " + mode, "runKey: " + mode);
+  }
+
+  private String plan() {
+    return route.command("plan", "destination.mode: Overwrite").out();
+  }
+}

@@ -89,6 +89,34 @@ class ExportShapesTest extends FileRoute {
                 .toList());
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"[]", "[day]"})
+  void parquetFilesAreAddedOnlyInTheTypesOfThoseBefore(String partitions) {
+    String by = "destination.files.partitionBy: " + partitions;
+    source.execute(
+        "CREATE TABLE a (day int, price numeric(6,2))", "INSERT INTO a VALUES (1, 1.25)");
+    export(PARQUET, by).succeeded();
+    source.execute("ALTER TABLE a ADD note text");
+    export(PARQUET, by, "runKey: added").succeeded();
+    source.execute("ALTER TABLE a ALTER price TYPE numeric(8,4)");
+
+    export(PARQUET, by, "runKey: wider")
+        .failed("SchemaMismatch", "\"price\"", "DECIMAL(8,4), but is DECIMAL(6,2)");
+
+    assertThat(folder().query("out", "SELECT price FROM files")).containsExactly("1.25", "1.25");
+    export(PARQUET, by, "destination.mode: Overwrite", "runKey: anew").succeeded();
+    assertThat(folder().query("out", "SELECT price FROM files")).containsExactly("1.2500");
+  }
+
+  @Test
+  void aDamagedParquetFileStopsNoLaterExport() {
+    sourceOf(2);
+    export(PARQUET).succeeded();
+    folder().put(folder().dataFiles("out").get(0), new byte[0]);
+
+    export(PARQUET, "runKey: next").succeeded().counted(2, 0, 0);
+  }
+
   @Test
   void aNamedFileIsOneCompressedStreamAndReplacedOnlyByOverwrite() throws IOException {
     sourceOf(40);

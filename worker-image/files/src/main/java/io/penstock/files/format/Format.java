@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +99,14 @@ public interface Format {
    */
   default ValueType portable(ValueType type) {
     return type;
+  }
+
+  /** A column that a file has in one type, and that would be written in another. */
+  record Retyped(String name, String from, String to) {}
+
+  /** The first of some columns for which a reader would refuse a file beside an earlier one. */
+  default Optional<Retyped> retyped(StoredFile earlier, List<Column> columns) throws IOException {
+    return Optional.empty();
   }
 
   /** Tells which rows of some columns it cannot write. */

@@ -1,6 +1,7 @@
 package io.penstock.files.parquet;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.slice.Slice;
@@ -21,6 +22,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.conf.PlainParquetConfiguration;
@@ -32,6 +34,7 @@ import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
 
 /**
  * Parquet files.
@@ -70,11 +73,7 @@ public record ParquetFormat(Compression codec, int threads) implements Format {
 
   @Override
   public List<Field> fields(StoredFile file) throws IOException {
-    try (ParquetFileReader reader = open(file)) {
-      return reader.getFileMetaData().getSchema().getFields().stream()
-          .map(ParquetValues::fieldOf)
-          .toList();
-    }
+    return schemaOf(file).getFields().stream().map(ParquetValues::fieldOf).toList();
   }
 
   @Override
@@ -121,6 +120,28 @@ public record ParquetFormat(Compression codec, int threads) implements Format {
   }
 
   @Override
+  public Optional<Retyped> retyped(StoredFile earlier, List<Column> columns) throws IOException {
+    MessageType schema = schemaOf(earlier);
+    return columns.stream()
+        .filter(column -> schema.containsField(column.name()))
+        .map(
+            column ->
+                new Retyped(
+                    column.name(),
+                    asRead(schema.getType(column.name())),
+                    asRead(ParquetColumn.of(column).type())))
+        .filter(column -> !column.from().equals(column.to()))
+        .findFirst();
+  }
+
+  /** Readers go by the logical type, where there is one. */
+  private static String asRead(Type type) {
+    return requireNonNullElse(
+            type.getLogicalTypeAnnotation(), type.asPrimitiveType().getPrimitiveTypeName())
+        .toString();
+  }
+
+  @Override
   public RowCheck check(List<Column> columns) {
     List<ParquetColumn> types = columns.stream().map(ParquetColumn::of).toList();
     int[] limited =
@@ -160,10 +181,7 @@ public record ParquetFormat(Compression codec, int threads) implements Format {
   /** The row groups are copied as they are. */
   @Override
   public void join(List<Part> parts, OutputStream out, boolean anyReader) throws IOException {
-    MessageType schema;
-    try (ParquetFileReader first = open(parts.get(0).file())) {
-      schema = first.getFileMetaData().getSchema();
-    }
+    MessageType schema = schemaOf(parts.get(0).file());
     try (ParquetFileWriter joined = ParquetRecordWriter.start(out, schema)) {
       for (Part part : parts) {
         try (ParquetFileReader reader = open(part.file())) {
@@ -176,6 +194,12 @@ public record ParquetFormat(Compression codec, int threads) implements Format {
         }
       }
       joined.end(Map.of());
+    }
+  }
+
+  private static MessageType schemaOf(StoredFile file) throws IOException {
+    try (ParquetFileReader reader = open(file)) {
+      return reader.getFileMetaData().getSchema();
     }
   }
 

@@ -20,6 +20,7 @@ import io.penstock.files.format.Wanted;
 import io.penstock.files.json.JsonLinesFormat;
 import io.penstock.files.ledger.FolderLedger;
 import io.penstock.files.store.Store;
+import io.penstock.files.store.StoredFile;
 import io.penstock.files.store.Stores;
 import io.penstock.job.Mode;
 import io.penstock.job.Output;
@@ -145,6 +146,13 @@ public record FileTarget(
         .toList();
   }
 
+  /** A file as it is now, if it is there. */
+  Optional<StoredFile> open(String path) {
+    return stores
+        .with("looking at " + path, store -> store.stat(path))
+        .map(stat -> new StoredFile(stores, path, stat.size(), stat.version()));
+  }
+
   boolean exists(String path) {
     return stores.with("looking at " + path, store -> store.stat(path)).isPresent();
   }
@@ -223,6 +231,13 @@ public record FileTarget(
                   asText ? "text" : source.declaredType(),
                   source.nullable());
             })
+        .toList();
+  }
+
+  /** Those of some columns that name no partition folder. */
+  List<Column> inFiles(List<Column> columns) {
+    return IntStream.of(PartitionedRows.kept(columns, partitionColumns(columns)))
+        .mapToObj(columns::get)
         .toList();
   }
 

@@ -43,8 +43,7 @@ final class FileWriter implements TableWriter {
     this.slice = slice;
     List<Column> columns = target.asWritten(run, slice.table(), pairs);
     int[] by = target.partitionColumns(columns);
-    List<Column> inFiles =
-        IntStream.of(PartitionedRows.kept(columns, by)).mapToObj(columns::get).toList();
+    List<Column> inFiles = target.inFiles(columns);
     this.check = target.format().check(inFiles);
     this.lease = target.stores().borrow();
     this.writer =

@@ -23,7 +23,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The folder for one table's files, which have whatever columns their source has. */
-record FolderTable(FileTarget target, String name) implements DestinationTable {
+record FolderTable(FileTarget target, String name, EarlierFiles earlier)
+    implements DestinationTable {
+  FolderTable(FileTarget target, String name) {
+    this(target, name, new EarlierFiles(target, target.folderOf(name)));
+  }
+
   @Override
   public TargetSchema describe(SourceSchema source) {
     String folder = target.folderOf(name) + "/";
@@ -104,6 +109,10 @@ record FolderTable(FileTarget target, String name) implements DestinationTable {
 
   @Override
   public TableWriter open(Run run, Slice slice, List<ColumnPair> columns) {
+    // A run of format 1 has written some of its files already, and must be able to end.
+    if (run.plan().format() > 1) {
+      earlier.checkTypes(target.inFiles(target.asWritten(run, slice.table(), columns)));
+    }
     return new FileWriter(target, run, slice, columns);
   }
 

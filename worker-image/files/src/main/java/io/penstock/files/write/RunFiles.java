@@ -9,8 +9,6 @@ import io.penstock.files.format.FileRows;
 import io.penstock.files.format.Format;
 import io.penstock.files.format.Partitions;
 import io.penstock.files.format.Wanted;
-import io.penstock.files.store.StoredFile;
-import io.penstock.files.store.Stores;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -26,10 +24,7 @@ record RunFiles(FileTarget target, List<Column> written, List<Piece> files, bool
   @Override
   public void read(KeyRange range, List<Column> columns, Consumer<RowReader> visit) {
     Format format = target.format().with(Map.of("emptyRows", "Keep"));
-    List<Column> inFiles =
-        IntStream.of(PartitionedRows.kept(written, target.partitionColumns(written)))
-            .mapToObj(written::get)
-            .toList();
+    List<Column> inFiles = target.inFiles(written);
     List<String> names = inFiles.stream().map(Column::name).toList();
     Wanted wanted =
         new Wanted(
@@ -38,7 +33,7 @@ record RunFiles(FileTarget target, List<Column> written, List<Piece> files, bool
                 .toList(),
             null,
             names.size());
-    Stores stores = target.stores();
+
     for (Piece file : files) {
       List<FileRows.Filling> fillings =
           columns.stream()
@@ -51,18 +46,12 @@ record RunFiles(FileTarget target, List<Column> written, List<Piece> files, bool
                               : Partitions.valueOf(name, file.partition() + "/"),
                           names.indexOf(name)))
               .toList();
-      stores
-          .with("looking at " + file.path(), store -> store.stat(file.path()))
+      target
+          .open(file.path())
           .ifPresent(
-              stat -> {
+              stored -> {
                 try (RowReader rows =
-                    new FileRows(
-                        format,
-                        new StoredFile(stores, file.path(), stat.size(), stat.version()),
-                        null,
-                        wanted,
-                        fillings,
-                        record -> {})) {
+                    new FileRows(format, stored, null, wanted, fillings, record -> {})) {
                   visit.accept(rows);
                 }
               });

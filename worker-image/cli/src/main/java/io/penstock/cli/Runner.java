@@ -11,6 +11,7 @@ import io.penstock.cli.manifest.Manifests;
 import io.penstock.cli.run.LocalJob;
 import io.penstock.cli.run.LocalRun;
 import io.penstock.engine.runtime.WorkerProgress.TableTime;
+import io.penstock.job.Reason;
 import java.io.PrintWriter;
 import java.util.Comparator;
 import java.util.List;
@@ -74,8 +75,12 @@ final class Runner {
 
   private void print(LocalJob job, SyncJobStatus status, Map<String, TableTime> times) {
     PrintWriter out = command.commandLine().getOut();
+    // A status has no phase for Ctrl-C, which is how a stream usually ends.
     String summary =
-        job.name() + ": " + status.phase() + " (" + status.reason() + "): " + status.message();
+        job.name()
+            + ": "
+            + (status.is(Reason.Stopped) ? "" : status.phase() + " (" + status.reason() + "): ")
+            + status.message();
     TablesStatus tables = status.tables();
     if (output == OutputFormat.json) {
       out.println(Wire.write(status));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.penstock.testing.ServerAddress;
 import io.penstock.testing.harness.CommandProcess;
 import io.penstock.testing.harness.CommandRunner;
+import io.penstock.testing.harness.Result;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -127,7 +128,9 @@ public abstract class EvolutionContract extends StreamContract {
       awaitSameTables("fresh");
 
       job.signal("TERM");
-      assertThat(job.await().text("/reason")).isEqualTo("Stopped");
+      Result stopped = job.await();
+      assertThat(stopped.text("/reason")).isEqualTo("Stopped");
+      assertThat(stopped.err()).contains("stopped; run the same command").doesNotContain("Failed");
     }
   }
 }

@@ -41,7 +41,7 @@ class ClusterTest {
               .collect(joining()));
 
       assertThat(tenant.awaitState("third", Phase.Pending, "Submit").message())
-          .contains("behind earlier jobs");
+          .contains("behind other jobs");
       assertThat(RealCluster.run("", "kubectl", "get", "syncjobs", "-n", tenant.namespace))
           .containsPattern(
               "NAME +PHASE +REASON +THREADS +SLICES +ROWS +DIRTY +PERCENT +DURATION +AGE")

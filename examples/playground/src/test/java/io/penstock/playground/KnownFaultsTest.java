@@ -75,7 +75,7 @@ class KnownFaultsTest {
   void aRestartForgetsNoHolderAndStrandsNoWaiter() {
     cluster.restartOperator(() -> tenant.create(Tenant.job("fourth", SimulatedPods.UNPLACEABLE)));
     assertThat(tenant.awaitState("fourth", Phase.Pending, "Submit").message())
-        .contains("behind earlier jobs");
+        .contains("behind other jobs");
     holdersAre("holder");
     kubelet.succeed(podOf("holder"));
     holdersAre("second");

@@ -241,7 +241,7 @@ class PlatformTest {
           await().atMost(Duration.ofMinutes(2)).until(tenant::jobs, jobs -> !jobs.isEmpty()).get(0);
       String name = job.getMetadata().getName();
       assertThat(tenant.awaitState(name, Phase.Pending, "Submit").message())
-          .contains("0 of 0 in use");
+          .contains("which allows none");
       await()
           .atMost(Duration.ofSeconds(30))
           .untilAsserted(

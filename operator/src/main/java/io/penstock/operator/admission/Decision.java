@@ -35,14 +35,23 @@ public sealed interface Decision {
 
     public String message() {
       boolean share = budget.namespace() != null;
-      return "waiting for "
-          + budget.direction().word()
-          + " connections of "
-          + (budget.isDefault()
-              ? "the default quota for " + budget.quota()
-              : "quota \"" + budget.quota() + "\"")
+      String connections =
+          "waiting for "
+              + budget.direction().word()
+              + " connections of "
+              + (budget.isDefault()
+                  ? "the default quota for " + budget.quota()
+                  : "quota \"" + budget.quota() + "\"");
+      String raise =
+          "ask an administrator to raise the limit ("
+              + (share ? "maxPerNamespace" : budget.direction().field())
+              + (budget.isDefault() ? " of a new ConnectionQuota)" : ")");
+      if (budget.limit() == 0) {
+        return connections + ", which allows none; " + raise;
+      }
+      return connections
           + (next == null
-              ? ", behind earlier jobs"
+              ? ", behind other jobs"
               : ": "
                   + next.inUse
                   + " of "
@@ -50,11 +59,8 @@ public sealed interface Decision {
                   + budget.limit()
                   + " in use"
                   + (next.setAside > 0 ? ", and " + next.setAside + " kept for earlier jobs" : ""))
-          + (budget.limit() == 0
-              ? "; raise the limit ("
-              : "; stagger the jobs, or raise the limit (")
-          + (share ? "maxPerNamespace" : budget.direction().field())
-          + (budget.isDefault() ? " of a new ConnectionQuota)" : ")");
+          + "; stagger the jobs, or "
+          + raise;
     }
   }
 }

@@ -38,9 +38,9 @@ class SchedulerTest {
     assertThat(outcomes())
         .containsExactly(
             "waiting for read connections of quota \"shop\": 3 of 4 in use; stagger the jobs, or"
-                + " raise the limit (maxReadConnections)",
-            "waiting for read connections of quota \"shop\", behind earlier jobs; stagger the jobs,"
-                + " or raise the limit (maxReadConnections)",
+                + " ask an administrator to raise the limit (maxReadConnections)",
+            "waiting for read connections of quota \"shop\", behind other jobs; stagger the jobs,"
+                + " or ask an administrator to raise the limit (maxReadConnections)",
             "3");
   }
 
@@ -105,7 +105,7 @@ class SchedulerTest {
     asks("a", "held:1", "shared:1", 3, 3);
     asks("busy", "x:1", "shared:1", 3, 3);
     asks("quiet", "x:1", "shared:1", 5, 5);
-    assertThat(outcomes().get(0)).contains("0 of 0 in use");
+    assertThat(outcomes().get(0)).contains("which allows none");
     assertThat(outcomes().get(1)).contains("3 of this namespace's 3", "maxPerNamespace");
     assertThat(outcomes().get(2)).isEqualTo("3");
   }

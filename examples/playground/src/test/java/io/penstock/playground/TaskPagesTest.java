@@ -8,6 +8,7 @@ import io.penstock.api.ConnectionQuota;
 import io.penstock.api.Phase;
 import io.penstock.api.resolve.ClusterDefaults;
 import io.penstock.cli.Penstock;
+import io.penstock.job.Reason;
 import io.penstock.testing.Database;
 import io.penstock.testing.Product;
 import io.penstock.testing.ServerAddress;
@@ -244,6 +245,27 @@ class TaskPagesTest {
       assertThat(tenant.awaitState("orders", Phase.Succeeded, "Completed").concurrency().granted())
           .isEqualTo(page.equals("quota") ? 4 : 3);
       assertThat(tenant.destination.count("orders")).isEqualTo(5000);
+    }
+  }
+
+  @Test
+  void aJobSaysWhileItRunsThatItsReaderLacksLockTables() {
+    try (EmbeddedCluster cluster = new EmbeddedCluster(ClusterDefaults.BUILT_IN, 4);
+        Tenant tenant =
+            new Tenant(
+                cluster.client(),
+                cluster::create,
+                SharedServers.of(Product.MARIADB),
+                SharedServers.of(Product.POSTGRES))) {
+      tenant.table("t", 20_000);
+      tenant.create(tenant.source.manifestAs("reader", tenant.source.login("SELECT ON t")));
+      tenant.create(
+          Tenant.job("t", "channel: {throttle: {rowsPerSecond: 100}}")
+              .replace("datastore: from", "datastore: reader"));
+
+      tenant.awaitStatus(
+          "t",
+          status -> status.is(Reason.Copying) && status.message().contains("lacks LOCK TABLES"));
     }
   }
 

@@ -335,6 +335,11 @@ final class Supervision {
                       && report.plan() == null
                   ? ", and first compares the finished slices with the source"
                   : "")
+              + (report == null
+                      || report.state() != WorkerReport.State.RUNNING
+                      || report.message().isEmpty()
+                  ? ""
+                  : "; " + report.message())
               + laggard.map(text -> "; " + text).orElse("")
               + skewNote(requireNonNull(status.concurrency())));
     }

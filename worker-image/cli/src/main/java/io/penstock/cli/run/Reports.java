@@ -74,7 +74,11 @@ final class Reports {
         outcome != null
             ? outcome.reason()
             : stream.map(StreamProgress::lag).isPresent() ? Reason.Streaming : Reason.Copying,
-        outcome == null ? stream.map(StreamProgress::note).orElse("") : outcome.message(),
+        outcome == null
+            ? stream
+                .map(StreamProgress::note)
+                .orElse(record == null || record.snapshot() == null ? "" : record.snapshot().note())
+            : outcome.message(),
         record == null ? null : record.key(),
         plan,
         committed,

@@ -29,7 +29,7 @@ public abstract class OneSessionSnapshots implements Snapshots {
         "",
         sessions.size() == 1
             ? ""
-            : "one connection read the source, since no other can share its snapshot;"
+            : "one connection reads the source, since no other can share its snapshot;"
                 + " source.consistency: PerSlice uses them all",
         "");
   }

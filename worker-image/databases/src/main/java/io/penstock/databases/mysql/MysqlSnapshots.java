@@ -170,7 +170,7 @@ final class MysqlSnapshots implements Snapshots {
         "",
         sessions.size() == 1
             ? ""
-            : "one connection read the snapshot, since "
+            : "one connection reads the snapshot, since "
                 + why
                 + ". With source.consistency PerSlice, all threads read",
         inLog(first, scope));

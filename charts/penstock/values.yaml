@@ -20,7 +20,7 @@ worker:
   memory: 512Mi
   cpuLimit: ""                 # none if empty; set it where a ResourceQuota counts limits.cpu
   ephemeralStorage: 10Gi       # the most that a pod's /tmp may take
-  maxCpu: "4"                  # the most that a job may ask for
+  maxCpu: "4"                  # the largest request of a worker pod
   maxMemory: 16Gi
   startTimeoutSeconds: 300     # a job whose pods have not started by then gives its grant back
   keepPodsSeconds: 86400       # a succeeded job's pods and ConfigMaps are removed after this long

@@ -38,7 +38,7 @@ spec:
               maxReadConnections:
                 default: 15
                 description: "The most connections that jobs hold to read from the\
-                  \ server. 0 holds every new job."
+                  \ server. 0 holds every new job that would read."
                 maximum: 100000.0
                 minimum: 0.0
                 type: "integer"
@@ -51,7 +51,7 @@ spec:
               maxWriteConnections:
                 default: 3
                 description: "The most connections that jobs hold to write to the\
-                  \ server. 0 holds every new job."
+                  \ server. 0 holds every new job that would write."
                 maximum: 32.0
                 minimum: 0.0
                 type: "integer"

@@ -22,13 +22,15 @@ public record ConnectionQuotaSpec(
         @Min(0)
         @Max(MOST_READS)
         @JsonPropertyDescription(
-            "The most connections that jobs hold to read from the server. 0 holds every new job.")
+            "The most connections that jobs hold to read from the server. 0 holds every new job"
+                + " that would read.")
         @Nullable Integer maxReadConnections,
     @Default("" + DEFAULT_WRITES)
         @Min(0)
         @Max(MOST_WRITES)
         @JsonPropertyDescription(
-            "The most connections that jobs hold to write to the server. 0 holds every new job.")
+            "The most connections that jobs hold to write to the server. 0 holds every new job that"
+                + " would write.")
         @Nullable Integer maxWriteConnections,
     @Min(1)
         @Max(MOST_READS)

@@ -91,14 +91,15 @@ public record TriggerPolicy(Output.Tables target, TableInfo table, Hooks hooks) 
     return Failure.mismatch(
         suspects()
             + " changed or removed a copied row, so those rows were rolled back. Set"
-            + " destination.triggers to Fire if that is meant, or to Skip; then retry");
+            + " destination.triggers to Fire if that is meant, or on PostgreSQL to Skip; then"
+            + " retry");
   }
 
   Failure tooLargeToCheck() {
     return Failure.mismatch(
         (hooks.all().isEmpty() && !hooks.hidden() ? "the server of " + table.name() : suspects())
             + " may change copied values, and the table is too large to check without a unique key"
-            + " among the copied columns. Add one, or set destination.triggers to Fire or Skip;"
+            + " among the copied columns. Add one, or set destination.triggers to Fire;"
             + " then retry");
   }
 

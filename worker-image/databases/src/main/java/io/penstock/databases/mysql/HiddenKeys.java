@@ -87,20 +87,21 @@ record HiddenKeys(Session session, Syntax syntax, Catalog catalog, TableInfo tab
     return table.indexes().stream()
         .filter(TableInfo.Index::unique)
         .map(TableInfo.Index::columns)
-        .filter(table.storedColumns()::containsAll)
         .toList();
   }
 
   /**
-   * Tries a REPLACE and undoes it. The server updates the row that clashes on the table's last
-   * unique key in place, unless the table has a DELETE trigger or a foreign key refers to it.
+   * REPLACE updates the row that clashes on the table's last unique key in place, unless the table
+   * has a DELETE trigger or a foreign key refers to it.
    */
   private boolean replacesInPlace(List<String> key) throws SQLException {
-    long before = rowsDeleted();
-    session.execute("SAVEPOINT penstock_trial");
-    long clashes;
+    String row = trialRow(key);
     try {
-      clashes = LinkedRows.unchecked(session, () -> session.execute(replacement(key))) - 1;
+      long before = rowsDeleted();
+      long clashes = tried("REPLACE" + row) - 1;
+      long deleted = rowsDeleted() - before;
+      // A row that stays as it is counts as no clash, and so does one whose key a trigger changes.
+      return clashes == 0 ? deleted == 0 && tried("INSERT IGNORE" + row) == 0 : deleted < clashes;
     } catch (SQLException e) {
       Errors.Kind kind = new MysqlErrors().kindOf(e);
       if (kind == Errors.Kind.CONNECTION_LOST || kind == Errors.Kind.CONFLICT) {
@@ -108,17 +109,22 @@ record HiddenKeys(Session session, Syntax syntax, Catalog catalog, TableInfo tab
       }
       return false;
     }
+  }
+
+  /** Runs a statement and undoes it. One that fails has undone itself. */
+  private long tried(String statement) throws SQLException {
+    session.execute("SAVEPOINT penstock_trial");
+    long rows = LinkedRows.unchecked(session, () -> session.execute(statement));
     session.execute("ROLLBACK TO SAVEPOINT penstock_trial");
-    // A row that stays as it is does not count as a clash.
-    return clashes >= 0 && rowsDeleted() - before < Math.max(1, clashes);
+    return rows;
   }
 
   /** The row has the key of one row. Where there are other keys, it has those of a second row. */
-  private String replacement(List<String> key) {
+  private String trialRow(List<String> key) {
     String columns = syntax.quoteAll(table.storedColumns());
     String rows =
         "SELECT " + columns + " FROM " + name() + " WHERE " + syntax.noneNull(name(), key);
-    return "REPLACE INTO %s (%s) SELECT %s FROM (%s) one, (%s) other ORDER BY %s LIMIT 1"
+    return " INTO %s (%s) SELECT %s FROM (%s) one, (%s) other ORDER BY %s LIMIT 1"
         .formatted(
             name(),
             columns,
@@ -138,9 +144,9 @@ record HiddenKeys(Session session, Syntax syntax, Catalog catalog, TableInfo tab
     return Failure.permanent(
         Reason.PermissionDenied,
         String.format(
-            "the job would replace or delete rows of %s that a table which the login cannot see"
-                + " may refer to, so it keeps them; grant the login %s, which shows it all foreign"
-                + " keys and no rows, and retry",
+            "the login cannot see whether a foreign key of any other table refers to %s, so the job"
+                + " has deleted none of its rows; grant the login %s, which shows it all foreign"
+                + " keys, and retry",
             table.name(), RIGHT_TO_SEE));
   }
 

@@ -67,6 +67,19 @@ public abstract class HiddenChildrenContract extends StreamContract {
     assertSameRows("id", "v", "up");
   }
 
+  @Test
+  void aTriggerThatChangesKeysHidesNoChild() {
+    parent("CREATE TRIGGER shift BEFORE INSERT ON b FOR EACH ROW SET new.id = new.id + 100");
+    child("int", "id", CASCADE, "9");
+
+    route
+        .run("destination.mode: Overwrite", "destination.triggers: Fire")
+        .failed("PermissionDenied", "REFERENCES on *.*");
+
+    assertThat(destinationRows()).containsExactly("2|old|NULL", "9|nine|NULL");
+    assertThat(children()).containsExactly("9");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -109,6 +109,17 @@ class ExportShapesTest extends FileRoute {
   }
 
   @Test
+  void aParquetColumnThatComesBackInAnyCaseKeepsItsType() {
+    sourceOf(2);
+    export(PARQUET).succeeded();
+    export(PARQUET, "columns: [{name: id}]", "runKey: gone").succeeded();
+    String[] back = {PARQUET, "columns: [{name: id}, {name: V, from: id}]", "runKey: back"};
+
+    assertThat(route.command("plan", exporting(back)).out()).contains("-> INT64");
+    export(back).failed("SchemaMismatch", "\"V\" would be written as INT64, but is STRING");
+  }
+
+  @Test
   void aDamagedParquetFileStopsNoLaterExport() {
     sourceOf(2);
     export(PARQUET).succeeded();

@@ -101,12 +101,14 @@ public interface Format {
     return type;
   }
 
-  /** A column that a file has in one type, and that would be written in another. */
-  record Retyped(String name, String from, String to) {}
-
-  /** The first of some columns for which a reader would refuse a file beside an earlier one. */
-  default Optional<Retyped> retyped(StoredFile earlier, List<Column> columns) throws IOException {
+  /** The type that a file's schema would state for a column, if files have schemas. */
+  default Optional<String> typeOf(Column column) {
     return Optional.empty();
+  }
+
+  /** The same for the columns of a file that it has written, by their names. */
+  default Map<String, String> typesIn(StoredFile file) throws IOException {
+    return Map.of();
   }
 
   /** Tells which rows of some columns it cannot write. */

@@ -2,6 +2,7 @@ package io.penstock.files.parquet;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
 import io.penstock.engine.Failure;
 import io.penstock.engine.slice.Slice;
@@ -120,18 +121,13 @@ public record ParquetFormat(Compression codec, int threads) implements Format {
   }
 
   @Override
-  public Optional<Retyped> retyped(StoredFile earlier, List<Column> columns) throws IOException {
-    MessageType schema = schemaOf(earlier);
-    return columns.stream()
-        .filter(column -> schema.containsField(column.name()))
-        .map(
-            column ->
-                new Retyped(
-                    column.name(),
-                    asRead(schema.getType(column.name())),
-                    asRead(ParquetColumn.of(column).type())))
-        .filter(column -> !column.from().equals(column.to()))
-        .findFirst();
+  public Optional<String> typeOf(Column column) {
+    return Optional.of(asRead(ParquetColumn.of(column).type()));
+  }
+
+  @Override
+  public Map<String, String> typesIn(StoredFile file) throws IOException {
+    return schemaOf(file).getFields().stream().collect(toMap(Type::getName, ParquetFormat::asRead));
   }
 
   /** Readers go by the logical type, where there is one. */

@@ -42,19 +42,28 @@ record FolderTable(FileTarget target, String name, EarlierFiles earlier)
         IntStream.range(0, names.size())
             .mapToObj(
                 index ->
-                    new Column(
+                    columnFor(
                         names.get(index),
                         index < source.columns().size()
-                            ? typeFor(source.columns().get(index).type())
-                            : new ValueType.Spelled(),
-                        target.format().extension().substring(1),
-                        true))
+                            ? source.columns().get(index).type()
+                            : new ValueType.Spelled()))
             .toList(),
         Set.of(),
         Set.of(),
         Set.of(),
         false,
         target.files().columnOrder());
+  }
+
+  private Column columnFor(String column, ValueType source) {
+    Format format = target.format();
+    return new Column(
+        column,
+        typeFor(source),
+        format
+            .typeOf(new Column(column, format.portable(source), "", true))
+            .orElse(format.extension().substring(1)),
+        true);
   }
 
   /**

@@ -4,8 +4,6 @@ import io.penstock.databases.session.Session;
 import io.penstock.databases.session.SqlSupplier;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Supplier;
 
 /** Writes that join a table with staged rows. */
 public interface Merges {
@@ -55,11 +53,11 @@ public interface Merges {
   /**
    * Does work on some tables, and checks their keys at its end as far as it can. A broken one is
    * thrown as an error.
-   *
-   * @param work returns the tables in which it has changed or deleted rows
    */
-  void deferKeys(Session session, List<TableInfo> tables, Supplier<Set<TableName>> work)
-      throws SQLException;
+  void deferKeys(Session session, List<TableInfo> tables, Runnable work) throws SQLException;
+
+  /** Fails if a key that {@link #deferKeys} has missed, being hidden, may refer to a table. */
+  default void ruleOutHiddenKeys(Session session, TableInfo table) throws SQLException {}
 
   /**
    * What {@link #update} does.

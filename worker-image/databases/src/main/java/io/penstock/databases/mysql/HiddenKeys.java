@@ -14,6 +14,7 @@ import io.penstock.job.Reason;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 
 /**
  * The foreign keys to a table that the catalog hides, since the login has no right on their own
@@ -23,7 +24,9 @@ import java.util.Set;
 record HiddenKeys(Session session, Syntax syntax, Catalog catalog, TableInfo table) {
   static final String RIGHT_TO_SEE = "REFERENCES on *.*";
 
-  private static final TableName NO_SUCH_TABLE = new TableName("penstock_probe", "penstock_probe");
+  /** No grant on a pattern of names is to match its schema. */
+  private static final TableName NO_SUCH_TABLE =
+      new TableName(UUID.randomUUID().toString(), "penstock_probe");
 
   /** Fails if there may be any. */
   void ruleOut() throws SQLException {
@@ -145,7 +148,7 @@ record HiddenKeys(Session session, Syntax syntax, Catalog catalog, TableInfo tab
         Reason.PermissionDenied,
         String.format(
             "the login cannot see whether a foreign key of any other table refers to %s, so the job"
-                + " has deleted none of its rows; grant the login %s, which shows it all foreign"
+                + " deletes no rows there; grant the login %s, which shows it all foreign"
                 + " keys, and retry",
             table.name(), RIGHT_TO_SEE));
   }

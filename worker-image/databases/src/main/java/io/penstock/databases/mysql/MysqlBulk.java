@@ -15,7 +15,6 @@ import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.Merges;
 import io.penstock.databases.dialect.Syntax;
 import io.penstock.databases.dialect.TableInfo;
-import io.penstock.databases.dialect.TableName;
 import io.penstock.databases.session.Errors;
 import io.penstock.databases.session.Session;
 import io.penstock.engine.rows.Batch;
@@ -30,7 +29,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -263,15 +261,20 @@ final class MysqlBulk implements Bulk, Merges {
   }
 
   @Override
-  public void deferKeys(Session session, List<TableInfo> tables, Supplier<Set<TableName>> work)
+  public void deferKeys(Session session, List<TableInfo> tables, Runnable work)
       throws SQLException {
-    Set<TableName> changed = LinkedRows.unchecked(session, work::get);
+    LinkedRows.unchecked(
+        session,
+        () -> {
+          work.run();
+          return true;
+        });
     new LinkedRows(session, syntax, catalog, this, new Changes(List.of(), List.of()))
         .checkAll(tables);
-    for (TableInfo table : tables) {
-      if (changed.contains(table.name())) {
-        new HiddenKeys(session, syntax, catalog, table).ruleOut();
-      }
-    }
+  }
+
+  @Override
+  public void ruleOutHiddenKeys(Session session, TableInfo table) throws SQLException {
+    new HiddenKeys(session, syntax, catalog, table).ruleOut();
   }
 }

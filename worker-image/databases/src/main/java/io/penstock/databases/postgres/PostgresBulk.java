@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.postgresql.PGConnection;
@@ -317,10 +316,10 @@ record PostgresBulk(Syntax syntax, Catalog catalog) implements Bulk, Merges {
   }
 
   @Override
-  public void deferKeys(Session session, List<TableInfo> tables, Supplier<Set<TableName>> work)
+  public void deferKeys(Session session, List<TableInfo> tables, Runnable work)
       throws SQLException {
     session.execute("SET CONSTRAINTS ALL DEFERRED");
-    work.get();
+    work.run();
     session.execute("SET CONSTRAINTS ALL IMMEDIATE");
   }
 }

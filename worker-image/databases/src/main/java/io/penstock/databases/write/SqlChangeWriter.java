@@ -6,6 +6,7 @@ import io.penstock.databases.destination.TriggerPolicy;
 import io.penstock.databases.destination.WritePlan;
 import io.penstock.databases.destination.WriteTransaction;
 import io.penstock.databases.dialect.JoinSyntax;
+import io.penstock.databases.dialect.Merges;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
@@ -47,7 +48,7 @@ public final class SqlChangeWriter implements ChangeWriter {
   private final JoinSyntax syntax;
   private final Map<TableName, Set<Column>> written = new HashMap<>();
   private final Set<TriggerPolicy> skipped = Collections.newSetFromMap(new IdentityHashMap<>());
-  private final Set<TableName> changed = new HashSet<>();
+  private final Set<String> changed = new HashSet<>();
   private boolean hasSavepoint;
 
   public SqlChangeWriter(SqlDatabase database, TargetTables tables) throws SQLException {
@@ -126,18 +127,13 @@ public final class SqlChangeWriter implements ChangeWriter {
 
   @Override
   public void deferKeys(List<String> names, Runnable work) {
+    Merges merges = database.joins().merges();
+    changed.clear();
     try {
-      database
-          .joins()
-          .merges()
-          .deferKeys(
-              session,
-              names.stream().map(tables::target).toList(),
-              () -> {
-                changed.clear();
-                work.run();
-                return changed;
-              });
+      merges.deferKeys(session, names.stream().map(tables::target).toList(), work);
+      for (String name : changed) {
+        merges.ruleOutHiddenKeys(session, tables.target(name));
+      }
     } catch (SQLException e) {
       throw refused(e, List.of());
     }
@@ -283,7 +279,7 @@ public final class SqlChangeWriter implements ChangeWriter {
 
   /** Writes to rows that are there. */
   private <T> T change(Rows rows, SqlFunction<WritePlan, T> work) {
-    changed.add(tables.target(rows.table()).name());
+    changed.add(rows.table());
     return write(rows, work);
   }
 

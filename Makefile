@@ -23,8 +23,10 @@ test:
 	  else echo "Left out: the tests of the alert rules. Install promtool to run them."; fi
 	$(WITH_MARIADB) $(MAVEN) -Pchecks spotless:check test
 
+# The tests tagged "alone" would disturb others that share their server.
 test-all:
-	$(WITH_MARIADB) $(MAVEN) test --also-make --projects worker-image/hbase -Dgroups=wider -DexcludedGroups=$(WITHOUT)
+	$(WITH_MARIADB) $(MAVEN) test --also-make --projects worker-image/hbase -Dgroups='wider & !alone' -DexcludedGroups=$(WITHOUT)
+	$(MAVEN) test --also-make --projects worker-image/cli -Dgroups=alone -DexcludedGroups=$(WITHOUT) -Dtest.forks=1
 
 build:
 	rm -rf $(PLUGINS) dist/lib dist/plugins dist/penstock*

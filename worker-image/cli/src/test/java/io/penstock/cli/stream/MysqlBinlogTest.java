@@ -24,6 +24,10 @@ class MysqlBinlogTest extends BinlogContract {
             .orElseThrow());
   }
 
+  /**
+   * A compressed transaction hides which tables it changed, so it stops every stream of its server.
+   */
+  @Tag("alone")
   @ParameterizedTest
   @CsvSource({
     "binlog_row_value_options = PARTIAL_JSON, JSON patches",

@@ -1,7 +1,5 @@
 package io.penstock.databases.mysql;
 
-import static java.util.stream.Collectors.joining;
-
 import io.penstock.databases.dialect.Catalog;
 import io.penstock.databases.dialect.Changes;
 import io.penstock.databases.dialect.Merges;
@@ -120,23 +118,10 @@ record LinkedRows(
     return new HiddenKeys(session, syntax, catalog, table);
   }
 
-  /** An update keeps a row's key, but a hidden child may refer to another of its unique values. */
+  /** An update keeps a row's key, but a hidden child may refer to any other index of it. */
   private boolean mayOrphanHiddenRows(Changes.Addition addition) throws SQLException {
-    List<String> others =
-        addition.table().uniqueColumns().stream()
-            .filter(name -> addition.columns().contains(name) && !addition.key().contains(name))
-            .toList();
-    return !others.isEmpty()
-        && hiddenKeysTo(addition.table())
-            .mayReach(
-                "EXISTS (SELECT 1 FROM %s s WHERE %s AND NOT (%s))"
-                    .formatted(
-                        syntax.quote(addition.from()),
-                        syntax.equal("s", addition.key(), name(addition), addition.key()),
-                        others.stream()
-                            .map(syntax::quote)
-                            .map(name -> "s." + name + " <=> " + name(addition) + "." + name)
-                            .collect(joining(" AND "))));
+    return hiddenKeysTo(addition.table())
+        .mayReach(syntax.hasMatch(name(addition), addition.key(), addition.from()));
   }
 
   private boolean isLinked(Changes.Addition addition) {

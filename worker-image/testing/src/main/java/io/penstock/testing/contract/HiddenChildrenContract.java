@@ -112,9 +112,11 @@ public abstract class HiddenChildrenContract extends StreamContract {
     assertSameRows("id", "v", "up");
   }
 
-  @Test
-  void aChildFollowsAUniqueValueThatAStagedRowChanges() {
-    parent("ALTER TABLE b ADD UNIQUE (v), ADD FOREIGN KEY (up) REFERENCES b (id)");
+  @ParameterizedTest
+  @ValueSource(strings = {"UNIQUE", "KEY"})
+  void aChildFollowsAnIndexedValueThatAStagedRowChanges(String index) {
+    parent("ALTER TABLE b ADD " + index + " (v), ADD FOREIGN KEY (up) REFERENCES b (id)");
+    other.execute("SET foreign_key_checks = 1 /*!80400 , restrict_fk_on_non_standard_key = OFF */");
     child("varchar(9)", "v", CASCADE, "'old'");
 
     assertThat(run("Upsert").succeeded().counted(2, 0, 0).progress("rowsUnchanged")).isZero();

@@ -311,8 +311,8 @@ record SqlDestinationTable(
   public StoredRows readBack(@Nullable Run run, boolean justWritten, List<ColumnPair> columns) {
     return justWritten && target.mode() == Mode.Overwrite
         ? new WrittenRows(
-            database, tables, tables.loadPlan(requireNonNull(run), name, columns), "1 = 1")
-        : new WrittenRows(database, tables, tables.writePlan(name, columns), tables.scope());
+            database, tables, tables.loadPlan(requireNonNull(run), name, columns), "1 = 1", true)
+        : new WrittenRows(database, tables, tables.writePlan(name, columns), tables.scope(), false);
   }
 
   /** TRUNCATE waits for the slices in hand, so the first slice after it finds their rows gone. */

@@ -15,7 +15,8 @@ import java.util.OptionalLong;
 import java.util.function.Consumer;
 
 /** Reads a table back, on the destination's own connections. */
-public record WrittenRows(SqlDatabase database, TargetTables tables, WritePlan plan, String scope)
+public record WrittenRows(
+    SqlDatabase database, TargetTables tables, WritePlan plan, String scope, boolean staged)
     implements StoredRows {
   private static final String DOING = "reading rows back";
 
@@ -80,11 +81,16 @@ public record WrittenRows(SqlDatabase database, TargetTables tables, WritePlan p
     TableName table = plan.table().name();
     return database.with(
         "taking rows back",
-        session ->
-            tables.mayDeleteFrom(session, table, table::equals)
-                ? OptionalLong.of(
-                    session.patiently(() -> database.bulk().delete(session, within(range))))
-                : OptionalLong.empty());
+        session -> {
+          if (!tables.mayDeleteFrom(session, table, table::equals)) {
+            return OptionalLong.empty();
+          }
+          if (!staged && database.hasRows(session, "SELECT 1" + within(range))) {
+            database.bulk().ruleOutHiddenKeys(session, plan.table());
+          }
+          return OptionalLong.of(
+              session.patiently(() -> database.bulk().delete(session, within(range))));
+        });
   }
 
   private String within(KeyRange range) {

@@ -45,6 +45,11 @@ public interface Bulk {
   }
 
   /**
+   * Fails if a foreign key that the login cannot see may refer to a table. It needs a transaction.
+   */
+  default void ruleOutHiddenKeys(Session session, TableInfo table) throws SQLException {}
+
+  /**
    * Runs a statement with each row's values as its parameters, and returns how many rows it has
    * changed. Only a dialect without joins is asked.
    */

@@ -56,9 +56,6 @@ public interface Merges {
    */
   void deferKeys(Session session, List<TableInfo> tables, Runnable work) throws SQLException;
 
-  /** Fails if a key that {@link #deferKeys} has missed, being hidden, may refer to a table. */
-  default void ruleOutHiddenKeys(Session session, TableInfo table) throws SQLException {}
-
   /**
    * What {@link #update} does.
    *

@@ -6,7 +6,6 @@ import io.penstock.databases.destination.TriggerPolicy;
 import io.penstock.databases.destination.WritePlan;
 import io.penstock.databases.destination.WriteTransaction;
 import io.penstock.databases.dialect.JoinSyntax;
-import io.penstock.databases.dialect.Merges;
 import io.penstock.databases.dialect.SqlDatabase;
 import io.penstock.databases.dialect.TableInfo;
 import io.penstock.databases.dialect.TableName;
@@ -127,12 +126,14 @@ public final class SqlChangeWriter implements ChangeWriter {
 
   @Override
   public void deferKeys(List<String> names, Runnable work) {
-    Merges merges = database.joins().merges();
     changed.clear();
     try {
-      merges.deferKeys(session, names.stream().map(tables::target).toList(), work);
+      database
+          .joins()
+          .merges()
+          .deferKeys(session, names.stream().map(tables::target).toList(), work);
       for (String name : changed) {
-        merges.ruleOutHiddenKeys(session, tables.target(name));
+        database.bulk().ruleOutHiddenKeys(session, tables.target(name));
       }
     } catch (SQLException e) {
       throw refused(e, List.of());

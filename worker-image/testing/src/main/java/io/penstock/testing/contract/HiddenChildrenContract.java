@@ -8,6 +8,7 @@ import io.penstock.testing.ServerAddress;
 import io.penstock.testing.SharedServers;
 import io.penstock.testing.harness.CommandRunner;
 import io.penstock.testing.harness.Result;
+import io.penstock.testing.harness.Route;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -140,6 +141,43 @@ public abstract class HiddenChildrenContract extends StreamContract {
 
     catchUp(job).failed("PermissionDenied", "REFERENCES on *.*");
     assertThat(destinationRows()).hasSize(4);
+  }
+
+  @Test
+  void aResumedRunTakesBackNoParentOfAHiddenChild() {
+    breakOffAndLoseTheFirstRow("PRIMARY KEY");
+    child("int", "id", CASCADE, "1");
+
+    load().failed("PermissionDenied", "REFERENCES on *.*");
+
+    assertThat(destinationRows()).contains("1|one|NULL");
+    assertThat(children()).containsExactly("1");
+    other.execute("DROP TABLE child");
+    load().succeeded();
+    assertSameRows("id", "v", "up");
+  }
+
+  @Test
+  void aResumedRunTakesBackStagedRowsWithNoGlobalRight() {
+    breakOffAndLoseTheFirstRow("KEY", "destination.mode: Overwrite");
+
+    load("destination.mode: Overwrite").succeeded();
+
+    assertSameRows("id", "v", "up");
+  }
+
+  private void breakOffAndLoseTheFirstRow(String key, String... settings) {
+    destination.execute("CREATE TABLE b (id int, v varchar(4), up int, " + key + " (id))");
+    source.execute(
+        "INSERT INTO a SELECT n, 'v' FROM generate_series(3, 99) n",
+        "INSERT INTO a VALUES (100, 'too long')",
+        "ANALYZE a");
+    load(settings).failed("DirtyLimitExceeded");
+    source.execute("UPDATE a SET v = 'fits' WHERE id = 100", "DELETE FROM a WHERE id = 1");
+  }
+
+  private Result load(String... settings) {
+    return route.run(Route.and(settings, "channel.concurrency: 1"));
   }
 
   private void parent(String shape) {
